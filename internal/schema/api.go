@@ -1,0 +1,141 @@
+// Package schema is the model between inputs and emitters. YAML documents that
+// define kinds go in; groups, versions, kinds and typed nodes come out, sorted,
+// each with its source position. It knows no output language.
+package schema
+
+import (
+	"iter"
+	"slices"
+
+	"k8s.io/apimachinery/pkg/version"
+
+	"github.com/crdloom/crdloom/internal/diag"
+)
+
+// API is everything that a run's inputs define.
+type API struct {
+	// Groups are sorted by name. Each has at least one selected kind.
+	Groups []*Group
+	// Known has the names of every kind in the inputs, selected or not, for
+	// what refers to a kind of another group.
+	Known []Names
+}
+
+// Group is one API group.
+type Group struct {
+	Name string
+	// Versions are sorted oldest first, by Kubernetes' version priority. Each
+	// has at least one selected kind.
+	Versions []*Version
+}
+
+// Version is one version of a group.
+type Version struct {
+	Group string
+	Name  string
+	// Kinds are the selected kinds, sorted by name.
+	Kinds []*Kind
+	// Excluded are the kinds that the filter left out.
+	Excluded []*Kind
+}
+
+// Names identify a kind at one version.
+type Names struct {
+	Group      string
+	Version    string
+	Name       string
+	ListKind   string
+	Plural     string
+	Singular   string
+	Namespaced bool
+}
+
+// APIVersion returns group/version.
+func (n Names) APIVersion() string { return n.Group + "/" + n.Version }
+
+// String returns group/version/Kind.
+func (n Names) String() string { return n.APIVersion() + "/" + n.Name }
+
+// Kind is one version of one CRD.
+type Kind struct {
+	Names
+	// Pos is where the version's entry starts.
+	Pos        diag.Position
+	ShortNames []string
+	Categories []string
+
+	Served             bool
+	Storage            bool
+	Deprecated         bool
+	DeprecationWarning string
+
+	HasStatusSubresource bool
+	Scale                *Scale
+	Columns              []Column
+	SelectableFields     []string
+	// ConversionStrategy is "None", "Webhook" or "".
+	ConversionStrategy string
+
+	// Schema is always a Struct. It has apiVersion, kind and metadata only
+	// where the CRD declares them.
+	Schema *Node
+
+	// Problems were found while reading this version. They are reported only
+	// if the kind is selected.
+	Problems []diag.Diagnostic
+}
+
+// Scale is the scale subresource.
+type Scale struct {
+	SpecReplicasPath   string
+	StatusReplicasPath string
+	LabelSelectorPath  string
+}
+
+// Column is an additional printer column.
+type Column struct {
+	Name        string
+	Type        string
+	Format      string
+	Description string
+	JSONPath    string
+	Priority    int32
+}
+
+// Kinds yields every selected kind, by group, version and name.
+func (a *API) Kinds() iter.Seq[*Kind] {
+	return func(yield func(*Kind) bool) {
+		for _, group := range a.Groups {
+			for _, v := range group.Versions {
+				for _, kind := range v.Kinds {
+					if !yield(kind) {
+						return
+					}
+				}
+			}
+		}
+	}
+}
+
+// VersionsOf returns the selected versions of a kind, oldest first.
+func (g *Group) VersionsOf(name string) []*Kind {
+	var kinds []*Kind
+	for _, v := range g.Versions {
+		if i := slices.IndexFunc(v.Kinds, func(k *Kind) bool { return k.Name == name }); i >= 0 {
+			kinds = append(kinds, v.Kinds[i])
+		}
+	}
+	return kinds
+}
+
+// CompareVersions orders version names as Kubernetes does, oldest first.
+func CompareVersions(a, b string) int {
+	return version.CompareKubeAwareVersionStrings(a, b)
+}
+
+// IsManaged reports whether the kind has the shape of a Crossplane managed
+// resource.
+func (k *Kind) IsManaged() bool {
+	forProvider := k.Schema.Find("spec", "forProvider")
+	return forProvider != nil && forProvider.Type == Struct
+}

@@ -1,0 +1,62 @@
+package schema
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/crdloom/crdloom/internal/diag"
+)
+
+// Filter picks kinds. A pattern is a group, a version, a kind, Kind.group or
+// plural.group, or two or three of group, version and kind joined by slashes.
+// Each part may hold the wildcards of path.Match, and case does not matter.
+type Filter struct {
+	// Include picks every kind when it is empty.
+	Include []string
+	Exclude []string
+}
+
+// Selects reports whether the filter picks a kind.
+func (f Filter) Selects(kind Names) bool {
+	matches := func(pattern string) bool { return kind.Matches(pattern) }
+	return (len(f.Include) == 0 || slices.ContainsFunc(f.Include, matches)) && !slices.ContainsFunc(f.Exclude, matches)
+}
+
+// Matches reports whether one of a Filter's patterns names the kind.
+func (n Names) Matches(pattern string) bool {
+	return slices.ContainsFunc(n.spellings(), func(spelling string) bool {
+		matched, _ := path.Match(strings.ToLower(pattern), strings.ToLower(spelling))
+		return matched
+	})
+}
+
+func (n Names) spellings() []string {
+	return []string{
+		n.Group, n.Version, n.Name, n.Name + "." + n.Group, n.Plural + "." + n.Group,
+		n.APIVersion(), n.Group + "/" + n.Name, n.Version + "/" + n.Name, n.String(),
+	}
+}
+
+// Check reports patterns that name none of the known kinds, and a filter that
+// leaves nothing.
+func (f Filter) Check(known []Names, diags *diag.List) {
+	unmatched := func(flag string, patterns []string, report func(diag.Position, string, ...any)) {
+		for _, pattern := range patterns {
+			if _, err := path.Match(pattern, ""); err != nil {
+				diags.Errorf(diag.Position{}, "%s %q: %v", flag, pattern, err)
+			} else if !slices.ContainsFunc(known, func(kind Names) bool { return kind.Matches(pattern) }) {
+				var spellings []string
+				for _, kind := range known {
+					spellings = append(spellings, kind.spellings()...)
+				}
+				report(diag.Position{}, "%s %q matches no group, version or kind%s", flag, pattern, diag.Suggest(pattern, spellings))
+			}
+		}
+	}
+	unmatched("include", f.Include, diags.Errorf)
+	unmatched("exclude", f.Exclude, diags.Warnf)
+	if !diags.HasErrors() && !slices.ContainsFunc(known, f.Selects) {
+		diags.Errorf(diag.Position{}, "include and exclude leave none of the %d kinds and versions in the inputs", len(known))
+	}
+}
