@@ -1,0 +1,4 @@
+package config
+
+// Crossplane holds what a provider knows and its CRDs do not say.
+type Crossplane struct{}

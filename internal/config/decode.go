@@ -1,0 +1,107 @@
+package config
+
+import (
+	"reflect"
+	"slices"
+
+	"go.yaml.in/yaml/v3"
+
+	"github.com/crdloom/crdloom/internal/diag"
+	"github.com/crdloom/crdloom/internal/yamltree"
+)
+
+// Decode fills a struct from a normalised document, by its fields' yaml tags.
+// Unlike yaml's own decoder it reports every fault with its column and the
+// nearest key, honours `required:"true"`, and fills in fields called Pos.
+func Decode[Target any](file string, root *yaml.Node, target *Target, diags *diag.List) {
+	decoder{file, diags}.value("the file", root, reflect.ValueOf(target).Elem())
+}
+
+type decoder struct {
+	file  string
+	diags *diag.List
+}
+
+func (d decoder) value(name string, node *yaml.Node, target reflect.Value) {
+	if yamltree.IsNull(node) {
+		return
+	}
+	expect := func(fits bool, wanted string) bool {
+		if !fits {
+			d.diags.Errorf(yamltree.Position(d.file, node), "%s is %s; it must be %s", name, yamltree.Describe(node), wanted)
+		}
+		return fits
+	}
+	if text, isText := target.Addr().Interface().(*Text); isText {
+		text.Pos = yamltree.Position(d.file, node)
+		target = reflect.ValueOf(&text.Value).Elem()
+	}
+	switch target.Kind() {
+	case reflect.Pointer:
+		target.Set(reflect.New(target.Type().Elem()))
+		d.value(name, node, target.Elem())
+	case reflect.Struct:
+		if expect(node.Kind == yaml.MappingNode, "a mapping") {
+			d.fields(node, target)
+		}
+	case reflect.Map:
+		if expect(node.Kind == yaml.MappingNode, "a mapping") {
+			d.entries(node, target)
+		}
+	case reflect.Slice:
+		if expect(node.Kind == yaml.SequenceNode, "a list") {
+			d.items(name, node, target)
+		}
+	case reflect.Bool:
+		target.SetBool(expect(node.Tag == yamltree.Bool, "true or false") && node.Value == "true")
+	case reflect.Int:
+		if number, isInteger := yamltree.Value(node).(int64); expect(isInteger, "a whole number") {
+			target.SetInt(number)
+		}
+	default:
+		if expect(node.Kind == yaml.ScalarNode && node.Tag != yamltree.Bool, "a string") {
+			target.SetString(node.Value)
+		}
+	}
+}
+
+func (d decoder) fields(node *yaml.Node, target reflect.Value) {
+	var keys []string
+	for field, value := range target.Fields() {
+		key := field.Tag.Get("yaml")
+		switch {
+		case field.Name == "Pos":
+			value.Set(reflect.ValueOf(yamltree.Position(d.file, node)))
+		case key != "" && key != "-":
+			keys = append(keys, key)
+			if field.Tag.Get("required") == "true" && yamltree.Get(node, key) == nil {
+				d.diags.Errorf(yamltree.Position(d.file, node), "the key %q is missing", key)
+			}
+			d.value(key, yamltree.Get(node, key), value)
+		}
+	}
+	for key := range yamltree.Pairs(node) {
+		if !slices.Contains(keys, key.Value) {
+			d.diags.Errorf(yamltree.Position(d.file, key), "unknown key %q%s", key.Value, diag.Suggest(key.Value, keys))
+		}
+	}
+}
+
+func (d decoder) entries(node *yaml.Node, target reflect.Value) {
+	target.Set(reflect.MakeMap(target.Type()))
+	for key, value := range yamltree.Pairs(node) {
+		entry := reflect.New(target.Type().Elem()).Elem()
+		d.value(key.Value, value, entry)
+		target.SetMapIndex(reflect.ValueOf(key.Value), entry)
+	}
+}
+
+func (d decoder) items(name string, node *yaml.Node, target reflect.Value) {
+	target.Set(reflect.MakeSlice(target.Type(), len(node.Content), len(node.Content)))
+	for i, item := range node.Content {
+		if yamltree.IsNull(item) {
+			d.diags.Errorf(yamltree.Position(d.file, item), "an item of %s is empty", name)
+		}
+		d.value("an item of "+name, item, target.Index(i))
+	}
+}

@@ -1,0 +1,78 @@
+// Package types emits an API package: structs, enums, deep copies, the JSON
+// methods that struct tags cannot replace, and scheme registration.
+package types
+
+import (
+	"path"
+	"slices"
+
+	"github.com/dave/jennifer/jen"
+
+	"github.com/crdloom/crdloom/internal/emit"
+	"github.com/crdloom/crdloom/internal/goapi"
+	"github.com/crdloom/crdloom/internal/parallel"
+	"github.com/crdloom/crdloom/internal/printer"
+	"github.com/crdloom/crdloom/templates"
+)
+
+// Options say what a package has besides its types.
+type Options struct {
+	// SchemeBuilder, if set, replaces the usual declaration of that variable. It
+	// must have an AddToScheme method, and may call addKnownTypes.
+	SchemeBuilder jen.Code
+}
+
+// Package returns the files of one package.
+func Package(pkg *goapi.Package, options Options) []emit.File {
+	files := parallel.FlatMap(pkg.Kinds, func(kind *goapi.Kind) []emit.File {
+		return declarationFiles(pkg, kind.FileStem+"_", kind, kind.Decls())
+	})
+	// A kind has no underscore in its name, so no kind has these files.
+	files = append(files, declarationFiles(pkg, "package_shared_", nil, pkg.Shared)...)
+	files = append(files, file(pkg, "doc.go", docFile(pkg).Bytes()), file(pkg, "register.go", registerFile(pkg, options).Bytes()))
+	if slices.ContainsFunc(slices.Collect(pkg.Decls()), (*goapi.Decl).NeedsCodec) {
+		files = append(files, file(pkg, "jsonobject.go", printer.Copy(templates.JSONObject, pkg.Name)))
+	}
+	if slices.ContainsFunc(pkg.Kinds, func(kind *goapi.Kind) bool { return hasTwoListKinds(pkg, kind) }) {
+		files = append(files, file(pkg, "listkind.go", printer.Copy(templates.ListKind, pkg.Name)))
+	}
+	return files
+}
+
+func file(pkg *goapi.Package, name string, content []byte) emit.File {
+	return emit.File{Path: path.Join(pkg.Dir, name), Content: content}
+}
+
+// declarationFiles emits decls and their methods. kind is nil for shared ones.
+func declarationFiles(pkg *goapi.Package, prefix string, kind *goapi.Kind, decls []*goapi.Decl) []emit.File {
+	types, copies, codecs := printer.NewFile(pkg.Name), printer.NewFile(pkg.Name), printer.NewFile(pkg.Name)
+	for _, decl := range decls {
+		declaration(types, kind, decl)
+		if decl.Form != goapi.Struct {
+			continue
+		}
+		deepCopyMethods(copies, decl, kind != nil && (decl == kind.Root || decl == kind.List))
+		if decl.NeedsCodec() {
+			codecMethods(codecs, decl)
+		}
+	}
+	if kind != nil {
+		conditionMethods(types, kind)
+		if hasTwoListKinds(pkg, kind) {
+			listObjectKind(types, kind)
+		}
+	}
+	var files []emit.File
+	for i, part := range []*printer.File{types, copies, codecs} {
+		if !part.IsEmpty() {
+			files = append(files, file(pkg, prefix+[]string{"types.go", "deepcopy.go", "json.go"}[i], part.Bytes()))
+		}
+	}
+	return files
+}
+
+func docFile(pkg *goapi.Package) *printer.File {
+	f := printer.NewFile(pkg.Name)
+	f.PackageDoc([]string{"Package " + pkg.Name + " holds the types of the API " + pkg.Schema.Group + "/" + pkg.Schema.Name + "."}, pkg.Markers)
+	return f
+}

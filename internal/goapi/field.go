@@ -1,0 +1,82 @@
+package goapi
+
+import (
+	"strings"
+	"unicode"
+
+	"github.com/crdloom/crdloom/internal/schema"
+)
+
+// Presence says when a field is written.
+type Presence uint8
+
+// OmitEmpty is for pointers. OmitZero is for lists, maps and structs, where it
+// keeps an empty value apart from none.
+const (
+	Always Presence = iota
+	OmitEmpty
+	OmitZero
+)
+
+// Flag is a state that a field's type cannot hold, kept in a bool beside it.
+type Flag uint8
+
+// NullFlag tells null from absent. AbsentFlag tells absent from empty, for a
+// struct that is held by value.
+const (
+	NoFlag Flag = iota
+	NullFlag
+	AbsentFlag
+)
+
+// Field is one field of a struct.
+type Field struct {
+	Name string
+	// Key is the name in JSON. It is empty for a field that IsInline.
+	Key string
+	// Node is nil where the schema does not declare the field.
+	Node     *schema.Node
+	Type     *Type
+	Embedded bool
+	Presence Presence
+	Flag     Flag
+	// ExtraTags follow the json tag: `tf:"name"`.
+	ExtraTags string
+	Markers   []string
+}
+
+// IsInline reports whether the field's own fields are written in its place.
+func (f *Field) IsInline() bool { return f.Embedded && f.Key == "" }
+
+// FlagName returns the name of the bool that holds the field's Flag.
+func (f *Field) FlagName() string {
+	return strings.TrimSuffix(f.Name, "_") + [...]string{"", "_IsNull", "_IsAbsent"}[f.Flag]
+}
+
+// FitsTag reports whether encoding/json and the unstructured converter both
+// read the field's key from a struct tag.
+func (f *Field) FitsTag() bool {
+	if f.IsInline() {
+		return true
+	}
+	return f.Key != "" && f.Key != "-" && !strings.ContainsFunc(f.Key, func(r rune) bool {
+		return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune("!#$%&()*+-./:;<=>?@[]^_{|}~ ", r)
+	})
+}
+
+// Tag returns the field's whole struct tag.
+func (f *Field) Tag() string {
+	var tag string
+	switch {
+	case f.IsInline():
+		tag = `json:",inline"`
+	case !f.FitsTag():
+		tag = `json:"-"`
+	default:
+		tag = `json:"` + f.Key + [...]string{`"`, `,omitempty"`, `,omitzero"`}[f.Presence]
+	}
+	if f.ExtraTags != "" {
+		tag += " " + f.ExtraTags
+	}
+	return tag
+}

@@ -1,0 +1,143 @@
+package pipeline
+
+import (
+	"context"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/crdloom/crdloom/internal/config"
+	"github.com/crdloom/crdloom/internal/diag"
+	"github.com/crdloom/crdloom/internal/emit"
+	"github.com/crdloom/crdloom/internal/emit/types"
+	"github.com/crdloom/crdloom/internal/goapi"
+	"github.com/crdloom/crdloom/internal/naming"
+	"github.com/crdloom/crdloom/internal/parallel"
+	"github.com/crdloom/crdloom/internal/schema"
+)
+
+// TypesOptions are the settings of gen types.
+type TypesOptions struct {
+	// Dir is the target's folder, and ImportPath its import path.
+	Dir        string
+	ImportPath string
+	// Naming is "path" or "upjet". Crossplane is "none", "v1" or "v2".
+	Naming     string
+	Crossplane string
+
+	Conversion bool
+	Markers    bool
+	Clients    bool
+	ReuseK8s   bool
+	Validation bool
+	ShareTypes bool
+}
+
+// Model returns the Go view of the inputs, or nil if they have errors.
+func (j *Job) Model(options TypesOptions) []*goapi.Group {
+	api := j.API()
+	if j.Diags.HasErrors() {
+		return nil
+	}
+	buildOptions := j.buildOptions(api, options)
+	if j.Diags.HasErrors() {
+		return nil
+	}
+	return parallel.Map(api.Groups, func(group *schema.Group) *goapi.Group { return j.buildGroup(group, buildOptions, options) })
+}
+
+// Types returns the files of gen types.
+func (j *Job) Types(ctx context.Context, options TypesOptions) []emit.File {
+	groups := j.Model(options)
+	if j.Diags.HasErrors() {
+		return nil
+	}
+	step := j.counter("generating", len(groups))
+	files := parallel.FlatMap(groups, func(group *goapi.Group) []emit.File {
+		defer step()
+		if ctx.Err() != nil {
+			return nil
+		}
+		return j.groupFiles(group, options)
+	})
+	j.crossplaneReport(groups, options)
+	var packages []*goapi.Package
+	for _, group := range groups {
+		packages = append(packages, group.Packages...)
+	}
+	files = append(files, types.Root(naming.Package(path.Base(options.ImportPath)), packages))
+	if options.Clients && !j.Diags.HasErrors() {
+		files = append(files, j.clientFiles(ctx, groups, files, options)...)
+	}
+	if err := ctx.Err(); err != nil {
+		j.Diags.Errorf(diag.Position{}, "stopped: %v", err)
+	}
+	return files
+}
+
+func (j *Job) buildOptions(api *schema.API, options TypesOptions) goapi.Options {
+	built := goapi.Options{
+		ImportPath:   options.ImportPath,
+		GroupFolders: j.groupFolders(api.Known),
+		Speller:      naming.NewSpeller(config.Values(j.Config.Initialisms)...),
+		Overrides:    j.overrides(api),
+	}
+	if options.ReuseK8s {
+		built.Reuse = j.reuser()
+	}
+	j.configureCrossplane(api, &built, options)
+	return built
+}
+
+func (j *Job) groupFolders(known []schema.Names) map[string]string {
+	var groups []string
+	for _, kind := range known {
+		groups = append(groups, kind.Group)
+	}
+	groups = slices.Compact(groups)
+
+	folders := map[string]string{}
+	for _, group := range j.Config.Groups {
+		folders[group.Name] = group.Folder
+	}
+	owners := map[string]string{}
+	for _, group := range groups {
+		if folders[group] == "" {
+			owners[naming.Folder(group)] = group
+		}
+	}
+	for _, group := range j.Config.Groups {
+		folder := strings.ToLower(group.Folder)
+		if !slices.Contains(groups, group.Name) {
+			j.Diags.Errorf(group.Pos, "the inputs have no group %s%s", group.Name, diag.Suggest(group.Name, groups))
+		} else if owner := owners[folder]; owner != "" {
+			j.Diags.Errorf(group.Pos, "the folder %s is also that of %s; give each group its own", group.Folder, owner)
+		}
+		owners[folder] = group.Name
+	}
+	return folders
+}
+
+func (j *Job) buildGroup(group *schema.Group, buildOptions goapi.Options, options TypesOptions) *goapi.Group {
+	return &goapi.Group{Schema: group, Packages: parallel.Map(group.Versions, func(version *schema.Version) *goapi.Package {
+		pkg := goapi.Build(version, buildOptions, j.Diags)
+		if options.Markers {
+			addMarkers(pkg)
+		}
+		return pkg
+	})}
+}
+
+func (j *Job) groupFiles(group *goapi.Group, options TypesOptions) []emit.File {
+	files := parallel.FlatMap(group.Packages, func(pkg *goapi.Package) []emit.File {
+		files := append(types.Package(pkg, typesOptionsFor(options)), j.crossplaneFiles(pkg, options)...)
+		if options.Validation {
+			files = append(files, j.validationFiles(pkg)...)
+		}
+		return files
+	})
+	if options.Conversion {
+		files = append(files, j.conversionFiles(group)...)
+	}
+	return files
+}
