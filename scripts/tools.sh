@@ -1,0 +1,44 @@
+#!/usr/bin/env bash
+# Installs the programs that tests and lint need, once, and prints their folder.
+# What cannot be had is named; the tests that need it then skip, except in CI.
+set -euo pipefail
+
+prefix=${CRDLOOM_TOOLS:-${XDG_CACHE_HOME:-$HOME/.cache}/crdloom-tools}
+bin=$prefix/bin
+
+has() { [ -x "$bin/$1" ] || command -v "$1" >/dev/null; }
+
+from_conda_forge() {
+	local installer action=create
+	installer=$(command -v micromamba || command -v mamba || command -v conda) || return 1
+	[ -d "$prefix/conda-meta" ] && action=install
+	[ "$action" = create ] && [ -e "$prefix" ] && return 1
+	"$installer" "$action" --yes --quiet --prefix "$prefix" --override-channels --channel conda-forge \
+		'kubernetes-server=1.34' etcd opentofu terraform 'golangci-lint>=2'
+}
+
+from_go() {
+	mkdir -p "$bin"
+	if ! has kube-apiserver || ! has etcd; then
+		local assets
+		assets=$(go run sigs.k8s.io/controller-runtime/tools/setup-envtest@latest use 1.34.x -p path --bin-dir "$prefix/envtest") &&
+			ln -sf "$assets/kube-apiserver" "$assets/etcd" "$bin/"
+	fi
+	if [ "${1:-}" = lint ] && ! has golangci-lint; then
+		GOBIN=$bin go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@latest
+	fi
+}
+
+missing() {
+	for program in kube-apiserver etcd tofu terraform golangci-lint; do
+		has "$program" || printf '%s ' "$program"
+	done
+}
+
+if [ -n "$(missing)" ]; then
+	from_conda_forge >&2 || from_go "$@" >&2 || true
+fi
+if [ -n "$(missing)" ]; then
+	echo "tools.sh: not installed: $(missing)(put them on PATH, or install micromamba and run this again)" >&2
+fi
+echo "$bin"
