@@ -1,0 +1,158 @@
+// Package driver is linked with generated packages. Objects come in on stdin,
+// and what each way through the generated types makes of them goes to stdout.
+package driver
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"log"
+	"os"
+	"reflect"
+
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime"
+	"sigs.k8s.io/yaml"
+)
+
+// Outcome is what one route made of one object.
+type Outcome struct {
+	Route  string
+	Object json.RawMessage `json:",omitempty"`
+	Error  string
+}
+
+type route struct {
+	name   string
+	decode func(data []byte, into runtime.Object) error
+	encode func(runtime.Object) ([]byte, error)
+}
+
+var routes = []route{
+	{
+		name:   "encoding/json",
+		decode: func(data []byte, into runtime.Object) error { return json.Unmarshal(data, into) },
+		encode: func(object runtime.Object) ([]byte, error) { return json.Marshal(object) },
+	},
+	{
+		name: "the unstructured converter",
+		decode: func(data []byte, into runtime.Object) error {
+			var object unstructured.Unstructured
+			if err := object.UnmarshalJSON(data); err != nil {
+				return err
+			}
+			return runtime.DefaultUnstructuredConverter.FromUnstructured(object.Object, into)
+		},
+		encode: func(object runtime.Object) ([]byte, error) {
+			content, err := runtime.DefaultUnstructuredConverter.ToUnstructured(object)
+			if err != nil {
+				return nil, err
+			}
+			return json.Marshal(content)
+		},
+	},
+	{
+		name:   "sigs.k8s.io/yaml",
+		decode: func(data []byte, into runtime.Object) error { return yaml.Unmarshal(data, into) },
+		encode: func(object runtime.Object) ([]byte, error) {
+			data, err := yaml.Marshal(object)
+			if err != nil {
+				return nil, err
+			}
+			return yaml.YAMLToJSON(data)
+		},
+	},
+}
+
+// Main reads a JSON list of objects, and writes a list of outcomes for each.
+func Main(addToScheme func(*runtime.Scheme) error) {
+	scheme := runtime.NewScheme()
+	var objects []json.RawMessage
+	if err := errors.Join(addToScheme(scheme), json.NewDecoder(os.Stdin).Decode(&objects)); err != nil {
+		log.Fatal(err)
+	}
+	outcomes := make([][]Outcome, len(objects))
+	for i, data := range objects {
+		for _, route := range routes {
+			outcome := Outcome{Route: route.name}
+			var err error
+			if outcome.Object, err = route.travel(scheme, data); err != nil {
+				outcome.Error = err.Error()
+			}
+			outcomes[i] = append(outcomes[i], outcome)
+		}
+	}
+	if err := json.NewEncoder(os.Stdout).Encode(outcomes); err != nil {
+		log.Fatal(err)
+	}
+}
+
+// travel decodes an object and encodes a deep copy of it. It then changes all
+// of the copy, and sees that the original stayed as it was.
+func (r route) travel(scheme *runtime.Scheme, data []byte) ([]byte, error) {
+	var header runtime.TypeMeta
+	if err := json.Unmarshal(data, &header); err != nil {
+		return nil, err
+	}
+	original, err := scheme.New(header.GroupVersionKind())
+	if err != nil {
+		return nil, err
+	}
+	if err := r.decode(data, original); err != nil {
+		return nil, fmt.Errorf("decoding: %w", err)
+	}
+	copied := original.DeepCopyObject()
+	encoded, err := r.encode(copied)
+	if err != nil {
+		return nil, fmt.Errorf("encoding: %w", err)
+	}
+	scramble(reflect.ValueOf(copied))
+	if after, err := r.encode(original); err != nil || !bytes.Equal(after, encoded) {
+		return nil, errors.Join(errors.New("changing the deep copy changed the original"), err)
+	}
+	return encoded, nil
+}
+
+// scramble changes, in place, everything that can be reached from a value.
+func scramble(value reflect.Value) {
+	switch value.Kind() {
+	case reflect.Pointer:
+		if !value.IsNil() {
+			scramble(value.Elem())
+		}
+	case reflect.Struct:
+		for field, member := range value.Fields() {
+			if field.IsExported() {
+				scramble(member)
+			}
+		}
+		value.SetZero()
+	case reflect.Slice:
+		for i := range value.Len() {
+			scramble(value.Index(i))
+		}
+		value.SetZero()
+	case reflect.Map:
+		for _, entry := range value.Seq2() {
+			addressable := reflect.New(entry.Type()).Elem()
+			addressable.Set(entry)
+			scramble(addressable)
+		}
+		if !value.IsNil() {
+			value.SetMapIndex(reflect.ValueOf("scrambled").Convert(value.Type().Key()), reflect.Zero(value.Type().Elem()))
+		}
+	case reflect.String:
+		value.SetString(value.String() + "!")
+	case reflect.Bool:
+		value.SetBool(!value.Bool())
+	case reflect.Int32, reflect.Int64:
+		value.SetInt(^value.Int())
+	case reflect.Uint8:
+		value.SetUint(value.Uint() ^ 1)
+	case reflect.Float64:
+		value.SetFloat(-value.Float() - 1)
+	default:
+		value.SetZero()
+	}
+}

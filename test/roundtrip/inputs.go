@@ -1,0 +1,75 @@
+package roundtrip
+
+import (
+	"bufio"
+	"encoding/json"
+	"errors"
+	"io"
+	"strings"
+	"testing"
+
+	utiljson "k8s.io/apimachinery/pkg/util/json"
+	utilyaml "k8s.io/apimachinery/pkg/util/yaml"
+	"sigs.k8s.io/yaml"
+
+	"github.com/crdloom/crdloom/internal/config"
+	"github.com/crdloom/crdloom/internal/diag"
+	"github.com/crdloom/crdloom/internal/pipeline"
+	"github.com/crdloom/crdloom/internal/schema"
+	"github.com/crdloom/crdloom/internal/source"
+	"github.com/crdloom/crdloom/test/random"
+	"github.com/crdloom/crdloom/test/testenv"
+)
+
+// Load returns the model of the CRDs in some files and folders.
+func Load(tb testing.TB, inputs ...string) *schema.API {
+	tb.Helper()
+	job := &pipeline.Job{Config: new(config.Config), Diags: new(diag.List)}
+	job.Files = source.Resolve(tb.Context(), inputs, source.Options{}, job.Diags)
+	api := job.API()
+	if job.Diags.HasErrors() {
+		tb.Fatalf("reading %v: %v", inputs, job.Diags.Sorted())
+	}
+	return api
+}
+
+// ReadObjects returns the objects of a YAML file, as kubectl reads them.
+func ReadObjects(tb testing.TB, path string) []map[string]any {
+	tb.Helper()
+	var objects []map[string]any
+	documents := utilyaml.NewYAMLReader(bufio.NewReader(strings.NewReader(testenv.ReadFile(tb, path))))
+	for {
+		document, err := documents.Read()
+		if errors.Is(err, io.EOF) {
+			return objects
+		}
+		data, convertErr := yaml.YAMLToJSON(document)
+		if err = errors.Join(err, convertErr); err != nil {
+			tb.Fatalf("%s: %v", path, err)
+		}
+		if object := decode(tb, data); object != nil {
+			objects = append(objects, object)
+		}
+	}
+}
+
+func decode(tb testing.TB, data json.RawMessage) map[string]any {
+	tb.Helper()
+	var object map[string]any
+	if err := utiljson.Unmarshal(data, &object); err != nil {
+		tb.Fatal(err)
+	}
+	return object
+}
+
+// RandomObjects returns perKind seeded objects for every kind and version.
+func RandomObjects(api *schema.API, perKind int) []map[string]any {
+	var objects []map[string]any
+	maker := random.New(1)
+	for kind := range api.Kinds() {
+		for range perKind {
+			objects = append(objects, maker.Object(kind))
+		}
+	}
+	return objects
+}
