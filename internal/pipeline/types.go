@@ -14,6 +14,7 @@ import (
 	"github.com/crdloom/crdloom/internal/naming"
 	"github.com/crdloom/crdloom/internal/parallel"
 	"github.com/crdloom/crdloom/internal/schema"
+	"github.com/crdloom/crdloom/internal/share"
 )
 
 // TypesOptions are the settings of gen types.
@@ -130,7 +131,11 @@ func (j *Job) buildGroup(group *schema.Group, buildOptions goapi.Options, option
 
 func (j *Job) groupFiles(group *goapi.Group, options TypesOptions) []emit.File {
 	files := parallel.FlatMap(group.Packages, func(pkg *goapi.Package) []emit.File {
-		files := append(types.Package(pkg, typesOptionsFor(options)), j.crossplaneFiles(pkg, options)...)
+		typesOptions := typesOptionsFor(options)
+		if options.ShareTypes {
+			typesOptions.Originals = share.Originals(pkg)
+		}
+		files := append(types.Package(pkg, typesOptions), j.crossplaneFiles(pkg, options)...)
 		if options.Validation {
 			files = append(files, j.validationFiles(pkg)...)
 		}

@@ -7,8 +7,8 @@ import (
 	"github.com/crdloom/crdloom/internal/printer"
 )
 
-func declaration(f *printer.File, kind *goapi.Kind, decl *goapi.Decl) {
-	comment := printer.Comment{Doc: typeDoc(kind, decl), Markers: decl.Markers}
+func declaration(f *printer.File, decl *goapi.Decl, doc []string) {
+	comment := printer.Comment{Doc: doc, Markers: decl.Markers}
 	switch decl.Form {
 	case goapi.Struct:
 		f.Struct(comment, decl.Name, structFields(f, decl))

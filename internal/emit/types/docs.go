@@ -11,13 +11,13 @@ import (
 	"github.com/crdloom/crdloom/internal/schema"
 )
 
-func typeDoc(kind *goapi.Kind, decl *goapi.Decl) []string {
-	if kind != nil && decl == kind.List {
-		return []string{decl.Name + " is a list of " + kind.Root.Name + " objects."}
-	}
+func typeDoc(decl *goapi.Decl, isShared bool) []string {
 	var notes []string
 	if decl.Form != goapi.Alias && decl.Node != nil {
 		notes = unionNotes(decl.Node, "")
+		if isShared {
+			notes = append(notes, "Other paths share this type. Its comments are those of "+decl.Node.Path()+".")
+		}
 	}
 	return withNotes(decl.Doc, notes)
 }

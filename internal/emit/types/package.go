@@ -20,15 +20,18 @@ type Options struct {
 	// SchemeBuilder, if set, replaces the usual declaration of that variable. It
 	// must have an AddToScheme method, and may call addKnownTypes.
 	SchemeBuilder jen.Code
+	// Originals make some declarations aliases of others of the same shape.
+	Originals map[*goapi.Decl]*goapi.Decl
 }
 
 // Package returns the files of one package.
 func Package(pkg *goapi.Package, options Options) []emit.File {
+	shared := newSharing(options.Originals)
 	files := parallel.FlatMap(pkg.Kinds, func(kind *goapi.Kind) []emit.File {
-		return declarationFiles(pkg, kind.FileStem+"_", kind, kind.Decls())
+		return declarationFiles(pkg, shared, kind.FileStem+"_", kind, kind.Decls())
 	})
 	// A kind has no underscore in its name, so no kind has these files.
-	files = append(files, declarationFiles(pkg, "package_shared_", nil, pkg.Shared)...)
+	files = append(files, declarationFiles(pkg, shared, "package_shared_", nil, pkg.Shared)...)
 	files = append(files, file(pkg, "doc.go", docFile(pkg).Bytes()), file(pkg, "register.go", registerFile(pkg, options).Bytes()))
 	if slices.ContainsFunc(slices.Collect(pkg.Decls()), (*goapi.Decl).NeedsCodec) {
 		files = append(files, file(pkg, "jsonobject.go", printer.Copy(templates.JSONObject, pkg.Name)))
@@ -44,16 +47,21 @@ func file(pkg *goapi.Package, name string, content []byte) emit.File {
 }
 
 // declarationFiles emits decls and their methods. kind is nil for shared ones.
-func declarationFiles(pkg *goapi.Package, prefix string, kind *goapi.Kind, decls []*goapi.Decl) []emit.File {
+func declarationFiles(pkg *goapi.Package, shared sharing, prefix string, kind *goapi.Kind, decls []*goapi.Decl) []emit.File {
 	types, copies, codecs := printer.NewFile(pkg.Name), printer.NewFile(pkg.Name), printer.NewFile(pkg.Name)
 	for _, decl := range decls {
-		declaration(types, kind, decl)
-		if decl.Form != goapi.Struct {
+		printed := shared.printed(decl)
+		doc := typeDoc(printed, shared.isShared[decl])
+		if kind != nil && decl == kind.List {
+			doc = []string{decl.Name + " is a list of " + kind.Root.Name + " objects."}
+		}
+		declaration(types, printed, doc)
+		if printed.Form != goapi.Struct {
 			continue
 		}
-		deepCopyMethods(copies, decl, kind != nil && (decl == kind.Root || decl == kind.List))
-		if decl.NeedsCodec() {
-			codecMethods(codecs, decl)
+		deepCopyMethods(copies, printed, kind != nil && (decl == kind.Root || decl == kind.List))
+		if printed.NeedsCodec() {
+			codecMethods(codecs, printed)
 		}
 	}
 	if kind != nil {
