@@ -1,0 +1,90 @@
+// Package toolchain runs Kubernetes' own generators, which exit on errors and
+// type-check their input, in a scratch Go module with pinned versions. Files
+// and a driver program go in; what the program prints or writes comes out.
+package toolchain
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"os/exec"
+	"path"
+	"path/filepath"
+
+	"github.com/crdloom/crdloom/internal/emit"
+	"github.com/crdloom/crdloom/templates"
+)
+
+// ModulePath is the import path of every Module.
+const ModulePath = "crdloom.invalid/scratch"
+
+// Module is a Go module in a temporary folder. It can import k8s.io/code-generator,
+// sigs.k8s.io/controller-tools and what templates/toolchain/pins.go.txt lists.
+type Module struct {
+	Dir       string
+	goCommand string
+	cacheDir  string
+}
+
+// New makes an empty module, which the caller must Close. Drivers are kept
+// below cacheDir, unless that is empty.
+func New(cacheDir string) (*Module, error) {
+	goCommand, err := exec.LookPath("go")
+	if err != nil {
+		return nil, errors.New("the go command is not on PATH; install Go, which builds Kubernetes' generators")
+	}
+	dir, err := os.MkdirTemp("", "crdloom-")
+	if err != nil {
+		return nil, fmt.Errorf("making a scratch folder: %w", err)
+	}
+	m := &Module{Dir: dir, goCommand: goCommand}
+	// Programs run in Dir, so a relative path would point elsewhere.
+	m.Dir, err = filepath.Abs(dir)
+	if err == nil && cacheDir != "" {
+		m.cacheDir, err = filepath.Abs(cacheDir)
+	}
+	if err == nil {
+		err = m.Write("", emit.File{Path: "go.mod", Content: templates.ToolchainGoMod}, emit.File{Path: "go.sum", Content: templates.ToolchainGoSum})
+	}
+	if err != nil {
+		return nil, errors.Join(err, os.RemoveAll(dir))
+	}
+	return m, nil
+}
+
+// Close removes the module's folder.
+func (m *Module) Close() error { return os.RemoveAll(m.Dir) }
+
+// Write puts files below a folder of the module.
+func (m *Module) Write(folder string, files ...emit.File) error {
+	for _, file := range files {
+		target := filepath.Join(m.Dir, filepath.FromSlash(path.Join(folder, file.Path)))
+		if err := os.MkdirAll(filepath.Dir(target), 0o755); err != nil {
+			return fmt.Errorf("writing to the scratch folder: %w", err)
+		}
+		if err := os.WriteFile(target, file.Content, 0o644); err != nil {
+			return fmt.Errorf("writing to the scratch folder: %w", err)
+		}
+	}
+	return nil
+}
+
+// Read returns the files below a folder of the module, sorted, with paths
+// relative to that folder.
+func (m *Module) Read(folder string) ([]emit.File, error) {
+	tree := os.DirFS(filepath.Join(m.Dir, filepath.FromSlash(folder)))
+	var files []emit.File
+	err := fs.WalkDir(tree, ".", func(name string, entry fs.DirEntry, err error) error {
+		if err != nil || entry.IsDir() {
+			return err
+		}
+		content, err := fs.ReadFile(tree, name)
+		files = append(files, emit.File{Path: name, Content: content})
+		return err
+	})
+	if err != nil {
+		return nil, fmt.Errorf("reading from the scratch folder: %w", err)
+	}
+	return files, nil
+}
