@@ -2,6 +2,7 @@ package pipeline
 
 import (
 	"github.com/crdloom/crdloom/internal/goapi"
+	"github.com/crdloom/crdloom/internal/markers"
 )
 
-func addMarkers(_ *goapi.Package) {}
+func addMarkers(pkg *goapi.Package) { markers.Add(pkg) }
