@@ -15,6 +15,7 @@ import (
 	_ "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/validation"
 	_ "k8s.io/apiextensions-apiserver/pkg/registry/customresource"
 	_ "k8s.io/client-go/tools/clientcmd"
+	_ "k8s.io/kube-openapi/pkg/validation/strfmt"
 	_ "pgregory.net/rapid"
 	_ "sigs.k8s.io/yaml"
 )
