@@ -94,11 +94,12 @@ func stableDoc(lines []string) []string {
 }
 
 func mayBeRewritten(line string) bool {
-	return line == "" || line[0] == ' ' || line[0] == '\t' || line[0] == '[' || line[0] == '#' || hasDoubledQuote(line)
+	return line == "" || line[0] == ' ' || line[0] == '\t' || line[0] == '[' || line[0] == '#' || doubledQuote(line) >= 0
 }
 
-func hasDoubledQuote(line string) bool {
-	return strings.Contains(line, "''") || strings.Contains(line, "``")
+// doubledQuote returns where a line has what gofmt makes a curly quote of, or -1.
+func doubledQuote(line string) int {
+	return strings.Index(strings.ReplaceAll(line, "``", "''"), "''")
 }
 
 // flattened makes one paragraph, in which gofmt finds no list or heading, and
@@ -109,14 +110,17 @@ func flattened(lines []string) []string {
 		line = strings.TrimSpace(line)
 		switch {
 		case line == "":
-		case !hasDoubledQuote(line):
+		case doubledQuote(line) < 0:
 			flat = append(flat, line)
 		case len(flat) > 0:
 			flat = append(flat, "\t"+line)
 		default:
 			// A comment that is all indented is unindented, so prose must come first.
-			first, rest, _ := strings.Cut(line, " ")
-			flat = append(flat, first, "\t"+rest)
+			cut := strings.LastIndex(line[:doubledQuote(line)], " ")
+			if cut < 0 {
+				return lines
+			}
+			flat = append(flat, line[:cut], "\t"+Text(line[cut:])[0])
 		}
 	}
 	return flat

@@ -8,10 +8,12 @@ import (
 
 	"github.com/crdloom/crdloom/internal/goapi"
 	"github.com/crdloom/crdloom/internal/printer"
+	"github.com/crdloom/crdloom/internal/schema"
 )
 
-// codecMethods call the functions of templates.JSONObject.
-func codecMethods(f *printer.File, decl *goapi.Decl) {
+// CodecMethods emits MarshalJSON and UnmarshalJSON for a struct that NeedsCodec.
+// They call the functions of templates.JSONObject.
+func CodecMethods(f *printer.File, decl *goapi.Decl) {
 	marshalJSON(f, decl)
 	unmarshalJSON(f, decl)
 }
@@ -82,7 +84,7 @@ func withKnownKeys(decl *goapi.Decl, arguments ...jen.Code) []jen.Code {
 	for _, property := range decl.Node.Properties {
 		known[property.Key] = true
 	}
-	if slices.ContainsFunc(decl.Fields, func(field *goapi.Field) bool { return field.Type.Is(goapi.TypeMeta) }) {
+	if decl.Node.Role == schema.Root || decl.Node.EmbeddedResource {
 		known["apiVersion"], known["kind"], known["metadata"] = true, true, true
 	}
 	for _, key := range slices.Sorted(maps.Keys(known)) {

@@ -61,7 +61,7 @@ func declarationFiles(pkg *goapi.Package, shared sharing, prefix string, kind *g
 		}
 		deepCopyMethods(copies, printed, kind != nil && (decl == kind.Root || decl == kind.List))
 		if printed.NeedsCodec() {
-			codecMethods(codecs, printed)
+			CodecMethods(codecs, printed)
 		}
 	}
 	if kind != nil {
