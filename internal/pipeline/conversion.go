@@ -2,7 +2,10 @@ package pipeline
 
 import (
 	"github.com/crdloom/crdloom/internal/emit"
+	"github.com/crdloom/crdloom/internal/emit/conversion"
 	"github.com/crdloom/crdloom/internal/goapi"
 )
 
-func (j *Job) conversionFiles(_ *goapi.Group) []emit.File { return nil }
+func (j *Job) conversionFiles(group *goapi.Group) []emit.File {
+	return conversion.Files(group, j.Diags)
+}
