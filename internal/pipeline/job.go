@@ -30,7 +30,7 @@ type Job struct {
 
 // API returns the model of the inputs, which are read on the first call.
 func (j *Job) API() *schema.API {
-	j.load.Do(func() { j.api = j.loadAll() })
+	j.load.Do(func() { j.api = j.merge(j.parseFiles(j.Files), nil) })
 	return j.api
 }
 

@@ -9,6 +9,7 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
+	"github.com/crdloom/crdloom/internal/cache"
 	"github.com/crdloom/crdloom/internal/diag"
 	"github.com/crdloom/crdloom/internal/parallel"
 	"github.com/crdloom/crdloom/internal/schema"
@@ -20,14 +21,15 @@ import (
 // parsedFile is what one input file holds. Its YAML tree is gone by then, which
 // is what keeps a large run's memory low.
 type parsedFile struct {
-	kinds []*schema.Kind
+	digest cache.Digest
+	kinds  []*schema.Kind
 	// others has the kind of every document that defines none.
 	others []string
 }
 
-func (j *Job) loadAll() *schema.API {
-	step := j.counter("reading", len(j.Files))
-	parsed := parallel.Map(j.Files, func(file source.File) parsedFile {
+func (j *Job) parseFiles(files []source.File) []parsedFile {
+	step := j.counter("reading", len(files))
+	return parallel.Map(files, func(file source.File) parsedFile {
 		defer step()
 		content, err := file.Read()
 		if err != nil {
@@ -36,13 +38,21 @@ func (j *Job) loadAll() *schema.API {
 		}
 		return parseFile(file.Name, content, j.Diags)
 	})
+}
+
+// merge makes the model of some files. If those are not all of the inputs,
+// known has the kinds of all.
+func (j *Job) merge(parsed []parsedFile, known []schema.Names) *schema.API {
 	var all parsedFile
 	for _, file := range parsed {
 		all.kinds, all.others = append(all.kinds, file.kinds...), append(all.others, file.others...)
 	}
 	api := schema.Merge(all.kinds, j.Filter, j.Diags)
+	if known != nil {
+		api.Known = known
+	}
 	switch {
-	case len(all.kinds) > 0:
+	case len(api.Known) > 0:
 		j.Filter.Check(api.Known, j.Diags)
 	case !j.Diags.HasErrors():
 		j.Diags.Errorf(diag.Position{}, "no CustomResourceDefinition found: %s", describeFinds(j.Files, all.others))
@@ -52,7 +62,7 @@ func (j *Job) loadAll() *schema.API {
 
 func parseFile(name string, content []byte, diags *diag.List) parsedFile {
 	var mu sync.Mutex
-	var parsed parsedFile
+	parsed := parsedFile{digest: cache.Sum(content)}
 	source.Documents(name, content, diags, func(document *yaml.Node) {
 		var kinds []*schema.Kind
 		var others []string

@@ -1,7 +1,9 @@
 package pipeline
 
 import (
+	"cmp"
 	"context"
+	"maps"
 	"path"
 	"slices"
 	"strings"
@@ -22,6 +24,8 @@ type TypesOptions struct {
 	// Dir is the target's folder, and ImportPath its import path.
 	Dir        string
 	ImportPath string
+	// RootPackage names the package in Dir, if the user's own files there have named it.
+	RootPackage string
 	// Naming is "path" or "upjet". Crossplane is "none", "v1" or "v2".
 	Naming     string
 	Crossplane string
@@ -47,33 +51,69 @@ func (j *Job) Model(options TypesOptions) []*goapi.Group {
 	return parallel.Map(api.Groups, func(group *schema.Group) *goapi.Group { return j.buildGroup(group, buildOptions, options) })
 }
 
-// Types returns the files of gen types.
+// Types returns the files of gen types, sorted by path.
 func (j *Job) Types(ctx context.Context, options TypesOptions) []emit.File {
+	files, cached := j.cachedTypes(ctx, options)
+	if !cached {
+		files = j.generateTypes(ctx, options).all()
+	}
+	slices.SortFunc(files, func(a, b emit.File) int { return strings.Compare(a.Path, b.Path) })
+	return files
+}
+
+// typesOutput keeps apart the files that only one group's inputs decide.
+type typesOutput struct {
+	groups map[string][]emit.File
+	common []emit.File
+}
+
+func (o typesOutput) all() []emit.File {
+	return slices.Concat(append(slices.Collect(maps.Values(o.groups)), o.common)...)
+}
+
+func (j *Job) generateTypes(ctx context.Context, options TypesOptions) typesOutput {
+	if j.stopped(ctx) {
+		return typesOutput{}
+	}
 	groups := j.Model(options)
 	if j.Diags.HasErrors() {
-		return nil
+		return typesOutput{}
 	}
 	step := j.counter("generating", len(groups))
-	files := parallel.FlatMap(groups, func(group *goapi.Group) []emit.File {
+	output := typesOutput{groups: map[string][]emit.File{}, common: []emit.File{j.rootFile(options)}}
+	for i, files := range parallel.Map(groups, func(group *goapi.Group) []emit.File {
 		defer step()
-		if ctx.Err() != nil {
+		if j.stopped(ctx) {
 			return nil
 		}
 		return j.groupFiles(group, options)
-	})
+	}) {
+		output.groups[groups[i].Schema.Name] = files
+	}
 	j.crossplaneReport(groups, options)
-	var packages []*goapi.Package
-	for _, group := range groups {
-		packages = append(packages, group.Packages...)
-	}
-	files = append(files, types.Root(naming.Package(path.Base(options.ImportPath)), packages))
 	if options.Clients && !j.Diags.HasErrors() {
-		files = append(files, j.clientFiles(ctx, groups, files, options)...)
+		output.common = append(output.common, j.clientFiles(ctx, groups, output.all(), options)...)
 	}
+	return output
+}
+
+func (j *Job) stopped(ctx context.Context) bool {
 	if err := ctx.Err(); err != nil {
 		j.Diags.Errorf(diag.Position{}, "stopped: %v", err)
 	}
-	return files
+	return ctx.Err() != nil
+}
+
+// rootFile needs only names, so the groups that the cache spares stay unread.
+func (j *Job) rootFile(options TypesOptions) emit.File {
+	known := j.API().Known
+	places := goapi.Options{ImportPath: options.ImportPath, GroupFolders: j.groupFolders(known)}
+	selected := slices.DeleteFunc(slices.Clone(known), func(kind schema.Names) bool { return !j.Filter.Selects(kind) })
+	var packages []*goapi.Package
+	for _, kind := range slices.CompactFunc(selected, func(a, b schema.Names) bool { return a.APIVersion() == b.APIVersion() }) {
+		packages = append(packages, goapi.Locate(&schema.Version{Group: kind.Group, Name: kind.Version}, places))
+	}
+	return types.Root(cmp.Or(options.RootPackage, naming.Package(path.Base(options.ImportPath))), packages)
 }
 
 func (j *Job) buildOptions(api *schema.API, options TypesOptions) goapi.Options {

@@ -1,0 +1,250 @@
+package pipeline
+
+import (
+	"context"
+	"encoding/json"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/crdloom/crdloom/internal/cache"
+	"github.com/crdloom/crdloom/internal/diag"
+	"github.com/crdloom/crdloom/internal/emit"
+	"github.com/crdloom/crdloom/internal/parallel"
+	"github.com/crdloom/crdloom/internal/schema"
+	"github.com/crdloom/crdloom/internal/source"
+)
+
+// memo is what the cache keeps of a run of gen types. It holds digests, never
+// content: a file counts as unchanged only if the one on disk has its digest.
+type memo struct {
+	Inputs map[string]inputMemo
+	// Groups has every group of the inputs, also those that the filter left out.
+	Groups map[string][]fileMemo
+	// Common are the files, and Notes the diagnostics, of no single group.
+	Common []fileMemo
+	Notes  []diag.Diagnostic
+}
+
+type inputMemo struct {
+	Digest      cache.Digest
+	Kinds       []schema.Names
+	Diagnostics []diag.Diagnostic
+}
+
+type fileMemo struct {
+	Path   string
+	Digest cache.Digest
+}
+
+// rerun is one attempt to generate only the groups whose inputs, or whose files
+// on disk, have changed. A group is the unit because conversion and upjet's
+// names tie its packages together.
+type rerun struct {
+	job     *Job
+	options TypesOptions
+	// fresh does the work that is left, and holds its diagnostics.
+	fresh     *Job
+	old, next memo
+	parsed    map[string]parsedFile
+	stale     map[string]bool
+}
+
+// cachedTypes returns what Types would, or reports that it cannot. It leaves
+// every run with an error to Types, whose messages can draw on all inputs.
+func (j *Job) cachedTypes(ctx context.Context, options TypesOptions) ([]emit.File, bool) {
+	key, keyed := j.cacheKey(options)
+	if !keyed || j.Diags.HasErrors() {
+		return nil, false
+	}
+	store := cache.Store[memo]{Dir: j.CacheDir, Limit: cache.DefaultLimit}
+	r := &rerun{
+		job: j, options: options, old: store.Load(key),
+		fresh:  &Job{Filter: j.Filter, Config: j.Config, Diags: new(diag.List), Progress: j.Progress},
+		next:   memo{Inputs: map[string]inputMemo{}, Groups: map[string][]fileMemo{}},
+		parsed: map[string]parsedFile{}, stale: map[string]bool{},
+	}
+	if !r.readChangedInputs() {
+		return nil, false
+	}
+	files, whole := r.keptFiles()
+	if !whole {
+		if files = r.regenerate(ctx, files); r.fresh.Diags.HasErrors() {
+			return nil, false
+		}
+		store.Save(key, r.next)
+	}
+	for _, input := range r.next.Inputs {
+		j.Diags.Add(input.Diagnostics...)
+	}
+	j.Diags.Add(r.next.Notes...)
+	return files, true
+}
+
+func (j *Job) cacheKey(options TypesOptions) (cache.Digest, bool) {
+	build, identified := cache.Build()
+	dir, err := filepath.Abs(options.Dir)
+	if j.CacheDir == "" || options.Dir == "" || !identified || err != nil {
+		return cache.Digest{}, false
+	}
+	var extras []cache.Digest
+	var paths []string
+	if lister, lists := any(j.Config).(interface{ ExtraFiles() []string }); lists {
+		paths = lister.ExtraFiles()
+	}
+	for _, path := range paths {
+		content, err := os.ReadFile(path)
+		if err != nil {
+			return cache.Digest{}, false
+		}
+		extras = append(extras, cache.Sum(content))
+	}
+	settings, err := json.Marshal([]any{build, dir, options, j.Filter, j.Config, extras})
+	return cache.Sum(settings), err == nil
+}
+
+// readChangedInputs fills in next.Inputs, and marks the groups of every input
+// that is new, changed or gone.
+func (r *rerun) readChangedInputs() bool {
+	changed := slices.Clone(r.job.Files)
+	if len(r.old.Inputs) > 0 {
+		changed = parallel.FlatMap(r.job.Files, func(file source.File) []source.File {
+			if content, err := file.Read(); err == nil && cache.Sum(content) == r.old.Inputs[file.Name].Digest {
+				return nil
+			}
+			return []source.File{file}
+		})
+	}
+	for _, file := range r.job.Files {
+		r.next.Inputs[file.Name] = r.old.Inputs[file.Name]
+	}
+	r.parse(changed)
+	for name, input := range r.old.Inputs {
+		if r.next.Inputs[name].Digest != input.Digest {
+			r.markStale(input)
+		}
+	}
+	return len(r.next.Inputs) == len(r.job.Files) && !r.fresh.Diags.HasErrors()
+}
+
+func (r *rerun) parse(files []source.File) {
+	for i, parsed := range r.fresh.parseFiles(files) {
+		input := inputMemo{Digest: parsed.digest}
+		for _, kind := range parsed.kinds {
+			input.Kinds = append(input.Kinds, kind.Names)
+		}
+		r.parsed[files[i].Name], r.next.Inputs[files[i].Name] = parsed, input
+		r.markStale(input)
+	}
+}
+
+func (r *rerun) markStale(input inputMemo) {
+	for _, kind := range input.Kinds {
+		r.stale[kind.Group] = true
+	}
+}
+
+// keptFiles returns the files that are right on disk, and whether those are all.
+func (r *rerun) keptFiles() (files []emit.File, whole bool) {
+	kept := map[string][]emit.File{}
+	for group, memos := range r.old.Groups {
+		if !r.stale[group] {
+			var intact bool
+			if kept[group], intact = r.onDisk(memos); !intact {
+				r.stale[group] = true
+			}
+		}
+	}
+	if len(r.stale)+len(r.parsed) == 0 && len(r.next.Inputs) == len(r.old.Inputs) && len(r.old.Common) > 0 {
+		files, whole = r.onDisk(r.old.Common)
+		r.next.Notes = r.old.Notes
+	}
+	if !whole {
+		files = nil
+		r.parseStaleGroups()
+	}
+	for group, groupFiles := range kept {
+		if !r.stale[group] {
+			files, r.next.Groups[group] = append(files, groupFiles...), r.old.Groups[group]
+		}
+	}
+	return files, whole
+}
+
+func (r *rerun) onDisk(memos []fileMemo) (files []emit.File, intact bool) {
+	files = parallel.Map(memos, func(file fileMemo) emit.File {
+		path := filepath.Join(r.options.Dir, filepath.FromSlash(file.Path))
+		if info, err := os.Lstat(path); err != nil || !info.Mode().IsRegular() {
+			return emit.File{}
+		}
+		content, err := os.ReadFile(path)
+		return emit.File{Path: file.Path, Content: content, OnDisk: err == nil && cache.Sum(content) == file.Digest}
+	})
+	return files, !slices.ContainsFunc(files, func(file emit.File) bool { return !file.OnDisk })
+}
+
+// parseStaleGroups parses every input that has a part of a stale group. Its
+// other groups then become stale too, so that its diagnostics are made whole.
+func (r *rerun) parseStaleGroups() {
+	everything := r.groupsDependOnEachOther()
+	for {
+		files := slices.DeleteFunc(slices.Clone(r.job.Files), func(file source.File) bool {
+			_, parsed := r.parsed[file.Name]
+			return parsed || !everything && !slices.ContainsFunc(r.next.Inputs[file.Name].Kinds, func(k schema.Names) bool { return r.stale[k.Group] })
+		})
+		if len(files) == 0 {
+			return
+		}
+		r.parse(files)
+	}
+}
+
+// groupsDependOnEachOther reports whether one group cannot be made alone. The
+// clientset spans all groups; references and overrides look up kinds in others.
+func (r *rerun) groupsDependOnEachOther() bool {
+	looksAcross := len(r.job.Config.Overrides) > 0 || r.options.Naming == "upjet" || r.options.Crossplane == "v1" || r.options.Crossplane == "v2"
+	return r.options.Clients || looksAcross && !slices.Equal(r.old.known(), r.next.known())
+}
+
+func (m memo) known() []schema.Names {
+	var known []schema.Names
+	for _, input := range m.Inputs {
+		known = append(known, input.Kinds...)
+	}
+	slices.SortFunc(known, schema.Names.Compare)
+	return slices.Compact(known)
+}
+
+// regenerate makes the stale groups and the common files, and adds them to kept.
+func (r *rerun) regenerate(ctx context.Context, kept []emit.File) []emit.File {
+	var parsed []parsedFile
+	for _, file := range r.parsed {
+		parsed = append(parsed, file)
+	}
+	r.fresh.load.Do(func() { r.fresh.api = r.fresh.merge(parsed, r.next.known()) })
+	made := r.fresh.generateTypes(ctx, r.options)
+	if r.fresh.Diags.HasErrors() {
+		return nil
+	}
+	if len(r.parsed) == len(r.job.Files) {
+		r.job.load.Do(func() { r.job.api = r.fresh.api })
+	}
+	for group, files := range made.groups {
+		r.next.Groups[group] = remember(files)
+	}
+	r.next.Common, r.next.Notes = remember(made.common), nil
+	for _, diagnostic := range r.fresh.Diags.Sorted() {
+		if _, parsed := r.parsed[diagnostic.Position.File]; !parsed {
+			r.next.Notes = append(r.next.Notes, diagnostic)
+			continue
+		}
+		input := r.next.Inputs[diagnostic.Position.File]
+		input.Diagnostics = append(input.Diagnostics, diagnostic)
+		r.next.Inputs[diagnostic.Position.File] = input
+	}
+	return append(kept, made.all()...)
+}
+
+func remember(files []emit.File) []fileMemo {
+	return parallel.Map(files, func(file emit.File) fileMemo { return fileMemo{file.Path, cache.Sum(file.Content)} })
+}
