@@ -68,6 +68,8 @@ func (c *comparison) compareObjects(path string, node *schema.Node, want, got ma
 		mayVary := isMetadata || normalises && (node == nil || node.Type != schema.Map)
 		wantValue, wanted := want[key]
 		gotValue, found := got[key]
+		// A spec that is null counts as absent, so it too may come back as zero.
+		wanted = wanted && (keyPath != "spec" || wantValue != nil || !c.mayDrop(property, nil))
 		switch {
 		case wanted && found:
 			c.compare(keyPath, property, wantValue, gotValue, normalises || isMetadata)
