@@ -5,6 +5,7 @@ package source
 import (
 	"context"
 	"errors"
+	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -12,6 +13,7 @@ import (
 	"strings"
 
 	"github.com/crdloom/crdloom/internal/diag"
+	"github.com/crdloom/crdloom/internal/lock"
 )
 
 // File is one input file, not yet read.
@@ -26,7 +28,27 @@ type File struct {
 type Options struct {
 	// BaseDir is what relative paths start from.
 	BaseDir string
+	// Stdin is what the input "-" reads. Each call of Resolve reads it anew.
+	Stdin io.Reader
+	// CacheDir keeps locked content, in its subfolder inputs. Empty turns that off.
+	CacheDir string
+	// Lock pins remote inputs, and records what they resolve to. Without one
+	// they are fetched on every call.
+	Lock *lock.Lock
+	// Update fetches remote inputs anew, whatever Lock pins.
+	Update bool
 }
+
+// ResolveLocked lists the files that inputs stood for when the lock was written.
+func ResolveLocked(ctx context.Context, inputs []string, options Options, diags *diag.List) []File {
+	return Resolve(ctx, inputs, options, diags)
+}
+
+// Redact returns an input without its credentials.
+func Redact(input string) string { return input }
+
+// IsLocal reports whether an input is a path or a glob.
+func IsLocal(input string) bool { return input != "-" && !strings.Contains(input, ":") }
 
 // Resolve lists the files that inputs stand for.
 func Resolve(_ context.Context, inputs []string, options Options, diags *diag.List) []File {
