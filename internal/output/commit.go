@@ -1,0 +1,162 @@
+package output
+
+import (
+	"context"
+	"errors"
+	"io/fs"
+	"maps"
+	"path"
+	"slices"
+	"strconv"
+	"sync/atomic"
+
+	"github.com/crdloom/crdloom/internal/parallel"
+)
+
+// stagingName holds new content until it is all there, and old content until
+// the run has succeeded. The go command ignores a name that starts with a dot.
+const stagingName = ".crdloom-staging"
+
+const (
+	stagedList        = stagingName + "/list"
+	stagedInterimList = stagingName + "/interim-list"
+)
+
+func stagedName(change int) string { return stagingName + "/" + strconv.Itoa(change) }
+
+// stage does all the writing that can fill a disk, and touches no old file.
+func (t *transaction) stage(ctx context.Context, p *plan) error {
+	// A killed run may have left one.
+	if err := p.root.RemoveAll(stagingName); err != nil {
+		return describe(p.shown(stagingName), err)
+	}
+	if err := p.root.Mkdir(stagingName, 0o777); err != nil {
+		return describe(p.Dir, err)
+	}
+	t.undos = append(t.undos, func() error { return p.root.RemoveAll(stagingName) })
+
+	type write struct {
+		staged, name string
+		content      []byte
+	}
+	interim := slices.Collect(maps.Keys(p.listed))
+	var writes []write
+	for i, change := range p.changes {
+		if change.Action != Removed {
+			interim = append(interim, change.Path)
+			writes = append(writes, write{stagedName(i), change.Path, change.content})
+		}
+	}
+	if p.listChanges() {
+		writes = append(writes, write{stagedInterimList, ListName, formatList(p.Generator, interim)}, write{stagedList, ListName, p.newList})
+	}
+	var failure atomic.Pointer[error]
+	parallel.Each(writes, func(w write) {
+		if failure.Load() != nil || ctx.Err() != nil {
+			return
+		}
+		if err := p.root.WriteFile(w.staged, w.content, 0o666); err != nil {
+			err = describe(p.shown(w.name), err)
+			failure.CompareAndSwap(nil, &err)
+		}
+	})
+	if err := failure.Load(); err != nil {
+		return *err
+	}
+	return ctx.Err()
+}
+
+// commit renames the staged files into place. Meanwhile the list names both the
+// old files and the new, so that the run after a kill knows them all as ours.
+func (t *transaction) commit(ctx context.Context, p *plan) error {
+	if p.listChanges() {
+		if err := t.place(p, stagedInterimList, ListName, p.oldList != nil); err != nil {
+			return err
+		}
+	}
+	if err := t.removeStale(p); err != nil {
+		return err
+	}
+	made := map[string]bool{".": true}
+	for i, change := range p.changes {
+		if change.Action == Removed {
+			continue
+		}
+		if err := ctx.Err(); err != nil {
+			return err
+		}
+		if err := t.makeFolder(p, path.Dir(change.Path), made); err != nil {
+			return err
+		}
+		if err := t.place(p, stagedName(i), change.Path, change.Action == Changed); err != nil {
+			return err
+		}
+	}
+	if p.listChanges() {
+		return t.place(p, stagedList, ListName, true)
+	}
+	return nil
+}
+
+func (t *transaction) removeStale(p *plan) error {
+	for i, change := range p.changes {
+		if change.Action == Removed {
+			if err := t.moveAside(p, change.Path, stagedName(i)); err != nil {
+				return err
+			}
+		}
+	}
+	for _, name := range p.stale {
+		// Remove refuses a folder that still holds anything.
+		for folder := path.Dir(name); folder != "." && p.checkFolder(folder) == nil; folder = path.Dir(folder) {
+			if err := p.root.Remove(folder); err == nil {
+				t.undos = append(t.undos, func() error { return p.root.Mkdir(folder, 0o777) })
+			} else if !errors.Is(err, fs.ErrNotExist) {
+				break
+			}
+		}
+	}
+	return nil
+}
+
+func (t *transaction) moveAside(p *plan, name, backup string) error {
+	if err := p.root.Rename(name, backup); err != nil {
+		return describe(p.shown(name), err)
+	}
+	t.undos = append(t.undos, func() error { return p.root.Rename(backup, name) })
+	return nil
+}
+
+func (t *transaction) makeFolder(p *plan, folder string, made map[string]bool) error {
+	if made[folder] {
+		return nil
+	}
+	made[folder] = true
+	if err := t.makeFolder(p, path.Dir(folder), made); err != nil {
+		return err
+	}
+	if err := p.root.Mkdir(folder, 0o777); err == nil {
+		t.undos = append(t.undos, func() error { return p.root.Remove(folder) })
+	} else if !errors.Is(err, fs.ErrExist) {
+		return describe(p.shown(folder), err)
+	}
+	return nil
+}
+
+// place gives a staged file its name. A hard link keeps the file that it
+// replaces, so that the name is never missing where the file system has links.
+func (t *transaction) place(p *plan, staged, name string, replaces bool) error {
+	undo := func() error { return p.root.Remove(name) }
+	if backup := staged + ".old"; replaces {
+		if p.root.Link(name, backup) == nil {
+			undo = func() error { return p.root.Rename(backup, name) }
+		} else if err := t.moveAside(p, name, backup); err != nil {
+			return err
+		}
+	}
+	if err := p.root.Rename(staged, name); err != nil {
+		return describe(p.shown(name), err)
+	}
+	t.undos = append(t.undos, undo)
+	return nil
+}
