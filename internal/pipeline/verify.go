@@ -2,12 +2,27 @@ package pipeline
 
 import (
 	"context"
+	"maps"
+	"slices"
+	"strings"
+	"sync"
+
+	"go.yaml.in/yaml/v3"
+
 	"github.com/crdloom/crdloom/internal/diag"
+	"github.com/crdloom/crdloom/internal/emit/types"
+	"github.com/crdloom/crdloom/internal/goapi"
+	"github.com/crdloom/crdloom/internal/parallel"
+	"github.com/crdloom/crdloom/internal/schema"
+	"github.com/crdloom/crdloom/internal/share"
 	"github.com/crdloom/crdloom/internal/source"
+	"github.com/crdloom/crdloom/internal/verify"
+	"github.com/crdloom/crdloom/internal/yamltree"
 )
 
 // VerifyOptions are the settings of gen verify.
 type VerifyOptions struct {
+	// Types matter only by ReuseK8s and ShareTypes.
 	Types TypesOptions
 	// Objects hold the user's own manifests.
 	Objects []source.File
@@ -15,7 +30,94 @@ type VerifyOptions struct {
 
 // Verify turns the generated Go back into CRDs, and reports whether anything
 // that markers can express differs.
-func (j *Job) Verify(_ context.Context, _ VerifyOptions) (report []byte, differs bool) {
-	j.Diags.Errorf(diag.Position{}, "gen verify is not built yet")
-	return nil, false
+func (j *Job) Verify(ctx context.Context, options VerifyOptions) (report []byte, differs bool) {
+	packages := j.VerifiedPackages(options.Types)
+	if j.Diags.HasErrors() {
+		return nil, false
+	}
+	objects := j.objectsToVerify(options.Objects)
+	if j.Diags.HasErrors() {
+		return nil, false
+	}
+	result, err := verify.Run(ctx, packages, verify.Options{
+		Objects: objects, CacheDir: j.CacheDir, PackageDone: j.counter("verifying", len(packages)),
+	})
+	if err != nil {
+		j.Diags.Errorf(diag.Position{}, "cannot verify: %v", err)
+		return nil, false
+	}
+	return result.Text(), result.Differs()
+}
+
+// VerifiedPackages returns the packages that Verify generates and checks.
+func (j *Job) VerifiedPackages(options TypesOptions) []verify.Package {
+	var packages []*goapi.Package
+	for _, group := range j.Model(TypesOptions{
+		ImportPath: verify.ImportPath, Naming: "path", Crossplane: "none", Markers: true, ReuseK8s: options.ReuseK8s,
+	}) {
+		packages = append(packages, group.Packages...)
+	}
+	for _, pkg := range packages {
+		j.standInForOwnTypes(pkg)
+	}
+	return parallel.Map(packages, func(pkg *goapi.Package) verify.Package {
+		var typesOptions types.Options
+		if options.ShareTypes {
+			typesOptions.Originals = share.Originals(pkg)
+		}
+		return verify.Package{Package: pkg, Files: types.Package(pkg, typesOptions), Originals: typesOptions.Originals}
+	})
+}
+
+// standInForOwnTypes replaces the types that the config takes from the user's
+// own packages, which the scratch module cannot import.
+func (j *Job) standInForOwnTypes(pkg *goapi.Package) {
+	for decl := range pkg.Decls() {
+		for _, field := range decl.Fields {
+			if t := field.Type.Innermost(); t.Form == goapi.Imported && !verify.CanImport(t.ImportPath) {
+				j.Diags.Notef(field.Node.Pos, "%s: %s is not verified; any JSON value stands in for it", field.Node.Path(), t)
+				*t = *goapi.JSON
+			}
+		}
+	}
+}
+
+// objectsToVerify returns the manifests that are of the selected kinds, sorted.
+func (j *Job) objectsToVerify(files []source.File) []verify.Object {
+	kinds := map[string]*schema.Kind{}
+	for kind := range j.API().Kinds() {
+		kinds[kind.String()] = kind
+	}
+	var mu sync.Mutex
+	var objects []verify.Object
+	others := map[string]bool{}
+	parallel.Each(files, func(file source.File) {
+		content, err := file.Read()
+		if err != nil {
+			j.Diags.Errorf(diag.Position{File: file.Name}, "%v", err)
+			return
+		}
+		source.Documents(file.Name, content, j.Diags, func(document *yaml.Node) {
+			name := yamltree.Text(document, "apiVersion") + "/" + yamltree.Text(document, "kind")
+			mu.Lock()
+			defer mu.Unlock()
+			if kind := kinds[name]; kind != nil {
+				objects = append(objects, verify.Object{File: file.Name, Document: document, Kind: kind})
+			} else if name != "/" {
+				others[name] = true
+			}
+		})
+	})
+	skipped := strings.Join(slices.Sorted(maps.Keys(others)), ", ")
+	switch {
+	case len(files) == 0 || j.Diags.HasErrors():
+	case len(objects) == 0 && skipped == "":
+		j.Diags.Errorf(diag.Position{}, "--objects holds no Kubernetes objects")
+	case len(objects) == 0:
+		j.Diags.Errorf(diag.Position{}, "--objects holds no object of the inputs' kinds, only %s", skipped)
+	case skipped != "":
+		j.Diags.Notef(diag.Position{}, "skipping the objects of other kinds than the inputs': %s", skipped)
+	}
+	slices.SortFunc(objects, func(a, b verify.Object) int { return a.Pos().Compare(b.Pos()) })
+	return objects
 }
