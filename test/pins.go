@@ -5,6 +5,7 @@
 package test
 
 import (
+	_ "github.com/crdloom/crdloom/generated"
 	_ "github.com/crdloom/crdloom/internal/pipeline"
 	_ "github.com/crossplane/crossplane-runtime/v2/pkg/reconciler/managed"
 	_ "github.com/crossplane/crossplane-runtime/v2/pkg/reference"

@@ -3,7 +3,9 @@
 package parallel
 
 import (
+	"fmt"
 	"runtime"
+	"runtime/debug"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -28,7 +30,14 @@ func FlatMap[In, Out any](items []In, work func(In) []Out) []Out {
 
 func indices(count int, work func(int)) {
 	var next atomic.Int64
+	var failure atomic.Pointer[error]
 	drain := func() {
+		defer func() {
+			if cause := recover(); cause != nil {
+				next.Store(int64(count))
+				failure.CompareAndSwap(nil, new(fmt.Errorf("%v\n\n%s", cause, debug.Stack())))
+			}
+		}()
 		for i := int(next.Add(1)) - 1; i < count; i = int(next.Add(1)) - 1 {
 			work(i)
 		}
@@ -39,4 +48,8 @@ func indices(count int, work func(int)) {
 	}
 	drain()
 	workers.Wait()
+	// Only the caller's goroutine can recover, so a worker's panic moves there.
+	if cause := failure.Load(); cause != nil {
+		panic(*cause)
+	}
 }

@@ -15,6 +15,8 @@ type Filter struct {
 	// Include picks every kind when it is empty.
 	Include []string
 	Exclude []string
+	// Positions say where the patterns from a config file stand.
+	Positions map[string]diag.Position
 }
 
 // Selects reports whether the filter picks a kind.
@@ -44,13 +46,13 @@ func (f Filter) Check(known []Names, diags *diag.List) {
 	unmatched := func(flag string, patterns []string, report func(diag.Position, string, ...any)) {
 		for _, pattern := range patterns {
 			if _, err := path.Match(pattern, ""); err != nil {
-				diags.Errorf(diag.Position{}, "%s %q: %v", flag, pattern, err)
+				diags.Errorf(f.Positions[pattern], "%s %q: %v", flag, pattern, err)
 			} else if !slices.ContainsFunc(known, func(kind Names) bool { return kind.Matches(pattern) }) {
 				var spellings []string
 				for _, kind := range known {
 					spellings = append(spellings, kind.spellings()...)
 				}
-				report(diag.Position{}, "%s %q matches no group, version or kind%s", flag, pattern, diag.Suggest(pattern, spellings))
+				report(f.Positions[pattern], "%s %q matches no group, version or kind%s", flag, pattern, diag.Suggest(pattern, spellings))
 			}
 		}
 	}

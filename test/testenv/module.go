@@ -29,7 +29,7 @@ func NewModule(tb testing.TB) *Module {
 	tb.Helper()
 	m := NewModuleFrom(tb, Repo("test"))
 	m.Go("mod", "edit",
-		"-replace=github.com/crdloom/crdloom="+Repo(),
+		"-replace=github.com/crdloom/crdloom="+Repo(), "-replace=github.com/crdloom/crdloom/generated="+Repo("generated"),
 		"-require=github.com/crdloom/crdloom/test@v0.0.0", "-replace=github.com/crdloom/crdloom/test="+Repo("test"))
 	return m
 }
