@@ -1,0 +1,110 @@
+//go:build unix
+
+// Package bench measures whole runs of gen, each beside its baseline. Run it
+// with make bench, on a machine that is otherwise idle.
+package bench
+
+import (
+	"cmp"
+	"fmt"
+	"os"
+	"os/exec"
+	"runtime"
+	"slices"
+	"syscall"
+	"testing"
+	"time"
+
+	"github.com/crdloom/crdloom/test/testenv"
+)
+
+const repeats = 3
+
+type cost struct {
+	wall time.Duration
+	// mebibytes is the peak resident memory.
+	mebibytes float64
+}
+
+func (c cost) String() string { return fmt.Sprintf("%.2f s, %.0f MiB", c.wall.Seconds(), c.mebibytes) }
+
+func (c cost) per(baseline cost) float64 { return c.wall.Seconds() / baseline.wall.Seconds() }
+
+// job is a program to measure in a module.
+type job struct {
+	module *testenv.Module
+	args   []string
+	env    []string
+	// prepare runs before each repeat, and is not measured.
+	prepare  func()
+	exitCode int
+}
+
+// measure returns the repeat with the median wall time.
+func (j job) measure(b *testing.B) cost {
+	b.Helper()
+	costs := make([]cost, repeats)
+	for i := range costs {
+		costs[i] = j.once(b)
+	}
+	slices.SortFunc(costs, func(a, b cost) int { return cmp.Compare(a.wall, b.wall) })
+	return costs[repeats/2]
+}
+
+func (j job) once(b *testing.B) cost {
+	b.Helper()
+	if j.prepare != nil {
+		j.prepare()
+	}
+	// Writing back an earlier run's files would take a core from this one.
+	syscall.Sync()
+	command := exec.Command(j.args[0], j.args[1:]...)
+	command.Dir, command.Env = j.module.Dir, slices.Concat(os.Environ(), j.module.Env, j.env)
+	start := time.Now()
+	output, err := command.CombinedOutput()
+	wall := time.Since(start)
+	if command.ProcessState.ExitCode() != j.exitCode {
+		b.Fatalf("%v: %v\n%.2000s", j.args, err, output)
+	}
+	usage, _ := command.ProcessState.SysUsage().(*syscall.Rusage)
+	peak := float64(usage.Maxrss) / 1024
+	if runtime.GOOS == "darwin" {
+		peak /= 1024
+	}
+	return cost{wall, peak}
+}
+
+func gen(b *testing.B, module *testenv.Module, args ...string) job {
+	return job{module: module, args: append([]string{testenv.Gen(b)}, args...)}
+}
+
+// fresh is a run of gen that has no cache and an empty folder to write to.
+func fresh(b *testing.B, module *testenv.Module, command, input string, flags ...string) job {
+	run := gen(b, module, append([]string{command, input, "-o", "out", "--no-cache"}, flags...)...)
+	run.prepare = func() { must(b, os.RemoveAll(module.Path("out"))) }
+	return run
+}
+
+func tool(module *testenv.Module, name, importPath string) string {
+	module.Go("build", "-o", module.Path(name), importPath)
+	return module.Path(name)
+}
+
+func must(b *testing.B, err error) {
+	b.Helper()
+	if err != nil {
+		b.Fatal(err)
+	}
+}
+
+func atMost(what string, got, baseline any, ratio, target float64) {
+	row(what, got, baseline, fmt.Sprintf("%.2f times, target at most %g", ratio, target), ratio <= target)
+}
+
+func atLeast(what string, got, baseline any, ratio, target float64) {
+	row(what, got, baseline, fmt.Sprintf("%.2f times faster, target at least %g", ratio, target), ratio >= target)
+}
+
+func row(what string, got, baseline any, verdict string, met bool) {
+	fmt.Printf("| %-66s | %-20v | %-20v | %-42s | %s\n", what, got, baseline, verdict, map[bool]string{true: "met", false: "MISSED"}[met])
+}
