@@ -68,11 +68,14 @@ func (s *Spoke) hooksVariable(f *printer.File) {
 			jen.Id(fromHub).Func().Params(hubType).Params(spokeType, jen.Error()),
 		))
 	}
+	// With a named type, a new hook is no change to the variable's type.
+	typeName := "conversionHooksOf" + s.Kind.Root.Name
 	f.Add(
 		jen.Comment(s.HooksName()+" holds the parts of conversion that the schemas do not explain."),
 		jen.Comment("Set them in an init function, in a file of your own."),
-		jen.Var().Id(s.HooksName()).Struct(fields...),
+		jen.Var().Id(s.HooksName()).Id(typeName),
 	)
+	f.Add(jen.Type().Id(typeName).Struct(fields...))
 }
 
 func (s *Spoke) pairVariable(f *printer.File) {
