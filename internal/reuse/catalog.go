@@ -48,6 +48,8 @@ type structure struct {
 
 // member is a field of a struct, or of one that it has inline.
 type member struct {
+	// name is Type.key, with the type that declares the field.
+	name string
 	key  string
 	t    reflect.Type
 	doc  string
@@ -113,7 +115,7 @@ func membersOf(t reflect.Type) []*member {
 		case field.Anonymous && tags[0] == "":
 			members = append(members, membersOf(field.Type)...)
 		case tags[0] != "-":
-			members = append(members, &member{key: tags[0], t: field.Type, doc: docs[tags[0]], tags: tags[1:]})
+			members = append(members, &member{name: t.Name() + "." + tags[0], key: tags[0], t: field.Type, doc: docs[tags[0]], tags: tags[1:]})
 		}
 	}
 	return members

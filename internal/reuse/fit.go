@@ -45,7 +45,7 @@ func fitStruct(node *schema.Node, s *structure) *obstacle {
 			if found := fit(property, m.t); found != nil {
 				return found
 			}
-			if reason := s.presenceObstacle(property, m); reason != "" {
+			if reason := presenceObstacle(property, m); reason != "" {
 				return &obstacle{property, reason}
 			}
 		case m.isAlwaysWritten():

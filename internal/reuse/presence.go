@@ -9,37 +9,16 @@ import (
 	"github.com/crdloom/crdloom/internal/schema"
 )
 
-// ownDefaults are those that k8s.io/api declares on fields that drop their zero
-// value. Kubernetes itself reads "" there as the default, so nothing is lost.
-// Reflection cannot see them; a test holds them equal to the source.
-var ownDefaults = map[string]string{
-	"ContainerPort.protocol":                     `"TCP"`,
-	"ServicePort.protocol":                       `"TCP"`,
-	"ISCSIVolumeSource.iscsiInterface":           `"default"`,
-	"ISCSIPersistentVolumeSource.iscsiInterface": `"default"`,
-	"RBDVolumeSource.keyring":                    `"/etc/ceph/keyring"`,
-	"RBDVolumeSource.pool":                       `"rbd"`,
-	"RBDVolumeSource.user":                       `"admin"`,
-	"RBDPersistentVolumeSource.keyring":          `"/etc/ceph/keyring"`,
-	"RBDPersistentVolumeSource.pool":             `"rbd"`,
-	"RBDPersistentVolumeSource.user":             `"admin"`,
-	"ScaleIOVolumeSource.fsType":                 `"xfs"`,
-	"ScaleIOVolumeSource.storageMode":            `"ThinProvisioned"`,
-	"ScaleIOPersistentVolumeSource.fsType":       `"xfs"`,
-	"ScaleIOPersistentVolumeSource.storageMode":  `"ThinProvisioned"`,
-}
-
 // presenceObstacle says why it would matter that a member does not tell its zero
 // value from no value, or returns "". To Kubernetes' own types it does not, but a
 // CRD may have added a default or a rule.
-func (s *structure) presenceObstacle(property *schema.Node, m *member) string {
-	hasOtherDefault := property.Default != nil && !isZero(property.Default)
+func presenceObstacle(property *schema.Node, m *member) string {
 	switch {
 	case m.dropsZero() && allowsZero(property):
 		switch {
-		case hasOtherDefault && ownDefaults[s.goType.Name+"."+m.key] != string(property.Default):
+		case hasDefault(property) && ownDefaults[m.name] != string(property.Default):
 			return "has a default, which would replace an explicit empty value that the type drops"
-		case property.Required && property.Default == nil:
+		case property.Required && property.Default == nil && !ownRequired[m.name]:
 			return "is required and may be empty, but the type drops an empty value"
 		case property.Default == nil && presenceIsChecked(property):
 			return "is checked for presence, but the type drops an empty value"
@@ -47,7 +26,7 @@ func (s *structure) presenceObstacle(property *schema.Node, m *member) string {
 	// A server drops a null, or puts the default in its place, unless it allows null.
 	case m.isAlwaysWritten() && !m.canBeNil() && (!property.Required || property.Default != nil):
 		switch {
-		case hasOtherDefault || slices.ContainsFunc(property.Properties, hasDefault):
+		case hasDefault(property) || slices.ContainsFunc(property.Properties, hasDefault):
 			return "has a default, but the type always writes an empty value for it"
 		case !allowsZero(property):
 			return "is optional, but the type always writes an empty value for it, which the CRD refuses"
@@ -58,6 +37,7 @@ func (s *structure) presenceObstacle(property *schema.Node, m *member) string {
 	return ""
 }
 
+// hasDefault ignores a default that is the zero value anyway.
 func hasDefault(node *schema.Node) bool { return node.Default != nil && !isZero(node.Default) }
 
 func isZero(value json.RawMessage) bool {

@@ -95,7 +95,7 @@ func (r resemblance) isSmall(node *schema.Node) bool {
 func (r resemblance) isSomeRelease(node *schema.Node) bool {
 	return !slices.ContainsFunc(r.members[:r.shared], func(m *member) bool {
 		property := node.Property(m.key)
-		return property == nil || property.Required && m.isTaggedOptional()
+		return property == nil || property.Required && m.isTaggedOptional() && !ownRequired[m.name]
 	})
 }
 
@@ -108,6 +108,12 @@ func (s *structure) isNamedBy(node *schema.Node) bool {
 	endsIn := func(words string) bool {
 		capitalised := strings.ToUpper(words[:1]) + words[1:]
 		return strings.EqualFold(node.Key, words) || strings.HasSuffix(node.Key, capitalised)
+	}
+	// Many types come as twins that differ only in what they refer to.
+	for _, subject := range []string{"Secret", "ConfigMap"} {
+		if strings.HasPrefix(s.goType.Name, subject) && strings.Contains(strings.ToLower(node.Key), strings.ToLower(subject)) {
+			return true
+		}
 	}
 	return endsIn(s.goType.Name) || endsIn(s.goType.Name+"s") || slices.ContainsFunc(s.heldUnder, endsIn)
 }
