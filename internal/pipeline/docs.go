@@ -1,10 +1,22 @@
 package pipeline
 
 import (
+	"cmp"
 	"context"
+	"slices"
+	"strings"
+	"sync"
+
+	"go.yaml.in/yaml/v3"
+
 	"github.com/crdloom/crdloom/internal/diag"
 	"github.com/crdloom/crdloom/internal/emit"
+	"github.com/crdloom/crdloom/internal/emit/docs"
+	"github.com/crdloom/crdloom/internal/parallel"
+	"github.com/crdloom/crdloom/internal/schema"
 	"github.com/crdloom/crdloom/internal/source"
+	"github.com/crdloom/crdloom/internal/tfapi"
+	"github.com/crdloom/crdloom/internal/yamltree"
 )
 
 // DocsOptions are the settings of gen docs.
@@ -19,7 +31,84 @@ type DocsOptions struct {
 }
 
 // Docs returns the files of gen docs.
-func (j *Job) Docs(_ context.Context, _ DocsOptions) []emit.File {
-	j.Diags.Errorf(diag.Position{}, "gen docs is not built yet")
-	return nil
+func (j *Job) Docs(ctx context.Context, options DocsOptions) []emit.File {
+	// Pages show no markers, and a Go example needs some path to import.
+	options.Types.Markers = false
+	options.Types.ImportPath = cmp.Or(options.Types.ImportPath, "example.com/api")
+	groups := j.Model(options.Types)
+	if j.Diags.HasErrors() {
+		return nil
+	}
+	manifests := j.manifests(options.Examples)
+	if j.Diags.HasErrors() {
+		return nil
+	}
+	files := docs.Site{
+		Groups:    groups,
+		Provider:  tfapi.NewProvider(options.Provider, j.API()),
+		Manifests: manifests,
+		Markdown:  options.Format == "markdown",
+		Diags:     j.Diags,
+		PageDone:  j.counter("generating", len(slices.Collect(j.API().Kinds()))),
+	}.Files(ctx)
+	if err := ctx.Err(); err != nil {
+		j.Diags.Errorf(diag.Position{}, "stopped: %v", err)
+	}
+	return files
+}
+
+// manifests reads the user's examples, and keeps those of the selected kinds.
+func (j *Job) manifests(files []source.File) map[*schema.Kind][]docs.Manifest {
+	selected := map[string]*schema.Kind{}
+	for kind := range j.API().Kinds() {
+		selected[kind.String()] = kind
+	}
+	var mu sync.Mutex
+	byKind := map[*schema.Kind][]docs.Manifest{}
+	parallel.Each(files, func(file source.File) {
+		content, err := file.Read()
+		if err != nil {
+			j.Diags.Errorf(diag.Position{File: file.Name}, "%v", err)
+			return
+		}
+		source.Documents(file.Name, content, j.Diags, func(document *yaml.Node) {
+			at, apiVersion, name := yamltree.Position(file.Name, document), yamltree.Text(document, "apiVersion"), yamltree.Text(document, "kind")
+			kind := selected[apiVersion+"/"+name]
+			if kind == nil {
+				j.explainUnusedExample(at, apiVersion, name)
+				return
+			}
+			object, _ := yamltree.Value(document).(map[string]any)
+			mu.Lock()
+			defer mu.Unlock()
+			byKind[kind] = append(byKind[kind], docs.Manifest{Pos: at, Object: object})
+		})
+	})
+	if len(files) > 0 && len(byKind) == 0 && !j.Diags.HasErrors() {
+		j.Diags.Warnf(diag.Position{}, "none of the examples is of a kind that has a page, so all examples are made up")
+	}
+	return byKind
+}
+
+// explainUnusedExample warns of what looks like a slip. Objects of other groups,
+// such as the Secret beside a manifest, are to be expected.
+func (j *Job) explainUnusedExample(at diag.Position, apiVersion, name string) {
+	group, version, _ := strings.Cut(apiVersion, "/")
+	var kinds, versions []string
+	for _, known := range j.API().Known {
+		if known.Group == group {
+			kinds = append(kinds, known.Name)
+			if known.Name == name {
+				versions = append(versions, known.Version)
+			}
+		}
+	}
+	switch {
+	case len(versions) > 0 && !slices.Contains(versions, version):
+		j.Diags.Warnf(at, "the example is not used: %s has no version %q, only %s", name, version, strings.Join(versions, ", "))
+	case len(versions) == 0 && diag.Suggest(name, kinds) != "":
+		j.Diags.Warnf(at, "the example is not used: the inputs have no kind %q in %s%s", name, group, diag.Suggest(name, kinds))
+	default:
+		j.Diags.Detailf(at, "the example is not used: kind %q of %q has no page", name, apiVersion)
+	}
 }

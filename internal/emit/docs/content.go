@@ -1,0 +1,112 @@
+package docs
+
+import (
+	"slices"
+
+	"github.com/crdloom/crdloom/internal/emit/docs/gospell"
+	"github.com/crdloom/crdloom/internal/schema"
+	"github.com/crdloom/crdloom/internal/tfapi"
+)
+
+// content is all that a page says, in either format.
+type content struct {
+	*page
+	Description []paragraph
+	// Identity has the kind's names, in Kubernetes, Go and Terraform.
+	Identity []fact
+	// Facts are the constraints on the object as a whole.
+	Facts    []fact
+	Examples []*sample
+	Fields   []*field
+	// Parameters are set for a managed resource.
+	Parameters []*parameter
+	// Previous is nil for a kind's first version.
+	Previous *page
+	Changes  []change
+}
+
+func (s Site) contentOf(p *page) *content {
+	source := s.Provider.DataSource(p.Kind)
+	c := &content{
+		page:        p,
+		Description: paragraphs(p.Schema.Description),
+		Identity:    identity(p, source),
+		Facts:       factsOf(p.Schema),
+		Examples:    s.samples(p, source),
+		Fields:      (&treeBuilder{page: p, source: source, requiredBy: map[*schema.Node]*schema.Node{}}).children(&field{node: p.Schema, inGo: gospell.Root(p.goKind)}),
+	}
+	if p.IsManaged() {
+		c.Parameters = parameters(p.Kind, c.Fields)
+	}
+	if i := slices.Index(p.Versions, p); i > 0 {
+		c.Previous = p.Versions[i-1]
+		c.Changes = changesFrom(c.Previous, p)
+	}
+	return c
+}
+
+func identity(p *page, source *tfapi.DataSource) []fact {
+	var facts factList
+	scope := "Cluster"
+	if p.Namespaced {
+		scope = "Namespaced"
+	}
+	facts.add("API version", code(p.APIVersion()))
+	facts.add("Scope", plain(scope))
+	facts.add("Plural", code(p.Plural))
+	facts.add("Singular", code(p.Singular))
+	facts.add("Short names", codeList(p.ShortNames)...)
+	facts.add("Categories", codeList(p.Categories)...)
+	var subresources []string
+	if p.HasStatusSubresource {
+		subresources = append(subresources, "status")
+	}
+	if p.Scale != nil {
+		subresources = append(subresources, "scale")
+	}
+	facts.add("Subresources", codeList(subresources)...)
+	facts.add("Field selectors", codeList(p.SelectableFields)...)
+	for _, version := range p.Versions {
+		if version.Storage && version != p {
+			facts.add("Stored as", span{text: version.Version, isCode: true, href: version.Href()})
+		}
+	}
+	facts.add("Go type", code(p.pkg.Name+"."+p.goKind.Root.Name))
+	if source != nil {
+		facts.add("Terraform data source", code(source.Name))
+	}
+	return facts
+}
+
+// Tags say how the version stands.
+func (p *page) Tags() []tag {
+	var tags []tag
+	if p.IsManaged() {
+		tags = append(tags, tag{"managed", "managed resource"})
+	}
+	if p.Storage {
+		tags = append(tags, tag{"storage", "storage version"})
+	}
+	if p.Deprecated {
+		tags = append(tags, tag{"deprecated", "deprecated"})
+	}
+	if !p.Served {
+		tags = append(tags, tag{"removed", "not served"})
+	}
+	return tags
+}
+
+// Warning is what a reader must know before using the version, or "".
+func (p *page) Warning() string {
+	switch {
+	case !p.Served:
+		return "The API server does not serve this version. " + p.DeprecationWarning
+	case p.Deprecated:
+		return "This version is deprecated. " + p.DeprecationWarning
+	default:
+		return ""
+	}
+}
+
+// tag is a short mark beside a name. Its Class chooses its colour.
+type tag struct{ Class, Text string }

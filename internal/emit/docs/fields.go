@@ -1,0 +1,223 @@
+package docs
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/crdloom/crdloom/internal/emit/docs/gospell"
+	"github.com/crdloom/crdloom/internal/example"
+	"github.com/crdloom/crdloom/internal/managed"
+	"github.com/crdloom/crdloom/internal/schema"
+	"github.com/crdloom/crdloom/internal/tfapi"
+)
+
+// field is one property in a page's tree. A list or map and what it holds are one.
+type field struct {
+	node   *schema.Node
+	anchor string
+	// description has that of the items or values too.
+	description string
+	tags        []tag
+	facts       []fact
+	spellings   []spelling
+	// standard are Crossplane's own fields, which are folded away.
+	children, standard []*field
+	// size counts the fields below.
+	size       int
+	startsOpen bool
+	isRequired bool
+
+	inGo        gospell.Place
+	inTerraform string
+}
+
+// spelling is how one language names a field.
+type spelling struct{ language, path, typeName string }
+
+var standardKeys = map[string][]string{
+	"spec": {
+		"deletionPolicy", "managementPolicies", "managementPolicy", "providerConfigRef", "providerRef",
+		"publishConnectionDetailsTo", "writeConnectionSecretToRef",
+	},
+	"status": {"conditions", "lastHandledReconcileAt", "observedGeneration"},
+}
+
+type treeBuilder struct {
+	page   *page
+	source *tfapi.DataSource
+	// requiredBy has the node whose CEL rule requires a field.
+	requiredBy map[*schema.Node]*schema.Node
+}
+
+// children builds the fields below parent, required ones first.
+func (b *treeBuilder) children(parent *field) []*field {
+	holder := parent.node.Innermost()
+	for _, required := range example.RequiredByRules(holder) {
+		b.requiredBy[required] = holder
+	}
+	var fields []*field
+	for _, node := range holder.Properties {
+		fields = append(fields, b.field(parent, node))
+	}
+	slices.SortStableFunc(fields, func(a, b *field) int { return cmp.Compare(a.rank(), b.rank()) })
+	return fields
+}
+
+func (f *field) rank() int {
+	isTop := f.node.Parent.Role == schema.Root
+	switch {
+	case f.node.IsObjectHeader():
+		return 0
+	case isTop && f.node.Key == "status":
+		return 3
+	case f.isRequired || isTop && f.node.Key == "spec":
+		return 1
+	default:
+		return 2
+	}
+}
+
+func (b *treeBuilder) field(parent *field, node *schema.Node) *field {
+	f := &field{
+		node:        node,
+		anchor:      strings.TrimPrefix(parent.anchor+"."+anchorPart(node.Key), "."),
+		description: descriptionOf(node),
+		isRequired:  node.Required || b.requiredBy[node] != nil,
+	}
+	b.mark(f)
+	b.spell(parent, f)
+	isManaged := b.page.IsManaged()
+	for _, child := range b.children(f) {
+		f.size += 1 + child.size
+		if isManaged && slices.Contains(standardKeys[f.anchor], child.node.Key) {
+			f.standard = append(f.standard, child)
+		} else {
+			f.children = append(f.children, child)
+		}
+	}
+	f.startsOpen = f.size > 0 && (f.anchor == "spec" || isManaged && f.anchor == "spec.forProvider")
+	return f
+}
+
+func descriptionOf(node *schema.Node) string {
+	description := node.Description
+	for ; node.Elem != nil; node = node.Elem {
+		if inner := node.Elem.Description; !strings.Contains(description, inner) {
+			description += "\n\n" + inner
+		}
+	}
+	return strings.TrimSpace(description)
+}
+
+// mark gives a field its tags and facts.
+func (b *treeBuilder) mark(f *field) {
+	var facts factList
+	if f.isRequired {
+		f.tags = append(f.tags, tag{"required", "required"})
+	}
+	if holder := b.requiredBy[f.node]; holder != nil && !f.node.Required {
+		where := plain("the object")
+		if anchor := anchorOf(holder); anchor != "" {
+			where = span{text: holder.Path(), isCode: true, href: "#" + anchor}
+		}
+		facts.add("Required", plain("by a rule of "), where)
+	}
+	if slices.ContainsFunc(f.node.Rules, forbidsChange) {
+		f.tags = append(f.tags, tag{"immutable", "immutable"})
+	}
+	if b.page.IsManaged() && managed.PartOf(f.node) == managed.SecretPart {
+		f.tags = append(f.tags, tag{"secret", "secret"})
+	}
+	if target := b.page.targets[f.node]; target != nil {
+		f.tags = append(f.tags, tag{"reference", "→ " + target.Kind})
+		facts.add("Refers to", span{text: target.Kind, href: target.Href()}, plain(" in "+target.Group))
+	}
+	f.facts = append(facts, factsOf(f.node)...)
+}
+
+func forbidsChange(rule schema.Rule) bool {
+	compact := strings.Join(strings.Fields(rule.Rule), "")
+	return compact == "self==oldSelf" || compact == "oldSelf==self"
+}
+
+func (b *treeBuilder) spell(parent, f *field) {
+	f.spellings = []spelling{{language: "YAML", path: f.node.Path()}}
+	if f.inGo = parent.inGo.Field(f.node.Key); f.inGo.Type != nil {
+		f.spellings = append(f.spellings, spelling{"Go", f.inGo.Selector, f.inGo.TypeName()})
+	}
+	if b.source == nil {
+		return
+	}
+	if attribute := b.source.Attribute(f.node); attribute != nil {
+		path := parent.inTerraform + attribute.Name
+		f.spellings = append(f.spellings, spelling{"Terraform", path, attribute.Type.String()})
+		for t := attribute.Type; t.Elem != nil; t = t.Elem {
+			if t.Sort == tfapi.List {
+				path += "[0]"
+			} else {
+				path += `["key"]`
+			}
+		}
+		f.inTerraform = path + "."
+	}
+}
+
+// typeOf words a node's type for a reader of manifests.
+func typeOf(node *schema.Node) string {
+	switch {
+	case node.Type == schema.List:
+		return "[]" + typeOf(node.Elem)
+	case node.Type == schema.Map:
+		return "map[string]" + typeOf(node.Elem)
+	case node.IsQuantity():
+		return "quantity"
+	case node.IsObjectHeader() && node.Key == "metadata":
+		return "ObjectMeta"
+	default:
+		return node.Type.String()
+	}
+}
+
+// anchorOf returns the id of the field that shows a node: spec.ports.name.
+func anchorOf(node *schema.Node) string {
+	keys := node.Keys()
+	for i, key := range keys {
+		keys[i] = anchorPart(key)
+	}
+	return strings.Join(keys, ".")
+}
+
+// anchorPart spells a key so that no address needs to escape it and no two keys
+// are alike. A leading underscore is left to the ids of the page's own parts.
+func anchorPart(key string) string {
+	var part []byte
+	for i, c := range []byte(key) {
+		if c >= 'a' && c <= 'z' || c >= 'A' && c <= 'Z' || c >= '0' && c <= '9' || c == '-' || c == '_' && i > 0 {
+			part = append(part, c)
+		} else {
+			part = fmt.Appendf(part, "~%02X", c)
+		}
+	}
+	return cmp.Or(string(part), "~")
+}
+
+const standardTitle = "Standard Crossplane fields"
+
+func keysOf(fields []*field) string {
+	keys := make([]string, len(fields))
+	for i, f := range fields {
+		keys[i] = f.node.Key
+	}
+	return strings.Join(keys, ", ")
+}
+
+// shownKey quotes a key that would otherwise be hard to see.
+func shownKey(key string) string {
+	if key == "" || strings.ContainsFunc(key, func(r rune) bool { return r == ' ' || !strconv.IsPrint(r) }) {
+		return strconv.Quote(key)
+	}
+	return key
+}

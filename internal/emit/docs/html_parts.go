@@ -1,0 +1,215 @@
+package docs
+
+import (
+	"html"
+	"regexp"
+	"strings"
+)
+
+// htmlWriter writes the parts of a page that repeat. All that is not its own
+// markup goes through text. Anchors need no escaping.
+type htmlWriter struct{ strings.Builder }
+
+func (w *htmlWriter) markup(parts ...string) {
+	for _, part := range parts {
+		w.WriteString(part)
+	}
+}
+
+func (w *htmlWriter) text(text string) { w.WriteString(html.EscapeString(printable(text))) }
+
+func (w *htmlWriter) element(name, text string) {
+	w.markup("<", name, ">")
+	w.text(text)
+	w.markup("</", name, ">")
+}
+
+func (w *htmlWriter) spans(spans []span) {
+	for _, s := range spans {
+		if s.href != "" {
+			w.markup(`<a href="`, html.EscapeString(s.href), `">`)
+		}
+		switch {
+		case s.isBreak:
+			w.markup("<br>\n")
+		case s.isCode:
+			w.element("code", s.text)
+		default:
+			w.text(s.text)
+		}
+		if s.href != "" {
+			w.markup("</a>")
+		}
+	}
+}
+
+func (w *htmlWriter) paragraphs(paragraphs []paragraph) {
+	for _, p := range paragraphs {
+		if !p.isIndented {
+			w.markup("<p>")
+			w.spans(p.spans)
+			w.markup("</p>\n")
+			continue
+		}
+		w.markup(`<p class="as-written">`)
+		for _, s := range p.spans {
+			if s.isBreak {
+				s = plain("\n")
+			}
+			w.spans([]span{s})
+		}
+		w.markup("</p>\n")
+	}
+}
+
+func (w *htmlWriter) tags(tags []tag) {
+	for _, t := range tags {
+		w.markup(` <span class="tag `, t.Class, `">`)
+		w.text(t.Text)
+		w.markup("</span>")
+	}
+}
+
+func (w *htmlWriter) facts(facts []fact) {
+	if len(facts) == 0 {
+		return
+	}
+	w.markup(`<dl class="facts">`)
+	for _, f := range facts {
+		w.element("dt", f.Label)
+		w.markup("<dd>")
+		w.spans(f.Spans)
+		w.markup("</dd>")
+	}
+	w.markup("</dl>\n")
+}
+
+// A tree of more than largeTree fields puts each branch of up to packedBranch in
+// <noscript>. Without JavaScript that changes nothing. With it, kind.js parses a
+// branch when it is opened, and the page is ready several times sooner.
+const (
+	largeTree    = 2000
+	packedBranch = 1000
+)
+
+func (w *htmlWriter) tree(fields []*field) {
+	size := 0
+	for _, f := range fields {
+		size += 1 + f.size
+	}
+	for _, f := range fields {
+		w.field(f, size > largeTree)
+	}
+}
+
+func (w *htmlWriter) field(f *field, mayPack bool) {
+	w.markup(`<details class="field`)
+	if f.size > 0 {
+		w.markup(" parent")
+	}
+	w.markup(`" id="`, f.anchor, `"`)
+	if f.startsOpen {
+		w.markup(" open")
+	}
+	w.markup("><summary>")
+	w.element("b", shownKey(f.node.Key))
+	w.markup(" ")
+	w.element("i", typeOf(f.node))
+	w.tags(f.tags)
+	if f.description != "" {
+		w.markup(" ")
+		w.element("small", summary(f.description, 110))
+	}
+	w.markup(` <a href="#`, f.anchor, `" aria-label="Link to this field">#</a></summary><div>`)
+	w.paragraphs(paragraphs(f.description))
+	w.facts(f.facts)
+	w.spellings(f.spellings)
+	packs := mayPack && f.size > 0 && f.size <= packedBranch && !f.startsOpen
+	if packs {
+		w.markup("<noscript>")
+	}
+	for _, child := range f.children {
+		w.field(child, mayPack && !packs)
+	}
+	if len(f.standard) > 0 {
+		w.markup(`<details class="standard parent"><summary><b>`, standardTitle, "</b> ")
+		w.element("small", keysOf(f.standard))
+		w.markup("</summary><div>")
+		for _, child := range f.standard {
+			w.field(child, mayPack && !packs)
+		}
+		w.markup("</div></details>")
+	}
+	if packs {
+		w.markup("</noscript>")
+	}
+	w.markup("</div></details>\n")
+}
+
+func (w *htmlWriter) spellings(spellings []spelling) {
+	w.markup(`<dl class="spellings">`)
+	for _, s := range spellings {
+		w.markup("<dt>", s.language, "</dt><dd>")
+		w.element("code", s.path)
+		if s.typeName != "" {
+			w.markup(" ")
+			w.element("code", s.typeName)
+		}
+		w.markup("</dd>")
+	}
+	w.markup("</dl>\n")
+}
+
+func (w *htmlWriter) parameters(rows []*parameter) {
+	for _, row := range rows {
+		w.markup(`<tr><th scope="row"><code>`)
+		name := row.path
+		if parents, found := strings.CutSuffix(row.path, row.key); found && parents != "" {
+			w.element("span", parents)
+			name = row.key
+		}
+		w.text(name)
+		w.markup("</code>")
+		w.tags(row.tags)
+		w.markup("</th>")
+		for _, f := range row.in {
+			if f == nil {
+				w.markup("<td>–</td>")
+			} else {
+				w.markup(`<td><a href="#`, f.anchor, `">✓</a></td>`)
+			}
+		}
+		w.markup("</tr>\n")
+	}
+}
+
+// siblings links to the kinds of a page's group.
+func (w *htmlWriter) siblings(c *content) {
+	for _, other := range c.InGroup.Kinds {
+		if other == c.Current {
+			w.markup(`<a aria-current="page" href="`, html.EscapeString(c.Href()), `">`)
+		} else {
+			w.markup(`<a href="`, html.EscapeString(other.Href()), `">`)
+		}
+		w.text(other.Name)
+		w.markup("</a>\n")
+	}
+}
+
+// sourceToken finds a key that starts a line, or a string, in YAML, Go and HCL alike.
+var sourceToken = regexp.MustCompile(`(?m)^[ \t-]*([\w./-]+)(?::(?:[ \t]|$)| += )|("(?:[^"\\\n]|\\.)*")`)
+
+// source colours an example.
+func (w *htmlWriter) source(text string) {
+	done := 0
+	for _, match := range sourceToken.FindAllStringSubmatchIndex(text, -1) {
+		name, start, end := "b", match[2], match[3]
+		if start < 0 {
+			name, start, end = "i", match[4], match[5]
+		}
+		w.text(text[done:start])
+		w.element(name, text[start:end])
+		done = end
+	}
+	w.text(text[done:])
+}
