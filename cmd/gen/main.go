@@ -1,88 +1,100 @@
-// Command gen generates Go API packages from CRDs.
+// Command gen generates Go API packages, Terraform providers and reference
+// pages from CRDs. Flags go in; package crdloom does the work; an exit code comes out.
 package main
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"os"
-	"path/filepath"
+	"os/signal"
+	"runtime/debug"
+	"syscall"
 
 	"github.com/spf13/cobra"
 
-	"github.com/crdloom/crdloom/internal/config"
-	"github.com/crdloom/crdloom/internal/diag"
-	"github.com/crdloom/crdloom/internal/emit"
-	"github.com/crdloom/crdloom/internal/pipeline"
-	"github.com/crdloom/crdloom/internal/source"
+	"github.com/crdloom/crdloom"
 )
 
+const (
+	exitDone        = 0
+	exitFound       = 1
+	exitBadInput    = 2
+	exitInterrupted = 130
+)
+
+// errFound ends a command that has already printed the drift, break or difference.
+var errFound = errors.New("found")
+
 func main() {
-	job := &pipeline.Job{Config: new(config.Config), Diags: new(diag.List)}
-	types := pipeline.TypesOptions{Markers: true}
-	var configFile, provider, format string
-	var manifests []string
-	var verbose, failed bool
-	command := &cobra.Command{Use: "gen types|terraform|docs|verify|diff INPUT...", Args: cobra.MinimumNArgs(2), Run: func(_ *cobra.Command, args []string) {
-		ctx := context.Background()
-		resolve := func(inputs []string) []source.File { return source.Resolve(ctx, inputs, source.Options{}, job.Diags) }
-		if configFile != "" {
-			job.Config = config.Load(configFile, job.Diags)
-		}
-		job.Files = resolve(args[1:])
-		types.Conversion = types.Conversion || types.Crossplane != "none"
-		var files []emit.File
-		var report []byte
-		switch args[0] {
-		case "types":
-			files = job.Types(ctx, types)
-		case "terraform":
-			files = job.Terraform(ctx, pipeline.TerraformOptions{ImportPath: types.ImportPath, Provider: provider})
-		case "docs":
-			files = job.Docs(ctx, pipeline.DocsOptions{Format: format, Examples: resolve(manifests), Types: types, Provider: provider})
-		case "verify":
-			report, failed = job.Verify(ctx, pipeline.VerifyOptions{Types: types, Objects: resolve(manifests)})
-		case "diff":
-			job.Files = resolve(args[2:])
-			report, failed = pipeline.Diff(&pipeline.Job{Files: resolve(args[1:2]), Filter: job.Filter, Config: job.Config, Diags: job.Diags}, job, types, format)
-		}
-		fmt.Print(string(report))
-		for _, d := range job.Diags.Sorted() {
-			if d.Severity != diag.Detail || verbose {
-				fmt.Fprintln(os.Stderr, d)
-			}
-		}
-		if job.Diags.HasErrors() {
-			os.Exit(2)
-		}
-		for _, file := range files {
-			path := filepath.Join(types.Dir, file.Path)
-			cobra.CheckErr(os.MkdirAll(filepath.Dir(path), 0o755))
-			cobra.CheckErr(os.WriteFile(path, file.Content, 0o644))
-		}
-	}}
-	flags := command.Flags()
-	flags.StringVarP(&types.Dir, "output", "o", "", "")
-	flags.StringVar(&types.ImportPath, "module", "example.com/api", "")
-	flags.StringVar(&types.Naming, "naming", "path", "")
-	flags.StringVar(&types.Crossplane, "crossplane", "none", "")
-	flags.BoolVar(&types.Conversion, "conversion", false, "")
-	flags.BoolVar(&types.Markers, "markers", true, "")
-	flags.BoolVar(&types.Clients, "clients", false, "")
-	flags.BoolVar(&types.ReuseK8s, "reuse-k8s", false, "")
-	flags.BoolVar(&types.Validation, "validation", false, "")
-	flags.BoolVar(&types.ShareTypes, "share-types", false, "")
-	flags.BoolVar(&verbose, "verbose", false, "")
-	flags.StringVar(&configFile, "config", "", "")
-	flags.StringVar(&provider, "provider", "k8s", "")
-	flags.StringVar(&format, "format", "", "")
-	flags.StringArrayVar(&manifests, "examples", nil, "")
-	flags.StringArrayVar(&manifests, "objects", nil, "")
-	flags.StringSliceVar(&job.Filter.Include, "include", nil, "")
-	flags.StringSliceVar(&job.Filter.Exclude, "exclude", nil, "")
-	if command.Execute() != nil {
-		os.Exit(2)
+	// A run is short and its garbage plentiful, so collect late, within a limit.
+	if os.Getenv("GOGC") == "" && os.Getenv("GOMEMLIMIT") == "" {
+		debug.SetGCPercent(400)
+		debug.SetMemoryLimit(768 << 20)
 	}
-	if failed {
-		os.Exit(1)
+	os.Exit(run())
+}
+
+func run() int {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	defer stop()
+	a := &app{progress: newProgressBar(os.Stderr)}
+	command, err := a.rootCommand().ExecuteContextC(ctx)
+	a.progress.stop()
+	if failure, ok := errors.AsType[*crdloom.Error](err); ok {
+		a.printDiagnostics(failure.Diagnostics)
+		return exitBadInput
 	}
+	switch {
+	case err == nil:
+		return exitDone
+	case errors.Is(err, errFound):
+		return exitFound
+	case ctx.Err() != nil && errors.Is(err, context.Canceled):
+		fmt.Fprintln(os.Stderr, "interrupted; the output is as it was")
+		return exitInterrupted
+	case a.started:
+		fmt.Fprintln(os.Stderr, "error:", err)
+	default:
+		fmt.Fprintf(os.Stderr, "error: %v\nRun '%s --help' for usage.\n", err, command.CommandPath())
+	}
+	return exitBadInput
+}
+
+// app holds the flags that commands share.
+type app struct {
+	options        crdloom.Options
+	check, verbose bool
+	progress       *progressBar
+	// started says that the command line was understood.
+	started bool
+}
+
+func (a *app) rootCommand() *cobra.Command {
+	cobra.EnableCommandSorting = false
+	root := &cobra.Command{
+		Use:   "gen",
+		Short: "Generate Go API packages, Terraform providers and reference pages from CRDs",
+		Long: `Generate Go API packages, Terraform providers and reference pages from CRDs.
+
+Exit codes: 0 done; 1 --check found drift, diff a breaking change, or verify a
+difference; 2 bad input or usage.`,
+		Example: `  gen types crds/ -o api
+  gen init crds/ && gen run
+  gen run --check
+  gen diff old-crds/ crds/`,
+		Version:       version(),
+		SilenceErrors: true,
+		SilenceUsage:  true,
+		RunE: func(command *cobra.Command, _ []string) error {
+			command.PrintErr(command.UsageString() + "\n")
+			return errors.New("name a command")
+		},
+	}
+	root.SetVersionTemplate("{{.Version}}\n")
+	root.PersistentFlags().StringVar(&a.options.Config, "config", "", "read settings from `FILE`, a crdloom.yaml")
+	root.PersistentFlags().BoolVarP(&a.verbose, "verbose", "v", false, "say more: every changed file, and why types were or were not reused")
+	root.AddCommand(a.typesCommand(), a.terraformCommand(), a.docsCommand(), a.runCommand(),
+		a.diffCommand(), a.verifyCommand(), a.initCommand(), schemaCommand(), versionCommand())
+	return root
 }

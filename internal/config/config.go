@@ -3,7 +3,11 @@
 package config
 
 import (
+	"bytes"
+	"errors"
 	"go/token"
+	"io"
+	"io/fs"
 	"os"
 	"path/filepath"
 
@@ -13,15 +17,22 @@ import (
 	"github.com/crdloom/crdloom/internal/yamltree"
 )
 
+// FileName is where gen run looks for the config.
+const FileName = "crdloom.yaml"
+
 // Version is the format of crdloom.yaml that this release reads.
 const Version = 1
 
 // Config is crdloom.yaml. Its zero value stands for no file.
 type Config struct {
+	// Pos is the start of the file.
+	Pos diag.Position `yaml:"-"`
 	// Dir is the folder that the file's paths are relative to.
 	Dir string `yaml:"-"`
 
-	Version     int        `yaml:"version" required:"true" doc:"The version of this file's format."`
+	Version     int `yaml:"version" required:"true" doc:"The version of this file's format."`
+	Selection   `yaml:",inline"`
+	Targets     []Target   `yaml:"targets" doc:"What gen run generates."`
 	Initialisms []Text     `yaml:"initialisms" doc:"Words to write as given in Go names, besides Go's own initialisms."`
 	Overrides   []Override `yaml:"overrides" doc:"Go names and types for single fields and kinds."`
 	Groups      []Group    `yaml:"groups" doc:"Folders for groups, in place of their names."`
@@ -46,27 +57,53 @@ func Values(texts []Text) []string {
 // Load reads and checks a config file.
 func Load(path string, diags *diag.List) *Config {
 	config := &Config{Dir: filepath.Dir(path)}
-	content, err := os.ReadFile(path)
-	if err != nil {
-		diags.Errorf(diag.Position{}, "reading the config: %v", err)
+	root, ok := readDocument(path, diags)
+	if !ok {
 		return config
 	}
-	var document yaml.Node
-	if err := yaml.Unmarshal(content, &document); err != nil {
-		diags.Errorf(diag.Position{File: path}, "%v", err)
-		return config
-	}
-	root := yamltree.Normalize(path, &document, diags)
 	switch version := yamltree.Get(root, "version"); {
 	case version == nil:
 		diags.Errorf(diag.Position{File: path, Line: 1}, "the config has no version; start it with \"version: %d\"", Version)
 	case yamltree.Value(version) != int64(Version):
 		diags.Errorf(yamltree.Position(path, version), "version %s is not known; this crdloom reads version %d", version.Value, Version)
 	default:
-		Decode(path, root, config, diags)
-		config.check(diags)
+		// Values that did not decode would only fail their checks a second time.
+		faults := new(diag.List)
+		if Decode(path, root, config, faults); !faults.HasErrors() {
+			config.check(faults)
+		}
+		diags.Add(faults.Sorted()...)
 	}
 	return config
+}
+
+// readDocument reads the file as inputs are read, whatever its encoding.
+func readDocument(path string, diags *diag.List) (root *yaml.Node, ok bool) {
+	content, err := os.ReadFile(path)
+	if pathError, failed := errors.AsType[*fs.PathError](err); failed {
+		advice := ""
+		if errors.Is(err, fs.ErrNotExist) {
+			advice = "; gen init writes a first config"
+		}
+		diags.Errorf(diag.Position{File: path}, "%v%s", pathError.Err, advice)
+		return nil, false
+	}
+	decoder := yaml.NewDecoder(bytes.NewReader(content))
+	faults := new(diag.List)
+	for !faults.HasErrors() {
+		var document yaml.Node
+		if err := decoder.Decode(&document); errors.Is(err, io.EOF) {
+			break
+		} else if err != nil {
+			faults.Errorf(diag.Position{File: path}, "%v", err)
+		} else if node := yamltree.Normalize(path, &document, faults); root == nil && !yamltree.IsNull(node) {
+			root = node
+		} else if !yamltree.IsNull(node) {
+			faults.Errorf(yamltree.Position(path, node), "a second document starts here; the config must be a single one")
+		}
+	}
+	diags.Add(faults.Sorted()...)
+	return root, !faults.HasErrors()
 }
 
 func (c *Config) check(diags *diag.List) {
@@ -79,4 +116,15 @@ func (c *Config) check(diags *diag.List) {
 		override.check(diags)
 	}
 	checkGroups(c.Groups, diags)
+	for _, target := range c.Targets {
+		target.check(diags)
+	}
+}
+
+// Path returns where a path that the file gives is.
+func (c *Config) Path(path string) string {
+	if filepath.IsAbs(path) {
+		return path
+	}
+	return filepath.Join(c.Dir, path)
 }

@@ -3,6 +3,7 @@ package config
 import (
 	"reflect"
 	"slices"
+	"strings"
 
 	"go.yaml.in/yaml/v3"
 
@@ -12,7 +13,7 @@ import (
 
 // Decode fills a struct from a normalised document, by its fields' yaml tags.
 // Unlike yaml's own decoder it reports every fault with its column and the
-// nearest key, honours `required:"true"`, and fills in fields called Pos.
+// nearest key, honours `required:"true"` and `enum:"a,b"`, and fills in fields called Pos.
 func Decode[Target any](file string, root *yaml.Node, target *Target, diags *diag.List) {
 	decoder{file, diags}.value("the file", root, reflect.ValueOf(target).Elem())
 }
@@ -66,18 +67,20 @@ func (d decoder) value(name string, node *yaml.Node, target reflect.Value) {
 }
 
 func (d decoder) fields(node *yaml.Node, target reflect.Value) {
+	if position := target.FieldByName("Pos"); position.IsValid() {
+		position.Set(reflect.ValueOf(yamltree.Position(d.file, node)))
+	}
 	var keys []string
-	for field, value := range target.Fields() {
-		key := field.Tag.Get("yaml")
+	for _, key := range keysOf(target.Type()) {
+		keys = append(keys, key.name)
+		value := yamltree.Get(node, key.name)
 		switch {
-		case field.Name == "Pos":
-			value.Set(reflect.ValueOf(yamltree.Position(d.file, node)))
-		case key != "" && key != "-":
-			keys = append(keys, key)
-			if field.Tag.Get("required") == "true" && yamltree.Get(node, key) == nil {
-				d.diags.Errorf(yamltree.Position(d.file, node), "the key %q is missing", key)
-			}
-			d.value(key, yamltree.Get(node, key), value)
+		case value == nil && key.required:
+			d.diags.Errorf(yamltree.Position(d.file, node), "the key %q is missing", key.name)
+		case value != nil && value.Kind == yaml.ScalarNode && key.enum != nil && !slices.Contains(key.enum, value.Value):
+			d.diags.Errorf(yamltree.Position(d.file, value), "%s is %q; it must be one of %s", key.name, value.Value, strings.Join(key.enum, ", "))
+		default:
+			d.value(key.name, value, target.FieldByIndex(key.field.Index))
 		}
 	}
 	for key := range yamltree.Pairs(node) {
@@ -104,4 +107,27 @@ func (d decoder) items(name string, node *yaml.Node, target reflect.Value) {
 		}
 		d.value("an item of "+name, item, target.Index(i))
 	}
+}
+
+// structKey is what a field's tags say. Decode and Schema both go by it.
+type structKey struct {
+	field    reflect.StructField
+	name     string
+	required bool
+	enum     []string
+}
+
+// keysOf lists a struct's keys, with those of the structs that it embeds.
+func keysOf(structType reflect.Type) []structKey {
+	var keys []structKey
+	for _, field := range reflect.VisibleFields(structType) {
+		key := structKey{field: field, name: field.Tag.Get("yaml"), required: field.Tag.Get("required") == "true"}
+		if enum := field.Tag.Get("enum"); enum != "" {
+			key.enum = strings.Split(enum, ",")
+		}
+		if !field.Anonymous && key.name != "" && key.name != "-" {
+			keys = append(keys, key)
+		}
+	}
+	return keys
 }

@@ -1,0 +1,94 @@
+package main
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+
+	"github.com/spf13/cobra"
+
+	"github.com/crdloom/crdloom/internal/config"
+	"github.com/crdloom/crdloom/internal/output"
+	"github.com/crdloom/crdloom/internal/source"
+)
+
+// usualInputs are where Kubebuilder, Crossplane and Helm projects keep their CRDs.
+var usualInputs = []string{"crds", "config/crd/bases", "config/crd", "package/crds"}
+
+func (a *app) initCommand() *cobra.Command {
+	var dir, module string
+	command := &cobra.Command{
+		Use:   "init [INPUT...]",
+		Short: "Write a first crdloom.yaml",
+		Long:  "Write a first crdloom.yaml, with one types target. With no INPUT, look for the CRDs in the\nusual folders. An existing file is never overwritten." + inputsHelp,
+		Example: `  gen init
+  gen init https://example.com/crds.yaml -o internal/api`,
+		RunE: func(_ *cobra.Command, inputs []string) error {
+			a.started = true
+			return writeStarter(cmp.Or(a.options.Config, config.FileName), inputs, dir, module)
+		},
+	}
+	outputFlag(command, &dir, "the target's output `DIR` (default api)")
+	command.Flags().StringVar(&module, "module", "", "the import `PATH` of DIR, where no go.mod gives it")
+	return command
+}
+
+func writeStarter(file string, inputs []string, dir, module string) error {
+	base, next := filepath.Dir(file), "gen run"
+	if file != config.FileName {
+		next += " --config " + file
+	}
+	for i, input := range inputs {
+		if source.IsLocal(input) {
+			inputs[i] = rebase(input, base)
+		}
+	}
+	for _, usual := range usualInputs {
+		if _, err := os.Stat(filepath.Join(base, usual)); err == nil && len(inputs) == 0 {
+			inputs = []string{usual}
+		}
+	}
+	if len(inputs) == 0 {
+		inputs, next = usualInputs[:1], "set its inputs, then "+next
+	}
+	err := output.Create(file, config.Starter(inputs, cmp.Or(rebase(dir, base), "api"), module))
+	if errors.Is(err, fs.ErrExist) {
+		return fmt.Errorf("%s already exists; edit it, or remove it first", file)
+	}
+	if err == nil {
+		fmt.Printf("wrote %s; next: %s\n", file, next)
+	}
+	return err
+}
+
+// rebase makes a path from the command line relative to the config's folder. It
+// does not clean the path, in which a double slash has a meaning.
+func rebase(path, base string) string {
+	if path == "" || filepath.IsAbs(path) {
+		return path
+	}
+	if back, err := filepath.Rel(output.RealPath(base), output.RealPath(".")); err == nil && back != "." {
+		path = back + "/" + path
+	}
+	return filepath.ToSlash(path)
+}
+
+func schemaCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:               "schema",
+		Short:             "Print the JSON Schema of crdloom.yaml",
+		Example:           "  gen schema > crdloom.schema.json",
+		Args:              cobra.ExactArgs(0),
+		ValidArgsFunction: cobra.NoFileCompletions,
+		RunE: func(*cobra.Command, []string) error {
+			schema, err := config.Schema()
+			if err == nil {
+				_, err = os.Stdout.Write(schema)
+			}
+			return err
+		},
+	}
+}

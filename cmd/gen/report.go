@@ -1,0 +1,87 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"os"
+
+	"github.com/spf13/cobra"
+
+	"github.com/crdloom/crdloom"
+)
+
+const unwrittenOutputHelp = "the `DIR` of gen types, for its import path; nothing is written"
+
+func (a *app) diffCommand() *cobra.Command {
+	var diff crdloom.DiffOptions
+	var types crdloom.TypesOptions
+	command := &cobra.Command{
+		Use:   "diff [OLD NEW]",
+		Short: "Say what a schema bump breaks",
+		Long: `Say what the change from the INPUT OLD to the INPUT NEW means for Go callers, and for stored
+objects and manifests. Exit 1 if it breaks either.
+
+With no inputs, compare what crdloom.lock pins with what the inputs of crdloom.yaml hold now.` + inputsHelp,
+		Example: `  gen diff old-crds/ crds/
+  gen diff cluster: crds/ --include example.com
+  gen diff --format markdown > bump.md`,
+		Args: func(_ *cobra.Command, inputs []string) error {
+			switch len(inputs) {
+			case 0:
+			case 2:
+				diff.Old, a.options.Inputs = inputs[:1], inputs[1:]
+			default:
+				return fmt.Errorf("name two inputs, OLD and NEW, or none; got %d (put a glob in quotes)", len(inputs))
+			}
+			return nil
+		},
+		RunE: a.report(func(ctx context.Context) (*crdloom.Report, error) {
+			diff.Types = ifGiven(types)
+			return crdloom.Diff(ctx, a.options, diff)
+		}),
+	}
+	choiceFlag(command, &diff.Format, "format", "write the report in `text|markdown|json`", "text", "markdown", "json")
+	outputFlag(command, &types.Dir, unwrittenOutputHelp)
+	typesFlags(command, &types)
+	a.readingFlags(command)
+	return command
+}
+
+func (a *app) verifyCommand() *cobra.Command {
+	var verify crdloom.VerifyOptions
+	var types crdloom.TypesOptions
+	command := &cobra.Command{
+		Use:   "verify INPUT...",
+		Short: "Prove that the generated Go turns back into the same CRDs",
+		Long: `Generate Go, turn it back into CRDs with controller-tools, and list each difference. Exit 1 on
+one that a marker could have expressed, or on a manifest that changes on its way through the types.` + inputsHelp,
+		Example: `  gen verify crds/
+  gen verify crds/ --objects manifests/`,
+		Args: a.needsInputs,
+		RunE: a.report(func(ctx context.Context) (*crdloom.Report, error) {
+			verify.Types = ifGiven(types)
+			return crdloom.Verify(ctx, a.options, verify)
+		}),
+	}
+	command.Flags().StringArrayVar(&verify.Objects, "objects", nil, "also round-trip the manifests in `PATH` (repeatable)")
+	outputFlag(command, &types.Dir, unwrittenOutputHelp)
+	typesFlags(command, &types)
+	a.readingFlags(command)
+	return command
+}
+
+// report returns the action of a command that prints a report.
+func (a *app) report(work func(context.Context) (*crdloom.Report, error)) func(*cobra.Command, []string) error {
+	return func(command *cobra.Command, _ []string) error {
+		report, err := interruptible(command.Context(), a, work)
+		a.progress.stop()
+		if err != nil {
+			return err
+		}
+		a.printDiagnostics(report.Diagnostics)
+		if _, err = os.Stdout.Write(report.Content); err == nil && report.Failed {
+			return errFound
+		}
+		return err
+	}
+}

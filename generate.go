@@ -1,0 +1,138 @@
+package crdloom
+
+import (
+	"cmp"
+	"context"
+
+	"github.com/crdloom/crdloom/internal/diag"
+	"github.com/crdloom/crdloom/internal/emit"
+	"github.com/crdloom/crdloom/internal/gomod"
+	"github.com/crdloom/crdloom/internal/output"
+	"github.com/crdloom/crdloom/internal/pipeline"
+)
+
+// generator makes a target's files of its job.
+type generator func(*pipeline.Job) []emit.File
+
+// generate checks every target's options before it reads an input, so that a
+// mistake in one costs no download.
+func generate(ctx context.Context, options Options, list func(*session) []target) (_ *Result, err error) {
+	defer recoverFault(&err)
+	s := newSession(options)
+	var targets []target
+	var generators []generator
+	var jobs []*pipeline.Job
+	result := new(Result)
+	steps := []func(){
+		func() {
+			targets = list(s)
+			s.checkFolders(targets)
+			for _, t := range targets {
+				generators = append(generators, s.generator(ctx, t))
+			}
+		},
+		func() {
+			jobs = s.jobsOf(ctx, targets)
+			for _, t := range targets {
+				s.resolve(ctx, t.examples)
+			}
+		},
+		func() {
+			for i, t := range targets {
+				name, dir := t.place()
+				result.add(output.Target{Generator: name, Dir: dir, Files: generators[i](jobs[i])})
+			}
+		},
+		func() {
+			s.noteMissingModules(targets, result.targets)
+			result.lock = s.lockChange()
+		},
+	}
+	for _, step := range steps {
+		if !s.diags.HasErrors() && ctx.Err() == nil {
+			step()
+		}
+	}
+	if result.Diagnostics, err = conclude(ctx, s.diags); err != nil {
+		return nil, err
+	}
+	return result, nil
+}
+
+func (s *session) checkFolders(targets []target) {
+	owners := map[string]target{}
+	for _, t := range targets {
+		_, dir := t.place()
+		place := output.RealPath(dir)
+		if dir == "" {
+			s.diags.Errorf(t.pos, "there is no output folder; name one with -o DIR")
+		} else if owner, taken := owners[place]; taken {
+			s.diags.Errorf(t.pos, "%s is also the output of the target on line %d; give each target a folder of its own", dir, owner.pos.Line)
+		}
+		owners[place] = t
+	}
+}
+
+func (s *session) generator(ctx context.Context, t target) generator {
+	switch {
+	case t.types != nil:
+		options := s.typesOptions(t.pos, *t.types, "")
+		return func(job *pipeline.Job) []emit.File { return job.Types(ctx, options) }
+	case t.terraform != nil:
+		options := pipeline.TerraformOptions{
+			ImportPath: s.importPath(t.pos, t.terraform.Dir, t.terraform.Module, ""),
+			Provider:   cmp.Or(t.terraform.Provider, defaultProvider),
+		}
+		return func(job *pipeline.Job) []emit.File { return job.Terraform(ctx, options) }
+	default:
+		_, provider := s.companions(t.selection)
+		options := pipeline.DocsOptions{
+			Format:   s.choice("format", t.docs.Format, "html", "markdown"),
+			Types:    s.unwrittenTypes(t.docs.Types, t.selection),
+			Provider: cmp.Or(t.docs.Provider, provider, defaultProvider),
+		}
+		return func(job *pipeline.Job) []emit.File {
+			options.Examples = s.resolve(ctx, t.examples)
+			return job.Docs(ctx, options)
+		}
+	}
+}
+
+// noteMissingModules gives one go get line for each go.mod that needs one.
+func (s *session) noteMissingModules(targets []target, generated []output.Target) {
+	needs, modules := map[string]*gomod.Needs{}, map[string]*gomod.Module{}
+	for i, t := range targets {
+		// With --module, a go.mod that cannot be read is no fault.
+		module, _ := gomod.Enclosing(generated[i].Dir)
+		if t.docs != nil || module == nil {
+			continue
+		}
+		if needs[module.File] == nil {
+			needs[module.File], modules[module.File] = new(gomod.Needs), module
+		}
+		crossplane := ""
+		if t.types != nil {
+			crossplane = t.types.Crossplane
+		}
+		needs[module.File].Add(generated[i].Files, module.ImportPath, crossplane)
+	}
+	for file, module := range modules {
+		if command := needs[file].GoGet(module); command != "" {
+			s.diags.Notef(diag.Position{}, "%s lacks modules that the output needs; in its folder, run:\n  %s", file, command)
+		}
+	}
+}
+
+// lockChange returns what the lock file must become, or nil if it is right.
+func (s *session) lockChange() *lockChange {
+	if s.lock == nil {
+		return nil
+	}
+	if !s.readsAllInputs {
+		s.lock.KeepUnused()
+	}
+	if !s.lock.Changed() {
+		return nil
+	}
+	return &lockChange{path: s.lockPath(), content: s.lock.Encode()}
+}
