@@ -124,6 +124,10 @@ func (s *session) newJob(files []source.File, selection config.Selection) *pipel
 		Files: files, Config: s.config, Diags: s.diags, Progress: s.options.Progress,
 		Filter: schema.Filter{Include: config.Values(selection.Include), Exclude: config.Values(selection.Exclude)},
 	}
+	job.Filter.Positions = map[string]diag.Position{}
+	for _, pattern := range slices.Concat(selection.Include, selection.Exclude) {
+		job.Filter.Positions[pattern.Value] = pattern.Pos
+	}
 	if dir := cacheDir(); dir != "" && !s.options.NoCache {
 		job.CacheDir = filepath.Join(dir, "output")
 	}
