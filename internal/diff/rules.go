@@ -37,9 +37,8 @@ func (d *kindDiff) rules(old, now *schema.Node) {
 			fresh = append(fresh, is)
 		}
 	}
-	onlyOne := len(fresh) == 1 && len(gone) == 1
 	for _, is := range fresh {
-		if was, edited := take(func(was schema.Rule) bool { return onlyOne || was.Message != "" && was.Message == is.Message }); edited {
+		if was, edited := take(func(was schema.Rule) bool { return was.Message == is.Message }); edited {
 			d.at(true, now, Change{Code: "rule-changed", Message: "CEL rule changed", Old: ruleText(was), New: ruleText(is)})
 		} else {
 			d.at(true, now, Change{Code: "rule-added", Message: "CEL rule added", New: ruleText(is)})
