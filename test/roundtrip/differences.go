@@ -10,6 +10,7 @@ import (
 
 	"k8s.io/apimachinery/pkg/api/resource"
 
+	"github.com/crdloom/crdloom/internal/apiserver"
 	"github.com/crdloom/crdloom/internal/schema"
 )
 
@@ -81,8 +82,8 @@ func (c *comparison) compareObjects(path string, node *schema.Node, want, got ma
 	}
 }
 
-// mayDrop allows for a null that means nothing, and for an empty status,
-// initProvider or atProvider.
+// mayDrop allows for a null that means nothing, for an empty status, initProvider
+// or atProvider, and for a zero spec that is invalid.
 func (c *comparison) mayDrop(node *schema.Node, value any) bool {
 	if node == nil || node.Role != schema.Property {
 		return false
@@ -92,6 +93,9 @@ func (c *comparison) mayDrop(node *schema.Node, value any) bool {
 	}
 	path := node.Path()
 	object, isObject := value.(map[string]any)
+	if isObject && path == "spec" {
+		return !node.Required && isZero(object) && serverRefuses(node, object)
+	}
 	if !isObject || path != "status" && (!c.isManaged || path != "spec.initProvider" && path != "status.atProvider") {
 		return false
 	}
@@ -101,6 +105,12 @@ func (c *comparison) mayDrop(node *schema.Node, value any) bool {
 		}
 	}
 	return true
+}
+
+// serverRefuses tells apart the random objects that no server would store.
+func serverRefuses(node *schema.Node, object map[string]any) bool {
+	validator, err := apiserver.NewValidator(node.ValidationProps(), false)
+	return err == nil && len(validator.Validate(object)) > 0
 }
 
 func isZero(value any) bool {

@@ -36,7 +36,7 @@ func crdJSON(t *testing.T, crd *apiextensionsv1.CustomResourceDefinition) string
 // generate runs gen types on CRDs that a server accepts, so with no warning.
 func generate(t *testing.T, module *testenv.Module, dir string, perKind int, inputs []string, flags ...string) roundtrip.Set {
 	t.Helper()
-	result := module.Gen(append(append([]string{"types", "-o", dir, "--module", testenv.ModulePath + "/" + dir}, flags...), inputs...)...)
+	result := module.Gen(append(append([]string{"types", "-o", dir}, flags...), inputs...)...)
 	if strings.Contains(result.Stderr, "warning") {
 		t.Errorf("%s: unexpected warnings:\n%s", dir, result.Stderr)
 	}
