@@ -1,0 +1,93 @@
+// Package reuse tests --reuse-k8s on CRDs that were made from the real types.
+package reuse
+
+import (
+	"bytes"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+
+	"golang.org/x/tools/go/packages"
+	"sigs.k8s.io/controller-tools/pkg/crd"
+	"sigs.k8s.io/controller-tools/pkg/genall"
+
+	"github.com/crdloom/crdloom/internal/diag"
+	"github.com/crdloom/crdloom/internal/reuse"
+	"github.com/crdloom/crdloom/internal/schema"
+	"github.com/crdloom/crdloom/test/roundtrip"
+	"github.com/crdloom/crdloom/test/testenv"
+)
+
+func controllerGen(t *testing.T, module *testenv.Module, options crd.Generator, from, to string) {
+	t.Helper()
+	var generator genall.Generator = options
+	runtime, err := genall.Generators{&generator}.ForRootsWithConfig(&packages.Config{Dir: module.Dir}, from)
+	if err != nil {
+		t.Fatal(err)
+	}
+	var errs bytes.Buffer
+	runtime.ErrorWriter, runtime.OutputRules.Default = &errs, genall.OutputToDirectory(module.Path(to))
+	if failed := runtime.Run(); failed {
+		t.Fatalf("controller-gen failed on %s: %s", from, &errs)
+	}
+}
+
+// specFields returns the name and type of each field of AppSpec.
+func specFields(source string) (fields []string) {
+	_, spec, _ := strings.Cut(source, "type AppSpec struct {")
+	for _, match := range regexp.MustCompile("(?m)^\t(\\w+) +(\\S+) +`").FindAllStringSubmatch(spec, -1) {
+		fields = append(fields, match[1]+" "+match[2])
+	}
+	return fields
+}
+
+func isReused(node *schema.Node) bool {
+	return node.Type == schema.Struct && reuse.Find(node, new(diag.List)) != nil
+}
+
+// Without descriptions, structure and keys alone must find the authors' types.
+func TestTheAuthorsTypesComeBack(t *testing.T) {
+	module := testenv.NewModule(t)
+	module.Copy("testdata/upstream", "upstream")
+	controllerGen(t, module, crd.Generator{MaxDescLen: new(0), GenerateEmbeddedObjectMeta: new(true)}, "./upstream", "crds")
+	result := module.Gen("types", "crds", "-o", "api", "--reuse-k8s", "--verbose")
+
+	want := specFields(testenv.ReadFile(t, "testdata/upstream/types.go"))
+	got := specFields(testenv.ReadFile(t, module.Path("api/example.com/v1/app_types.go")))
+	if len(want) == 0 || !slices.Equal(got, want) {
+		t.Errorf("got the fields %q, want %q; notes:\n%s", got, want, result.Stderr)
+	}
+	if note := "spec.template: reusing corev1.PodTemplateSpec"; !strings.Contains(result.Stderr, note) {
+		t.Errorf("--verbose lacks %q:\n%s", note, result.Stderr)
+	}
+
+	controllerGen(t, module, crd.Generator{MaxDescLen: new(0), GenerateEmbeddedObjectMeta: new(true)}, "./api/...", "again")
+	const file = "/example.com_apps.yaml"
+	if testenv.ReadFile(t, module.Path("crds"+file)) != testenv.ReadFile(t, module.Path("again"+file)) {
+		t.Error("controller-gen makes another CRD of the generated types than of the authors'")
+	}
+
+	api := roundtrip.Load(t, module.Path("crds"))
+	roundtrip.Check(t, module, roundtrip.Set{Dir: "api", API: api, Objects: roundtrip.RandomObjects(api, 30), Foreign: isReused})
+}
+
+func TestCorpusPrometheusTakesCoreValues(t *testing.T) {
+	set := testenv.Shared(t, "corpus", "operators", "prometheus")
+	module := testenv.NewModule(t)
+	args := []string{"types", set + "/crds", "-o", "api", "--reuse-k8s"}
+	if !testenv.FullCorpus() {
+		args = append(args, "--include", "Prometheus")
+	}
+	module.Gen(args...)
+	module.Copy("testdata/assign", "assign")
+	const want = `{"containers":[{"name":"proxy","image":"proxy:1","resources":{}}],"resources":{"limits":{"memory":"1Gi"}}}` + "\n"
+	if got := module.Go("run", "./assign").Stdout; got != want {
+		t.Errorf("got %s, want %s", got, want)
+	}
+	if testenv.FullCorpus() {
+		api := roundtrip.Load(t, set+"/crds")
+		objects := append(roundtrip.ReadObjects(t, set+"/objects.yaml"), roundtrip.RandomObjects(api, 5)...)
+		roundtrip.Check(t, module, roundtrip.Set{Dir: "api", API: api, Objects: objects, Foreign: isReused})
+	}
+}
