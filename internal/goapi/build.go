@@ -3,8 +3,10 @@ package goapi
 import (
 	"path"
 	"slices"
+	"strings"
 
 	"github.com/crdloom/crdloom/internal/diag"
+	"github.com/crdloom/crdloom/internal/managed"
 	"github.com/crdloom/crdloom/internal/naming"
 	"github.com/crdloom/crdloom/internal/parallel"
 	"github.com/crdloom/crdloom/internal/schema"
@@ -21,6 +23,14 @@ type Options struct {
 	// Reuse, if set, may give a Struct node a type of another package. It is
 	// called from many goroutines.
 	Reuse func(*schema.Node) *Type
+
+	// Upjet, if set, gives managed resources upjet's names, types and tags.
+	Upjet *naming.UpjetSpeller
+	// Runtime, if set, is the Crossplane whose types managed resources use.
+	Runtime *Runtime
+	// Facts must be set if Upjet or Runtime is. It is called from many
+	// goroutines, for managed resources only.
+	Facts func(*schema.Kind) *managed.Facts
 }
 
 // Override is what the config file says of one node. A kind's own name is the
@@ -48,7 +58,8 @@ func Locate(version *schema.Version, options Options) *Package {
 func Build(version *schema.Version, options Options, diags *diag.List) *Package {
 	pkg := Locate(version, options)
 	pkg.Kinds = parallel.Map(version.Kinds, func(kind *schema.Kind) *Kind {
-		return (&builder{Options: options, diags: diags, kind: &Kind{Schema: kind}, shared: map[string]*Decl{}}).build()
+		b := &builder{Options: options, diags: diags, kind: &Kind{Schema: kind}, shared: map[string]*Decl{}, blocks: map[*schema.Node]*Decl{}}
+		return b.build()
 	})
 	shareCrossplaneTypes(pkg)
 	nameDeclarations(pkg, options, diags)
@@ -63,9 +74,15 @@ type builder struct {
 	kind  *Kind
 	// shared has the Crossplane shapes met so far, by name.
 	shared map[string]*Decl
+	// blocks has the structs built so far under upjet's naming.
+	blocks map[*schema.Node]*Decl
 }
 
 func (b *builder) build() *Kind {
+	if b.Facts != nil && b.kind.Schema.IsManaged() {
+		b.kind.Facts = b.Facts(b.kind.Schema)
+		b.kind.Envelope = b.chooseEnvelope()
+	}
 	b.kind.Root = &Decl{Node: b.kind.Schema.Schema, Doc: b.kind.Schema.Schema.Description}
 	b.fillStruct(b.kind.Root)
 	b.kind.List = &Decl{Fields: []*Field{
@@ -112,7 +129,7 @@ func (b *builder) typeOf(node *schema.Node) *Type {
 
 func (b *builder) elemType(node *schema.Node) *Type {
 	elem := b.typeOf(node)
-	if node.Nullable && !elem.Is(JSON) {
+	if (node.Nullable || b.isUpjet(node) && holdsByPointer(node)) && !elem.Is(JSON) {
 		return elem.Nilable()
 	}
 	return elem
@@ -120,6 +137,8 @@ func (b *builder) elemType(node *schema.Node) *Type {
 
 func (b *builder) stringType(node *schema.Node) *Type {
 	switch values := node.StringEnum(); {
+	case b.isUpjet(node):
+		return String
 	case len(values) > 0:
 		decl := b.declare(Enum, node)
 		decl.isPlainData = true
@@ -137,7 +156,13 @@ func (b *builder) stringType(node *schema.Node) *Type {
 }
 
 func (b *builder) structType(node *schema.Node) *Type {
+	if b.isBlock(node) {
+		return b.blockType(node)
+	}
 	if !b.isSection(node) && !b.isOverriddenWithin(node) {
+		if imported := b.runtimeType(node); imported != nil {
+			return imported
+		}
 		if known := knownType(node); known != nil {
 			return known
 		}
@@ -181,13 +206,18 @@ func (b *builder) declare(form DeclForm, node *schema.Node) *Decl {
 func (b *builder) fillStruct(decl *Decl) {
 	node := decl.Node
 	var own []*Field
+	inlined := b.kind.Envelope.typeAt(node)
 	for _, property := range node.Properties {
-		if !property.IsObjectHeader() {
+		if !property.IsObjectHeader() && !inlined.has(property) {
 			own = append(own, b.field(property))
 		}
 	}
 	b.nameFields(node, own)
-	decl.Fields = append(headerFields(node), own...)
+	b.tagForTerraform(node, own)
+	if b.isUpjet(node) {
+		slices.SortFunc(own, func(a, b *Field) int { return strings.Compare(a.Name, b.Name) })
+	}
+	decl.Fields = slices.Concat(headerFields(node), inlined.fields(), own)
 	decl.Open = node.Open
 	decl.isPlainData = !decl.Open && !slices.ContainsFunc(decl.Fields, func(f *Field) bool { return !f.Type.IsPlainData() })
 }

@@ -39,7 +39,10 @@ type Field struct {
 	Type     *Type
 	Embedded bool
 	Presence Presence
-	Flag     Flag
+	// KeepsEmpty spells a pointer's OmitEmpty as omitzero. Under the rules of
+	// encoding/json/v2, which function-sdk-go follows, omitempty drops a set "" or {}.
+	KeepsEmpty bool
+	Flag       Flag
 	// ExtraTags follow the json tag: `tf:"name"`.
 	ExtraTags string
 	Markers   []string
@@ -72,6 +75,8 @@ func (f *Field) Tag() string {
 		tag = `json:",inline"`
 	case !f.FitsTag():
 		tag = `json:"-"`
+	case f.KeepsEmpty && f.Presence == OmitEmpty:
+		tag = `json:"` + f.Key + `,omitzero"`
 	default:
 		tag = `json:"` + f.Key + [...]string{`"`, `,omitempty"`, `,omitzero"`}[f.Presence]
 	}

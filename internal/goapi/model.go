@@ -7,6 +7,7 @@ import (
 	"iter"
 	"slices"
 
+	"github.com/crdloom/crdloom/internal/managed"
 	"github.com/crdloom/crdloom/internal/schema"
 )
 
@@ -43,6 +44,11 @@ type Kind struct {
 	List     *Decl
 	// Nested are the kind's other declarations, parents before children.
 	Nested []*Decl
+
+	// Facts is set for a managed resource under upjet's naming or a Runtime.
+	Facts *managed.Facts
+	// Envelope is set for a managed resource under a Runtime.
+	Envelope *Envelope
 }
 
 // DeclForm is the sort of a declaration.

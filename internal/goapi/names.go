@@ -19,6 +19,10 @@ func (b *builder) nameFields(node *schema.Node, fields []*Field) {
 	} else if node.EmbeddedResource {
 		reserved = naming.ReservedInEmbeddedResource
 	}
+	if inlined := b.kind.Envelope.typeAt(node); inlined != nil {
+		reserved = append([]string{inlined.Type.Name}, reserved...)
+	}
+	isUpjet := b.isUpjet(node)
 	scope := make(naming.Scope, len(fields))
 	claims := make([]naming.Claim, 0, len(fields))
 	for _, field := range fields {
@@ -27,7 +31,12 @@ func (b *builder) nameFields(node *schema.Node, fields []*Field) {
 			field.Name = pin(scope, override.FieldName, override, b.diags)
 			continue
 		}
-		plain := b.Speller.Field(field.Key)
+		var plain string
+		if isUpjet {
+			plain = upjetFieldName(b.Upjet, b.kind.Facts, field.Node)
+		} else {
+			plain = b.Speller.Field(field.Key)
+		}
 		field.Name = naming.Unreserved(plain, reserved)
 		claims = append(claims, naming.Claim{Name: &field.Name, Fallbacks: func() ([]string, string) {
 			return []string{plain + "_" + naming.Escape(field.Key)}, field.Key
@@ -60,6 +69,9 @@ func nameDeclarations(pkg *Package, options Options, diags *diag.List) {
 	n.scope.Reserve(reserved...)
 	n.pinnedTypes()
 	n.kinds(reserved)
+	if options.Upjet != nil {
+		n.upjetBlocks()
+	}
 	n.nestedTypes()
 	n.constants()
 }

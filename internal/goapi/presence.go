@@ -10,20 +10,39 @@ func (b *builder) field(node *schema.Node) *Field {
 	switch {
 	case b.isSection(node) && field.Type.Form == Declared:
 		b.holdByValue(field)
-	case node.Required && node.Default == nil && !b.isOmittedWhenZero(node.Parent):
+	case b.isSecretByValue(field):
+		if !node.Required || b.isOmittedWhenZero(node.Parent) {
+			field.Presence = OmitZero
+		}
+	case node.Required && node.Default == nil && !b.isOmittedWhenZero(node.Parent) && !b.isAlwaysNilable(field):
 		if node.Nullable && !field.Type.Is(JSON) {
 			field.Type = field.Type.Nilable()
 		}
 	default:
 		field.Type, field.Presence = field.Type.Nilable(), OmitZero
 		if field.Type.Form == Pointer {
-			field.Presence = OmitEmpty
+			field.Presence, field.KeepsEmpty = OmitEmpty, b.keepsEmpty(field)
 		}
 		if nullMatters(node) {
 			field.Flag = NullFlag
 		}
 	}
 	return field
+}
+
+// keepsEmpty reports whether a pointer's value can be written as "", [] or {}.
+// omitzero calls IsZero, so it is not for types that have that method, or may.
+func (b *builder) keepsEmpty(field *Field) bool {
+	held := field.Type.Elem
+	switch {
+	// The older apimachinery knows only omitempty, and there kinds encode themselves.
+	case b.Runtime == CrossplaneV1:
+		return false
+	case held.Form == Builtin:
+		return held.Is(String)
+	default:
+		return !held.Is(Time) && !held.Is(Quantity) && b.Overrides[field.Node].Type == nil
+	}
 }
 
 // nullMatters reports whether the server tells a null from a missing key.

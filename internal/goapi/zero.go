@@ -1,8 +1,6 @@
 package goapi
 
 import (
-	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
-
 	"github.com/crdloom/crdloom/internal/apiserver"
 	"github.com/crdloom/crdloom/internal/schema"
 )
@@ -14,9 +12,7 @@ func zeroIsValid(field *Field) bool {
 		return true
 	}
 	zero, _ := zeroValue(field.Type, field.Node).(map[string]any)
-	props := field.Node.ValidationProps()
-	keepWhatApplies(&props, zero, false)
-	validator, err := apiserver.NewValidator(props, false)
+	validator, err := apiserver.NewValidatorFor(zero, field.Node.ValidationProps(), false)
 	return err != nil || len(validator.Validate(zero)) == 0
 }
 
@@ -43,40 +39,5 @@ func zeroValue(t *Type, node *schema.Node) any {
 		return false
 	default:
 		return int64(0)
-	}
-}
-
-// keepWhatApplies drops the parts of a schema that say nothing of a value, since
-// preparing them, their CEL rules above all, is slow. What a rule above may
-// mention keeps its type.
-func keepWhatApplies(props *apiextensionsv1.JSONSchemaProps, value map[string]any, underRule bool) {
-	underRule = underRule || len(props.XValidations) > 0
-	for key, property := range props.Properties {
-		child, present := value[key]
-		switch {
-		case property.Default != nil:
-		case present:
-			object, _ := child.(map[string]any)
-			keepWhatApplies(&property, object, underRule)
-		case underRule:
-			dropRules(&property)
-			props.Properties[key] = property
-		default:
-			delete(props.Properties, key)
-		}
-	}
-}
-
-func dropRules(props *apiextensionsv1.JSONSchemaProps) {
-	props.XValidations = nil
-	for key, property := range props.Properties {
-		dropRules(&property)
-		props.Properties[key] = property
-	}
-	if props.Items != nil {
-		dropRules(props.Items.Schema)
-	}
-	if props.AdditionalProperties != nil && props.AdditionalProperties.Schema != nil {
-		dropRules(props.AdditionalProperties.Schema)
 	}
 }

@@ -1,18 +1,48 @@
 package pipeline
 
 import (
+	"github.com/crdloom/crdloom/internal/config"
 	"github.com/crdloom/crdloom/internal/emit"
+	"github.com/crdloom/crdloom/internal/emit/crossplane"
 	"github.com/crdloom/crdloom/internal/emit/types"
 	"github.com/crdloom/crdloom/internal/goapi"
+	"github.com/crdloom/crdloom/internal/naming"
+	"github.com/crdloom/crdloom/internal/provider"
 	"github.com/crdloom/crdloom/internal/schema"
 )
 
+// runtimeFor returns nil under --crossplane none.
+func runtimeFor(options TypesOptions) *goapi.Runtime {
+	return map[string]*goapi.Runtime{"v1": goapi.CrossplaneV1, "v2": goapi.CrossplaneV2}[options.Crossplane]
+}
+
 // configureCrossplane applies --naming and --crossplane to how packages are built.
-func (j *Job) configureCrossplane(_ *schema.API, _ *goapi.Options, _ TypesOptions) {}
+func (j *Job) configureCrossplane(api *schema.API, built *goapi.Options, options TypesOptions) {
+	if options.Naming == "upjet" {
+		built.Upjet = naming.NewUpjetSpeller(config.Values(j.Config.Initialisms)...)
+	}
+	if built.Runtime = runtimeFor(options); built.Runtime != nil || built.Upjet != nil {
+		built.Facts = provider.Load(j.Config, api, j.Diags).Facts
+	}
+}
 
-func typesOptionsFor(_ TypesOptions) types.Options { return types.Options{} }
+func typesOptionsFor(options TypesOptions) types.Options {
+	if runtimeFor(options) == nil {
+		return types.Options{}
+	}
+	return types.Options{SchemeBuilder: crossplane.SchemeBuilder()}
+}
 
-func (j *Job) crossplaneFiles(_ *goapi.Package, _ TypesOptions) []emit.File { return nil }
+func (j *Job) crossplaneFiles(pkg *goapi.Package, options TypesOptions) []emit.File {
+	if runtime := runtimeFor(options); runtime != nil {
+		return crossplane.Package(pkg, runtime, j.Diags)
+	}
+	return nil
+}
 
-// crossplaneReport says, once for the whole run, what the config lacks.
-func (j *Job) crossplaneReport(_ []*goapi.Group, _ TypesOptions) {}
+// crossplaneReport says what the config lacks.
+func (j *Job) crossplaneReport(groups []*goapi.Group, _ TypesOptions) {
+	for _, group := range groups {
+		crossplane.Report(group, j.Diags)
+	}
+}

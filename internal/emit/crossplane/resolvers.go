@@ -1,0 +1,154 @@
+package crossplane
+
+import (
+	"strconv"
+	"strings"
+
+	"github.com/dave/jennifer/jen"
+
+	"github.com/crdloom/crdloom/internal/diag"
+	"github.com/crdloom/crdloom/internal/goapi"
+	"github.com/crdloom/crdloom/internal/managed"
+	"github.com/crdloom/crdloom/internal/printer"
+	"github.com/crdloom/crdloom/internal/schema"
+)
+
+// resolver is the body of one kind's ResolveReferences.
+type resolver struct {
+	kind           *goapi.Kind
+	body           []jen.Code
+	usesNamespaces bool
+
+	links map[*schema.Node]managed.Link
+	// above has the nodes that lead to a link.
+	above map[*schema.Node]bool
+	diags *diag.List
+}
+
+func newResolver(kind *goapi.Kind, diags *diag.List) *resolver {
+	r := &resolver{kind: kind, links: map[*schema.Node]managed.Link{}, above: map[*schema.Node]bool{}, diags: diags}
+	if kind.Envelope == nil {
+		return r
+	}
+	for _, link := range kind.Facts.Links {
+		r.links[link.Field] = link
+		for node := link.Field.Parent; node != nil; node = node.Parent {
+			r.above[node] = true
+		}
+	}
+	r.body = r.inStruct(jen.Id("in"), kind.Root, 0)
+	for _, link := range r.links {
+		diags.Warnf(link.Field.Pos, "ResolveReferences leaves %s alone: Crossplane's types cannot hold its reference and selector, or their types are overridden",
+			link.Field.Path())
+	}
+	return r
+}
+
+func (r *resolver) method(f *printer.File) {
+	if len(r.body) == 0 {
+		return
+	}
+	f.Add(
+		jen.Comment("ResolveReferences fills the fields whose references or selectors are set, from the resources that they point to."),
+		jen.Func().Params(jen.Id("in").Op("*").Id(r.kind.Root.Name)).Id("ResolveReferences").Params(
+			jen.Id("ctx").Qual("context", "Context"), jen.Id("c").Qual("sigs.k8s.io/controller-runtime/pkg/client", "Reader"),
+		).Error().BlockFunc(func(body *jen.Group) {
+			body.Id("r").Op(":=").Op("&").Id("referenceResolver").Values(
+				jen.Id("ctx").Op(":").Id("ctx"), jen.Id("reader").Op(":").Id("c"), jen.Id("from").Op(":").Id("in"),
+			)
+			for _, statement := range r.body {
+				body.Add(statement)
+			}
+			body.Return(jen.Id("r").Dot("err"))
+		}),
+	)
+}
+
+func (r *resolver) inStruct(holder jen.Code, decl *goapi.Decl, depth int) []jen.Code {
+	var statements []jen.Code
+	for _, field := range decl.Fields {
+		if link, isLink := r.links[field.Node]; isLink {
+			statements = append(statements, r.resolve(holder, decl, field, link)...)
+		} else if r.above[field.Node] {
+			statements = append(statements, r.inValue(jen.Add(holder).Dot(field.Name), field.Type, depth)...)
+		}
+	}
+	return statements
+}
+
+// inValue reaches the structs in an addressable value.
+func (r *resolver) inValue(value jen.Code, t *goapi.Type, depth int) []jen.Code {
+	local := func(name string) *jen.Statement { return jen.Id(name + strconv.Itoa(depth+1)) }
+	around := func(head *jen.Statement, inner []jen.Code, after ...jen.Code) []jen.Code {
+		if len(inner) == 0 {
+			return nil
+		}
+		return []jen.Code{head.Block(append(inner, after...)...)}
+	}
+	switch {
+	case t.Struct() == nil:
+		return nil
+	case t.Form == goapi.Pointer:
+		return around(jen.If(jen.Add(value).Op("!=").Nil()), r.inValue(value, t.Elem, depth))
+	case t.Form == goapi.Slice:
+		return around(jen.For(local("i").Op(":=").Range().Add(value)), r.inValue(jen.Add(value).Index(local("i")), t.Elem, depth+1))
+	case t.Form == goapi.Map:
+		return around(jen.For(jen.List(local("key"), local("value")).Op(":=").Range().Add(value)),
+			r.inValue(local("value"), t.Elem, depth+1), jen.Add(value).Index(local("key")).Op("=").Add(local("value")))
+	default:
+		return r.inStruct(value, t.Struct(), depth)
+	}
+}
+
+// resolve calls a method of templates.References, if the link has the runtime's types.
+func (r *resolver) resolve(holder jen.Code, decl *goapi.Decl, field *goapi.Field, link managed.Link) []jen.Code {
+	isList := link.Field.Type == schema.List
+	var ref, selector jen.Code = jen.Nil(), jen.Nil()
+	var scopes []string
+	for _, node := range []*schema.Node{link.Ref, link.Selector} {
+		if node == nil {
+			continue
+		}
+		sibling, name, form := decl.Field(node.Key), "Selector", goapi.Pointer
+		if node == link.Ref {
+			ref, name = jen.Op("&").Add(holder).Dot(sibling.Name), "Reference"
+			if isList {
+				form = goapi.Slice
+			}
+		} else {
+			selector = jen.Add(holder).Dot(sibling.Name)
+		}
+		if sibling.Type.Form != form || sibling.Type.Elem.ImportPath != r.kind.Envelope.Runtime.TypesPath {
+			return nil
+		}
+		scope, isRuntimes := strings.CutSuffix(sibling.Type.Elem.Name, name)
+		if scopes = append(scopes, scope); !isRuntimes || scope != scopes[0] || scope != "" && scope != "Namespaced" {
+			return nil
+		}
+	}
+	delete(r.links, link.Field)
+	r.usesNamespaces = r.usesNamespaces || scopes[0] != ""
+	name := map[bool]string{false: "resolveOne", true: "resolveList"}[isList] + scopes[0]
+	return []jen.Code{jen.Id("r").Dot(name).Custom(jen.Options{Open: "(", Close: ")", Separator: ",", Multi: true},
+		linkLiteral(link), jen.Op("&").Add(holder).Dot(field.Name), ref, selector,
+	)}
+}
+
+func linkLiteral(link managed.Link) jen.Code {
+	return jen.Id("referenceLink").ValuesFunc(func(fields *jen.Group) {
+		fields.Id("field").Op(":").Lit(link.Field.Path())
+		if !link.IsConfigured() {
+			return
+		}
+		fields.Id("group").Op(":").Lit(link.Target.Group)
+		fields.Id("kind").Op(":").Lit(link.Target.Kind)
+		if len(link.Versions) > 0 {
+			fields.Id("versions").Op(":").Index().String().ValuesFunc(func(versions *jen.Group) {
+				for _, version := range link.Versions {
+					versions.Lit(version)
+				}
+			})
+		}
+		fields.Id("value").Op(":").Lit(link.Value)
+	})
+}
