@@ -23,6 +23,8 @@ const (
 	conversionHubList
 	// One version takes any value, and the other one only an object.
 	conversionObjectOnly
+	// In one version a server prunes every key inside the value.
+	conversionKeyless
 )
 
 // conversionPlan lists where two schemas differ. What it does not mention is
@@ -121,6 +123,8 @@ func (w *conversionWalk) value(plan *conversionPlan, value any) (any, bool) {
 		return nil, false
 	case value == nil:
 		return nil, true
+	case plan.step == conversionKeyless:
+		return value, !conversionHasKeys(value)
 	case plan.hook != nil:
 		return w.hooked(plan.hook, value)
 	case plan.unwraps(w.toHub):
@@ -142,6 +146,12 @@ func (w *conversionWalk) value(plan *conversionPlan, value any) (any, bool) {
 		return w.list(plan, items)
 	}
 	return value, true
+}
+
+func conversionHasKeys(value any) bool {
+	fields, _ := value.(map[string]any)
+	items, _ := value.([]any)
+	return len(fields) > 0 || slices.ContainsFunc(items, conversionHasKeys)
 }
 
 func (w *conversionWalk) hooked(hook *conversionHook, value any) (any, bool) {

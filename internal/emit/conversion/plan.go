@@ -17,6 +17,7 @@ const (
 	spokeList  step = "conversionSpokeList"
 	hubList    step = "conversionHubList"
 	objectOnly step = "conversionObjectOnly"
+	keyless    step = "conversionKeyless"
 )
 
 // plan is a conversionPlan of templates/conversion. It is nil where two schemas
@@ -36,6 +37,10 @@ func (p *plan) isEmpty() bool {
 // anything stands for a value that a schema keeps without describing it.
 var anything = &schema.Node{Role: schema.MapValue, Type: schema.Any, Constraints: new(schema.Constraints)}
 
+// anythingKeyless is a value under additionalProperties: true. With no schema
+// to name them, a server prunes the keys of any object in it.
+var anythingKeyless = &schema.Node{Role: schema.MapValue, Type: schema.Any, Constraints: new(schema.Constraints)}
+
 // planner compares a spoke's schema with its hub's.
 type planner struct {
 	hooks []*Hook
@@ -50,6 +55,8 @@ func (p *planner) compare(spoke, hub *schema.Node) *plan {
 		return &plan{step: spokeOnly}
 	case spoke == nil:
 		return &plan{step: hubOnly}
+	case spoke != hub && (spoke == anythingKeyless || hub == anythingKeyless):
+		return &plan{step: keyless}
 	}
 	planned := p.compareTypes(spoke, hub)
 	if planned == nil && (spoke.Type != hub.Type || spoke.Format != hub.Format || spoke.Required != hub.Required ||
@@ -176,6 +183,8 @@ func unnamed(node *schema.Node) *schema.Node {
 		return node.Elem
 	case node.Type == schema.Struct && !node.Open:
 		return nil
+	case node.AdditionalProperties != nil && *node.AdditionalProperties:
+		return anythingKeyless
 	default:
 		return anything
 	}
