@@ -31,6 +31,9 @@ type VerifyOptions struct {
 // Verify turns the generated Go back into CRDs, and reports whether anything
 // that markers can express differs.
 func (j *Job) Verify(ctx context.Context, options VerifyOptions) (report []byte, differs bool) {
+	if asked := options.Types; asked.Naming == "upjet" || asked.Crossplane == "v1" || asked.Crossplane == "v2" {
+		j.Diags.Notef(diag.Position{}, "verify checks the types of --naming path --crossplane none; Crossplane's own types bring their own schemas")
+	}
 	packages := j.VerifiedPackages(options.Types)
 	if j.Diags.HasErrors() {
 		return nil, false

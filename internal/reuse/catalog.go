@@ -20,9 +20,9 @@ import (
 	"github.com/crdloom/crdloom/internal/goapi"
 )
 
-// roots hold the types that CRDs embed. Every struct of k8s.io/api below them
+// Roots hold the types that CRDs embed. Every stable struct of k8s.io/api below them
 // can be reused. Of two that fit equally well, the one met first is taken.
-var roots = []any{
+var Roots = []any{
 	corev1.PodTemplateSpec{}, corev1.PersistentVolumeClaim{}, corev1.ServiceSpec{}, corev1.ObjectReference{},
 	corev1.PersistentVolumeSpec{}, corev1.Taint{}, corev1.ResourceQuotaSpec{}, corev1.LimitRangeSpec{},
 	corev1.LoadBalancerStatus{}, corev1.TopologySelectorTerm{},
@@ -52,8 +52,9 @@ type member struct {
 	name string
 	key  string
 	t    reflect.Type
-	doc  string
-	tags []string
+	// opening is that of the field's description.
+	opening string
+	tags    []string
 }
 
 // catalog is what reflection finds in the real types.
@@ -66,7 +67,7 @@ type catalog struct {
 
 var known = sync.OnceValue(func() *catalog {
 	c := &catalog{byType: map[reflect.Type]*structure{}, having: map[string][]*structure{}}
-	for _, root := range roots {
+	for _, root := range Roots {
 		c.add(reflect.TypeOf(root))
 	}
 	return c
@@ -83,7 +84,7 @@ func (c *catalog) add(t reflect.Type) *structure {
 	c.all, c.byType[t] = append(c.all, s), s
 	for _, m := range s.members {
 		s.byKey[m.key] = m
-		if strings.HasPrefix(t.PkgPath(), "k8s.io/api/") {
+		if isOffered(t) {
 			c.having[m.key] = append(c.having[m.key], s)
 		}
 		if held := c.add(m.t); held != nil {
@@ -97,6 +98,14 @@ func (c *catalog) add(t reflect.Type) *structure {
 		}
 	}
 	return s
+}
+
+// isOffered reports whether a type can be reused on its own. Alpha and beta
+// packages go away, and every API's conditions look like those of a built-in kind.
+func isOffered(t reflect.Type) bool {
+	path := t.PkgPath()
+	return strings.HasPrefix(path, "k8s.io/api/") && !strings.Contains(path, "alpha") && !strings.Contains(path, "beta") &&
+		!strings.HasSuffix(t.Name(), "Condition")
 }
 
 func encodesItself(t reflect.Type) bool {
@@ -115,7 +124,7 @@ func membersOf(t reflect.Type) []*member {
 		case field.Anonymous && tags[0] == "":
 			members = append(members, membersOf(field.Type)...)
 		case tags[0] != "-":
-			members = append(members, &member{name: t.Name() + "." + tags[0], key: tags[0], t: field.Type, doc: docs[tags[0]], tags: tags[1:]})
+			members = append(members, &member{name: t.Name() + "." + tags[0], key: tags[0], t: field.Type, opening: opening(docs[tags[0]]), tags: tags[1:]})
 		}
 	}
 	return members

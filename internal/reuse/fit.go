@@ -71,6 +71,8 @@ func fit(node *schema.Node, t reflect.Type) *obstacle {
 		return fit(node.Elem, t.Elem())
 	case t.Kind() == reflect.Int32 && node.Type == schema.Integer && !fitsInt32(node):
 		return &obstacle{node, "may need more than the 32 bits that the type has for it"}
+	case t == reflect.TypeFor[resource.Quantity]() && !node.IsQuantity():
+		return &obstacle{node, "lacks the pattern of a quantity, so it allows values that resource.Quantity cannot hold"}
 	case !holdsScalar(t, node):
 		return &obstacle{node, "is of type " + node.Type.String() + ", with values that " + t.String() + " cannot hold"}
 	default:
@@ -86,7 +88,7 @@ func fitsInt32(node *schema.Node) bool {
 func holdsScalar(t reflect.Type, node *schema.Node) bool {
 	switch t {
 	case reflect.TypeFor[resource.Quantity]():
-		return node.IsQuantity()
+		return true
 	case reflect.TypeFor[intstr.IntOrString]():
 		return node.Type == schema.IntOrString
 	case reflect.TypeFor[metav1.Time]():

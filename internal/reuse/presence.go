@@ -69,7 +69,7 @@ func presenceIsChecked(property *schema.Node) bool {
 	}
 	for above := property.Parent; above != nil; above = above.Parent {
 		if slices.ContainsFunc(above.Branches(), func(branch *schema.Node) bool { return requires(branch, above, property) }) ||
-			slices.ContainsFunc(above.Rules, func(rule schema.Rule) bool { return selects(rule.Rule, above, property) }) {
+			slices.ContainsFunc(above.Rules, func(rule schema.Rule) bool { return asksFor(rule.Rule, above, property) }) {
 			return true
 		}
 	}
@@ -98,8 +98,13 @@ func requires(branch, node, property *schema.Node) bool {
 	}
 }
 
-// selects reports whether a CEL rule of node names every key on the way to a property.
-func selects(rule string, node, property *schema.Node) bool {
+// asksFor reports whether a CEL rule of node seems to ask if a property is set.
+// One that compares with oldSelf does not count: k8s.io/api has those itself.
+func asksFor(rule string, node, property *schema.Node) bool {
+	asks := strings.Contains(rule, "has(") && strings.Contains(rule, "."+property.Key+")") || strings.Contains(rule, ".?"+property.Key)
+	if !asks || strings.Contains(rule, "oldSelf") {
+		return false
+	}
 	for ; property != node; property = property.Parent {
 		if property.Role == schema.Property && !strings.Contains(rule, property.Key) {
 			return false

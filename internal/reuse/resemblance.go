@@ -14,8 +14,8 @@ type resemblance struct {
 	*structure
 	// shared counts the keys that both have.
 	shared int
-	// named says that the node's key is one that Kubernetes uses for the type.
-	named bool
+	// named counts the letters of the node's key that point to the type.
+	named int
 	// quoted counts the properties whose description starts as the field's does.
 	quoted int
 }
@@ -39,31 +39,20 @@ func resembling(node *schema.Node) []resemblance {
 		if 2*count < len(s.members) || 3*count < 2*len(node.Properties) {
 			continue
 		}
-		r := resemblance{structure: s, shared: count, named: s.isNamedBy(node), quoted: s.quotedBy(node)}
+		r := resemblance{structure: s, shared: count, named: s.namedBy(node), quoted: s.quotedBy(node)}
 		if r.convinces(node) {
 			all = append(all, r)
 		}
 	}
 	slices.SortFunc(all, func(a, b resemblance) int {
-		return cmp.Or(cmp.Compare(b.shared, a.shared), trueFirst(a.named, b.named), cmp.Compare(b.quoted, a.quoted),
+		return cmp.Or(cmp.Compare(b.shared, a.shared), cmp.Compare(b.quoted, a.quoted), cmp.Compare(b.named, a.named),
 			cmp.Compare(len(b.heldUnder), len(a.heldUnder)), cmp.Compare(len(a.members), len(b.members)), cmp.Compare(a.rank, b.rank))
 	})
 	return all
 }
 
-func trueFirst(a, b bool) int {
-	switch {
-	case a == b:
-		return 0
-	case a:
-		return -1
-	default:
-		return 1
-	}
-}
-
 func (r resemblance) convinces(node *schema.Node) bool {
-	hinted := r.named || 2*r.quoted >= r.shared
+	hinted := r.named > 0 || 2*r.quoted >= r.shared
 	switch {
 	case r.shared >= largeShape:
 		return true
@@ -99,38 +88,39 @@ func (r resemblance) isSomeRelease(node *schema.Node) bool {
 	})
 }
 
-// isNamedBy reports whether the key that holds a node ends in a key that holds the
-// type in Kubernetes, as extraVolumes does, or in the type's name.
-func (s *structure) isNamedBy(node *schema.Node) bool {
+// namedBy returns how many letters of the key that holds a node point to the type.
+// They are its name, or a key that holds it in Kubernetes, as in extraVolumes.
+func (s *structure) namedBy(node *schema.Node) (letters int) {
 	for node.Role == schema.Item || node.Role == schema.MapValue {
 		node = node.Parent
 	}
-	endsIn := func(words string) bool {
-		capitalised := strings.ToUpper(words[:1]) + words[1:]
-		return strings.EqualFold(node.Key, words) || strings.HasSuffix(node.Key, capitalised)
-	}
-	// Many types come as twins that differ only in what they refer to.
-	for _, subject := range []string{"Secret", "ConfigMap"} {
-		if strings.HasPrefix(s.goType.Name, subject) && strings.Contains(strings.ToLower(node.Key), strings.ToLower(subject)) {
-			return true
+	for _, name := range append([]string{s.goType.Name, s.goType.Name + "s"}, s.heldUnder...) {
+		if strings.EqualFold(node.Key, name) || strings.HasSuffix(node.Key, strings.ToUpper(name[:1])+name[1:]) {
+			letters = max(letters, len(name))
 		}
 	}
-	return endsIn(s.goType.Name) || endsIn(s.goType.Name+"s") || slices.ContainsFunc(s.heldUnder, endsIn)
+	// Many types come as twins that differ only in what they refer to.
+	for _, subject := range []string{"Secret", "ConfigMap", "Deployment", "DaemonSet"} {
+		if strings.HasPrefix(s.goType.Name, subject) && strings.Contains(strings.ToLower(node.Key), strings.ToLower(subject)) {
+			letters += len(subject)
+		}
+	}
+	return letters
 }
 
 // quotedBy counts the descriptions that were copied from the type's source.
-// Releases reword their ends and recase their starts.
-func (s *structure) quotedBy(node *schema.Node) int {
-	const opening = 20
-	count := 0
+func (s *structure) quotedBy(node *schema.Node) (count int) {
 	for _, property := range node.Properties {
-		m := s.byKey[property.Key]
-		if m == nil || m.doc == "" {
-			continue
-		}
-		if length := min(len(m.doc), opening); len(property.Description) >= length && strings.EqualFold(property.Description[:length], m.doc[:length]) {
+		if m := s.byKey[property.Key]; m != nil && m.opening != "" && opening(property.Description) == m.opening {
 			count++
 		}
 	}
 	return count
+}
+
+// opening returns the start of a description's first sentence. Releases reword
+// the rest, and change case and line breaks.
+func opening(description string) string {
+	sentence, _, _ := strings.Cut(description[:min(len(description), 50)], ".")
+	return strings.ToLower(strings.ReplaceAll(sentence, "\n", " "))
 }

@@ -53,6 +53,7 @@ func TestFind(t *testing.T) {
 
 		"small, by chance":  {"x", "required: [name, value], properties: {name: STRING, value: STRING}", ""},
 		"a name, by chance": {"x", "properties: {name: STRING}", ""},
+		"words, by chance":  {"x", "required: [name], properties: {name: {type: string, description: Name is the name of the network.}}", ""},
 		"part, by chance":   {"x", "properties: {apiVersion: STRING, kind: STRING, name: STRING, namespace: STRING}", ""},
 
 		"another field": {"x", "properties: {value: STRING, note: STRING, " + toleration + "}",

@@ -47,7 +47,28 @@ func withNotes(description string, notes []string) []string {
 	if len(notes) == 0 {
 		return lines
 	}
-	return slices.Concat(lines, []string{"---"}, printer.Text(strings.Join(notes, "\n")))
+	return slices.Concat(withoutOpenFence(lines), []string{"---"}, printer.Text(strings.Join(notes, "\n")))
+}
+
+// withoutOpenFence escapes code fences if they may leave a block open, inside
+// which controller-gen reads on past ---. It does not count indented ones, but
+// gofmt may take an indent away.
+func withoutOpenFence(lines []string) []string {
+	escaped := slices.Clone(lines)
+	var fences, indented int
+	for i, line := range lines {
+		if words := strings.TrimSpace(line); strings.HasPrefix(words, "```") || strings.HasPrefix(words, "~~~") {
+			escaped[i] = strings.Replace(line, words, `\`+words, 1)
+			fences++
+			if words != line {
+				indented++
+			}
+		}
+	}
+	if fences%2 == 0 && indented%2 == 0 {
+		return lines
+	}
+	return escaped
 }
 
 func flagDoc(field *goapi.Field) string {
