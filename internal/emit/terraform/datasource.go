@@ -1,0 +1,105 @@
+package terraform
+
+import (
+	"strconv"
+	"sync"
+
+	"github.com/dave/jennifer/jen"
+
+	"github.com/crdloom/crdloom/internal/emit"
+	"github.com/crdloom/crdloom/internal/naming"
+	"github.com/crdloom/crdloom/internal/parallel"
+	"github.com/crdloom/crdloom/internal/printer"
+	"github.com/crdloom/crdloom/internal/tfapi"
+)
+
+// Package returns the files of the data sources that share a folder.
+func Package(sources []*tfapi.DataSource, importPath string, speller *naming.Speller) []emit.File {
+	structs := nameStructs(sources, speller)
+	return parallel.FlatMap(sources, func(source *tfapi.DataSource) []emit.File {
+		stem := source.Folder + "/" + source.FileStem
+		return []emit.File{
+			{Path: stem + "_manifest.go", Content: dataSourceFile(source, structs, importPath)},
+			{Path: stem + ".attributes.json", Content: attributesFile(source)},
+			{Path: stem + ".openapi.json", Content: openAPIFile(source.Kind)},
+		}
+	})
+}
+
+// The holes of the stencils below, in the order of Stamp's arguments.
+const (
+	typeHole = iota
+	stemHole
+	suffixHole
+	kindHole
+	datasourceHole
+	runtimeHole
+	contextHole
+)
+
+func dataSourceFile(source *tfapi.DataSource, structs structNames, importPath string) []byte {
+	f := printer.NewFile(source.Package)
+	f.Alias("embed", "_")
+	f.Qualifier("embed")
+	holes := []string{
+		source.GoName, source.FileStem, strconv.Quote("_" + source.ShortName), source.Kind.APIVersion() + " " + source.Kind.Name,
+		f.Qualifier(datasourcePath), f.Qualifier(importPath + "/" + runtimeFolder), f.Qualifier("context"),
+	}
+	for _, stencil := range dataSourceStencils() {
+		f.Stamp(stencil, holes...)
+	}
+	dataStruct(f, source, structs)
+	for _, stencil := range codecStencils() {
+		f.Stamp(stencil, holes...)
+	}
+	nestedStructs(f, source.Root, structs)
+	return f.Bytes()
+}
+
+// around returns an identifier with the name of the data source's type inside.
+func around(before, after string) *jen.Statement {
+	return jen.Id(before + printer.HoleText(typeHole) + after)
+}
+
+var dataSourceStencils = sync.OnceValue(func() []*printer.Stencil {
+	name, stem := printer.HoleText(typeHole), printer.HoleText(stemHole)
+	framework := func(id string) *jen.Statement { return printer.Hole(datasourceHole).Dot(id) }
+	method := func(id, doc, ctx, request string, body jen.Code) *printer.Stencil {
+		return printer.Declaration(jen.Comment(id+" "+doc), jen.Func().Params(around("*", "")).Id(id).Params(
+			jen.Id(ctx).Add(printer.Hole(contextHole)).Dot("Context"),
+			jen.Id(request).Add(framework(id+"Request")),
+			jen.Id("response").Op("*").Add(framework(id+"Response"))).Block(body))
+	}
+	delegate := func(id, doc string) *printer.Stencil {
+		return method(id, doc, "ctx", "request", around("kind", "").Dot(id).Call(jen.Id("ctx"), jen.Id("request"), jen.Id("response")))
+	}
+	embedded := func(what string) *printer.Stencil {
+		return printer.Declaration(jen.Comment("//go:embed "+stem+"."+what+".json"), jen.Var().Add(around(what, "")).String())
+	}
+	return []*printer.Stencil{
+		embedded("attributes"),
+		embedded("openapi"),
+		printer.Declaration(jen.Var().Add(around("kind", "")).Op("=").Add(printer.Hole(runtimeHole)).Dot("NewKind").Call(around("attributes", ""), around("openapi", ""))),
+		printer.Declaration(jen.Comment(name+" is the data source that writes a "+printer.HoleText(kindHole)+"."), jen.Type().Id(name).Struct()),
+		printer.Declaration(jen.Var().Id("_").Add(framework("DataSourceWithValidateConfig")).Op("=").Parens(around("*", "")).Call(jen.Nil())),
+		printer.Declaration(jen.Comment("New"+name+" returns the data source."),
+			jen.Func().Add(around("New", "")).Params().Add(framework("DataSource")).Block(jen.Return(around("&", "").Values()))),
+		method("Metadata", "returns the name of the data source.", "_", "request",
+			jen.Id("response").Dot("TypeName").Op("=").Id("request").Dot("ProviderTypeName").Op("+").Add(printer.Hole(suffixHole))),
+		method("Schema", "returns its attributes.", "_", "_", jen.Id("response").Dot("Schema").Op("=").Add(around("kind", "")).Dot("Schema").Call()),
+		delegate("ValidateConfig", "reports what an API server would refuse, as far as values are known."),
+		delegate("Read", "checks the configuration, and sets yaml and json."),
+	}
+})
+
+var codecStencils = sync.OnceValue(func() []*printer.Stencil {
+	return []*printer.Stencil{
+		printer.Declaration(jen.Comment("MarshalJSON writes the manifest as Read does, without checking it."),
+			jen.Func().Params(jen.Id("data").Add(around("", "Data"))).Id("MarshalJSON").Params().Params(jen.Index().Byte(), jen.Error()).Block(
+				jen.Return(around("kind", "").Dot("Marshal").Call(jen.Id("data"))))),
+		printer.Declaration(jen.Comment("UnmarshalJSON reads a manifest, less what the data source does not take."),
+			jen.Func().Params(jen.Id("data").Add(around("*", "Data"))).Id("UnmarshalJSON").Params(jen.Id("text").Index().Byte()).Params(jen.Err().Error()).Block(
+				jen.List(jen.Id("data").Dot("ApiVersion"), jen.Id("data").Dot("Kind"), jen.Err()).Op("=").Add(around("kind", "")).Dot("Unmarshal").Call(jen.Id("text"), jen.Id("data")),
+				jen.Return(jen.Err()))),
+	}
+})

@@ -1,0 +1,10 @@
+package templates
+
+import "embed"
+
+// Terraform is the fixed part of a provider, below the folder terraform. Its Go
+// files end in .txt, since this module does not require the plugin framework;
+// generated/provider compiles them.
+//
+//go:embed terraform
+var Terraform embed.FS
