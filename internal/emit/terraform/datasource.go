@@ -35,15 +35,14 @@ const (
 	datasourceHole
 	runtimeHole
 	contextHole
+	embedHole
 )
 
 func dataSourceFile(source *tfapi.DataSource, structs structNames, importPath string) []byte {
 	f := printer.NewFile(source.Package)
-	f.Alias("embed", "_")
-	f.Qualifier("embed")
 	holes := []string{
 		source.GoName, source.FileStem, strconv.Quote("_" + source.ShortName), source.Kind.APIVersion() + " " + source.Kind.Name,
-		f.Qualifier(datasourcePath), f.Qualifier(importPath + "/" + runtimeFolder), f.Qualifier("context"),
+		f.Qualifier(datasourcePath), f.Qualifier(importPath + "/" + runtimeFolder), f.Qualifier("context"), f.Qualifier("embed"),
 	}
 	for _, stencil := range dataSourceStencils() {
 		f.Stamp(stencil, holes...)
@@ -73,13 +72,10 @@ var dataSourceStencils = sync.OnceValue(func() []*printer.Stencil {
 	delegate := func(id, doc string) *printer.Stencil {
 		return method(id, doc, "ctx", "request", around("kind", "").Dot(id).Call(jen.Id("ctx"), jen.Id("request"), jen.Id("response")))
 	}
-	embedded := func(what string) *printer.Stencil {
-		return printer.Declaration(jen.Comment("//go:embed "+stem+"."+what+".json"), jen.Var().Add(around(what, "")).String())
-	}
 	return []*printer.Stencil{
-		embedded("attributes"),
-		embedded("openapi"),
-		printer.Declaration(jen.Var().Add(around("kind", "")).Op("=").Add(printer.Hole(runtimeHole)).Dot("NewKind").Call(around("attributes", ""), around("openapi", ""))),
+		printer.Declaration(jen.Comment("//go:embed "+stem+".attributes.json "+stem+".openapi.json"),
+			jen.Var().Add(around("files", "")).Add(printer.Hole(embedHole)).Dot("FS")),
+		printer.Declaration(jen.Var().Add(around("kind", "")).Op("=").Add(printer.Hole(runtimeHole)).Dot("NewKind").Call(around("files", ""), jen.Id(`"`+stem+`"`))),
 		printer.Declaration(jen.Comment(name+" is the data source that writes a "+printer.HoleText(kindHole)+"."), jen.Type().Id(name).Struct()),
 		printer.Declaration(jen.Var().Id("_").Add(framework("DataSourceWithValidateConfig")).Op("=").Parens(around("*", "")).Call(jen.Nil())),
 		printer.Declaration(jen.Comment("New"+name+" returns the data source."),
