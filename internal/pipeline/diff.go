@@ -1,11 +1,9 @@
 package pipeline
 
 import (
-	"maps"
 	"slices"
 	"strings"
 
-	"github.com/crdloom/crdloom/internal/config"
 	"github.com/crdloom/crdloom/internal/diag"
 	"github.com/crdloom/crdloom/internal/diff"
 	"github.com/crdloom/crdloom/internal/emit"
@@ -33,14 +31,19 @@ func Diff(older, newer *Job, options TypesOptions, format string) (report []byte
 	if failed() {
 		return nil, false
 	}
-	sides := parallel.Map([]int{0, 1}, func(i int) diff.Side { return jobs[i].diffSide(apis[i], apis[1-i], options) })
+	configs := []diffConfig{older.configureDiff(apis[0], options), newer.configureDiff(apis[1], options)}
+	for i, job := range jobs {
+		job.Diags.Add(configs[i].faultsAlsoOf(configs[1-i])...)
+	}
 	if failed() {
 		return nil, false
 	}
+	sides := parallel.Map([]int{0, 1}, func(i int) diff.Side { return jobs[i].diffSide(apis[i], configs[i].built, options) })
+	if failed() {
+		return nil, false
+	}
+	configs[1].warn(newer.Diags)
 	result := diff.Compare(sides[0], sides[1], diff.Options{Conversion: options.Conversion, ShareTypes: options.ShareTypes, Clients: options.Clients})
-	if failed() {
-		return nil, false
-	}
 	return result.Render(format), result.Breaking
 }
 
@@ -56,71 +59,40 @@ func (j *Job) loadForDiff() *schema.API {
 	return api
 }
 
-func (j *Job) diffSide(api, other *schema.API, options TypesOptions) diff.Side {
-	side := &Job{Filter: j.Filter, Config: configFor(*j.Config, api, other), Diags: j.Diags}
-	side.load.Do(func() { side.api = api })
-	return diff.Side{API: api, Groups: side.Model(options), FlagFiles: func(pkg *goapi.Package) []emit.File {
-		return side.crossplaneFiles(pkg, options)
-	}}
+// diffConfig is the config as it applies to one side. It need fit only one of
+// the two, since it was written before the bump or after it.
+type diffConfig struct {
+	built  goapi.Options
+	faults *diag.List
 }
 
-// configFor leaves out what applies only to the other side. What applies to
-// neither stays, and is an error as ever.
-func configFor(narrowed config.Config, api, other *schema.API) *config.Config {
-	hasGroup := func(api *schema.API, name string) bool {
-		return slices.ContainsFunc(api.Known, func(kind schema.Names) bool { return kind.Group == name })
-	}
-	narrowed.Groups = slices.DeleteFunc(slices.Clone(narrowed.Groups), func(group config.Group) bool {
-		return !hasGroup(api, group.Name) && hasGroup(other, group.Name)
+func (j *Job) configureDiff(api *schema.API, options TypesOptions) diffConfig {
+	side := &Job{Filter: j.Filter, Config: j.Config, Diags: new(diag.List)}
+	return diffConfig{side.buildOptions(api, options), side.Diags}
+}
+
+// faultsAlsoOf returns the faults of the entries that fit neither side.
+func (c diffConfig) faultsAlsoOf(other diffConfig) []diag.Diagnostic {
+	others := other.faults.Sorted()
+	return slices.DeleteFunc(c.faults.Sorted(), func(fault diag.Diagnostic) bool {
+		return !slices.ContainsFunc(others, func(d diag.Diagnostic) bool { return d.Position == fault.Position })
 	})
-	overrides := narrowed.Overrides
-	narrowed.Overrides = nil
-	for _, override := range overrides {
-		if override, applies := overrideFor(override, api, other); applies {
-			narrowed.Overrides = append(narrowed.Overrides, override)
-		}
-	}
-	return &narrowed
 }
 
-func overrideFor(override config.Override, api, other *schema.API) (config.Override, bool) {
-	here, there := nodesOf(override, api), nodesOf(override, other)
-	onlyThere := func(has func(*schema.Node) bool) bool {
-		return !slices.ContainsFunc(here, has) && slices.ContainsFunc(there, has)
+func (c diffConfig) warn(diags *diag.List) {
+	for _, fault := range c.faults.Sorted() {
+		if fault.Severity == diag.Error {
+			diags.Warnf(fault.Position, "after this bump, %s", fault.Message)
+		}
 	}
-	knows := func(api *schema.API) bool {
-		return slices.ContainsFunc(api.Known, func(kind schema.Names) bool { return kind.Matches(override.Kind) })
-	}
-	if len(here) == 0 {
-		return override, len(there) == 0 && (knows(api) || !knows(other))
-	}
-	if onlyThere(func(node *schema.Node) bool {
-		return node.Innermost().Type == schema.Struct || len(node.Innermost().StringEnum()) > 0
-	}) {
-		override.TypeName = ""
-	}
-	override.Constants = maps.Clone(override.Constants)
-	maps.DeleteFunc(override.Constants, func(value, _ string) bool {
-		return onlyThere(func(node *schema.Node) bool { return slices.Contains(node.Innermost().StringEnum(), value) })
-	})
-	if override.Type != "" && onlyThere(func(node *schema.Node) bool {
-		_, err := goapi.ParseType(override.Type, override.PlainData, node)
-		return err == nil
-	}) {
-		override.Type = ""
-	}
-	return override, true
 }
 
-func nodesOf(override config.Override, api *schema.API) []*schema.Node {
-	var nodes []*schema.Node
-	for kind := range api.Kinds() {
-		if !kind.Matches(override.Kind) {
-			continue
-		}
-		if node := kind.Schema.Lookup(override.Path); node != nil {
-			nodes = append(nodes, node)
-		}
+func (j *Job) diffSide(api *schema.API, built goapi.Options, options TypesOptions) diff.Side {
+	// Markers change no identifier, unless they keep two types from being shared.
+	options.Markers = options.Markers && options.ShareTypes
+	return diff.Side{
+		API:       api,
+		Groups:    parallel.Map(api.Groups, func(group *schema.Group) *goapi.Group { return j.buildGroup(group, built, options) }),
+		FlagFiles: func(pkg *goapi.Package) []emit.File { return j.crossplaneFiles(pkg, options) },
 	}
-	return nodes
 }

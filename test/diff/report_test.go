@@ -1,0 +1,172 @@
+package diff_test
+
+import (
+	"bytes"
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/yuin/goldmark"
+
+	"github.com/crdloom/crdloom/internal/schema"
+	"github.com/crdloom/crdloom/test/testenv"
+)
+
+func between(older, newer string) bump {
+	return bump{old: inMemory(older), new: inMemory(newer), options: plain}
+}
+
+func (b bump) text(t *testing.T) string {
+	report, _, diagnostics := b.run(t, "text")
+	return fmt.Sprint(string(report), diagnostics)
+}
+
+func TestChangesToAKind(t *testing.T) {
+	base := crd("Widget", "", "v1beta1", "v1")
+	edited := func(from, to string) string { return strings.Replace(base, from, to, 1) }
+	with := func(settings string) string { return edited("served: true", "served: true, "+settings) }
+	metadata := func(name string) string {
+		return edited("properties: {spec", "properties: {kind: {type: string}, metadata: {type: object, properties: {name: {"+name+"}}}, spec")
+	}
+	for _, test := range []struct {
+		old, new, want string
+		breaks         bool
+	}{
+		{base, base, "No changes.", false},
+		{base, crd("Widget", "", "v1"), "example.com/v1beta1 Widget\n    version removed", true},
+		{base, crd("Widget", "", "v1"), "example.com/v1beta1\n    package removed", true},
+		{base + crd("Gadget", "", "v1"), base, "Gadget\n    kind removed", true},
+		{base, edited("Namespaced", "Cluster"), "scope changed from Namespaced to Cluster", true},
+		{base, edited("things", "widgets"), "plural changed from things to widgets", true},
+		{base, edited("served: true", "served: false"), "no longer served", true},
+		{with("subresources: {status: {}}"), base, "status subresource removed", true},
+		{with("selectableFields: [{jsonPath: .spec.a}]"), base, "selectableFields changed from .spec.a to none", true},
+		{base, metadata("type: string, maxLength: 9"), "metadata.name: maxLength tightened from none to 9", true},
+		{metadata("type: string"), base, "No changes.", false},
+		{base, with("deprecated: true, storage: true"), "now the storage version\n    now deprecated", false},
+		{base, base + crd("Gadget", "", "v1beta1", "v1"), "Nothing breaks. 1 new kind.", false},
+		{base, crd("Widget", "", "v1alpha1", "v1beta1", "v1"), "Nothing breaks. 1 new version.", false},
+	} {
+		b := between(test.old, test.new)
+		if got := b.text(t); !strings.Contains(got, test.want) || b.report(t).Breaking != test.breaks {
+			t.Errorf("want %q, breaking %t; got:\n%s", test.want, test.breaks, got)
+		}
+	}
+}
+
+const selector = `s: {type: object, properties: {matchLabels: {type: object, additionalProperties: {type: string}},
+	matchExpressions: {type: array, items: {type: object, required: [key, operator],
+	properties: {key: {type: string}, operator: {type: string}, values: {type: array, items: {type: string}}}}}`
+
+func TestTheAdditionsThatBreak(t *testing.T) {
+	c := newChecker(t)
+	for want, b := range map[string]bump{
+		"Widget.Hub: removed, as the hub moved to a newer version":          between(crd("Widget", "", "v1beta1", "v1"), crd("Widget", "", "v1beta1", "v1", "v2")),
+		"WidgetSpec.S: type changed from *metav1.LabelSelector to *WidgetS": between(widget(selector+"}}"), widget(selector+", more: {type: string}}}")),
+		"WidgetSpec.PodIP: renamed: WidgetSpec.PodIP_podIP":                 between(widget("podIP: {type: string}"), widget("podIP: {type: string}, podIp: {type: string}")),
+	} {
+		if got := b.text(t); !strings.Contains(got, want) || len(b.report(t).Objects) > 0 {
+			t.Errorf("want %q, and no break for objects; got:\n%s", want, got)
+		}
+		c.agree(b)
+	}
+	if b := (bump{old: inMemory(widget("")), new: inMemory(crd("Widget", "", "v1", "v2"))}); b.report(t).Breaking {
+		t.Errorf("without conversion there is no hub to move, yet:\n%s", b.text(t))
+	}
+}
+
+func TestTheSuggestedOverrideAvoidsARename(t *testing.T) {
+	const nested = "a: {type: array, items: {type: object, properties: {b: {type: string, enum: [x]}}}}"
+	for _, b := range []bump{
+		between(widget("podIP: {type: string}"), widget("podIP: {type: string}, podIp: {type: string}")),
+		between(widget(`"on": {type: string}`), widget(`"on": {type: string}, "On": {type: string}`)),
+		between(widget(`"a.b": {type: string, enum: [http]}`), widget(`"a.b": {type: string, enum: [http, HTTP]}`)),
+		between(widget(nested), widget(nested+", aB: {"+withA+"}")),
+		between(widget(nested), widget(nested)+crd("WidgetA", "", "v1")),
+		between(crd("Widget", "", "v1")+crd("Other", "", "v1"), strings.Replace(widget(""), "things", "things, listKind: Widgets", 1)+crd("Other", "", "v1")+crd("WidgetList", "", "v1")),
+	} {
+		b.config = "overrides:\n"
+		for _, change := range (bump{old: b.old, new: b.new}).report(t).Go {
+			if change.Override != "" {
+				b.config += "- " + change.Override + "\n"
+			}
+		}
+		if !strings.Contains(b.config, "kind:") || len(b.report(t).Go) > 0 {
+			t.Errorf("with\n%s%s", b.config, b.text(t))
+		}
+	}
+}
+
+func TestSettingsNeedFitOnlyOneSide(t *testing.T) {
+	older, newer := widget("gone: {type: string}, e: {type: string, enum: [a, b]}"), widget("fresh: {type: string}, e: {type: string, enum: [a]}")+crd("Gadget", "", "v1")
+	for _, test := range []struct {
+		config, include, want string
+	}{
+		{config: "overrides: [{kind: Widget, path: spec.gone, name: Old}]", want: "WidgetSpec.Old: removed"},
+		{config: "overrides: [{kind: Widget, path: spec.gone, name: Old}]", want: "warning: after this bump, the override matches nothing"},
+		{config: "overrides: [{kind: Widget, path: spec.fresh, name: New}, {kind: Gadget, name: Tool}]", want: "WidgetSpec.Gone: removed"},
+		{config: "overrides: [{kind: Widget, path: spec.e, constants: {a: First, b: Second}}]", want: "example.com/v1\n    Second: removed\n    WidgetSpec"},
+		{config: "overrides: [{kind: Widget, path: spec.never, name: X}]", want: "crdloom.yaml:2:13: the override matches nothing"},
+		{include: "Gadget", want: "Nothing breaks. 1 new kind."},
+		{include: "Gizmo", want: `error: include "Gizmo" matches no group, version or kind`},
+	} {
+		b := between(older, newer)
+		b.config, b.filter = test.config, schema.Filter{Include: strings.Fields(test.include)}
+		if got := b.text(t); !strings.Contains(got, test.want) {
+			t.Errorf("%+v: got\n%s", test, got)
+		}
+	}
+}
+
+func TestBadInputIsAnErrorOnEitherSide(t *testing.T) {
+	for _, b := range []bump{between(widget("a: {type: array}"), widget("")), between(widget(""), widget("a: {type: array}"))} {
+		if report, _, diagnostics := b.run(t, "text"); report != nil || !strings.Contains(fmt.Sprint(diagnostics), "spec.a: array has no items") {
+			t.Errorf("got %s%v", report, diagnostics)
+		}
+	}
+	if _, _, diagnostics := between(widget(""), widget("")).run(t, "xml"); !strings.Contains(fmt.Sprint(diagnostics), "use text, markdown, json") {
+		t.Errorf("got %v", diagnostics)
+	}
+}
+
+func TestSchemaTextStaysText(t *testing.T) {
+	b := between(widget(`a: {type: string}`), widget(`a: {type: string, pattern: "`+"`x`` "+`<img src=x> [a](b) *c*\n# title \e[2J"}`))
+	markdown, _, _ := b.run(t, "markdown")
+	var html bytes.Buffer
+	if err := goldmark.Convert(markdown, &html); err != nil {
+		t.Fatal(err)
+	}
+	if want := "<code>`x`` &lt;img src=x&gt; [a](b) *c* # title \\x1b[2J</code>"; !strings.Contains(html.String(), want) {
+		t.Errorf("want %s in\n%s", want, &html)
+	}
+	if got := b.text(t); !strings.Contains(got, `*c* # title \x1b[2J`) {
+		t.Errorf("got %q", got)
+	}
+}
+
+func TestMarkdownFitsAComment(t *testing.T) {
+	var fields strings.Builder
+	for i := range 3000 {
+		fmt.Fprintf(&fields, "field%d: {type: string},", i)
+	}
+	markdown, _, _ := between(widget(fields.String()), widget("")).run(t, "markdown")
+	if len(markdown) > 65536 || !bytes.Contains(markdown, []byte("more are left out")) || !bytes.Contains(markdown, []byte("3000 breaking changes")) {
+		t.Errorf("got %d bytes: %.300s", len(markdown), markdown)
+	}
+}
+
+// The manual's example is what the command prints.
+func TestTheCommandInEachFormat(t *testing.T) {
+	for format, golden := range map[string]string{"text": "report.txt", "markdown": "report.md", "json": "report.json"} {
+		result := testenv.Run(t, "testdata", nil, testenv.Gen(t), "diff", "old.yaml", "new.yaml", "--format", format)
+		if result.ExitCode != 1 || result.Stdout != testenv.ReadFile(t, "testdata/"+golden) {
+			t.Errorf("%s: got %+v", format, result)
+		}
+	}
+	if !strings.Contains(testenv.ReadFile(t, testenv.Repo("docs", "diff.md")), testenv.ReadFile(t, "testdata/report.txt")) {
+		t.Error("docs/diff.md does not show testdata/report.txt")
+	}
+	if result := testenv.Run(t, "testdata", nil, testenv.Gen(t), "diff", "old.yaml", "old.yaml"); result.ExitCode != 0 {
+		t.Errorf("with no change: got %+v", result)
+	}
+}
