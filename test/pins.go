@@ -20,6 +20,7 @@ import (
 	_ "github.com/google/go-containerregistry/pkg/v1/remote"
 	_ "github.com/hashicorp/terraform-plugin-framework/providerserver"
 	_ "github.com/rogpeppe/go-internal/testscript"
+	_ "github.com/santhosh-tekuri/jsonschema/v6"
 	_ "github.com/spf13/cobra"
 	_ "github.com/yuin/goldmark"
 	_ "golang.org/x/exp/apidiff"
