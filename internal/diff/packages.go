@@ -51,7 +51,9 @@ func (d *packageDiff) report(identifier string, change Change, override string) 
 
 var removed = Change{Code: "removed", Message: "removed"}
 
-func renamed(to string) Change { return Change{Code: "renamed", Message: "renamed", New: to} }
+const renamedCode = "renamed"
+
+func renamed(to string) Change { return Change{Code: renamedCode, Message: "renamed", New: to} }
 
 func retyped(from, to string) Change {
 	return Change{Code: "type-changed", Message: "type changed", Old: from, New: to}
@@ -77,7 +79,7 @@ func (d *packageDiff) typeName(decl *goapi.Decl) {
 	case successor.Name != decl.Name:
 		change := renamed(successor.Name)
 		if d.now.decls[decl.Name] != nil {
-			change.Message = "renamed, as another type now has this name"
+			change.Message = "now names another type; this one is renamed"
 		}
 		d.report(decl.Name, change, d.now.typeOverride(successor, decl.Name))
 	default:

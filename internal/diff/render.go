@@ -53,6 +53,8 @@ func (r *Report) sections(quote func(string) string) []section {
 			text = quote(subject) + ": " + text
 		}
 		switch {
+		case change.Code == renamedCode:
+			return text + " to " + quote(change.New)
 		case change.Old != "" && change.New != "":
 			return text + " from " + quote(change.Old) + " to " + quote(change.New)
 		case change.Old != "" || change.New != "":

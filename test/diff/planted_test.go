@@ -10,6 +10,7 @@ import (
 	"sigs.k8s.io/yaml"
 
 	"github.com/crdloom/crdloom/internal/diff"
+	"github.com/crdloom/crdloom/internal/pipeline"
 	"github.com/crdloom/crdloom/internal/schema"
 	"github.com/crdloom/crdloom/internal/source"
 	"github.com/crdloom/crdloom/test/random"
@@ -156,6 +157,41 @@ func TestPlantedBreaksAreReported(t *testing.T) {
 				c.agree(b)
 			}
 		}
+	}
+}
+
+// Keys that spell each other's names, and their removal, make for renames.
+func TestRandomBumpsAgreeWithAPIDiff(t *testing.T) {
+	c, total := newChecker(t), 0
+	for seed := range uint64(150) {
+		maker := random.New(seed)
+		maker.Keys = []string{"port", "range", "portRange", "podIP", "podIp", "name", "a,b"}
+		definition := maker.CRD("example.com", "Widget", "v1beta1", "v1")
+		b := bump{old: encoded(t, definition), options: []pipeline.TypesOptions{plain, sharing}[seed%2]}
+		for range 3 {
+			mutate(maker, definition.Spec.Versions[maker.IntN(2)].Schema.OpenAPIV3Schema)
+		}
+		b.new = encoded(t, definition)
+		if total += c.agree(b); false {
+			t.Logf("seed %d:\n%s", seed, b.text(t))
+		}
+	}
+	if total == 0 {
+		t.Error("apidiff finds no break, so nothing was compared")
+	}
+}
+
+// mutate adds, replaces or removes one property.
+func mutate(maker *random.Source, props *random.Props) {
+	keys := slices.Sorted(maps.Keys(props.Properties))
+	key := keys[maker.IntN(len(keys))]
+	switch child := props.Properties[key]; {
+	case len(child.Properties) > 0 && maker.IntN(4) > 0:
+		mutate(maker, &child)
+	case len(keys) > 1 && maker.IntN(3) == 0:
+		delete(props.Properties, key)
+	default:
+		props.Properties[maker.Keys[maker.IntN(len(maker.Keys))]] = maker.Schema(2)
 	}
 }
 

@@ -63,7 +63,7 @@ func TestTheAdditionsThatBreak(t *testing.T) {
 	for want, b := range map[string]bump{
 		"Widget.Hub: removed, as the hub moved to a newer version":          between(crd("Widget", "", "v1beta1", "v1"), crd("Widget", "", "v1beta1", "v1", "v2")),
 		"WidgetSpec.S: type changed from *metav1.LabelSelector to *WidgetS": between(widget(selector+"}}"), widget(selector+", more: {type: string}}}")),
-		"WidgetSpec.PodIP: renamed: WidgetSpec.PodIP_podIP":                 between(widget("podIP: {type: string}"), widget("podIP: {type: string}, podIp: {type: string}")),
+		"WidgetSpec.PodIP: renamed to WidgetSpec.PodIP_podIP":                 between(widget("podIP: {type: string}"), widget("podIP: {type: string}, podIp: {type: string}")),
 	} {
 		if got := b.text(t); !strings.Contains(got, want) || len(b.report(t).Objects) > 0 {
 			t.Errorf("want %q, and no break for objects; got:\n%s", want, got)
