@@ -104,18 +104,6 @@ func Value(node *yaml.Node) any {
 	}
 }
 
-func number(node *yaml.Node) any {
-	var integer int64
-	if node.Tag == Int && node.Decode(&integer) == nil {
-		return integer
-	}
-	var float float64
-	if node.Decode(&float) == nil {
-		return float
-	}
-	return node.Value
-}
-
 // JSON returns a normalised node as compact JSON with sorted keys, so that
 // equal values have equal bytes.
 func JSON(node *yaml.Node) (json.RawMessage, error) {

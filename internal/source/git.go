@@ -1,0 +1,161 @@
+package source
+
+import (
+	"archive/tar"
+	"bytes"
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"net/url"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/crdloom/crdloom/internal/diag"
+)
+
+// repository is a path in a git repository. Its snapshot is a tar of the files
+// that count, so a commit that changes none of them keeps the digest.
+type repository struct {
+	url, ref, subpath string
+	// name is what the names of its files start with.
+	name  string
+	diags *diag.List
+}
+
+var validRef = regexp.MustCompile(`^[^-+\s:*^~?\\][^\s:*^~?\\]*$`)
+
+func isGit(input string) bool {
+	address, _, _ := cutSubpath(input)
+	return strings.HasSuffix(strings.TrimSuffix(address, "/"), ".git") || scpLike.MatchString(input) ||
+		slices.ContainsFunc([]string{"git::", "git+", "git://", "ssh://"}, func(prefix string) bool { return strings.HasPrefix(input, prefix) })
+}
+
+func newRepository(input, baseDir string, diags *diag.List) (origin, error) {
+	const form = "git+https://HOST/REPO.git//PATH?ref=REF"
+	address, subpath, query := cutSubpath(strings.TrimPrefix(strings.TrimPrefix(input, "git::"), "git+"))
+	r := repository{url: address, ref: "HEAD", subpath: cleanPath(subpath), name: Redact(address), diags: diags}
+	if query != "" {
+		// A plus stays a plus, as in the tag v1.0.0+up1.
+		escaped, isRef := strings.CutPrefix(query, "ref=")
+		ref, err := url.PathUnescape(escaped)
+		if !isRef || strings.Contains(escaped, "&") {
+			return nil, errors.New("a git input takes only the parameter ref; write " + form)
+		}
+		if err != nil || !validRef.MatchString(ref) {
+			return nil, fmt.Errorf("the ref %q is not the name of a branch, tag or commit", escaped)
+		}
+		r.ref, r.name = ref, r.name+"@"+ref
+	}
+	if address == "" || strings.HasPrefix(address, "-") || strings.Contains(address, "#") {
+		return nil, errors.New("this is not the address of a repository; write " + form)
+	}
+	if _, err := url.Parse(address); err != nil && strings.HasPrefix(address, "http") {
+		return nil, errInvalidURL
+	}
+	if IsLocal(address) && !strings.Contains(address, ":") && !filepath.IsAbs(address) {
+		r.url = realPath(filepath.Join(baseDir, address))
+	}
+	return r, nil
+}
+
+func (r repository) fetch(ctx context.Context, revision string) (snapshot, error) {
+	clone, err := newClone(ctx)
+	if err != nil {
+		return snapshot{}, err
+	}
+	defer clone.remove()
+	commit, err := clone.fetch(ctx, r.url, cmp.Or(revision, r.ref))
+	if err != nil {
+		return snapshot{}, err
+	}
+	blobs, err := clone.openBlobs(ctx)
+	if err != nil {
+		return snapshot{}, err
+	}
+	defer blobs.close()
+	entries, err := r.tree(ctx, clone, blobs, commit)
+	if err != nil {
+		return snapshot{}, err
+	}
+	if entries, err = pick(entries, r.subpath, r.diags); err != nil {
+		return snapshot{}, err
+	}
+	content, err := pack(entries)
+	return snapshot{content: content, revision: commit}, err
+}
+
+// tree lists a commit's files. They are read as stored, without a checkout, so
+// no filter, hook or line-ending setting has a say.
+func (r repository) tree(ctx context.Context, clone clone, blobs *blobReader, commit string) ([]entry, error) {
+	const linkMode, submoduleMode = "120000", "160000"
+	listing, err := clone.run(ctx, "ls-tree", "-r", "-z", commit)
+	if err != nil {
+		return nil, err
+	}
+	var entries []entry
+	for line := range strings.SplitSeq(listing, "\x00") {
+		details, name, _ := strings.Cut(line, "\t")
+		fields := strings.Fields(details)
+		if len(fields) != 3 {
+			continue
+		}
+		mode, object := fields[0], fields[2]
+		found := entry{path: name, File: File{Name: r.name + "//" + name, Read: func() ([]byte, error) { return blobs.read(object) }}}
+		switch {
+		case mode == submoduleMode:
+			if strings.HasPrefix(r.subpath+"/", name+"/") {
+				return nil, fmt.Errorf("%s is a submodule; name its own repository", name)
+			}
+			if r.subpath == "" || strings.HasPrefix(name, r.subpath+"/") {
+				r.diags.Warnf(diag.Position{File: found.Name}, "passing over a submodule; if it has CRDs, add its own repository as an input")
+			}
+			continue
+		case mode == linkMode:
+			target, err := found.Read()
+			if err != nil {
+				return nil, err
+			}
+			found.link = string(target)
+		case name != r.subpath && !isWanted(name):
+			continue
+		}
+		entries = append(entries, found)
+	}
+	return entries, nil
+}
+
+// pack writes a tar that depends on nothing but paths and contents. Locks hold its digest.
+func pack(entries []entry) ([]byte, error) {
+	slices.SortFunc(entries, func(a, b entry) int { return cmp.Compare(a.path, b.path) })
+	var packed bytes.Buffer
+	writer := tar.NewWriter(&packed)
+	for _, entry := range entries {
+		content, err := entry.Read()
+		if err != nil {
+			return nil, fmt.Errorf("%s: %w", entry.path, err)
+		}
+		if packed.Len()+len(content) > maxFileSize {
+			return nil, fmt.Errorf("the files are larger than the limit of %d MiB; name the folder with the CRDs, as in REPO.git//PATH", maxFileSize>>20)
+		}
+		if err := writer.WriteHeader(&tar.Header{Name: entry.path, Size: int64(len(content)), Mode: 0o644, Format: tar.FormatGNU}); err != nil {
+			return nil, err
+		}
+		if _, err := writer.Write(content); err != nil {
+			return nil, err
+		}
+	}
+	err := writer.Close()
+	return packed.Bytes(), err
+}
+
+func (r repository) files(content []byte, diags *diag.List) ([]entry, error) {
+	packed := archive{name: r.name, content: content, allowed: newAllowance(int64(len(content))), diags: diags}
+	entries, err := packed.entries(func(string) bool { return true })
+	if err != nil {
+		return nil, err
+	}
+	return packed.open(entries, r.subpath)
+}
