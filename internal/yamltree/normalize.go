@@ -103,6 +103,9 @@ func (n *normalizer) children(node *yaml.Node, depth int) extent {
 		isKey := node.Kind == yaml.MappingNode && i%2 == 0
 		if isKey && isMergeKey(written) {
 			hasMerge = true
+			if merged := node.Content[i+1]; merged.Kind == yaml.AliasNode && merged.Alias.Kind == yaml.SequenceNode {
+				n.refuse(merged, "<< merges an alias of a list, which kubectl refuses; write the list out")
+			}
 			continue
 		}
 		child, childSize := n.node(written, depth+1)
