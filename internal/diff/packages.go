@@ -20,28 +20,21 @@ type packageDiff struct {
 
 func comparePackages(old, now *surface) []GoChange {
 	d := &packageDiff{old: old, now: now, heirs: map[*goapi.Decl]*goapi.Type{}}
-	var defined []*goapi.Decl
-	for decl := range old.pkg.Decls() {
-		if successor := d.successor(decl); successor != nil && old.resolve(goapi.TypeOf(decl)).Decl == decl {
-			d.heirs[decl] = now.resolve(goapi.TypeOf(successor))
-			defined = append(defined, decl)
+	names := slices.Sorted(maps.Keys(old.decls))
+	for _, name := range names {
+		was, is := goapi.TypeOf(old.decls[name]), now.decls[name]
+		if is != nil && old.resolve(was) == was {
+			d.corresponds(was, goapi.TypeOf(is))
 		}
 	}
-	for _, decl := range defined {
-		d.members(decl, d.heirs[decl].Decl)
-	}
-	for decl := range old.pkg.Decls() {
-		d.typeName(decl)
-		for _, value := range decl.Constants {
-			d.constant(decl, value)
+	for _, name := range names {
+		d.typeName(old.decls[name])
+		for _, value := range old.decls[name].Constants {
+			d.constant(old.decls[name], value)
 		}
 	}
+	d.hooks()
 	d.extras("", "", "")
-	for _, name := range slices.Sorted(maps.Keys(old.extras[""])) {
-		if _, kept := now.extras[""][name]; kept {
-			d.extras(name+".", name, name)
-		}
-	}
 	return d.changes
 }
 
@@ -72,29 +65,45 @@ func (d *packageDiff) successor(decl *goapi.Decl) *goapi.Decl {
 	return namesake
 }
 
-func (d *packageDiff) typeName(decl *goapi.Decl) {
-	switch successor := d.successor(decl); {
-	case successor == nil:
-		d.report(decl.Name, removed, "")
-	case successor.Name != decl.Name:
-		change := renamed(successor.Name)
-		if d.now.decls[decl.Name] != nil {
-			change.Message = "now names another type; this one is renamed"
-		}
-		d.report(decl.Name, change, d.now.typeOverride(successor, decl.Name))
-	default:
-		was, is := d.old.resolve(goapi.TypeOf(decl)), d.now.resolve(goapi.TypeOf(successor))
-		if !d.corresponds(was, is) {
-			d.report(decl.Name, retyped(was.String(), is.String()), "")
-		} else if is.Decl != nil && was.Decl == decl && is.Decl.Form != decl.Form {
-			forms := map[goapi.DeclForm]string{goapi.Struct: "struct", goapi.Enum: "string"}
-			d.report(decl.Name, retyped(forms[decl.Form], forms[is.Decl.Form]), "")
-		}
+// rename returns a type's new name and the override that avoids it, if it has one.
+func (d *packageDiff) rename(decl *goapi.Decl) (name, override string) {
+	if decl == nil {
+		return "", ""
 	}
+	if successor := d.successor(decl); successor != nil && successor.Name != decl.Name {
+		return successor.Name, d.now.typeOverride(successor, decl.Name)
+	}
+	return "", ""
 }
 
-// corresponds reports whether is took the place of was. A type that is gone, and
-// reported as such, is succeeded by the first that stands where it stood.
+func (d *packageDiff) typeName(decl *goapi.Decl) {
+	change := removed
+	if namesake := d.now.decls[decl.Name]; namesake != nil {
+		was, is := d.old.resolve(goapi.TypeOf(decl)), d.now.resolve(goapi.TypeOf(namesake))
+		switch {
+		case !d.corresponds(was, is):
+			change = retyped(was.String(), is.String())
+			if was.String() == is.String() {
+				change = Change{Code: change.Code, Message: "is no longer the type of all fields that had it"}
+			}
+		case was.Decl == decl && is.Decl != nil && is.Decl.Form != decl.Form:
+			forms := map[goapi.DeclForm]string{goapi.Struct: "struct", goapi.Enum: "string"}
+			change = retyped(forms[decl.Form], forms[is.Decl.Form])
+		default:
+			return
+		}
+	}
+	name, override := d.rename(decl)
+	if name != "" {
+		if change = renamed(name); d.now.decls[decl.Name] != nil {
+			change.Message = "now names another type; this one is renamed"
+		}
+	}
+	d.report(decl.Name, change, override)
+}
+
+// corresponds reports whether is took the place of was. A type's heir is the
+// first that is found where it stood.
 func (d *packageDiff) corresponds(was, is *goapi.Type) bool {
 	was, is = d.old.resolve(was), d.now.resolve(is)
 	if was.Form != goapi.Declared {
@@ -130,7 +139,8 @@ func (d *packageDiff) members(was, is *goapi.Decl) {
 		namesake := byName[field.Name]
 		if namesake != nil {
 			if !d.corresponds(field.Type, namesake.Type) {
-				d.report(was.Name+"."+field.Name, retyped(field.Type.String(), namesake.Type.String()), "")
+				_, override := d.rename(field.Type.Innermost().Decl)
+				d.report(was.Name+"."+field.Name, retyped(d.old.text(field.Type), d.now.text(namesake.Type)), override)
 			}
 		} else if sameKey := is.Field(field.Key); sameKey != nil && !field.IsInline() {
 			d.report(was.Name+"."+field.Name, renamed(is.Name+"."+sameKey.Name), d.now.override(is, sameKey.Node, "name: "+yamlName(field.Name)))

@@ -26,6 +26,8 @@ type surface struct {
 	// extras are the identifiers that have no declaration in the Go view, with
 	// their types as text. Those of the package itself are under "".
 	extras map[string]map[string]string
+	// spokes are by the name of their hooks variable.
+	spokes map[string]*conversion.Spoke
 }
 
 type constant struct {
@@ -36,7 +38,7 @@ type constant struct {
 func newSurface(side Side, group *goapi.Group, pkg *goapi.Package, options Options) *surface {
 	s := &surface{
 		pkg: pkg, decls: map[string]*goapi.Decl{}, constants: map[string]constant{}, kinds: map[*goapi.Decl]*goapi.Kind{},
-		byOrigin: map[string]*goapi.Decl{}, extras: map[string]map[string]string{},
+		byOrigin: map[string]*goapi.Decl{}, extras: map[string]map[string]string{}, spokes: map[string]*conversion.Spoke{},
 	}
 	if options.ShareTypes {
 		s.originals = share.Originals(pkg)
@@ -113,25 +115,10 @@ func (s *surface) resolve(t *goapi.Type) *goapi.Type {
 	return t
 }
 
-// addConversion takes a nil spoke for a hub.
-func (s *surface) addConversion(kind *goapi.Kind, spoke *conversion.Spoke) {
-	if spoke == nil {
-		s.add(kind.Root.Name, "Hub", "func()")
-		return
-	}
-	s.add(kind.Root.Name, "ConvertTo", "func(conversion.Hub) error")
-	s.add(kind.Root.Name, "ConvertFrom", "func(conversion.Hub) error")
-	hooks, hubPackage := spoke.HooksName(), spoke.HubPackage.Name+"."
-	s.add("", hooks, "")
-	s.add(hooks, "ToHub", "func(*"+kind.Root.Name+", *"+hubPackage+spoke.HubKind.Root.Name+") error")
-	s.add(hooks, "FromHub", "func(*"+hubPackage+spoke.HubKind.Root.Name+", *"+kind.Root.Name+") error")
-	for _, hook := range spoke.Hooks {
-		hubType := hook.HubType.String()
-		if decl := hook.HubType.Innermost().Decl; decl != nil {
-			hubType = strings.TrimSuffix(hubType, decl.Name) + hubPackage + decl.Name
-		}
-		s.add(hooks, hook.Name, "hook between "+hook.SpokeType.String()+" and "+hubType)
-	}
+// text returns a type as the package prints it.
+func (s *surface) text(t *goapi.Type) string {
+	innermost := t.Innermost()
+	return strings.TrimSuffix(t.String(), innermost.String()) + s.resolve(innermost).String()
 }
 
 // addFile reads an emitter's output, so that no second list of its methods has

@@ -15,7 +15,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/google/go-cmp/cmp"
 	"golang.org/x/exp/apidiff"
 
 	"github.com/crdloom/crdloom/internal/diff"
@@ -97,8 +96,7 @@ var (
 )
 
 // incompatible lists what apidiff finds, each as a folder and an identifier.
-func (c *checker) incompatible(b bump) []string {
-	older, newer := c.generate(b, b.old), c.generate(b, b.new)
+func incompatible(older, newer *output) []string {
 	found := map[string]bool{}
 	for dir := range older.files {
 		if newer.files[dir] == nil {
@@ -111,6 +109,15 @@ func (c *checker) incompatible(b bump) []string {
 			if identifier, message, _ := strings.Cut(change.Message, ": "); !change.Compatible && !strings.Contains(message, "comparable") {
 				found[dir+" "+hooksType.ReplaceAllString(pointerReceiver.ReplaceAllString(identifier, "$1"), "${1}_Hooks.")] = true
 			}
+		}
+	}
+	// What an embedded TypeMeta brought goes with it, and we name only that.
+	for name := range maps.Clone(found) {
+		if owner, isTypeMeta := strings.CutSuffix(name, ".TypeMeta"); isTypeMeta {
+			delete(found, owner+".APIVersion")
+			delete(found, owner+".Kind")
+		} else if strings.Contains(name, "TypeMeta") && strings.Contains(name, ", method set of ") {
+			delete(found, name)
 		}
 	}
 	return slices.Sorted(maps.Keys(found))
@@ -127,11 +134,21 @@ func identifiers(report diff.Report) []string {
 // agree returns how many breaks both find.
 func (c *checker) agree(b bump) int {
 	c.t.Helper()
-	want := c.incompatible(b)
-	if difference := cmp.Diff(want, identifiers(b.report(c.t))); difference != "" {
-		c.t.Errorf("with %+v, - is apidiff's and + is ours:\n%s", b.options, difference)
+	older, newer, got := c.generate(b, b.old), c.generate(b, b.new), identifiers(b.report(c.t))
+	var want []string
+	// Where two fields of a struct had one type and no longer do, the order of a
+	// map decides which of them apidiff blames.
+	for range 50 {
+		if want = incompatible(older, newer); slices.Equal(want, got) {
+			return len(want)
+		}
 	}
+	c.t.Errorf("with %+v, only apidiff finds %q, and only we find %q", b.options, except(want, got), except(got, want))
 	return len(want)
+}
+
+func except(names, others []string) []string {
+	return slices.DeleteFunc(slices.Clone(names), func(name string) bool { return slices.Contains(others, name) })
 }
 
 var (
@@ -167,7 +184,7 @@ func TestCorpusBumpsAgreeWithAPIDiffUnderFlagsAndBackwards(t *testing.T) {
 				b := realBump(t, name, options)
 				forwards := c.agree(b)
 				b.old, b.new = b.new, b.old
-				t.Logf("%+v: %d breaks, and %d backwards", options, forwards, c.agree(b))
+				t.Logf("%d breaks, and %d backwards", forwards, c.agree(b))
 			}
 		})
 	}
