@@ -1,0 +1,97 @@
+package terraform
+
+import (
+	"os"
+	"os/exec"
+	"path/filepath"
+	"runtime"
+	"strings"
+	"syscall"
+	"testing"
+	"time"
+
+	"github.com/crdloom/crdloom/test/roundtrip"
+	"github.com/crdloom/crdloom/test/testenv"
+)
+
+func needFullCorpus(t *testing.T) {
+	t.Helper()
+	if !testenv.FullCorpus() {
+		t.Skip("this test builds large providers; run make corpus")
+	}
+}
+
+func TestCorpusObjectsRoundTrip(t *testing.T) {
+	needFullCorpus(t)
+	var inputs []string
+	var objects []map[string]any
+	for _, set := range []string{"reference/aks", "reference/gke", "reference/tke", gatewayAPI, "corpus/operators/prometheus", "corpus/operators/strimzi"} {
+		inputs = append(inputs, testenv.Shared(t, set, "crds"))
+		objects = append(objects, roundtrip.ReadObjects(t, testenv.Shared(t, set, "objects.yaml"))...)
+	}
+	p := generate(t, testenv.NewModule(t), inputs...).build()
+	t.Run("HCL", func(t *testing.T) { checkRoundTrip(t, p, "tofu", objects, expected) })
+	t.Run("ManifestData", func(t *testing.T) { checkDataStructs(t, p, objects) })
+	t.Run("examples", func(t *testing.T) { testExamples(t, p, startServer(t, inputs...)) })
+}
+
+// A provider runs ValidateImplementation on all its schemas when it is loaded.
+func TestCorpusExamplesPlan(t *testing.T) {
+	needFullCorpus(t)
+	for _, set := range []string{"corpus/catalog", "corpus/gcp"} {
+		t.Run(set, func(t *testing.T) {
+			p := generate(t, testenv.NewModule(t), testenv.Shared(t, set, "crds")).build()
+			p.module.CheckFormat("provider")
+			errs := p.workspace(t, "tofu", p.examples(t)).errors("plan")
+			for name, message := range errs {
+				if !strings.Contains(p.warnings, "found no valid example for "+name+",") {
+					t.Errorf("%s: %s", name, message)
+				}
+			}
+			t.Logf("%d data sources, of which %d have no valid example", len(p.view.Kinds), len(errs))
+		})
+	}
+}
+
+// BenchmarkProviderOf300CRDs takes files at even steps through the catalog. Its
+// build has the dependencies, and none of the provider's packages, in Go's cache.
+func BenchmarkProviderOf300CRDs(b *testing.B) {
+	const count = 300
+	all, err := filepath.Glob(filepath.Join(testenv.Shared(b, "corpus/catalog/crds"), "*", "*"))
+	if err != nil || len(all) < count {
+		b.Fatalf("found %d files: %v", len(all), err)
+	}
+	inputs := make([]string, count)
+	for i := range inputs {
+		inputs[i] = all[i*len(all)/count]
+	}
+	for b.Loop() {
+		p := generate(b, testenv.NewModule(b), inputs...)
+		measure(b, "build", p.module.Dir, p.module.Env, "go", "build", "-ldflags=", "-o", binary, "./provider")
+		info, err := os.Stat(p.module.Path(binary))
+		if err != nil {
+			b.Fatal(err)
+		}
+		b.ReportMetric(float64(info.Size())/(1<<20), "binary-MiB")
+		first := p.view.Names(p.view.Kinds[0]).Name
+		w := p.workspace(b, "tofu", map[string]string{first: p.examples(b)[first]})
+		measure(b, "plan", w.dir, w.env, w.tool, "plan")
+	}
+}
+
+// measure reports a command's time, the CPU time of it and its children, and the
+// memory of the largest of them.
+func measure(b *testing.B, what, dir string, env []string, program string, args ...string) {
+	b.Helper()
+	command := exec.CommandContext(b.Context(), program, args...)
+	command.Dir, command.Env = dir, append(os.Environ(), env...)
+	start := time.Now()
+	if output, err := command.CombinedOutput(); err != nil {
+		b.Fatalf("%s: %v\n%s", what, err, output)
+	}
+	b.ReportMetric(time.Since(start).Seconds(), what+"-s")
+	b.ReportMetric((command.ProcessState.UserTime() + command.ProcessState.SystemTime()).Seconds(), what+"-CPU-s")
+	if usage, isUnix := command.ProcessState.SysUsage().(*syscall.Rusage); isUnix && runtime.GOOS == "linux" {
+		b.ReportMetric(float64(usage.Maxrss)/(1<<10), what+"-MiB")
+	}
+}

@@ -1,0 +1,208 @@
+// Package terraform tests gen terraform: it builds providers, and has OpenTofu,
+// Terraform and kube-apiserver use them.
+package terraform
+
+import (
+	"encoding/json"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/crdloom/crdloom/internal/schema"
+	"github.com/crdloom/crdloom/internal/tfapi"
+	"github.com/crdloom/crdloom/test/roundtrip"
+	"github.com/crdloom/crdloom/test/testenv"
+)
+
+// provider is a generated provider called k8s, in the folder provider of a module.
+type provider struct {
+	module *testenv.Module
+	view   *tfapi.Provider
+	kinds  map[string]*schema.Kind
+	// warnings are those of gen.
+	warnings string
+}
+
+func generate(tb testing.TB, module *testenv.Module, inputs ...string) *provider {
+	tb.Helper()
+	result := module.Gen(append([]string{"terraform", "-o", "provider", "--module", testenv.ModulePath + "/provider"}, inputs...)...)
+	p := &provider{module: module, view: tfapi.NewProvider("k8s", roundtrip.Load(tb, inputs...)), kinds: map[string]*schema.Kind{}, warnings: result.Stderr}
+	for _, kind := range p.view.Kinds {
+		p.kinds[kind.String()] = kind
+	}
+	module.Write("cli.tfrc", fmt.Sprintf("provider_installation {\n  dev_overrides {\n    \"terraform.local/local/k8s\" = %q\n  }\n}\n", module.Path("plugins")))
+	return p
+}
+
+const binary = "plugins/terraform-provider-k8s"
+
+func (p *provider) build() *provider {
+	p.module.Go("build", "-o", binary, "./provider")
+	return p
+}
+
+func (p *provider) kindOf(tb testing.TB, object map[string]any) *schema.Kind {
+	tb.Helper()
+	kind := p.kinds[fmt.Sprint(object["apiVersion"], "/", object["kind"])]
+	if kind == nil {
+		tb.Fatalf("no data source for %v %v", object["apiVersion"], object["kind"])
+	}
+	return kind
+}
+
+// examples returns the generated example of each data source, by its name.
+func (p *provider) examples(tb testing.TB) map[string]string {
+	tb.Helper()
+	files := map[string]string{}
+	for _, kind := range p.view.Kinds {
+		name := p.view.Names(kind).Name
+		files[name] = testenv.ReadFile(tb, p.module.Path("provider/examples/data-sources/"+name+"/data-source.tf"))
+	}
+	return files
+}
+
+func label(index int) string { return fmt.Sprintf("o%d", index) }
+
+// asHCL returns a data block for each object, by its label.
+func (p *provider) asHCL(tb testing.TB, objects []map[string]any) map[string]string {
+	tb.Helper()
+	files := map[string]string{}
+	for i, object := range objects {
+		files[label(i)] = p.view.DataSource(p.kindOf(tb, object)).HCL(label(i), object)
+	}
+	return files
+}
+
+// workspace is a configuration for tofu or terraform.
+type workspace struct {
+	tb        testing.TB
+	dir, tool string
+	env       []string
+}
+
+// workspace writes each file as its name and .tf.
+func (p *provider) workspace(tb testing.TB, tool string, files map[string]string) *workspace {
+	tb.Helper()
+	w := &workspace{
+		tb: tb, dir: tb.TempDir(), tool: testenv.Tool(tb, tool),
+		env: []string{"TF_CLI_CONFIG_FILE=" + p.module.Path("cli.tfrc"), "CHECKPOINT_DISABLE=1", "TF_IN_AUTOMATION=1"},
+	}
+	w.write("provider", testenv.ReadFile(tb, p.module.Path("provider/examples/provider/provider.tf")))
+	for name, content := range files {
+		w.write(name, content)
+	}
+	return w
+}
+
+func (w *workspace) write(name, content string) {
+	w.tb.Helper()
+	if err := os.WriteFile(filepath.Join(w.dir, name+".tf"), []byte(content), 0o644); err != nil {
+		w.tb.Fatal(err)
+	}
+}
+
+func (w *workspace) must(args ...string) string {
+	w.tb.Helper()
+	return testenv.MustRun(w.tb, w.dir, w.env, w.tool, args...).Stdout
+}
+
+// manifest is what a data source returned.
+type manifest struct{ YAML, JSON string }
+
+// apply plans and applies, and returns each manifest by its data source's type and label.
+func (w *workspace) apply() map[string]manifest {
+	w.tb.Helper()
+	if errs := w.errors("apply", "-auto-approve"); len(errs) > 0 {
+		w.tb.Fatalf("%d files have errors: %.6000s", len(errs), fmt.Sprint(errs))
+	}
+	var state struct {
+		Resources []struct {
+			Mode, Type, Name string
+			Instances        []struct{ Attributes manifest }
+		}
+	}
+	decode(w.tb, testenv.ReadFile(w.tb, filepath.Join(w.dir, "terraform.tfstate")), &state)
+	manifests := map[string]manifest{}
+	for _, resource := range state.Resources {
+		if resource.Mode == "data" {
+			manifests[resource.Type+"."+resource.Name] = resource.Instances[0].Attributes
+		}
+	}
+	return manifests
+}
+
+// errors runs a command, and returns the errors of each file, one a line.
+func (w *workspace) errors(args ...string) map[string]string {
+	w.tb.Helper()
+	result := testenv.Run(w.tb, w.dir, w.env, w.tool, append(args, "-json", "-input=false")...)
+	byFile := map[string]string{}
+	for line := range strings.Lines(result.Stdout) {
+		var message struct {
+			Diagnostic struct {
+				Severity, Summary, Detail string
+				Range                     struct{ Filename string }
+			}
+		}
+		if decode(w.tb, line, &message); message.Diagnostic.Severity == "error" {
+			byFile[strings.TrimSuffix(message.Diagnostic.Range.Filename, ".tf")] += message.Diagnostic.Summary + ": " + message.Diagnostic.Detail + "\n"
+		}
+	}
+	if (result.ExitCode == 0) != (len(byFile) == 0) {
+		w.tb.Fatalf("%v: exit %d with errors %v\n%s", args, result.ExitCode, byFile, result.Stderr)
+	}
+	return byFile
+}
+
+func decode(tb testing.TB, text string, target any) {
+	tb.Helper()
+	decoder := json.NewDecoder(strings.NewReader(text))
+	decoder.UseNumber()
+	if err := decoder.Decode(target); err != nil {
+		tb.Fatalf("%v in %.500s", err, text)
+	}
+}
+
+func encode(tb testing.TB, value any) string {
+	tb.Helper()
+	text, err := json.Marshal(value)
+	if err != nil {
+		tb.Fatal(err)
+	}
+	return string(text)
+}
+
+// TestProvider shares one provider among its subtests, since linking one is
+// their largest cost. It has some of the public CRDs too, where they are present.
+func TestProvider(t *testing.T) {
+	gadgets, err := filepath.Abs("testdata/gadgets.yaml")
+	if err != nil {
+		t.Fatal(err)
+	}
+	installed := []string{testenv.Repo("crds"), gadgets}
+	t.Run("public CRDs", func(t *testing.T) {
+		for _, set := range []string{"cases", "reference/ocm", gatewayAPI} {
+			installed = append(installed, testenv.Shared(t, set, "crds"))
+		}
+	})
+	module := testenv.NewModule(t)
+	writeRandomCRDs(t, module)
+	p := generate(t, module, append([]string{module.Path("random")}, installed...)...).build()
+	if strings.Contains(p.warnings, "warning") {
+		t.Errorf("unexpected warnings:\n%s", p.warnings)
+	}
+	module.CheckFormat("provider")
+	server := startServer(t, installed...)
+
+	t.Run("examples", func(t *testing.T) { testExamples(t, p, server) })
+	t.Run("values", func(t *testing.T) { testValues(t, p) })
+	t.Run("errors", func(t *testing.T) { testErrors(t, p) })
+	t.Run("unknown values", func(t *testing.T) { testUnknownValues(t, p) })
+	t.Run("random objects", func(t *testing.T) { testRandomObjects(t, p) })
+	t.Run("cases", func(t *testing.T) {
+		checkRoundTrip(t, p, "terraform", roundtrip.ReadObjects(t, testenv.Shared(t, "cases/objects.yaml")), expected)
+	})
+	t.Run("names of metio's provider", func(t *testing.T) { testReferenceNames(t, p) })
+	t.Run("invalid Gateway API objects", func(t *testing.T) { testInvalidObjects(t, p, server) })
+}
