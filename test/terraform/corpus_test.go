@@ -1,6 +1,7 @@
 package terraform
 
 import (
+	"io/fs"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -57,7 +58,13 @@ func TestCorpusExamplesPlan(t *testing.T) {
 // build has the dependencies, and none of the provider's packages, in Go's cache.
 func BenchmarkProviderOf300CRDs(b *testing.B) {
 	const count = 300
-	all, err := filepath.Glob(filepath.Join(testenv.Shared(b, "corpus/catalog/crds"), "*", "*"))
+	var all []string
+	err := filepath.WalkDir(testenv.Shared(b, "corpus/catalog/crds"), func(path string, _ fs.DirEntry, err error) error {
+		if filepath.Ext(path) == ".yaml" {
+			all = append(all, path)
+		}
+		return err
+	})
 	if err != nil || len(all) < count {
 		b.Fatalf("found %d files: %v", len(all), err)
 	}

@@ -10,6 +10,7 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	runtimeschema "k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/client-go/dynamic"
+	"k8s.io/client-go/rest"
 
 	"github.com/crdloom/crdloom/internal/schema"
 	"github.com/crdloom/crdloom/test/roundtrip"
@@ -23,7 +24,9 @@ type server struct{ client dynamic.Interface }
 
 func startServer(t *testing.T, crdPaths ...string) server {
 	t.Helper()
-	client, err := dynamic.NewForConfig(cluster.Start(t, crdPaths...).Config)
+	config := cluster.Start(t, crdPaths...).Config
+	config.QPS, config.WarningHandler = -1, rest.NoWarnings{}
+	client, err := dynamic.NewForConfig(config)
 	if err != nil {
 		t.Fatal(err)
 	}
