@@ -8,6 +8,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"os/exec"
+	"slices"
 	"strings"
 	"testing"
 
@@ -52,7 +53,16 @@ func (s Set) check(t *testing.T, program string) {
 		kinds[kind.String()] = kind
 	}
 	failures := 0
-	for i, outcomes := range s.run(t, program) {
+	// The converter's and yaml's caches of types are copied whole for each new
+	// type, so one process for thousands of kinds would take hours.
+	var all [][]driver.Outcome
+	for batch := range slices.Chunk(s.Objects, 100) {
+		all = append(all, s.run(t, program, batch)...)
+	}
+	if len(all) == 0 {
+		t.Fatalf("%s has no objects", s.Dir)
+	}
+	for i, outcomes := range all {
 		want := s.Objects[i]
 		name := fmt.Sprint(want["apiVersion"], "/", want["kind"])
 		for _, outcome := range outcomes {
@@ -71,9 +81,9 @@ func (s Set) check(t *testing.T, program string) {
 	t.Logf("%s: %d objects of %d kinds and versions, %d failed round trips", s.Dir, len(s.Objects), len(kinds), failures)
 }
 
-func (s Set) run(t *testing.T, program string) [][]driver.Outcome {
+func (s Set) run(t *testing.T, program string, objects []map[string]any) [][]driver.Outcome {
 	t.Helper()
-	input, err := json.Marshal(s.Objects)
+	input, err := json.Marshal(objects)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -85,8 +95,8 @@ func (s Set) run(t *testing.T, program string) [][]driver.Outcome {
 		t.Fatalf("%s: %v\n%s", s.Dir, err, &stderr)
 	}
 	var outcomes [][]driver.Outcome
-	if err := json.Unmarshal(output, &outcomes); err != nil || len(outcomes) != len(s.Objects) || len(outcomes) == 0 {
-		t.Fatalf("%s: %d outcomes for %d objects: %v", s.Dir, len(outcomes), len(s.Objects), err)
+	if err := json.Unmarshal(output, &outcomes); err != nil || len(outcomes) != len(objects) {
+		t.Fatalf("%s: %d outcomes for %d objects: %v", s.Dir, len(outcomes), len(objects), err)
 	}
 	return outcomes
 }
