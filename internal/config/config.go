@@ -64,6 +64,8 @@ func Load(path string, diags *diag.List) *Config {
 	switch version := yamltree.Get(root, "version"); {
 	case version == nil:
 		diags.Errorf(diag.Position{File: path, Line: 1}, "the config has no version; start it with \"version: %d\"", Version)
+	case version.Tag != yamltree.Int:
+		diags.Errorf(yamltree.Position(path, version), "version is %s; write it as \"version: %d\"", yamltree.Describe(version), Version)
 	case yamltree.Value(version) != int64(Version):
 		diags.Errorf(yamltree.Position(path, version), "version %s is not known; this crdloom reads version %d", version.Value, Version)
 	default:
@@ -116,6 +118,7 @@ func (c *Config) check(diags *diag.List) {
 		override.check(diags)
 	}
 	checkGroups(c.Groups, diags)
+	checkInputs(c.Inputs, diags)
 	for _, target := range c.Targets {
 		target.check(diags)
 	}

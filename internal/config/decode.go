@@ -1,6 +1,7 @@
 package config
 
 import (
+	"fmt"
 	"reflect"
 	"slices"
 	"strings"
@@ -60,9 +61,21 @@ func (d decoder) value(name string, node *yaml.Node, target reflect.Value) {
 			target.SetInt(number)
 		}
 	default:
-		if expect(node.Kind == yaml.ScalarNode && node.Tag != yamltree.Bool, "a string") {
+		if expect(node.Kind == yaml.ScalarNode && node.Tag != yamltree.Bool, "a string"+quotingAdvice(node)) {
 			target.SetString(node.Value)
 		}
+	}
+}
+
+// quotingAdvice is for text that YAML took for something else: no, or cluster:.
+func quotingAdvice(node *yaml.Node) string {
+	switch {
+	case node.Tag == yamltree.Bool:
+		return ", so write it in quotes"
+	case node.Kind == yaml.MappingNode && len(node.Content) == 2 && yamltree.IsNull(node.Content[1]):
+		return fmt.Sprintf(", so write %q in quotes", node.Content[0].Value+":")
+	default:
+		return ""
 	}
 }
 

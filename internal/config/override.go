@@ -29,6 +29,11 @@ func (o Override) check(diags *diag.List) {
 			diags.Errorf(o.Pos, "%q is no exported Go identifier", name)
 		}
 	}
+	for value, name := range o.Constants {
+		if name == "" {
+			diags.Errorf(o.Pos, "the constant for %q has no name", value)
+		}
+	}
 	switch {
 	case o.Name == "" && o.TypeName == "" && o.Type == "" && len(o.Constants) == 0:
 		diags.Errorf(o.Pos, "the override changes nothing; give it a name, typeName, type or constants")

@@ -89,5 +89,15 @@ func (t Target) check(diags *diag.List) {
 		diags.Errorf(t.Pos, "a target is only one of types, terraform and docs; start each with its own \"-\"")
 	case destinations[0].Output.Value == "":
 		diags.Errorf(destinations[0].Output.Pos, "output is empty; for the config's own folder, write \".\"")
+	default:
+		checkInputs(destinations[0].Inputs, diags)
+	}
+}
+
+func checkInputs(inputs []Text, diags *diag.List) {
+	for _, input := range inputs {
+		if input.Value == "" {
+			diags.Errorf(input.Pos, "an input is empty; for the config's own folder, write \".\"")
+		}
 	}
 }

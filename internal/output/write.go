@@ -32,6 +32,10 @@ func Write(ctx context.Context, targets []Target, finish func() error) ([]Outcom
 	outcomes := make([]Outcome, len(targets))
 	for i, p := range run.plans {
 		outcomes[i] = p.outcome()
+		// A run with nothing to do must be quiet on a read-only file system too.
+		if _, err := p.root.Lstat(stagingName); err != nil {
+			continue
+		}
 		if err := p.root.RemoveAll(stagingName); err != nil {
 			outcomes[i].Warnings = append(outcomes[i].Warnings, describe(p.shown(stagingName), err).Error())
 		}
