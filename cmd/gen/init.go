@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -64,16 +65,20 @@ func writeStarter(file string, inputs []string, dir, module string) error {
 	return err
 }
 
-// rebase makes a path from the command line relative to the config's folder. It
-// does not clean the path, in which a double slash has a meaning.
+// rebase makes a path from the command line relative to the config's folder.
 func rebase(path, base string) string {
 	if path == "" || filepath.IsAbs(path) {
 		return path
 	}
-	if back, err := filepath.Rel(output.RealPath(base), output.RealPath(".")); err == nil && back != "." {
-		path = back + "/" + path
+	// What follows a double slash is inside an archive.
+	outer, inner, isPart := strings.Cut(path, "//")
+	if relative, err := filepath.Rel(output.RealPath(base), filepath.Join(output.RealPath("."), outer)); err == nil {
+		outer = filepath.ToSlash(relative)
 	}
-	return filepath.ToSlash(path)
+	if isPart {
+		return outer + "//" + inner
+	}
+	return outer
 }
 
 func schemaCommand() *cobra.Command {

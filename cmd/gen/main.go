@@ -86,15 +86,24 @@ difference; 2 bad input or usage.`,
 		Version:       version(),
 		SilenceErrors: true,
 		SilenceUsage:  true,
-		RunE: func(command *cobra.Command, _ []string) error {
-			command.PrintErr(command.UsageString() + "\n")
-			return errors.New("name a command")
-		},
+		RunE:          needsSubcommand,
 	}
 	root.SetVersionTemplate("{{.Version}}\n")
 	root.PersistentFlags().StringVar(&a.options.Config, "config", "", "read settings from `FILE`, a crdloom.yaml")
 	root.PersistentFlags().BoolVarP(&a.verbose, "verbose", "v", false, "say more: every changed file, and why types were or were not reused")
 	root.AddCommand(a.typesCommand(), a.terraformCommand(), a.docsCommand(), a.runCommand(),
 		a.diffCommand(), a.verifyCommand(), a.initCommand(), schemaCommand(), versionCommand())
+	root.InitDefaultCompletionCmd()
+	for _, command := range root.Commands() {
+		if command.HasSubCommands() {
+			command.RunE = needsSubcommand
+		}
+	}
 	return root
+}
+
+// needsSubcommand makes bad usage of what cobra would answer with help and exit 0.
+func needsSubcommand(command *cobra.Command, _ []string) error {
+	command.PrintErr(command.UsageString() + "\n")
+	return errors.New("name a command")
 }
