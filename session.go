@@ -135,7 +135,7 @@ func (s *session) newJob(files []source.File, selection config.Selection) *pipel
 }
 
 // shareOutConfig is for jobs with different inputs. It takes from each job's
-// config the overrides and groups that are about the others' kinds, and leaves
+// config the entries that are about the others' kinds, and leaves
 // those that match nothing at all, for the job to report.
 func shareOutConfig(jobs []*pipeline.Job) {
 	var all []schema.Names
@@ -146,15 +146,22 @@ func shareOutConfig(jobs []*pipeline.Job) {
 		isOthers := func(matches func(schema.Names) bool) bool {
 			return !slices.ContainsFunc(job.API().Known, matches) && slices.ContainsFunc(all, matches)
 		}
+		namesOthers := func(pattern string) bool {
+			return isOthers(func(kind schema.Names) bool { return kind.Matches(pattern) })
+		}
 		own := *job.Config
-		own.Overrides = slices.DeleteFunc(slices.Clone(own.Overrides), func(override config.Override) bool {
-			return isOthers(func(kind schema.Names) bool { return kind.Matches(override.Kind) })
-		})
-		own.Groups = slices.DeleteFunc(slices.Clone(own.Groups), func(group config.Group) bool {
+		own.Overrides = without(own.Overrides, func(o config.Override) bool { return namesOthers(o.Kind) })
+		own.Crossplane.Resources = without(own.Crossplane.Resources, func(r config.CrossplaneResource) bool { return namesOthers(r.Kind) })
+		own.Crossplane.References = without(own.Crossplane.References, func(r config.CrossplaneReference) bool { return namesOthers(r.Kind) })
+		own.Groups = without(own.Groups, func(group config.Group) bool {
 			return isOthers(func(kind schema.Names) bool { return kind.Group == group.Name })
 		})
 		job.Config = &own
 	}
+}
+
+func without[Entry any](entries []Entry, drop func(Entry) bool) []Entry {
+	return slices.DeleteFunc(slices.Clone(entries), drop)
 }
 
 // jobsOf returns each target's job.
@@ -168,7 +175,9 @@ func (s *session) jobsOf(ctx context.Context, targets []target) []*pipeline.Job 
 		jobs = append(jobs, s.job(ctx, t.selection))
 		inputLists[listKey(t.selection.Inputs)] = true
 	}
-	if len(inputLists) > 1 && len(s.config.Overrides)+len(s.config.Groups) > 0 && !s.diags.HasErrors() {
+	// Sharing out parses every input, which the cache might have spared.
+	entries := len(s.config.Overrides) + len(s.config.Groups) + len(s.config.Crossplane.Resources) + len(s.config.Crossplane.References)
+	if len(inputLists) > 1 && entries > 0 && !s.diags.HasErrors() {
 		shareOutConfig(jobs)
 	}
 	return jobs

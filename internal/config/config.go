@@ -3,13 +3,12 @@
 package config
 
 import (
-	"bytes"
 	"errors"
 	"go/token"
-	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"go.yaml.in/yaml/v3"
 
@@ -62,6 +61,8 @@ func Load(path string, diags *diag.List) *Config {
 		return config
 	}
 	switch version := yamltree.Get(root, "version"); {
+	case root != nil && root.Kind != yaml.MappingNode:
+		diags.Errorf(yamltree.Position(path, root), "the config is %s; it must be a mapping that starts with \"version: %d\"", yamltree.Describe(root), Version)
 	case version == nil:
 		diags.Errorf(diag.Position{File: path, Line: 1}, "the config has no version; start it with \"version: %d\"", Version)
 	case version.Tag != yamltree.Int:
@@ -79,7 +80,7 @@ func Load(path string, diags *diag.List) *Config {
 	return config
 }
 
-// readDocument reads the file as inputs are read, whatever its encoding.
+// readDocument returns the file's one document, which is nil for an empty file.
 func readDocument(path string, diags *diag.List) (root *yaml.Node, ok bool) {
 	content, err := os.ReadFile(path)
 	if pathError, failed := errors.AsType[*fs.PathError](err); failed {
@@ -90,19 +91,12 @@ func readDocument(path string, diags *diag.List) (root *yaml.Node, ok bool) {
 		diags.Errorf(diag.Position{File: path}, "%v%s", pathError.Err, advice)
 		return nil, false
 	}
-	decoder := yaml.NewDecoder(bytes.NewReader(content))
 	faults := new(diag.List)
-	for !faults.HasErrors() {
-		var document yaml.Node
-		if err := decoder.Decode(&document); errors.Is(err, io.EOF) {
-			break
-		} else if err != nil {
-			faults.Errorf(diag.Position{File: path}, "%v", err)
-		} else if node := yamltree.Normalize(path, &document, faults); root == nil && !yamltree.IsNull(node) {
-			root = node
-		} else if !yamltree.IsNull(node) {
-			faults.Errorf(yamltree.Position(path, node), "a second document starts here; the config must be a single one")
-		}
+	documents := slices.DeleteFunc(yamltree.NewSpan(path, content).Parse(faults), yamltree.IsNull)
+	if len(documents) > 1 {
+		faults.Errorf(yamltree.Position(path, documents[1]), "a second document starts here; the config must be a single one")
+	} else if len(documents) == 1 {
+		root = documents[0]
 	}
 	diags.Add(faults.Sorted()...)
 	return root, !faults.HasErrors()

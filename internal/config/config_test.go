@@ -9,6 +9,8 @@ import (
 	"strings"
 	"testing"
 
+	"golang.org/x/text/encoding/unicode"
+
 	"github.com/crdloom/crdloom/internal/diag"
 )
 
@@ -31,16 +33,19 @@ func loadText(t *testing.T, content string) (*Config, string) {
 func TestFaultsNameTheirLineAndCause(t *testing.T) {
 	const v1 = "version: 1\n"
 	for content, want := range map[string]string{
-		"":                         `c.yaml:1: the config has no version; start it with "version: 1"`,
-		"version: 2":               "c.yaml:1:10: version 2 is not known; this crdloom reads version 1",
-		"version: \"1\"":           "c.yaml:1:10: version is a string; write it as \"version: 1\"",
-		v1 + "---\ninputs: [a]":    "c.yaml:3:1: a second document starts here",
-		v1 + "input: [a]":          `c.yaml:2:1: unknown key "input"; did you mean "inputs"?`,
-		v1 + "inputs: crds":        "c.yaml:2:9: inputs is a string; it must be a list",
-		v1 + "inputs:\n- a\n-\n":   "an item of inputs is empty",
-		v1 + "inputs: ['']":        "c.yaml:2:10: an input is empty",
-		v1 + "inputs:\n- cluster:": `c.yaml:3:3: an item of inputs is a mapping; it must be a string, so write "cluster:" in quotes`,
-		v1 + "initialisms: [oidc]": `c.yaml:2:15: the initialism "oidc" must be letters and digits that start with a capital`,
+		"":                              `c.yaml:1: the config has no version; start it with "version: 1"`,
+		"- version: 1":                  "c.yaml:1:1: the config is a list; it must be a mapping",
+		v1 + "inputs: a: b":             "c.yaml:2",
+		v1 + "inputs: [a]\ninputs: [b]": "c.yaml:3:1: ",
+		"version: 2":                    "c.yaml:1:10: version 2 is not known; this crdloom reads version 1",
+		"version: \"1\"":                "c.yaml:1:10: version is a string; write it as \"version: 1\"",
+		v1 + "---\ninputs: [a]":         "c.yaml:3:1: a second document starts here",
+		v1 + "input: [a]":               `c.yaml:2:1: unknown key "input"; did you mean "inputs"?`,
+		v1 + "inputs: crds":             "c.yaml:2:9: inputs is a string; it must be a list",
+		v1 + "inputs:\n- a\n-\n":        "an item of inputs is empty",
+		v1 + "inputs: ['']":             "c.yaml:2:10: an input is empty",
+		v1 + "inputs:\n- cluster:":      `c.yaml:3:3: an item of inputs is a mapping; it must be a string, so write "cluster:" in quotes`,
+		v1 + "initialisms: [oidc]":      `c.yaml:2:15: the initialism "oidc" must be letters and digits that start with a capital`,
 
 		v1 + "targets: [{type: {output: a}}]":                     `c.yaml:2:12: unknown key "type"; did you mean "types"?`,
 		v1 + "targets: [{types: }]":                               "c.yaml:2:11: the target needs one of types, terraform and docs",
@@ -78,6 +83,13 @@ func TestATargetsListsReplaceTheFiles(t *testing.T) {
 	s := config.Targets[0].Docs.Or(config.Selection)
 	if got := fmt.Sprint(Values(s.Inputs), Values(s.Include), Values(s.Exclude)); got != "[a] [] [d]" {
 		t.Error(got)
+	}
+}
+
+func TestUTF16(t *testing.T) {
+	content, err := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String("version: 1\r\ninputs: [é]\r\n")
+	if config, faults := loadText(t, content); err != nil || faults != "" || !slices.Equal(Values(config.Inputs), []string{"é"}) {
+		t.Errorf("got %v, %v, %s", config.Inputs, err, faults)
 	}
 }
 
