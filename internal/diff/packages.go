@@ -132,6 +132,7 @@ func (d *packageDiff) members(was, is *goapi.Decl) {
 			flags[field.FlagName()] = true
 		}
 	}
+	newName, keepName := d.rename(was)
 	for _, field := range was.Fields {
 		if field.Flag != goapi.NoFlag && !flags[field.FlagName()] {
 			d.report(was.Name+"."+field.FlagName(), removed, "")
@@ -142,6 +143,8 @@ func (d *packageDiff) members(was, is *goapi.Decl) {
 				_, override := d.rename(field.Type.Innermost().Decl)
 				d.report(was.Name+"."+field.Name, retyped(d.old.text(field.Type), d.now.text(namesake.Type)), override)
 			}
+		} else if newName != "" && is.Name == was.Name {
+			d.report(was.Name+"."+field.Name, Change{Code: renamedCode, Message: "its type lost its name to another, and is renamed", New: newName}, keepName)
 		} else if sameKey := is.Field(field.Key); sameKey != nil && !field.IsInline() {
 			d.report(was.Name+"."+field.Name, renamed(is.Name+"."+sameKey.Name), d.now.override(is, sameKey.Node, "name: "+yamlName(field.Name)))
 		} else {

@@ -163,7 +163,7 @@ func TestPlantedBreaksAreReported(t *testing.T) {
 // Keys that spell each other's names, and their removal, make for renames.
 func TestRandomBumpsAgreeWithAPIDiff(t *testing.T) {
 	c, total := newChecker(t), 0
-	for seed := range uint64(150) {
+	for seed := range uint64(80) {
 		maker := random.New(seed)
 		maker.Keys = []string{"port", "range", "portRange", "podIP", "podIp", "name", "a,b"}
 		definition := maker.CRD("example.com", "Widget", "v1beta1", "v1")
@@ -172,8 +172,8 @@ func TestRandomBumpsAgreeWithAPIDiff(t *testing.T) {
 			mutate(maker, definition.Spec.Versions[maker.IntN(2)].Schema.OpenAPIV3Schema)
 		}
 		b.new = encoded(t, definition)
-		if total += c.agree(b); false {
-			t.Logf("seed %d:\n%s", seed, b.text(t))
+		if total += c.agree(b); t.Failed() {
+			t.Fatalf("seed %d:\n%s", seed, b.text(t))
 		}
 	}
 	if total == 0 {

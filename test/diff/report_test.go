@@ -87,7 +87,7 @@ func TestTheSuggestedOverrideAvoidsARename(t *testing.T) {
 	} {
 		b.config = "overrides:\n"
 		for _, change := range (bump{old: b.old, new: b.new}).report(t).Go {
-			if change.Override != "" {
+			if change.Override != "" && !strings.Contains(b.config, change.Override) {
 				b.config += "- " + change.Override + "\n"
 			}
 		}
