@@ -11,7 +11,7 @@ func (b *builder) field(node *schema.Node) *Field {
 	case b.isSection(node) && field.Type.Form == Declared:
 		b.holdByValue(field)
 	case b.isSecretByValue(field):
-		if !node.Required || b.isOmittedWhenZero(node.Parent) {
+		if !node.Required {
 			field.Presence = OmitZero
 		}
 	case node.Required && node.Default == nil && !b.isOmittedWhenZero(node.Parent) && !b.isAlwaysNilable(field):

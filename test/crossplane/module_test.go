@@ -1,0 +1,104 @@
+// Package crossplane tests --naming upjet and --crossplane against Crossplane's
+// own libraries. The programs that use the output are in testdata.
+package crossplane
+
+import (
+	"fmt"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/crdloom/crdloom/internal/managed"
+	"github.com/crdloom/crdloom/internal/schema"
+	"github.com/crdloom/crdloom/test/roundtrip"
+	"github.com/crdloom/crdloom/test/testenv"
+)
+
+// unoptimised is what roundtrip.Check builds with, so each package compiles once.
+const unoptimised = "-gcflags=" + testenv.ModulePath + "/...=-N -l -dwarf=false"
+
+func testdata(parts ...string) string {
+	return testenv.Repo(append([]string{"test", "crossplane", "testdata"}, parts...)...)
+}
+
+// generate runs gen types on a set's crds folder, and returns the set with its
+// own objects and some random ones for each kind.
+func generate(t *testing.T, module *testenv.Module, dir, set string, random int, flags ...string) roundtrip.Set {
+	t.Helper()
+	crds := filepath.Join(set, "crds")
+	module.Gen(append([]string{"types", crds, "-o", dir, "--module", testenv.ModulePath + "/" + dir}, flags...)...)
+	api := roundtrip.Load(t, crds)
+	if i := slices.Index(flags, "--exclude"); i >= 0 {
+		api.Groups = slices.DeleteFunc(api.Groups, func(group *schema.Group) bool { return group.Name == flags[i+1] })
+	}
+	generated := roundtrip.Set{Dir: dir, API: api, Objects: roundtrip.RandomObjects(api, random)}
+	if objects := filepath.Join(set, "objects.yaml"); exists(objects) {
+		generated.Objects = append(generated.Objects, roundtrip.ReadObjects(t, objects)...)
+	}
+	if slices.Contains(flags, "--crossplane") {
+		generated.Foreign = hasCrossplanesType
+		for _, object := range generated.Objects {
+			dropWhatTheEnvelopeOmits(object)
+			nameSecrets(object)
+		}
+	}
+	return generated
+}
+
+func exists(path string) bool {
+	_, err := os.Stat(path)
+	return err == nil
+}
+
+// hasCrossplanesType picks the nodes whose Go types drop empty values.
+func hasCrossplanesType(node *schema.Node) bool {
+	if managed.PartOf(node) != managed.ValuePart {
+		return true
+	}
+	keys := node.Keys()
+	return len(keys) == 2 && (keys[0] == "spec" && managed.SpecV1.Has(keys[1]) || keys[0] == "status" && managed.StatusV2.Has(keys[1]))
+}
+
+// dropWhatTheEnvelopeOmits removes the empty values of the embedded types' own fields.
+func dropWhatTheEnvelopeOmits(object map[string]any) {
+	spec, _ := object["spec"].(map[string]any)
+	status, _ := object["status"].(map[string]any)
+	if spec["forProvider"] == nil {
+		return
+	}
+	isEmpty := func(value any) bool { return slices.Contains([]string{"", "0", "[]"}, fmt.Sprint(value)) }
+	maps.DeleteFunc(spec, func(key string, value any) bool { return managed.SpecV1.Has(key) && isEmpty(value) })
+	maps.DeleteFunc(status, func(key string, value any) bool { return managed.StatusV2.Has(key) && isEmpty(value) })
+}
+
+// nameSecrets keeps secret references from being all empty, which upjet's
+// by-value ones cannot tell from absent.
+func nameSecrets(value any) {
+	switch value := value.(type) {
+	case []any:
+		for _, item := range value {
+			nameSecrets(item)
+		}
+	case map[string]any:
+		for key, member := range value {
+			if secret, isObject := member.(map[string]any); isObject && strings.HasSuffix(key, managed.SecretSuffix) && secret["name"] == "" {
+				secret["name"] = "named"
+			}
+			nameSecrets(member)
+		}
+	}
+}
+
+// manualsConfig returns the worked example, so that the manual is what is tested.
+func manualsConfig(t testing.TB) string {
+	t.Helper()
+	_, rest, found := strings.Cut(testenv.ReadFile(t, testenv.Repo("docs", "crossplane.md")), "```yaml\n# crdloom.yaml\n")
+	config, _, closed := strings.Cut(rest, "```")
+	if !found || !closed {
+		t.Fatal("docs/crossplane.md has no worked example")
+	}
+	return config
+}
