@@ -1,0 +1,126 @@
+package docs_test
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"sync"
+	"testing"
+	"time"
+
+	"github.com/go-rod/rod"
+	"github.com/go-rod/rod/lib/input"
+	"github.com/go-rod/rod/lib/launcher"
+	"github.com/go-rod/rod/lib/proto"
+
+	"github.com/crdloom/crdloom/test/testenv"
+)
+
+// startChromium runs the installed browser, kept off the network, until the test ends.
+func startChromium(tb testing.TB) *rod.Browser {
+	tb.Helper()
+	launch := launcher.New().Bin(testenv.Tool(tb, "chromium")).Leakless(false).NoSandbox(os.Geteuid() == 0).
+		Set("disable-gpu").Set("disable-quic").Set("disable-component-update").
+		Set("host-resolver-rules", "MAP * ~NOTFOUND, EXCLUDE 127.0.0.1")
+	address, err := launch.Launch()
+	if err != nil {
+		tb.Fatal(err)
+	}
+	browser := rod.New().ControlURL(address).NoDefaultDevice().WithPanic(func(failure any) { tb.Fatal(failure) })
+	tb.Cleanup(func() {
+		if browser.Close() != nil {
+			launch.Kill()
+		}
+		launch.Cleanup()
+	})
+	return browser.MustConnect()
+}
+
+// tab is a browser tab that fails its test on any console error, dialog, or
+// request that leaves the site.
+type tab struct {
+	*rod.Page
+	tb   testing.TB
+	base string
+}
+
+func fileURL(dir string) string { return "file://" + filepath.ToSlash(dir) + "/" }
+
+func newTab(tb testing.TB, browser *rod.Browser, base string) *tab {
+	tb.Helper()
+	page := browser.MustPage().Timeout(3 * time.Minute).WithPanic(func(failure any) { tb.Fatal(failure) })
+	var mu sync.Mutex
+	var faults []string
+	fault := func(parts ...any) {
+		mu.Lock()
+		defer mu.Unlock()
+		faults = append(faults, fmt.Sprintln(parts...))
+	}
+	go page.EachEvent(
+		func(e *proto.RuntimeExceptionThrown) { fault("exception:", e.ExceptionDetails.Exception.Description) },
+		func(e *proto.RuntimeConsoleAPICalled) { fault("console:", e.Type) },
+		func(e *proto.LogEntryAdded) { fault("log:", e.Entry.Text, e.Entry.URL) },
+		func(e *proto.PageJavascriptDialogOpening) { fault("dialog:", e.Message) },
+		func(e *proto.NetworkRequestWillBeSent) {
+			if !strings.HasPrefix(e.Request.URL, base) {
+				fault("request:", e.Request.URL)
+			}
+		},
+	)()
+	tb.Cleanup(func() {
+		_ = page.Close()
+		mu.Lock()
+		defer mu.Unlock()
+		if len(faults) > 0 {
+			tb.Error(strings.Join(faults, ""))
+		}
+	})
+	page.MustSetViewport(1280, 900, 1, false)
+	return &tab{Page: page, tb: tb, base: base}
+}
+
+func (t *tab) open(address string) { t.MustNavigate(t.base + address).MustWaitLoad() }
+
+// until waits for a JavaScript expression to hold, through any navigation.
+func (t *tab) until(condition string) {
+	t.tb.Helper()
+	for deadline := time.Now().Add(time.Minute); ; time.Sleep(20 * time.Millisecond) {
+		result, err := t.Eval(`() => document.readyState === "complete" && !!(` + condition + `)`)
+		if err == nil && result.Value.Bool() {
+			return
+		}
+		if time.Now().After(deadline) {
+			t.tb.Fatalf("at %s, this never held: %s (%v)", t.MustInfo().URL, condition, err)
+		}
+	}
+}
+
+// landsOn waits until a page shows a field opened, marked and on the screen.
+func (t *tab) landsOn(page, id string) {
+	t.tb.Helper()
+	t.until(fmt.Sprintf(`location.href === %q && ((f) => f?.open && f.matches(":target") && f.lastElementChild.checkVisibility() &&
+		f.getBoundingClientRect().top >= 56 && f.getBoundingClientRect().top < innerHeight)(document.getElementById(%q))`, t.base+page+"#"+id, id))
+}
+
+// search types a query, by keyboard alone, and waits for results.
+func (t *tab) search(query string) {
+	t.tb.Helper()
+	t.press(input.Slash)
+	t.MustInsertText(query)
+	t.until(`!document.querySelector(".found").hidden && document.querySelector("[role=option]")`)
+}
+
+func (t *tab) press(keys ...input.Key) {
+	t.tb.Helper()
+	if err := t.Keyboard.Type(keys...); err != nil {
+		t.tb.Fatal(err)
+	}
+}
+
+func (t *tab) prefer(scheme string) {
+	t.tb.Helper()
+	if err := (proto.EmulationSetEmulatedMedia{Features: []*proto.EmulationMediaFeature{{Name: "prefers-color-scheme", Value: scheme}}}).Call(t); err != nil {
+		t.tb.Fatal(err)
+	}
+}

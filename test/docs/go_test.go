@@ -1,0 +1,226 @@
+package docs_test
+
+import (
+	"fmt"
+	"go/ast"
+	"go/importer"
+	"go/parser"
+	"go/token"
+	"go/types"
+	"io"
+	"os"
+	"path"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+
+	"k8s.io/apimachinery/pkg/util/json"
+	"sigs.k8s.io/yaml"
+
+	"github.com/crdloom/crdloom/internal/pipeline"
+	"github.com/crdloom/crdloom/test/roundtrip"
+	"github.com/crdloom/crdloom/test/testenv"
+)
+
+// Each Go example is compiled against what gen types writes, and run. It must
+// build the object that the YAML beside it shows.
+func TestGoExamplesBuildTheirManifests(t *testing.T) {
+	requests := []request{ownCRDs(), randomKinds(t)}
+	t.Run("with the edge cases", func(t *testing.T) { requests = append(requests, sharedSet(t, "cases")) })
+	module := testenv.NewModule(t)
+	constructor := regexp.MustCompile(`func (New\w+)`)
+	var checks []func(got map[string]any)
+	calls := ""
+	for i, r := range requests {
+		r.types.ImportPath = fmt.Sprint(testenv.ModulePath, "/set", i)
+		s := r.generate(t)
+		for name, content := range byPath(t, s.job.Types(t.Context(), s.types)) {
+			module.Write(fmt.Sprint("set", i, "/", name), content)
+		}
+		for kind := range s.job.API().Kinds() {
+			page := s.page(t, pageOf(kind.Group, kind.Version, kind.Name))
+			for j, source := range page.sources("go") {
+				n := fmt.Sprint(len(checks))
+				renamed := strings.NewReplacer("package example", "package main", "fromJSON", "fromJSON"+n).Replace(source)
+				module.Write("example"+n+".go", constructor.ReplaceAllString(renamed, "func example"+n))
+				calls += "example" + n + "(),"
+				want := decodeYAML(t, page.sources("yaml")[j])
+				checks = append(checks, func(got map[string]any) {
+					if differences := roundtrip.Differences(kind, want, got, nil); len(differences) > 0 {
+						t.Errorf("%s: %v in\n%s", kind, differences, source)
+					}
+				})
+			}
+		}
+	}
+	module.Write("main.go", `package main; import ("encoding/json"; "os")
+func main() { if err := json.NewEncoder(os.Stdout).Encode([]any{`+calls+`}); err != nil { panic(err) } }`)
+	var built []any
+	output := module.Go("run", "-ldflags=-w", "-gcflags="+testenv.ModulePath+"/...=-N -l -dwarf=false", ".").Stdout
+	if err := json.Unmarshal([]byte(output), &built); err != nil || len(built) != len(checks) || len(built) == 0 {
+		t.Fatalf("%d objects from %d examples: %v", len(built), len(checks), err)
+	}
+	for i, check := range checks {
+		check(built[i].(map[string]any))
+	}
+}
+
+func decodeYAML(tb testing.TB, text string) (object map[string]any) {
+	tb.Helper()
+	encoded, err := yaml.YAMLToJSON([]byte(text))
+	if err == nil {
+		err = json.Unmarshal(encoded, &object)
+	}
+	if err != nil {
+		tb.Fatal(err)
+	}
+	return object
+}
+
+func TestGoSpellingsFollowTheOptions(t *testing.T) {
+	checker := newTypeChecker(t, testenv.Repo("test"))
+	for name, options := range map[string]pipeline.TypesOptions{
+		"default":    {},
+		"shared":     {ShareTypes: true},
+		"crossplane": {Crossplane: "v2"},
+		"upjet":      {Crossplane: "v2", Naming: "upjet"},
+		"reuse":      {ReuseK8s: true},
+	} {
+		t.Run(name, func(t *testing.T) {
+			r := ownCRDs()
+			r.types = options
+			checker.check(t, r.generate(t))
+		})
+	}
+	t.Run("awkward keys", func(t *testing.T) { checker.check(t, randomKinds(t).generate(t)) })
+	t.Run("edge cases", func(t *testing.T) { checker.check(t, sharedSet(t, "cases").generate(t)) })
+	t.Run("config", func(t *testing.T) {
+		r := ownCRDs()
+		r.config = "testdata/overrides.yaml"
+		s := r.generate(t)
+		wantAll(t, "the field", s.page(t, "messaging.example.com/v1/queue").ids()["spec.brokerName"].field(), "Spec.Host types.UID")
+		checker.check(t, s)
+	})
+}
+
+func TestGoExamplesCompileForCorpus(t *testing.T) {
+	checker := newTypeChecker(t, testenv.Repo("test"))
+	eachCorpus(t, func(t *testing.T, corpus string, files []string) {
+		r := request{inputs: files}
+		switch corpus {
+		case "gcp":
+			r.types = pipeline.TypesOptions{Crossplane: "v2", Naming: "upjet"}
+		case "operators/prometheus":
+			r.types.ReuseK8s = true
+		}
+		if corpus != "catalog" {
+			r.examples = []string{testenv.Shared(t, "corpus", corpus, "objects.yaml")}
+		}
+		checker.check(t, r.generate(t))
+	})
+}
+
+// typeChecker is the compiler's front end, in process: far cheaper than a build.
+type typeChecker struct {
+	files     *token.FileSet
+	libraries types.Importer
+	generated *types.Package
+}
+
+func newTypeChecker(t *testing.T, moduleDir string) *typeChecker {
+	files := token.NewFileSet()
+	return &typeChecker{files: files, libraries: importer.ForCompiler(files, "gc", func(importPath string) (io.ReadCloser, error) {
+		return os.Open(strings.TrimSpace(testenv.Run(t, moduleDir, nil, "go", "list", "-export", "-f", "{{.Export}}", importPath).Stdout))
+	})}
+}
+
+func (c *typeChecker) Import(importPath string) (*types.Package, error) {
+	if c.generated != nil && importPath == c.generated.Path() {
+		return c.generated, nil
+	}
+	return c.libraries.Import(importPath)
+}
+
+// qualified has the packages that a page's type names may mention.
+var qualified = map[string]string{
+	"metav1": "k8s.io/apimachinery/pkg/apis/meta/v1", "runtime": "k8s.io/apimachinery/pkg/runtime", "types": "k8s.io/apimachinery/pkg/types",
+	"intstr": "k8s.io/apimachinery/pkg/util/intstr", "resource": "k8s.io/apimachinery/pkg/api/resource",
+	"apiextensionsv1": "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1",
+	"corev1":          "k8s.io/api/core/v1", "appsv1": "k8s.io/api/apps/v1", "networkingv1": "k8s.io/api/networking/v1",
+	"xpv1": "github.com/crossplane/crossplane-runtime/apis/common/v1", "xpv2": "github.com/crossplane/crossplane/apis/v2/core/v2",
+}
+
+// check takes every Go example and every field's Go spelling through the type
+// checker, with the packages that gen types writes under the same options.
+func (c *typeChecker) check(t *testing.T, s *site) {
+	t.Helper()
+	sources := map[string][]string{}
+	for name, content := range byPath(t, s.job.Types(t.Context(), s.types)) {
+		if filepath.Ext(name) == ".go" {
+			sources[path.Dir(name)] = append(sources[path.Dir(name)], content)
+		}
+	}
+	examples, fields := 0, 0
+	for _, group := range s.job.Model(s.types) {
+		for _, pkg := range group.Packages {
+			var own []string
+			for _, kind := range pkg.Kinds {
+				page := s.page(t, pageOf(kind.Schema.Group, kind.Schema.Version, kind.Schema.Name))
+				source, count := spellingsAsGo(t, page, pkg.Name, kind.Root.Name)
+				sources[pkg.Dir], own, fields = append(sources[pkg.Dir], source), append(own, page.sources("go")...), fields+count
+			}
+			c.generated = c.checkPackage(t, pkg.ImportPath, true, sources[pkg.Dir]...)
+			for _, source := range own {
+				c.checkPackage(t, "example", false, source)
+				examples++
+			}
+			delete(sources, pkg.Dir)
+		}
+	}
+	if t.Logf("%d examples, %d fields", examples, fields); examples == 0 || fields == 0 {
+		t.Error("nothing was checked")
+	}
+}
+
+func spellingsAsGo(t *testing.T, page element, pkg, kind string) (source string, count int) {
+	var body strings.Builder
+	for term := range page.all("dt") {
+		if term.text() == "Go" {
+			codes := slices.Collect(element{term.NextSibling}.all("code"))
+			fmt.Fprintf(&body, "var _ %s = (&%s{}).%s\n", codes[1].text(), kind, codes[0].text())
+			count++
+		}
+	}
+	if listed := strings.Count(page.text(), "YAML") - len(page.sources("yaml")); count < listed/2 {
+		t.Errorf("%s: only %d of about %d fields have a Go spelling", kind, count, listed)
+	}
+	source = "package " + pkg + "\n"
+	for name, importPath := range qualified {
+		if regexp.MustCompile(`[ *\]]` + name + `\.`).MatchString(body.String()) {
+			source += fmt.Sprintf("import %s %q\n", name, importPath)
+		}
+	}
+	return source + body.String(), count
+}
+
+func (c *typeChecker) checkPackage(t *testing.T, importPath string, declarationsOnly bool, sources ...string) *types.Package {
+	t.Helper()
+	var files []*ast.File
+	for _, source := range sources {
+		file, err := parser.ParseFile(c.files, importPath, source, parser.SkipObjectResolution)
+		if err != nil {
+			t.Fatalf("%v in\n%.3000s", err, source)
+		}
+		files = append(files, file)
+	}
+	pkg, err := (&types.Config{Importer: c, IgnoreFuncBodies: declarationsOnly}).Check(importPath, c.files, files, nil)
+	if err != nil {
+		t.Errorf("%v; the last file is\n%.1500s", err, sources[len(sources)-1])
+	}
+	for _, file := range files {
+		c.files.RemoveFile(c.files.File(file.Pos()))
+	}
+	return pkg
+}
