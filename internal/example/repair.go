@@ -65,7 +65,7 @@ func mends(root *schema.Node, next attempt, cause *field.Error) bool {
 // suspect is a rule that may be behind an error, and the value that it ran on.
 type suspect struct {
 	node *schema.Node
-	// steps lead from the root to the value: keys, and 0 for a list's first item.
+	// steps lead from the root to the value: keys and indices.
 	steps []any
 	rule  string
 }
@@ -138,7 +138,7 @@ func apply(value any, steps []any, change edit) any {
 }
 
 // edits lists what might satisfy a rule, the likeliest first: add a field that it
-// names, add all of them, give one another value, remove one.
+// names, add all of them, make its equalities hold, change one, remove one.
 func edits(node *schema.Node, rule string) []edit {
 	var adds, sets, removals []edit
 	for _, path := range mentionedPaths(node, rule) {
@@ -152,16 +152,24 @@ func edits(node *schema.Node, rule string) []edit {
 			removals = append(removals, atHolder(node, path, func(holder map[string]any) { delete(holder, key) }))
 		}
 	}
-	addAll := func(value any) any {
-		for _, add := range adds {
-			value = add(value)
-		}
-		return value
+	var equalities []edit
+	for _, match := range equality.FindAllStringSubmatch(rule, -1) {
+		path := keysOf(match[1])
+		equalities = append(equalities, atHolder(node, path, func(holder map[string]any) { holder[path[len(path)-1]] = match[2] }))
 	}
 	for _, value := range alternatives(node, rule) {
 		sets = append(sets, func(any) any { return runtime.DeepCopyJSONValue(value) })
 	}
-	return slices.Concat(adds, []edit{addAll}, sets, removals)
+	return slices.Concat(adds, []edit{together(adds), together(equalities)}, sets, removals)
+}
+
+func together(edits []edit) edit {
+	return func(value any) any {
+		for _, each := range edits {
+			value = each(value)
+		}
+		return value
+	}
 }
 
 // atHolder returns an edit that adds the field at a path, then changes its object.

@@ -15,35 +15,43 @@ var (
 	presenceTest      = regexp.MustCompile(`^\s*has\(self((?:\.\w+)+)\)\s*$`)
 	requiredParameter = regexp.MustCompile(`has\(self(\.forProvider(?:\.\w+)+)\)`)
 	selection         = regexp.MustCompile(`\b([A-Za-z_]\w*)((?:\.\??\w+|\[0\])+)`)
+	methodCall        = regexp.MustCompile(`\.\w+\(`)
+	equality          = regexp.MustCompile(`self((?:\.\w+)+) *== *["']([^"'\\]*)["']`)
 	selectedKey       = regexp.MustCompile(`\.\??(\w+)`)
 	literal           = regexp.MustCompile(`r'[^']*'|r"[^"]*"|"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|\b\d+\b`)
 )
 
-// RequiredByRules returns the fields below a node that its CEL rules require:
-// those of a rule that only tests for presence, and a Crossplane managed
-// resource's required parameters.
+// RequiredByRules returns the fields below a node that its CEL rules require.
 func RequiredByRules(node *schema.Node) []*schema.Node {
 	var required []*schema.Node
+	for _, rule := range node.Rules {
+		required = append(required, RequiredBy(node, rule)...)
+	}
+	return required
+}
+
+// RequiredBy returns the fields that one rule of a node requires: those whose
+// presence it asserts, or a Crossplane managed resource's required parameter.
+func RequiredBy(node *schema.Node, rule schema.Rule) []*schema.Node {
+	var required []*schema.Node
 	add := func(match []string) {
-		if found := node.Find(keysOf(match[1])...); found != nil && !slices.Contains(required, found) {
+		if found := node.Find(keysOf(match[1])...); found != nil {
 			required = append(required, found)
 		}
 	}
-	for _, rule := range node.Rules {
-		if match := requiredParameter.FindStringSubmatch(rule.Rule); match != nil && strings.HasSuffix(rule.Message, "is a required parameter") {
+	if match := requiredParameter.FindStringSubmatch(rule.Rule); match != nil && strings.HasSuffix(rule.Message, "is a required parameter") {
+		add(match)
+		return required
+	}
+	if strings.Contains(rule.Rule, "||") || strings.Contains(rule.Rule, "?") || strings.Contains(rule.Rule, "oldSelf") {
+		return nil
+	}
+	depth := 0
+	for term := range strings.SplitSeq(rule.Rule, "&&") {
+		if match := presenceTest.FindStringSubmatch(term); match != nil && depth == 0 {
 			add(match)
-			continue
 		}
-		if strings.Contains(rule.Rule, "||") || strings.Contains(rule.Rule, "?") || strings.Contains(rule.Rule, "oldSelf") {
-			continue
-		}
-		depth := 0
-		for term := range strings.SplitSeq(rule.Rule, "&&") {
-			if match := presenceTest.FindStringSubmatch(term); match != nil && depth == 0 {
-				add(match)
-			}
-			depth += strings.Count(term, "(") - strings.Count(term, ")")
-		}
+		depth += strings.Count(term, "(") - strings.Count(term, ")")
 	}
 	return required
 }
@@ -62,7 +70,7 @@ func keysOf(selectors string) []string {
 func mentionedPaths(node *schema.Node, rule string) [][]string {
 	var paths [][]string
 	holders := [][]string{nil}
-	for _, match := range selection.FindAllStringSubmatch(rule, -1) {
+	for _, match := range selection.FindAllStringSubmatch(methodCall.ReplaceAllString(rule, "("), -1) {
 		prefixes := holders
 		if match[1] == "self" {
 			prefixes = holders[:1]
@@ -80,7 +88,7 @@ func mentionedPaths(node *schema.Node, rule string) [][]string {
 	return paths
 }
 
-// existingPart cuts keys where they leave the schema, as at a function's name.
+// existingPart cuts keys where they leave the schema.
 func existingPart(node *schema.Node, keys []string) ([]string, *schema.Node) {
 	for i, key := range keys {
 		holder := node
@@ -88,7 +96,7 @@ func existingPart(node *schema.Node, keys []string) ([]string, *schema.Node) {
 			holder = holder.Elem
 		}
 		child := childOf(holder, key)
-		if child == nil || holder.Type == schema.Map {
+		if child == nil {
 			return keys[:i], node
 		}
 		node = child

@@ -77,7 +77,7 @@ func choicesOf(facets []*schema.Node) [][]*schema.Node {
 func valueMeeting(node *schema.Node, facets []*schema.Node, variant int) any {
 	limits := limitsOf(facets)
 	if node.Default != nil && variant == 0 && len(facets) == 1 && node.Type != schema.Struct {
-		if value := decode(node.Default); value != nil {
+		if value := decode(node.Default); value != nil && value != "" {
 			return value
 		}
 	}

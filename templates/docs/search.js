@@ -77,7 +77,7 @@
       const inName = wordsIn(page.lowerName, words);
       const standing = (page.url === here ? 13 : 0) - (page.superseded ? 12 : 0);
       const kindScore = inName ? closeness(page.lowerKind, words) : 0;
-      if ((inName | inText[page.text]) === all) offer((inName === all ? 230 : 15) + kindScore + standing, page, -1);
+      if ((inName | inText[page.text]) === all) offer((inName === all ? 150 : 15) + kindScore + standing, page, -1);
       const fields = page.fields;
       for (let at = 0; at < fields.length; at += 3) {
         const depth = fields[at], key = fields[at + 1], text = fields[at + 2];

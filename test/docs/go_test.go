@@ -94,6 +94,12 @@ func TestGoSpellingsFollowTheOptions(t *testing.T) {
 			checker.check(t, r.generate(t))
 		})
 	}
+	t.Run("crossplane v1", func(t *testing.T) {
+		r := sharedSet(t, "reference/gke")
+		r.inputs = []string{filepath.Join(r.inputs[0], "container.gcp.upbound.io_nodepools.yaml")}
+		r.types = pipeline.TypesOptions{Crossplane: "v1", Naming: "upjet"}
+		newTypeChecker(t, testenv.Repo("test", "crossplanev1")).check(t, r.generate(t))
+	})
 	t.Run("awkward keys", func(t *testing.T) { checker.check(t, randomKinds(t).generate(t)) })
 	t.Run("edge cases", func(t *testing.T) { checker.check(t, sharedSet(t, "cases").generate(t)) })
 	t.Run("config", func(t *testing.T) {

@@ -33,7 +33,7 @@ func (s Site) contentOf(p *page) *content {
 		Identity:    identity(p, source),
 		Facts:       factsOf(p.Schema),
 		Examples:    s.samples(p, source),
-		Fields:      (&treeBuilder{page: p, source: source, requiredBy: map[*schema.Node]*schema.Node{}}).children(&field{node: p.Schema, inGo: gospell.Root(p.goKind)}),
+		Fields:      (&treeBuilder{page: p, source: source, requiredBy: map[*schema.Node][]fact{}}).children(&field{node: p.Schema, inGo: gospell.Root(p.goKind)}),
 	}
 	if p.IsManaged() {
 		c.Parameters = parameters(p.Kind, c.Fields)
@@ -82,16 +82,16 @@ func identity(p *page, source *tfapi.DataSource) []fact {
 func (p *page) Tags() []tag {
 	var tags []tag
 	if p.IsManaged() {
-		tags = append(tags, tag{"managed", "managed resource"})
+		tags = append(tags, tag{class: "managed", text: "managed resource"})
 	}
 	if p.Storage {
-		tags = append(tags, tag{"storage", "storage version"})
+		tags = append(tags, tag{class: "storage", text: "storage version"})
 	}
 	if p.Deprecated {
-		tags = append(tags, tag{"deprecated", "deprecated"})
+		tags = append(tags, mark("deprecated"))
 	}
 	if !p.Served {
-		tags = append(tags, tag{"removed", "not served"})
+		tags = append(tags, tag{class: "removed", text: "not served"})
 	}
 	return tags
 }
@@ -108,5 +108,7 @@ func (p *page) Warning() string {
 	}
 }
 
-// tag is a short mark beside a name. Its Class chooses its colour.
-type tag struct{ Class, Text string }
+// tag is a short mark beside a name. Its class chooses its colour.
+type tag struct{ class, text, href string }
+
+func mark(word string) tag { return tag{class: word, text: word} }

@@ -48,15 +48,17 @@ var standardKeys = map[string][]string{
 type treeBuilder struct {
 	page   *page
 	source *tfapi.DataSource
-	// requiredBy has the node whose CEL rule requires a field.
-	requiredBy map[*schema.Node]*schema.Node
+	// requiredBy has the CEL rules above a field that require it, worded.
+	requiredBy map[*schema.Node][]fact
 }
 
 // children builds the fields below parent, required ones first.
 func (b *treeBuilder) children(parent *field) []*field {
 	holder := parent.node.Innermost()
-	for _, required := range example.RequiredByRules(holder) {
-		b.requiredBy[required] = holder
+	for _, rule := range holder.Rules {
+		for _, required := range example.RequiredBy(holder, rule) {
+			b.require(required, parent, rule)
+		}
 	}
 	var fields []*field
 	for _, node := range holder.Properties {
@@ -64,6 +66,20 @@ func (b *treeBuilder) children(parent *field) []*field {
 	}
 	slices.SortStableFunc(fields, func(a, b *field) int { return cmp.Compare(a.rank(), b.rank()) })
 	return fields
+}
+
+// require shows a rule at the field that it requires. A managed resource has many
+// such rules, which would bury its fields if they stayed at spec as well.
+func (b *treeBuilder) require(node *schema.Node, holder *field, rule schema.Rule) {
+	where := plain("the object")
+	if holder.anchor != "" {
+		where = span{text: holder.node.Path(), isCode: true, href: "#" + holder.anchor}
+	}
+	spans := ruleSpans(rule)
+	b.requiredBy[node] = append(b.requiredBy[node], fact{"Required", append([]span{plain("by a rule of "), where, plain(": ")}, spans...)})
+	if b.page.IsManaged() {
+		holder.facts = slices.DeleteFunc(holder.facts, func(f fact) bool { return slices.Equal(f.Spans, spans) })
+	}
 }
 
 func (f *field) rank() int {
@@ -87,7 +103,7 @@ func (b *treeBuilder) field(parent *field, node *schema.Node) *field {
 		description: descriptionOf(node),
 		isRequired:  node.Required || b.requiredBy[node] != nil,
 	}
-	b.mark(f)
+	b.describe(f)
 	b.spell(parent, f)
 	isManaged := b.page.IsManaged()
 	for _, child := range b.children(f) {
@@ -112,27 +128,20 @@ func descriptionOf(node *schema.Node) string {
 	return strings.TrimSpace(description)
 }
 
-// mark gives a field its tags and facts.
-func (b *treeBuilder) mark(f *field) {
-	var facts factList
+// describe gives a field its tags and facts.
+func (b *treeBuilder) describe(f *field) {
+	facts := factList(b.requiredBy[f.node])
 	if f.isRequired {
-		f.tags = append(f.tags, tag{"required", "required"})
-	}
-	if holder := b.requiredBy[f.node]; holder != nil && !f.node.Required {
-		where := plain("the object")
-		if anchor := anchorOf(holder); anchor != "" {
-			where = span{text: holder.Path(), isCode: true, href: "#" + anchor}
-		}
-		facts.add("Required", plain("by a rule of "), where)
+		f.tags = append(f.tags, mark("required"))
 	}
 	if slices.ContainsFunc(f.node.Rules, forbidsChange) {
-		f.tags = append(f.tags, tag{"immutable", "immutable"})
+		f.tags = append(f.tags, mark("immutable"))
 	}
 	if b.page.IsManaged() && managed.PartOf(f.node) == managed.SecretPart {
-		f.tags = append(f.tags, tag{"secret", "secret"})
+		f.tags = append(f.tags, mark("secret"))
 	}
 	if target := b.page.targets[f.node]; target != nil {
-		f.tags = append(f.tags, tag{"reference", "→ " + target.Kind})
+		f.tags = append(f.tags, tag{class: "reference", text: "→ " + target.Kind, href: target.Href()})
 		facts.add("Refers to", span{text: target.Kind, href: target.Href()}, plain(" in "+target.Group))
 	}
 	f.facts = append(facts, factsOf(f.node)...)

@@ -64,8 +64,8 @@ func (w *htmlWriter) paragraphs(paragraphs []paragraph) {
 
 func (w *htmlWriter) tags(tags []tag) {
 	for _, t := range tags {
-		w.markup(` <span class="tag `, t.Class, `">`)
-		w.text(t.Text)
+		w.markup(` <span class="tag `, t.class, `">`)
+		w.spans([]span{{text: t.text, href: t.href}})
 		w.markup("</span>")
 	}
 }
@@ -92,6 +92,9 @@ const (
 	packedBranch = 1000
 )
 
+// shortDefault is the longest default that a closed field shows.
+const shortDefault = 24
+
 func (w *htmlWriter) tree(fields []*field) {
 	size := 0
 	for _, f := range fields {
@@ -115,6 +118,10 @@ func (w *htmlWriter) field(f *field, mayPack bool) {
 	w.element("b", shownKey(f.node.Key))
 	w.markup(" ")
 	w.element("i", typeOf(f.node))
+	if value := jsonText(f.node.Default); value != "" && len(value) <= shortDefault {
+		w.markup(" ")
+		w.element("code", "= "+value)
+	}
 	w.tags(f.tags)
 	if f.description != "" {
 		w.markup(" ")

@@ -58,7 +58,7 @@ func markdownPage(c *content) []byte {
 	w.block("# %s", markdownText(c.Name))
 	w.block("Version: %s%s", versionLinks(c.page, c.page, toRoot), markdownTags(c.Tags()))
 	if warning := c.Warning(); warning != "" {
-		w.block("> [!WARNING]\n> %s", markdownText(strings.TrimSpace(warning)))
+		w.block("> [!WARNING]\n> %s", markdownSpans([]span{plain(strings.TrimSpace(warning))}))
 	}
 	for _, p := range c.Description {
 		w.block("%s", markdownSpans(p.spans))
@@ -87,7 +87,7 @@ func markdownPage(c *content) []byte {
 func markdownTags(tags []tag) string {
 	text := ""
 	for _, t := range tags {
-		text += " · **" + markdownText(t.Text) + "**"
+		text += " · **" + markdownSpans([]span{{text: t.text, href: t.href}}) + "**"
 	}
 	return text
 }

@@ -6,9 +6,9 @@ import (
 )
 
 // markdownEscapes keep text from being markup, raw HTML, a table, or one of
-// GitHub's formulas or emoji.
+// GitHub's formulas, emoji or automatic links, which would swallow the escapes.
 var markdownEscapes = strings.NewReplacer(
-	"&", "&amp;", "<", "&lt;", ">", "&gt;", "\n", " ", "\t", " ",
+	"&", "&amp;", "<", "&lt;", ">", "&gt;", "\n", " ", "\t", " ", "://", "&#58;//", "www.", "www&#46;",
 	`\`, `\\`, "`", "\\`", "*", `\*`, "_", `\_`, "[", `\[`, "]", `\]`, "|", `\|`, "~", `\~`, "$", `\$`, "#", `\#`, "{", `\{`,
 )
 
@@ -55,17 +55,14 @@ func markdownSpans(spans []span) string {
 		switch {
 		case s.isBreak:
 			line.WriteString("<br>")
+		case s.href != "" && s.href == s.text:
+			line.WriteString("<" + s.href + ">")
 		case s.href != "":
 			text := markdownText(s.text)
 			if s.isCode {
 				text = markdownCode(s.text)
 			}
-			// A ! before it would make the link an image.
-			if written := line.String(); strings.HasSuffix(written, "!") {
-				line.Reset()
-				line.WriteString(written[:len(written)-1] + `\!`)
-			}
-			line.WriteString("[" + text + "](" + addressEscapes.Replace(s.href) + ")")
+			line.WriteString("[" + text + "](" + s.href + ")")
 		case s.isCode:
 			line.WriteString(markdownCode(s.text))
 		case startsLine:
@@ -82,8 +79,6 @@ func markdownSpans(spans []span) string {
 	}
 	return text
 }
-
-var addressEscapes = strings.NewReplacer("(", `\(`, ")", `\)`, "&", "&amp;")
 
 // markdownCell is markdownSpans inside a table, where even code must escape its pipes.
 func markdownCell(spans ...span) string {

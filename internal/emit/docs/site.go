@@ -8,6 +8,7 @@ import (
 	"context"
 	"maps"
 	"path"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -97,8 +98,13 @@ func (p *page) Href() string { return toRoot + p.Path }
 // ExampleFile is the name of the manifest beside the page.
 func (p *page) ExampleFile() string { return p.goKind.FileStem + ".example.yaml" }
 
-// Summary is the start of the kind's description.
-func (p *page) Summary() string { return summary(p.Schema.Description, 160) }
+// scaffolded is the sentence that kubebuilder starts every kind's description with.
+var scaffolded = regexp.MustCompile(`^\w+ is the Schema for the \w+\s+API\.?\s+(\w)`)
+
+// Summary is the first sentence of the kind's description that says something.
+func (p *page) Summary() string {
+	return summary(scaffolded.ReplaceAllString(p.Schema.Description, "$1"), 160)
+}
 
 func outline(goGroups []*goapi.Group, extension string) (groups []*group, pages []*page) {
 	for _, goGroup := range goGroups {

@@ -10,13 +10,14 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/crdloom/crdloom/internal/goapi"
+	"github.com/crdloom/crdloom/internal/reuse"
 )
 
 // kubernetesTypes has the definition of each type of Kubernetes that fields can have,
 // by import path and name. One with a JSON form of its own has none.
 var kubernetesTypes = sync.OnceValue(func() definitions {
 	defined := definitions{}
-	for _, root := range []any{metav1.TypeMeta{}, metav1.Condition{}, corev1.Secret{}, corev1.Pod{}} {
+	for _, root := range append([]any{metav1.Condition{}, metav1.LabelSelector{}, corev1.Secret{}, corev1.ConditionTrue}, reuse.Roots...) {
 		defined.add(reflect.TypeOf(root))
 	}
 	return defined

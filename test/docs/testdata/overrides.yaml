@@ -1,0 +1,7 @@
+version: 1
+overrides:
+- kind: Queue
+  path: spec.brokerName
+  name: Host
+  type: k8s.io/apimachinery/pkg/types.UID
+  plainData: true
