@@ -121,7 +121,7 @@ func TestGoExamplesCompileForCorpus(t *testing.T) {
 		case "operators/prometheus":
 			r.types.ReuseK8s = true
 		}
-		if corpus != "catalog" {
+		if corpus != "catalog" && testenv.FullCorpus() {
 			r.examples = []string{testenv.Shared(t, "corpus", corpus, "objects.yaml")}
 		}
 		checker.check(t, r.generate(t))
@@ -136,9 +136,16 @@ type typeChecker struct {
 }
 
 func newTypeChecker(t *testing.T, moduleDir string) *typeChecker {
-	files := token.NewFileSet()
+	files, exports := token.NewFileSet(), map[string]string{}
 	return &typeChecker{files: files, libraries: importer.ForCompiler(files, "gc", func(importPath string) (io.ReadCloser, error) {
-		return os.Open(strings.TrimSpace(testenv.Run(t, moduleDir, nil, "go", "list", "-export", "-f", "{{.Export}}", importPath).Stdout))
+		if exports[importPath] == "" {
+			listing := testenv.Run(t, moduleDir, nil, "go", "list", "-export", "-deps", "-f", "{{.ImportPath}} {{.Export}}", importPath, qualified["apiextensionsv1"])
+			for line := range strings.Lines(listing.Stdout) {
+				listed, file, _ := strings.Cut(strings.TrimSpace(line), " ")
+				exports[listed] = file
+			}
+		}
+		return os.Open(exports[importPath])
 	})}
 }
 

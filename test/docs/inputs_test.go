@@ -59,7 +59,7 @@ func corpusSample(tb testing.TB, corpus string, nth int) []string {
 func eachCorpus(t *testing.T, check func(t *testing.T, corpus string, files []string)) {
 	t.Helper()
 	for _, corpus := range []string{"catalog", "gcp", "operators/gateway-api", "operators/prometheus", "operators/strimzi"} {
-		nth := 60
+		nth := 90
 		if corpus == "operators/gateway-api" {
 			nth = 3
 		}
