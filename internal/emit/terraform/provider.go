@@ -22,7 +22,11 @@ import (
 )
 
 // Requirements are module versions with which the output is known to build.
-var Requirements = []string{"github.com/hashicorp/terraform-plugin-framework@v1.19.0", "k8s.io/apiextensions-apiserver@v0.37.2"}
+var Requirements = []string{
+	"github.com/hashicorp/terraform-plugin-framework@v1.19.0",
+	"go.yaml.in/yaml/v3@v3.0.6",
+	"k8s.io/apiextensions-apiserver@v0.37.2",
+}
 
 const (
 	goVersion      = "1.26"

@@ -1,0 +1,101 @@
+package terraform
+
+import (
+	"bytes"
+	"html"
+	"maps"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/yuin/goldmark"
+	"github.com/yuin/goldmark/extension"
+
+	"github.com/crdloom/crdloom/internal/config"
+	"github.com/crdloom/crdloom/internal/diag"
+	emitter "github.com/crdloom/crdloom/internal/emit/terraform"
+	"github.com/crdloom/crdloom/internal/pipeline"
+	"github.com/crdloom/crdloom/internal/source"
+	"github.com/crdloom/crdloom/test/testenv"
+)
+
+// inMemory returns the files and the diagnostics for CRDs called crd.yaml.
+func inMemory(t *testing.T, providerName string, crds ...string) (files map[string]string, diagnostics string) {
+	t.Helper()
+	job := &pipeline.Job{Config: new(config.Config), Diags: new(diag.List)}
+	job.Files = []source.File{{Name: "crd.yaml", Read: func() ([]byte, error) { return []byte(strings.Join(crds, "\n---\n")), nil }}}
+	files = map[string]string{}
+	for _, file := range job.Terraform(t.Context(), pipeline.TerraformOptions{ImportPath: "example.com/p", Provider: providerName}) {
+		if _, twice := files[file.Path]; twice {
+			t.Errorf("%s is written twice", file.Path)
+		}
+		files[file.Path] = string(file.Content)
+	}
+	for _, diagnostic := range job.Diags.Sorted() {
+		diagnostics += diagnostic.String() + "\n"
+	}
+	return files, diagnostics
+}
+
+func widgetCRD(served, root string) string {
+	return `{apiVersion: apiextensions.k8s.io/v1, kind: CustomResourceDefinition, spec: {group: example.com, scope: Cluster, names: {kind: Widget, plural: widgets},
+  versions: [{name: v1, served: ` + served + `, storage: true, schema: {openAPIV3Schema: {type: object, ` + root + `}}}]}}`
+}
+
+func TestDiagnostics(t *testing.T) {
+	for _, c := range []struct{ provider, crd, want string }{
+		{"my_k8s", widgetCRD("true", ""), `"my_k8s" is no name for a Terraform provider`},
+		{"terraform-provider-k8s", widgetCRD("true", ""), "give only what follows terraform-provider-"},
+		{"k8s", widgetCRD("false", ""), "no selected version of any kind is served"},
+		{
+			"k8s", widgetCRD("true", `x-kubernetes-validations: [{rule: "false", message: never}]`),
+			"crd.yaml:2:14: warning: found no valid example for k8s_example_com_widget_v1_manifest",
+		},
+	} {
+		if _, got := inMemory(t, c.provider, c.crd); !strings.Contains(got, c.want) {
+			t.Errorf("got %q, want %q", got, c.want)
+		}
+	}
+}
+
+func TestOrderOfInputsChangesNothing(t *testing.T) {
+	paths, err := filepath.Glob(testenv.Repo("crds", "*.yaml"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	var crds []string
+	for _, path := range paths {
+		crds = append(crds, testenv.ReadFile(t, path))
+	}
+	first, _ := inMemory(t, "k8s", crds...)
+	slices.Reverse(crds)
+	if second, _ := inMemory(t, "k8s", crds...); len(first) == 0 || !maps.Equal(first, second) {
+		t.Errorf("the %d files differ from the %d of the other order", len(first), len(second))
+	}
+}
+
+func TestTextStaysTextInPages(t *testing.T) {
+	const text = "# <script>a</script> *b* _c_ [d](e) `f` ~~g~~ &amp; \\ ![h](i)"
+	described := "description: " + encode(t, text+"\n\n```\n- item")
+	files, _ := inMemory(t, "k8s", widgetCRD("true", described+", properties: {a: {type: string, pattern: '`<b>`', "+described+"}}"))
+	var page bytes.Buffer
+	if err := goldmark.New(goldmark.WithExtensions(extension.GFM)).Convert([]byte(files["docs/data-sources/example_com_widget_v1_manifest.md"]), &page); err != nil {
+		t.Fatal(err)
+	}
+	if strings.Count(page.String(), html.EscapeString(text)+" ``` - item") != 2 || !strings.Contains(page.String(), "<code>`&lt;b&gt;`</code>") {
+		t.Errorf("a description or the pattern became markup:\n%s", &page)
+	}
+}
+
+func TestREADMENamesTheVersionsThatAreTested(t *testing.T) {
+	goMod := testenv.ReadFile(t, testenv.Repo("test", "go.mod"))
+	files, _ := inMemory(t, "k8s", widgetCRD("true", ""))
+	for _, requirement := range emitter.Requirements {
+		tested := regexp.MustCompile(`(?m)\s` + regexp.QuoteMeta(strings.Replace(requirement, "@", " ", 1)) + `( //.*)?$`)
+		if !tested.MatchString(goMod) || !strings.Contains(files["README.md"], requirement) {
+			t.Errorf("%s is not in both test/go.mod and the README", requirement)
+		}
+	}
+}
