@@ -91,6 +91,13 @@ func (p *conversionPair) lossless(src, like conversionObject, from, to schema.Gr
 	_, returned, _ := p.lossy(result, converted, src, !toHub)
 	delete(patches, to.Version)
 	delete(patches, from.Version)
+	if reflect.DeepEqual(original, returned) {
+		return result, conversionAnnotate(metadata, patches)
+	}
+	// What the source's own type would drop on decoding is no loss.
+	if original, err = conversionEncode(conversionDecode(original, src)); err != nil {
+		return nil, err
+	}
 	if lost := p.plan.patch(original, returned, toHub); lost != nil {
 		patches[from.Version] = lost
 	}

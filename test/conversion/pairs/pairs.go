@@ -89,10 +89,11 @@ func (p pair) check(maker *random.Source, objects int) {
 	if convertible, err := webhook.IsConvertible(p.scheme, p.object(p.from)); !convertible {
 		p.Fatalf("controller-runtime finds %s not convertible: %v", p.from, err)
 	}
-	// A schema that is not structural has no validator, and no server would prune by it.
-	validator, _ := apiserver.NewValidator(p.to.Schema.ValidationProps(), true)
+	pruneSource, pruneResult := pruner(p.from), pruner(p.to)
 	for i := range objects {
-		original := p.decode(p.from, p.encode(maker.Object(p.from)))
+		object, _ := pruneSource(maker.Object(p.from))
+		// The second pass drops a status that the first one emptied.
+		original := p.decode(p.from, p.encode(p.decode(p.from, p.encode(object))))
 		if i%2 == 1 {
 			original.(metav1.Object).SetAnnotations(map[string]string{"owner": "someone"})
 		}
@@ -101,10 +102,8 @@ func (p pair) check(maker *random.Source, objects int) {
 		if !bytes.Equal(sent, p.encode(original)) {
 			p.Fatalf("%s to %s: converting changed its source", p.from, p.to.Version)
 		}
-		if validator != nil {
-			if _, pruned := validator.Stored(p.content(there)); len(pruned) > 0 {
-				p.Fatalf("%s to %s: a server would prune %v", p.from, p.to.Version, pruned)
-			}
+		if _, pruned := pruneResult(p.content(there)); len(pruned) > 0 {
+			p.Fatalf("%s to %s: a server would prune %v", p.from, p.to.Version, pruned)
 		}
 		if p.from == p.hub || p.to == p.hub {
 			p.checkCarried(p.from.Schema, p.to.Schema, p.content(sent), p.content(there))
@@ -113,6 +112,20 @@ func (p pair) check(maker *random.Source, objects int) {
 		if diff := cmp.Diff(p.content(sent), p.content(back)); diff != "" {
 			p.Fatalf("%s to %s and back:\n%s\nthrough %.3000s", p.from, p.to.Version, diff, there)
 		}
+	}
+}
+
+// pruner returns an object as it is, unless a server would prune some of it.
+func pruner(kind *schema.Kind) func(map[string]any) (map[string]any, []string) {
+	validator, err := apiserver.NewValidator(kind.Schema.ValidationProps(), true)
+	return func(object map[string]any) (map[string]any, []string) {
+		// No server prunes by a schema that is not structural.
+		if err == nil {
+			if stored, pruned := validator.Stored(object); len(pruned) > 0 {
+				return stored, pruned
+			}
+		}
+		return object, nil
 	}
 }
 
