@@ -2,10 +2,50 @@ package pipeline
 
 import (
 	"context"
+	"strings"
+
+	"github.com/crdloom/crdloom/internal/diag"
 	"github.com/crdloom/crdloom/internal/emit"
+	"github.com/crdloom/crdloom/internal/emit/clients"
+	"github.com/crdloom/crdloom/internal/emit/types"
 	"github.com/crdloom/crdloom/internal/goapi"
+	"github.com/crdloom/crdloom/internal/naming"
+	"github.com/crdloom/crdloom/internal/share"
+	"github.com/crdloom/crdloom/internal/toolchain"
 )
 
-func (j *Job) clientFiles(_ context.Context, _ []*goapi.Group, _ []emit.File, _ TypesOptions) []emit.File {
-	return nil
+func (j *Job) clientFiles(ctx context.Context, groups []*goapi.Group, _ []emit.File, options TypesOptions) []emit.File {
+	clientOptions := clients.Options{ImportPath: options.ImportPath, Folders: j.clientFolders(), Codec: types.CodecMethods}
+	if options.ShareTypes {
+		clientOptions.Originals = share.Originals
+	}
+	if j.Diags.HasErrors() {
+		return nil
+	}
+	defer j.counter("generating clients", 1)()
+	var files []emit.File
+	module, err := toolchain.New(j.CacheDir)
+	if err == nil {
+		defer module.Close()
+		files, err = clients.Files(ctx, module, groups, clientOptions)
+	}
+	if err != nil && ctx.Err() == nil {
+		j.Diags.Errorf(diag.Position{}, "--clients: %v", err)
+	}
+	return files
+}
+
+// clientFolders returns the folder of every group in the inputs.
+func (j *Job) clientFolders() map[string]string {
+	folders := map[string]string{}
+	for _, kind := range j.API().Known {
+		folders[kind.Group] = naming.Folder(kind.Group)
+	}
+	for _, group := range j.Config.Groups {
+		folders[group.Name] = group.Folder
+		if top, _, _ := strings.Cut(strings.ToLower(group.Folder), "/"); top == clients.Folder {
+			j.Diags.Errorf(group.Pos, "--clients writes to the folder %s; choose another for %s", clients.Folder, group.Name)
+		}
+	}
+	return folders
 }

@@ -2,7 +2,10 @@ package pipeline
 
 import (
 	"github.com/crdloom/crdloom/internal/emit"
+	"github.com/crdloom/crdloom/internal/emit/validation"
 	"github.com/crdloom/crdloom/internal/goapi"
 )
 
-func (j *Job) validationFiles(_ *goapi.Package) []emit.File { return nil }
+func (j *Job) validationFiles(pkg *goapi.Package) []emit.File {
+	return validation.Package(pkg, j.Diags)
+}

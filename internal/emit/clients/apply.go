@@ -1,0 +1,194 @@
+package clients
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/crdloom/crdloom/internal/emit"
+	"github.com/crdloom/crdloom/internal/goapi"
+	"github.com/crdloom/crdloom/internal/naming"
+	"github.com/crdloom/crdloom/internal/parallel"
+	"github.com/crdloom/crdloom/internal/printer"
+	"github.com/crdloom/crdloom/internal/schema"
+	"github.com/crdloom/crdloom/templates"
+)
+
+const (
+	applySuffix   = "ApplyConfiguration"
+	metaApplyPath = "k8s.io/client-go/applyconfigurations/meta/v1"
+)
+
+// withMetaConfiguration are the types whose configurations client-go has. Other
+// packages' types are applied whole.
+var withMetaConfiguration = []*goapi.Type{goapi.TypeMeta, goapi.ObjectMeta, goapi.Condition, goapi.LabelSelector}
+
+// configurationMembers are what a configuration has besides a type's fields.
+var configurationMembers = strings.Fields(`IsApplyConfiguration GetKind GetAPIVersion TypeMetaApplyConfiguration ObjectMetaApplyConfiguration`)
+
+// applyPackage is the apply configurations of one API package.
+type applyPackage struct {
+	api     *goapi.Package
+	options Options
+	// configurations mirror the structs of api, with every field optional.
+	configurations map[*goapi.Decl]*goapi.Decl
+	// functions has the names of constructors by type, and of Extract functions by extractKey.
+	functions map[string]string
+}
+
+func applyFiles(pkg *goapi.Package, options Options) []emit.File {
+	p := newApplyPackage(pkg, options)
+	folder := path.Join(applyFolder, pkg.Dir)
+	files := parallel.Map(pkg.Kinds, func(k *goapi.Kind) emit.File {
+		f := printer.NewFile(pkg.Name)
+		p.kindConfiguration(f, k)
+		p.nestedConfigurations(f, k.Nested)
+		return file(folder, k.FileStem+"_apply.go", f.Bytes())
+	})
+	shared := printer.NewFile(pkg.Name)
+	shared.PackageDoc([]string{"Package " + pkg.Name + " builds server-side apply requests for " + pkg.Schema.Group + "/" + pkg.Schema.Name + "."}, nil)
+	p.nestedConfigurations(shared, pkg.Shared)
+	files = append(files, file(folder, "package.go", shared.Bytes()))
+	for _, configuration := range p.configurations {
+		if configuration.NeedsCodec() {
+			return append(files, file(folder, "jsonobject.go", printer.Copy(templates.JSONObject, pkg.Name)))
+		}
+	}
+	return files
+}
+
+func newApplyPackage(pkg *goapi.Package, options Options) *applyPackage {
+	p := &applyPackage{api: pkg, options: options, configurations: map[*goapi.Decl]*goapi.Decl{}, functions: map[string]string{}}
+	var originals map[*goapi.Decl]*goapi.Decl
+	if options.Originals != nil {
+		originals = options.Originals(pkg)
+	}
+	var roots, structs []*goapi.Decl
+	for _, k := range pkg.Kinds {
+		roots, structs = append(roots, k.Root), append(structs, k.Nested...)
+	}
+	structs = slices.DeleteFunc(slices.Concat(roots, structs, pkg.Shared), func(decl *goapi.Decl) bool { return decl.Form != goapi.Struct })
+	for _, decl := range structs {
+		p.configurations[decl] = &goapi.Decl{Name: decl.Name + applySuffix, Node: decl.Node}
+	}
+	for _, decl := range structs {
+		configuration := p.configurations[decl]
+		if original := originals[decl]; original != nil {
+			configuration.Form, configuration.Target = goapi.Alias, goapi.TypeOf(p.configurations[original])
+			continue
+		}
+		configuration.Open = decl.Open
+		for _, field := range decl.Fields {
+			configuration.Fields = append(configuration.Fields, p.optional(field))
+		}
+	}
+	p.nameFunctions(structs)
+	return p
+}
+
+// nameFunctions lets types keep their names before constructors, and those
+// before Extract functions.
+func (p *applyPackage) nameFunctions(structs []*goapi.Decl) {
+	scope := naming.Scope{}
+	for _, decl := range structs {
+		scope.Reserve(decl.Name + applySuffix)
+	}
+	for _, decl := range structs {
+		p.functions[decl.Name] = free(scope, decl.Name)
+	}
+	for _, suffix := range []string{"", "Status", "From"} {
+		for _, k := range p.api.Kinds {
+			p.functions[extractKey(k, suffix)] = free(scope, "Extract"+k.Base+suffix)
+		}
+	}
+}
+
+func extractKey(k *goapi.Kind, suffix string) string { return k.Root.Name + " Extract" + suffix }
+
+// free takes a name in a scope, with as many underscores after it as that needs.
+func free(scope naming.Scope, name string) string {
+	for scope[name] {
+		name += naming.ReservedSuffix
+	}
+	scope.Reserve(name)
+	return name
+}
+
+// optional returns a field as a configuration has it: written only once set.
+func (p *applyPackage) optional(field *goapi.Field) *goapi.Field {
+	out := &goapi.Field{Name: naming.Unreserved(field.Name, configurationMembers), Key: field.Key, Node: field.Node, Embedded: field.Embedded}
+	out.Type = p.configurationType(field.Type)
+	if field.IsInline() {
+		return out
+	}
+	if out.Type, out.Presence = out.Type.Nilable(), goapi.OmitZero; out.Type.Form == goapi.Pointer {
+		out.Presence = goapi.OmitEmpty
+	}
+	if field.Flag == goapi.NullFlag || isRequiredAndNullable(field.Node) {
+		out.Flag = goapi.NullFlag
+	}
+	return out
+}
+
+func isRequiredAndNullable(node *schema.Node) bool {
+	return node != nil && node.Required && node.Nullable
+}
+
+func (p *applyPackage) configurationType(t *goapi.Type) *goapi.Type {
+	switch {
+	case t.Elem != nil:
+		return &goapi.Type{Form: t.Form, Elem: p.configurationType(t.Elem)}
+	case slices.ContainsFunc(withMetaConfiguration, t.Is):
+		return goapi.ImportedType(metaApplyPath, t.Name+applySuffix)
+	case t.Decl == nil:
+		return t
+	case t.Decl.Form == goapi.Struct:
+		return goapi.TypeOf(p.configurations[t.Decl])
+	case t.Decl.Form == goapi.Alias && t.Struct() != nil:
+		return p.configurationType(t.Decl.Target)
+	default:
+		return goapi.ImportedType(p.api.ImportPath, t.Decl.Name)
+	}
+}
+
+// isConfiguration reports whether callers build a type by chaining, and so hold a pointer.
+func isConfiguration(t *goapi.Type) bool {
+	return t.Form == goapi.Declared || t.ImportPath == metaApplyPath
+}
+
+func (p *applyPackage) nestedConfigurations(f *printer.File, decls []*goapi.Decl) {
+	for _, decl := range decls {
+		configuration := p.configurations[decl]
+		if configuration == nil {
+			continue
+		}
+		p.declaration(f, decl)
+		f.Stamp(emptyConstructor, configuration.Name, p.functions[decl.Name])
+		p.methods(f, configuration)
+	}
+}
+
+func (p *applyPackage) declaration(f *printer.File, decl *goapi.Decl) {
+	configuration := p.configurations[decl]
+	comment := printer.Comment{Doc: []string{configuration.Name + " holds the fields of " + decl.Name + " that a manager applies."}}
+	if configuration.Form == goapi.Alias {
+		f.Type(comment, configuration.Name, "= "+configuration.Target.Decl.Name)
+		return
+	}
+	var fields []printer.Field
+	for _, field := range configuration.Fields {
+		printed := printer.Field{Type: field.Type.Source(f.Qualifier), Tag: field.Tag()}
+		if !field.Embedded {
+			printed.Name = field.Name
+		}
+		if fields = append(fields, printed); field.Flag == goapi.NullFlag {
+			fields = append(fields, printer.Field{Name: field.FlagName(), Type: "bool", Tag: `json:"-"`})
+		}
+	}
+	if configuration.Open {
+		fields = append(fields, printer.Field{Name: goapi.UnknownField, Type: unknownFields.Type.Source(f.Qualifier), Tag: `json:"-"`})
+	}
+	f.Struct(comment, configuration.Name, fields)
+}
+
+var unknownFields = &goapi.Field{Name: goapi.UnknownField, Type: goapi.MapOf(goapi.JSON)}

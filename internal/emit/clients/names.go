@@ -1,0 +1,121 @@
+package clients
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/crdloom/crdloom/internal/goapi"
+	"github.com/crdloom/crdloom/internal/naming"
+)
+
+// names are what clients call each group, version and kind. An index into one
+// of its lists is the number in a placeholder.
+type names struct {
+	importPath string
+	groups     []*group
+	versions   []*version
+	kinds      []*kind
+}
+
+type group struct {
+	name, folder, goName string
+}
+
+type version struct {
+	*goapi.Package
+	group  int
+	goName string
+}
+
+type kind struct {
+	*goapi.Kind
+	version  int
+	goPlural string
+}
+
+// The methods and fields that stand beside those named for a group, a group's
+// version or a plural.
+var (
+	besideGroups   = strings.Fields(`Start StartWithContext Shutdown WaitForCacheSync WaitForCacheSyncWithContext ForResource InformerFor InformerName`)
+	besideVersions = strings.Fields(`DiscoveryClient`)
+	besidePlurals  = strings.Fields(`RESTClient Fake List ResourceIndexer`)
+)
+
+func newNames(groups []*goapi.Group, options Options) *names {
+	n := &names{importPath: options.ImportPath}
+	known := nameGroups(options.Folders)
+	for i, apiGroup := range groups {
+		n.groups = append(n.groups, known[apiGroup.Schema.Name])
+		for _, pkg := range apiGroup.Packages {
+			n.kinds = append(n.kinds, nameKinds(pkg, len(n.versions))...)
+			n.versions = append(n.versions, &version{Package: pkg, group: i})
+		}
+	}
+	n.nameVersions()
+	return n
+}
+
+// nameGroups uses the first label of a group's folder, and all of it for
+// groups that share one.
+func nameGroups(folders map[string]string) map[string]*group {
+	spell := func(text string) string {
+		return naming.Exported(naming.Kind(strings.Join(naming.Words(text), "-")))
+	}
+	groups := map[string]*group{}
+	var claims []naming.Claim
+	for _, name := range slices.Sorted(maps.Keys(folders)) {
+		label, _, _ := strings.Cut(folders[name], ".")
+		g := &group{name: name, folder: folders[name], goName: spell(label)}
+		groups[name] = g
+		claims = append(claims, naming.Claim{Name: &g.goName, Fallbacks: func() ([]string, string) { return []string{spell(name)}, name }})
+	}
+	settle(claims, besideGroups)
+	return groups
+}
+
+// nameVersions keeps the clientset's methods apart, which join two names.
+func (n *names) nameVersions() {
+	claims := make([]naming.Claim, len(n.versions))
+	for i, v := range n.versions {
+		v.goName = n.groups[v.group].goName + naming.Kind(v.Schema.Name)
+		claims[i] = naming.Claim{Name: &v.goName, Fallbacks: func() ([]string, string) { return nil, v.Schema.Group + "/" + v.Schema.Name }}
+	}
+	settle(claims, besideVersions)
+	for _, v := range n.versions {
+		v.goName = strings.TrimPrefix(v.goName, n.groups[v.group].goName)
+	}
+}
+
+func nameKinds(pkg *goapi.Package, version int) []*kind {
+	kinds := make([]*kind, len(pkg.Kinds))
+	claims := make([]naming.Claim, len(pkg.Kinds))
+	for i, k := range pkg.Kinds {
+		kinds[i] = &kind{Kind: k, version: version, goPlural: naming.Unreserved(goPlural(k.Schema.Name, k.Schema.Plural), besidePlurals)}
+		claims[i] = naming.Claim{Name: &kinds[i].goPlural, Fallbacks: func() ([]string, string) { return nil, k.Schema.Plural }}
+	}
+	settle(claims, nil)
+	return kinds
+}
+
+// goPlural spells a CRD's plural with the kind's capitals, as far as the two
+// agree: HTTPProxy and httpproxies give HTTPProxies.
+func goPlural(kind, plural string) string {
+	kind, plural = naming.Kind(kind), naming.Kind(plural)
+	same := 0
+	for same < min(len(kind), len(plural)) && strings.EqualFold(kind[same:same+1], plural[same:same+1]) {
+		same++
+	}
+	return kind[:same] + plural[same:]
+}
+
+func settle(claims []naming.Claim, reserved []string) {
+	scope := naming.Scope{}
+	scope.Reserve(reserved...)
+	scope.NoneKeeps(claims)
+}
+
+// alias is the name under which a version's packages are imported.
+func (n *names) alias(v *version) string {
+	return naming.Package(n.groups[v.group].goName + v.goName)
+}
