@@ -28,6 +28,11 @@ func TestMessages(t *testing.T) {
 	}
 	for text, want := range map[string]string{
 		"a: 1\n---\nb:\n  c: 1\n  d:\n    e: 1\n   f: 2\n": "f:7: invalid YAML: did not find expected key",
+		"```yaml\na: 1\n```":               "f:1: invalid YAML: found character that cannot start any token; remove the Markdown fence",
+		"a:\u00a01\nb: 2":                  "f:2: invalid YAML: mapping values are not allowed in this context; replace the no-break spaces",
+		"// note\n{\n\"a\": 1}":            "f:3: invalid YAML: mapping values are not allowed in this context; JSON has no comments",
+		"a: 1\n<<<<<<< HEAD\nb: 2":         "f:2: invalid YAML: could not find expected ':'; resolve the merge conflict",
+		"a:\n\u00a0 b: 1":                  "f:2:1: warning: the key starts with a no-break space",
 		"a: b: c":                          "f:1: invalid YAML: mapping values are not allowed",
 		"a:\n  b: 1\n\tc: 2\n":             "f:3: invalid YAML: found a tab character that violates indentation; indent with spaces",
 		"a:\n\tc: 2\n":                     "f:2: invalid YAML: found character that cannot start any token; indent with spaces",

@@ -55,6 +55,9 @@ func (n *normalizer) taggedScalar(node *yaml.Node) {
 
 // key returns the string that kubectl makes of a normalised key.
 func (n *normalizer) key(written, key *yaml.Node) *yaml.Node {
+	if key.Style == 0 && strings.HasPrefix(key.Value, noBreakSpace) {
+		n.diags.Warnf(Position(n.file, written), "the key starts with a no-break space (U+00A0), which does not indent it; replace it with a space")
+	}
 	if n.refused || key.Kind == yaml.ScalarNode && key.Tag == String {
 		return key
 	}

@@ -16,7 +16,10 @@ import (
 	"github.com/crdloom/crdloom/internal/diag"
 )
 
-const notUTF8 = "the text is not UTF-8; save the file as UTF-8"
+const (
+	notUTF8      = "the text is not UTF-8; save the file as UTF-8"
+	noBreakSpace = "\u00a0"
+)
 
 var (
 	errorPattern  = regexp.MustCompile(`(?s)^(?:yaml: )?(?:line (\d+): )?(.*)$`)
@@ -70,20 +73,30 @@ func (s Span) line(number int) diag.Position {
 	return diag.Position{File: s.Start.File, Line: s.Start.Line + min(max(number, 1), last) - 1}
 }
 
+// advice names a usual cause of a fault, if one shows on its line or just before.
 func (s Span) advice(number int) string {
+	const linesBefore = 2
+	advice := ""
 	for line := range bytes.Lines(s.Text) {
-		if number--; number > 0 {
+		if number--; number < 0 {
+			break
+		} else if number > linesBefore {
 			continue
 		}
-		switch line = bytes.TrimLeft(line, " "); {
-		case bytes.HasPrefix(line, []byte("\t")):
-			return "; indent with spaces, not tabs"
-		case bytes.HasPrefix(line, []byte("\u00a0")):
-			return "; indent with spaces, not no-break spaces"
+		switch text := strings.TrimLeft(string(line), " "); {
+		case strings.HasPrefix(text, "\t") && number == 0:
+			advice = "; indent with spaces, not tabs"
+		case strings.HasPrefix(text, noBreakSpace) || strings.Contains(text, ":"+noBreakSpace):
+			advice = "; replace the no-break spaces (U+00A0) with spaces"
+		case bytes.HasPrefix(line, []byte("```")):
+			advice = "; remove the Markdown fence"
+		case bytes.HasPrefix(line, []byte("<<<<<<<")):
+			advice = "; resolve the merge conflict"
+		case bytes.HasPrefix(line, []byte("//")):
+			advice = "; JSON has no comments, and YAML's start with #"
 		}
-		break
 	}
-	return ""
+	return advice
 }
 
 // unreadableCharacter finds the first character that YAML does not allow.
