@@ -78,7 +78,7 @@ type documentReader struct {
 func (r *documentReader) document(span yamltree.Span) {
 	// Items that share anchors cannot be parsed apart.
 	if size := len(span.Text); size > maxDocumentSize || size > largeDocument && !mayHaveAnchors(span.Text) {
-		if wrapper, items, ok := span.CutItems(); ok && len(wrapper.Text) <= largeDocument {
+		if wrapper, items, ok := span.CutItems(); ok {
 			if roots := wrapper.Parse(new(diag.List)); len(roots) == 1 && isList(roots[0]) {
 				each(items, func(item yamltree.Span) { r.parse(item, roots[0]) })
 				return

@@ -1,10 +1,12 @@
 package source
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
 	"io"
+	"runtime/debug"
+
+	"github.com/crdloom/crdloom/internal/yamltree"
 )
 
 // The limits that docs/inputs.md states. Those on nesting and aliases are yamltree's.
@@ -12,7 +14,7 @@ const (
 	// maxFileSize holds for a file, a download and an entry of an archive.
 	maxFileSize = 400 << 20
 	// maxDocumentSize holds for each item of a List, not for the List.
-	maxDocumentSize = 32 << 20
+	maxDocumentSize = yamltree.MaxDocumentSize
 
 	// An archive may expand to maxExpansionRatio times its size, within these bounds.
 	minExpansion      = 64 << 20
@@ -44,11 +46,25 @@ func readAll(reader io.Reader) ([]byte, error) {
 		case total > maxFileSize:
 			return nil, errFileTooLarge
 		case errors.Is(err, io.EOF):
-			return bytes.Join(chunks, nil), nil
+			return join(chunks, total), nil
 		case err != nil:
 			return nil, err
 		}
 	}
+}
+
+// join gives chunks back to the system as it copies them, so that large content
+// is never held twice.
+func join(chunks [][]byte, size int) []byte {
+	const step = 48 << 20
+	content := make([]byte, 0, size)
+	for i, chunk := range chunks {
+		content, chunks[i] = append(content, chunk...), nil
+		if len(content)/step > (len(content)-len(chunk))/step {
+			debug.FreeOSMemory()
+		}
+	}
+	return content
 }
 
 // readSized reads content whose size is announced.

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/json"
 	"iter"
+	"regexp"
 	"unicode/utf8"
 
 	"go.yaml.in/yaml/v3"
@@ -15,6 +16,8 @@ import (
 // a row), and encoding/json gives no positions. So encoding/json checks the text,
 // and this file only finds its way through text that has passed.
 
+var itemsKey = regexp.MustCompile(`"items"\s*:\s*\[`)
+
 // jsonValues yields the JSON objects and arrays that a span starts with, then
 // whatever follows them. It yields the span whole if it is YAML.
 func (s Span) jsonValues() iter.Seq[Span] {
@@ -25,7 +28,11 @@ func (s Span) jsonValues() iter.Seq[Span] {
 				yield(rest)
 				return
 			}
-			end := valueEnd(rest.Text, start)
+			// A value that is too large to parse is not even followed to its end.
+			end := valueEnd(rest.Text[:min(len(rest.Text), start+MaxDocumentSize+1)], start)
+			if end-start > MaxDocumentSize && itemsKey.Match(rest.Text[start:start+maxListHead]) {
+				end = valueEnd(rest.Text, start)
+			}
 			if !json.Valid(rest.Text[start:end]) {
 				yield(rest)
 				return
@@ -53,7 +60,7 @@ func (s Span) cutJSONItems() (wrapper Span, items iter.Seq[Span], ok bool) {
 		keyEnd := valueEnd(text, key)
 		start := skipPunctuation(text, keyEnd)
 		end := valueEnd(text, start)
-		if string(text[key:keyEnd]) == `"items"` && text[start] == '[' {
+		if string(text[key:keyEnd]) == `"items"` && text[start] == '[' && max(start, len(text)-end) <= maxListHead {
 			wrapper = Span{Text: append(bytes.Clone(text[:start+1]), text[end-1:]...), Start: s.Start, isJSON: true}
 			return wrapper, s.until(end - 1).From(start + 1).jsonItems, true
 		}

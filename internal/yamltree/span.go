@@ -8,6 +8,13 @@ import (
 	"github.com/crdloom/crdloom/internal/diag"
 )
 
+const (
+	// MaxDocumentSize is the most text that should be parsed at once.
+	MaxDocumentSize = 32 << 20
+	// maxListHead is how much text may stand before a list's items, and after them.
+	maxListHead = 1 << 20
+)
+
 // Span is a stretch of a UTF-8 file that can be parsed on its own.
 type Span struct {
 	Text []byte
@@ -99,13 +106,16 @@ func (s Span) CutItems() (wrapper Span, items iter.Seq[Span], ok bool) {
 	if s.isJSON {
 		return s.cutJSONItems()
 	}
-	start, indent := firstItem(s.Text)
+	start, indent := firstItem(s.Text[:min(len(s.Text), maxListHead)])
 	if indent < 0 {
 		return s, nil, false
 	}
 	end := start
 	for end < len(s.Text) && itemIndent(firstLine(s.Text[end:])) == indent {
 		end += itemLength(s.Text[end:], indent)
+	}
+	if len(s.Text)-end > maxListHead {
+		return s, nil, false
 	}
 	wrapper = Span{Text: append(bytes.Clone(s.Text[:start]), s.Text[end:]...), Start: s.Start}
 	return wrapper, func(yield func(Span) bool) {

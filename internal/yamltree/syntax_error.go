@@ -58,7 +58,7 @@ func (s Span) explain(err error) (diag.Position, string) {
 			line++
 		}
 	}
-	return s.line(line), "invalid YAML: " + problem + s.advice(line)
+	return s.line(line), "invalid YAML: " + problem + s.advice(max(line, 1))
 }
 
 func splitError(err error) (line int, problem string) {

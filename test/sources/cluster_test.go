@@ -52,7 +52,7 @@ func TestCluster(t *testing.T) {
 	refused(`cluster:expird: the kubeconfig has no context "expird"; did you mean "expired"?`, "types", "cluster:expird", "-o", "api")
 	refused("401 Unauthorized; log in to the cluster again", "types", "cluster:expired", "-o", "api")
 
-	m.Write("crdloom.yaml", "inputs: ['cluster:']\ntargets:\n- types: {output: api}\n")
+	m.Write("crdloom.yaml", "version: 1\ninputs: ['cluster:']\ntargets:\n- types: {output: api}\n")
 	m.Gen("run")
 	kubectl("annotate", "crd", "widget0s.example.com", "note=changes-no-definition")
 	m.Env = append(m.Env, "CRDLOOM_CACHE="+t.TempDir())
