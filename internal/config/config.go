@@ -11,6 +11,8 @@ import (
 	"slices"
 
 	"go.yaml.in/yaml/v3"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 
 	"github.com/crdloom/crdloom/internal/diag"
 	"github.com/crdloom/crdloom/internal/yamltree"
@@ -90,6 +92,10 @@ func readDocument(path string, diags *diag.List) (root *yaml.Node, ok bool) {
 		}
 		diags.Errorf(diag.Position{File: path}, "%v%s", pathError.Err, advice)
 		return nil, false
+	}
+	// PowerShell writes UTF-16, and other editors a byte order mark.
+	if decoded, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), content); err == nil {
+		content = decoded
 	}
 	faults := new(diag.List)
 	documents := slices.DeleteFunc(yamltree.NewSpan(path, content).Parse(faults), yamltree.IsNull)
