@@ -20,12 +20,21 @@ type Provider struct {
 	known  []schema.Names
 	// resources is nil without a Terraform schema.
 	resources map[string]terraformResource
-	diags     *diag.List
+	// excluded kinds only take up names, so their faults are not reported.
+	excluded map[*schema.Kind]bool
+	diags    *diag.List
 }
 
 // Load reads the Terraform schema, and checks the config against the inputs.
 func Load(file *config.Config, api *schema.API, diags *diag.List) *Provider {
-	p := &Provider{config: file.Crossplane, known: api.Known, diags: diags}
+	p := &Provider{config: file.Crossplane, known: api.Known, excluded: map[*schema.Kind]bool{}, diags: diags}
+	for _, group := range api.Groups {
+		for _, version := range group.Versions {
+			for _, kind := range version.Excluded {
+				p.excluded[kind] = true
+			}
+		}
+	}
 	p.config.Check(diags)
 	if path := file.TerraformSchemaPath(); path != "" {
 		var err error

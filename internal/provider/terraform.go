@@ -108,6 +108,9 @@ func (a terraformAttribute) isObserved() bool { return a.Computed && !a.Optional
 
 func (p *Provider) applySchema(facts *managed.Facts, kind *schema.Kind, typePos diag.Position) {
 	resource, found := p.resources[facts.TerraformType]
+	if !found && p.excluded[kind] {
+		return
+	}
 	if !found {
 		p.diags.Errorf(typePos, "the Terraform schema has no resource %s, for %s; give that kind a terraformType%s",
 			facts.TerraformType, kind.Name, diag.Suggest(facts.TerraformType, slices.Collect(maps.Keys(p.resources))))

@@ -86,6 +86,12 @@ func TestFactsAboutFilteredKindsAreNoError(t *testing.T) {
 	if _, result := tryGen(t, config, edit{}, "--crossplane", "v2", "--include", "Bucket"); result.ExitCode != 0 {
 		t.Error(result.Stderr)
 	}
+	// Server's resource type is not in the schema, and its sibling is still generated.
+	sibling := edit{"firewalls.yaml", "network.sky", "compute.sky"}
+	config = "crossplane: {terraformSchema: schema.json, resources: [{kind: '*', terraformPrefix: sky}]}"
+	if _, result := tryGen(t, config, sibling, "--naming", "upjet", "--exclude", "Server"); result.ExitCode != 0 {
+		t.Error(result.Stderr)
+	}
 }
 
 func TestWhatIsMissingIsSaidOnce(t *testing.T) {
