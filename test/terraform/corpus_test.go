@@ -6,6 +6,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"strings"
 	"syscall"
 	"testing"
@@ -30,7 +31,16 @@ func TestCorpusObjectsRoundTrip(t *testing.T) {
 		inputs = append(inputs, testenv.Shared(t, set, "crds"))
 		objects = append(objects, roundtrip.ReadObjects(t, testenv.Shared(t, set, "objects.yaml"))...)
 	}
+	var unserved []string
+	for kind := range roundtrip.Load(t, inputs...).Kinds() {
+		if !kind.Served {
+			unserved = append(unserved, kind.String())
+		}
+	}
 	p := generate(t, testenv.NewModule(t), inputs...).build()
+	all := len(objects)
+	objects = slices.DeleteFunc(objects, func(object map[string]any) bool { return slices.Contains(unserved, kindName(object)) })
+	t.Logf("%d of %d objects are of a version that is not served", all-len(objects), all)
 	t.Run("HCL", func(t *testing.T) { checkRoundTrip(t, p, "tofu", objects, expected) })
 	t.Run("ManifestData", func(t *testing.T) { checkDataStructs(t, p, objects) })
 	t.Run("examples", func(t *testing.T) { testExamples(t, p, startServer(t, inputs...)) })

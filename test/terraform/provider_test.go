@@ -43,11 +43,15 @@ func (p *provider) build() *provider {
 	return p
 }
 
+func kindName(object map[string]any) string {
+	return fmt.Sprint(object["apiVersion"], "/", object["kind"])
+}
+
 func (p *provider) kindOf(tb testing.TB, object map[string]any) *schema.Kind {
 	tb.Helper()
-	kind := p.kinds[fmt.Sprint(object["apiVersion"], "/", object["kind"])]
+	kind := p.kinds[kindName(object)]
 	if kind == nil {
-		tb.Fatalf("no data source for %v %v", object["apiVersion"], object["kind"])
+		tb.Fatalf("no data source for %s", kindName(object))
 	}
 	return kind
 }
