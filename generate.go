@@ -3,8 +3,9 @@ package crdloom
 import (
 	"cmp"
 	"context"
+	"maps"
+	"slices"
 
-	"github.com/crdloom/crdloom/internal/diag"
 	"github.com/crdloom/crdloom/internal/emit"
 	"github.com/crdloom/crdloom/internal/gomod"
 	"github.com/crdloom/crdloom/internal/output"
@@ -43,10 +44,6 @@ func generate(ctx context.Context, options Options, list func(*session) []target
 				result.add(output.Target{Generator: name, Dir: dir, Files: generators[i](jobs[i])})
 			}
 		},
-		func() {
-			s.noteMissingModules(targets, result.targets)
-			result.lock = s.lockChange()
-		},
 	}
 	for _, step := range steps {
 		if !s.diags.HasErrors() && ctx.Err() == nil {
@@ -56,6 +53,9 @@ func generate(ctx context.Context, options Options, list func(*session) []target
 	if result.Diagnostics, err = conclude(ctx, s.diags); err != nil {
 		return nil, err
 	}
+	// These notes come last, where a long list of warnings cannot bury them.
+	result.Diagnostics = append(result.Diagnostics, missingModules(targets, result.targets)...)
+	result.lock = s.lockChange()
 	return result, nil
 }
 
@@ -98,8 +98,8 @@ func (s *session) generator(ctx context.Context, t target) generator {
 	}
 }
 
-// noteMissingModules gives one go get line for each go.mod that needs one.
-func (s *session) noteMissingModules(targets []target, generated []output.Target) {
+// missingModules gives one go get line for each go.mod that needs one.
+func missingModules(targets []target, generated []output.Target) []Diagnostic {
 	needs, modules := map[string]*gomod.Needs{}, map[string]*gomod.Module{}
 	for i, t := range targets {
 		// With --module, a go.mod that cannot be read is no fault.
@@ -116,11 +116,14 @@ func (s *session) noteMissingModules(targets []target, generated []output.Target
 		}
 		needs[module.File].Add(generated[i].Files, module.ImportPath, crossplane)
 	}
-	for file, module := range modules {
-		if command := needs[file].GoGet(module); command != "" {
-			s.diags.Notef(diag.Position{}, "%s lacks modules that the output needs; in its folder, run:\n  %s", file, command)
+	var notes []Diagnostic
+	for _, file := range slices.Sorted(maps.Keys(modules)) {
+		if command := needs[file].GoGet(modules[file]); command != "" {
+			message := file + " lacks modules that the output needs; in its folder, run:\n  " + command
+			notes = append(notes, Diagnostic{Severity: SeverityNote, Message: message})
 		}
 	}
+	return notes
 }
 
 // lockChange returns what the lock file must become, or nil if it is right.
