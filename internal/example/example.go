@@ -5,7 +5,6 @@ package example
 
 import (
 	"cmp"
-	"errors"
 	"maps"
 	"slices"
 
@@ -90,8 +89,11 @@ func (c *Checker) Check(object map[string]any) field.ErrorList {
 func (c *Checker) checkMetadata(object map[string]any) field.ErrorList {
 	path := field.NewPath("metadata")
 	metadata, found, unknown, err := objectmeta.GetObjectMetaWithOptions(object, objectmeta.ObjectMetaOptions{ReturnUnknownFieldPaths: true})
-	if err != nil || !found {
-		return field.ErrorList{field.Required(path, cmp.Or(err, errNoName).Error())}
+	if err != nil {
+		return field.ErrorList{field.Invalid(path, field.OmitValueType{}, err.Error())}
+	}
+	if !found {
+		return field.ErrorList{field.Required(path, "an object needs a name")}
 	}
 	// kubectl and the server fill these in.
 	metadata.Namespace = cmp.Or(metadata.Namespace, "default")
@@ -107,5 +109,3 @@ func (c *Checker) checkMetadata(object map[string]any) field.ErrorList {
 	}
 	return errs
 }
-
-var errNoName = errors.New("an object needs a name")

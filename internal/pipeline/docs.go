@@ -1,7 +1,6 @@
 package pipeline
 
 import (
-	"cmp"
 	"context"
 	"slices"
 	"strings"
@@ -12,7 +11,9 @@ import (
 	"github.com/crdloom/crdloom/internal/diag"
 	"github.com/crdloom/crdloom/internal/emit"
 	"github.com/crdloom/crdloom/internal/emit/docs"
+	"github.com/crdloom/crdloom/internal/managed"
 	"github.com/crdloom/crdloom/internal/parallel"
+	"github.com/crdloom/crdloom/internal/provider"
 	"github.com/crdloom/crdloom/internal/schema"
 	"github.com/crdloom/crdloom/internal/source"
 	"github.com/crdloom/crdloom/internal/tfapi"
@@ -32,29 +33,45 @@ type DocsOptions struct {
 
 // Docs returns the files of gen docs.
 func (j *Job) Docs(ctx context.Context, options DocsOptions) []emit.File {
-	// Pages show no markers, and a Go example needs some path to import.
+	// Pages show no markers.
 	options.Types.Markers = false
-	options.Types.ImportPath = cmp.Or(options.Types.ImportPath, "example.com/api")
 	groups := j.Model(options.Types)
 	if j.Diags.HasErrors() {
 		return nil
 	}
-	manifests := j.manifests(options.Examples)
+	manifests, references := j.manifests(options.Examples), j.referenceFinder()
 	if j.Diags.HasErrors() {
 		return nil
 	}
 	files := docs.Site{
-		Groups:    groups,
-		Provider:  tfapi.NewProvider(options.Provider, j.API()),
-		Manifests: manifests,
-		Markdown:  options.Format == "markdown",
-		Diags:     j.Diags,
-		PageDone:  j.counter("generating", len(slices.Collect(j.API().Kinds()))),
+		Groups:     groups,
+		Provider:   tfapi.NewProvider(options.Provider, j.API()),
+		References: references,
+		Manifests:  manifests,
+		Markdown:   options.Format == "markdown",
+		Diags:      j.Diags,
+		PageDone:   j.counter("generating", len(slices.Collect(j.API().Kinds()))),
 	}.Files(ctx)
 	if err := ctx.Err(); err != nil {
 		j.Diags.Errorf(diag.Position{}, "stopped: %v", err)
 	}
 	return files
+}
+
+// referenceFinder takes a reference's target from the config, where that names one.
+func (j *Job) referenceFinder() func(*schema.Kind) []managed.Reference {
+	if len(j.Config.Crossplane.References) == 0 {
+		return managed.References
+	}
+	configured := provider.Load(j.Config, j.API(), j.Diags)
+	return func(kind *schema.Kind) (references []managed.Reference) {
+		if kind.IsManaged() {
+			for _, link := range configured.Facts(kind).Links {
+				references = append(references, link.Reference)
+			}
+		}
+		return references
+	}
 }
 
 // manifests reads the user's examples, and keeps those of the selected kinds.
@@ -76,6 +93,10 @@ func (j *Job) manifests(files []source.File) map[*schema.Kind][]docs.Manifest {
 			kind := selected[apiVersion+"/"+name]
 			if kind == nil {
 				j.explainUnusedExample(at, apiVersion, name)
+				return
+			}
+			if _, err := yamltree.JSON(document); err != nil {
+				j.Diags.Warnf(at, "the example is not used: it has no JSON form: %v", err)
 				return
 			}
 			object, _ := yamltree.Value(document).(map[string]any)

@@ -32,11 +32,13 @@ func BenchmarkLargestPage(b *testing.B) {
 	tab.MustEvalOnNewDocument(`addEventListener("DOMContentLoaded", () => requestAnimationFrame(() => setTimeout(() => { window.usableAt = performance.now() })))`)
 	var times []float64
 	for b.Loop() {
-		tab.open("index.html")
-		tab.open(stem + ".html#" + deepest)
-		tab.landsOn(stem+".html", deepest)
-		tab.until("window.usableAt")
-		times = append(times, tab.MustEval("() => window.usableAt").Num())
+		for range 5 {
+			tab.open("index.html")
+			tab.open(stem + ".html#" + deepest)
+			tab.landsOn(stem+".html", deepest)
+			tab.until("window.usableAt")
+			times = append(times, tab.MustEval("() => window.usableAt").Num())
+		}
 	}
 	report(b, "usable", times)
 }

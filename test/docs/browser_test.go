@@ -157,9 +157,9 @@ func TestScreenshot(t *testing.T) {
 		t.Skip("pass -screenshot to rewrite the README's picture")
 	}
 	tab := newTab(t, startChromium(t), fileURL(ownCRDs().generate(t).write(t)))
-	tab.MustSetViewport(1280, 1240, 1, false)
+	tab.MustSetViewport(1280, 1500, 1, false)
 	tab.prefer("light")
 	tab.open(databasePage)
-	tab.MustEval(`() => { document.getElementById("spec").open = true; document.getElementById("spec.forProvider.region").open = true }`)
+	tab.MustEval(`() => { document.documentElement.style.overflow = "hidden"; document.getElementById("spec.forProvider.region").open = true }`)
 	tab.MustScreenshot(testenv.Repo("docs", "images", "reference-page.png"))
 }

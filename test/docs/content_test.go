@@ -139,6 +139,13 @@ func TestManagedResource(t *testing.T) {
 	})
 }
 
+func TestConfigNamesAReferencesTarget(t *testing.T) {
+	r := ownCRDs()
+	r.config = "testdata/overrides.yaml"
+	page := r.generate(t).page(t, "cloud.example.com/v1beta1/database")
+	wantAll(t, "the reference", page.ids()["spec.forProvider.networkId"].field(), "Refers to Broker in messaging.example.com")
+}
+
 func TestVersions(t *testing.T) {
 	eachFormat(t, pumps(), func(t *testing.T, s *site) {
 		want := []string{
@@ -173,12 +180,15 @@ kind: Pump
 ---
 apiVersion: plant.example.com/v1
 kind: Pumps
+---
+{apiVersion: plant.example.com/v1, kind: Pump, spec: {rate: .nan}}
 `)}
 	eachFormat(t, r, func(t *testing.T, s *site) {
 		wantAll(t, "the diagnostics", s.messages,
 			`mine.yaml:6:1: warning: the example Pump "bad" is not valid: spec.rate: Invalid value: 21: spec.rate in body should be less than or equal to 20; spec.speed: Forbidden: unknown field`,
 			`mine.yaml:11:1: warning: the example is not used: Pump has no version "v3"`,
 			`mine.yaml:14:1: warning: the example is not used: the inputs have no kind "Pumps" in plant.example.com`,
+			"mine.yaml:17:1: warning: the example is not used: it has no JSON form",
 			"no valid example of plant.example.com/v2alpha1/Pump could be made up")
 		wantAll(t, "the example file", s.files["plant.example.com/v1/pump.example.yaml"], "name: good")
 		wantAll(t, "v1", squeeze(s.page(t, "plant.example.com/v1/pump").text()), "name: good", "not valid", "less than or equal to 20")

@@ -59,6 +59,8 @@ type relation struct {
 	Page *page
 	// Via are the fields that refer, on whichever page has them.
 	Via []link
+	// Remark stands beside the kind in the diagram.
+	Remark string
 }
 
 type link struct{ Text, Href string }
@@ -72,14 +74,14 @@ func (r *relation) Href() string {
 }
 
 // relate tells each page what its kind refers to, and what refers to it.
-func relate(pages []*page) {
+func relate(pages []*page, referencesOf func(*schema.Kind) []managed.Reference) {
 	current := map[managed.Target]*page{}
 	for _, p := range pages {
 		current[managed.Target{Group: p.Group, Kind: p.Name}] = p.Current
 	}
 	for _, p := range pages {
 		p.targets = map[*schema.Node]*relation{}
-		for _, reference := range managed.References(p.Kind) {
+		for _, reference := range referencesOf(p.Kind) {
 			if reference.Target.Kind != "" {
 				p.refer(reference, current[reference.Target])
 			}
@@ -103,6 +105,13 @@ func relate(pages []*page) {
 	for _, p := range pages {
 		slices.SortFunc(p.RefersTo, byName)
 		slices.SortFunc(p.ReferredBy, byName)
+		for _, r := range slices.Concat(p.RefersTo, p.ReferredBy) {
+			if r.Page == nil {
+				r.Remark = r.Group + ", not in this reference"
+			} else if r.Group != p.Group {
+				r.Remark = r.Group
+			}
+		}
 	}
 }
 

@@ -16,6 +16,7 @@ import (
 	"github.com/crdloom/crdloom/internal/diag"
 	"github.com/crdloom/crdloom/internal/emit"
 	"github.com/crdloom/crdloom/internal/goapi"
+	"github.com/crdloom/crdloom/internal/managed"
 	"github.com/crdloom/crdloom/internal/naming"
 	"github.com/crdloom/crdloom/internal/parallel"
 	"github.com/crdloom/crdloom/internal/schema"
@@ -26,6 +27,8 @@ import (
 type Site struct {
 	Groups   []*goapi.Group
 	Provider *tfapi.Provider
+	// References lists those of a kind, with their targets.
+	References func(*schema.Kind) []managed.Reference
 	// Manifests are the user's own examples.
 	Manifests map[*schema.Kind][]Manifest
 	// Markdown chooses that format over HTML.
@@ -42,7 +45,7 @@ func (s Site) Files(ctx context.Context) []emit.File {
 		extension, writeIndex, writePage = ".md", markdownIndex, markdownPage
 	}
 	groups, pages := outline(s.Groups, extension)
-	relate(pages)
+	relate(pages, s.References)
 	files := parallel.FlatMap(pages, func(p *page) []emit.File {
 		defer s.PageDone()
 		if ctx.Err() != nil {

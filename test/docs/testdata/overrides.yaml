@@ -5,3 +5,6 @@ overrides:
   name: Host
   type: k8s.io/apimachinery/pkg/types.UID
   plainData: true
+crossplane:
+  references:
+  - {kind: Database, field: networkId, targetKind: Broker, targetGroup: messaging.example.com}
