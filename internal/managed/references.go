@@ -69,6 +69,20 @@ func References(kind *schema.Kind) []Reference {
 	return references
 }
 
+// Strays returns the references beside which no field can be told to be theirs.
+func Strays(kind *schema.Kind) []*schema.Node {
+	var strays []*schema.Node
+	eachParameter(kind, func(node *schema.Node) {
+		if PartOf(node) != ReferencePart {
+			return
+		}
+		if field, _ := filledBy(node, kind.Group); field == nil {
+			strays = append(strays, node)
+		}
+	})
+	return strays
+}
+
 var upjetDescription = regexp.MustCompile(
 	`^(?:References?\s+to|Selector\s+for)\s+(?:a\s+list\s+of\s+|an?\s+)?(\w+)(?:\s+in\s+([\w-]+))?\s+to\s+populate\s+(\w+)`)
 
@@ -90,6 +104,14 @@ func filledBy(node *schema.Node, group string) (*schema.Node, Target) {
 	for _, key := range keys {
 		if field := node.Parent.Property(key); field != nil && isFillable(field) {
 			return field, target
+		}
+	}
+	// Providers that were written by hand have subnetIDRefs beside subnetIds.
+	for _, key := range keys {
+		for _, field := range node.Parent.Properties {
+			if strings.EqualFold(field.Key, key) && isFillable(field) {
+				return field, target
+			}
 		}
 	}
 	return nil, Target{}

@@ -132,3 +132,16 @@ func TestAReferenceWithAnotherFieldKeepsIt(t *testing.T) {
 		t.Errorf("the reference has the fields %q", fields)
 	}
 }
+
+func TestReferencesOfHandWrittenProviders(t *testing.T) {
+	for key, message := range map[string]string{
+		"gUARDRef":  "field: ports.guard, targetKind: FILL-IN",
+		"keeperRef": "ResolveReferences leaves spec.forProvider.ports{}.keeperRef alone: neither its name nor its description",
+	} {
+		_, result := tryGen(t, "", edit{"servers.yaml", "guardRef", key}, "--crossplane", "v2")
+		isStray := strings.Contains(result.Stderr, "ResolveReferences leaves")
+		if result.ExitCode != 0 || !strings.Contains(result.Stderr, message) || isStray != (key == "keeperRef") {
+			t.Errorf("%s: got exit %d and %q, want %q", key, result.ExitCode, result.Stderr, message)
+		}
+	}
+}

@@ -22,11 +22,10 @@ type resolver struct {
 	links map[*schema.Node]managed.Link
 	// above has the nodes that lead to a link.
 	above map[*schema.Node]bool
-	diags *diag.List
 }
 
 func newResolver(kind *goapi.Kind, diags *diag.List) *resolver {
-	r := &resolver{kind: kind, links: map[*schema.Node]managed.Link{}, above: map[*schema.Node]bool{}, diags: diags}
+	r := &resolver{kind: kind, links: map[*schema.Node]managed.Link{}, above: map[*schema.Node]bool{}}
 	if kind.Envelope == nil {
 		return r
 	}
@@ -40,6 +39,9 @@ func newResolver(kind *goapi.Kind, diags *diag.List) *resolver {
 	for _, link := range r.links {
 		diags.Warnf(link.Field.Pos, "ResolveReferences leaves %s alone: Crossplane's types cannot hold its reference and selector, or their types are overridden",
 			link.Field.Path())
+	}
+	for _, stray := range managed.Strays(kind.Schema) {
+		diags.Warnf(stray.Pos, "ResolveReferences leaves %s alone: neither its name nor its description says which field it fills", stray.Path())
 	}
 	return r
 }
