@@ -19,8 +19,7 @@ import (
 // content: a file counts as unchanged only if the one on disk has its digest.
 type memo struct {
 	Inputs map[string]inputMemo
-	// Groups has every group of the inputs, also those that the filter left out.
-	Groups map[string][]fileMemo
+	Groups map[string]groupMemo
 	// Common are the files, and Notes the diagnostics, of no single group.
 	Common []fileMemo
 	Notes  []diag.Diagnostic
@@ -30,6 +29,11 @@ type inputMemo struct {
 	Digest      cache.Digest
 	Kinds       []schema.Names
 	Diagnostics []diag.Diagnostic
+}
+
+type groupMemo struct {
+	Files []fileMemo
+	Notes []diag.Diagnostic
 }
 
 type fileMemo struct {
@@ -61,7 +65,7 @@ func (j *Job) cachedTypes(ctx context.Context, options TypesOptions) ([]emit.Fil
 	r := &rerun{
 		job: j, options: options, old: store.Load(key),
 		fresh:  &Job{Filter: j.Filter, Config: j.Config, Diags: new(diag.List), Progress: j.Progress},
-		next:   memo{Inputs: map[string]inputMemo{}, Groups: map[string][]fileMemo{}},
+		next:   memo{Inputs: map[string]inputMemo{}, Groups: map[string]groupMemo{}},
 		parsed: map[string]parsedFile{}, stale: map[string]bool{},
 	}
 	if !r.readChangedInputs() {
@@ -77,6 +81,9 @@ func (j *Job) cachedTypes(ctx context.Context, options TypesOptions) ([]emit.Fil
 	for _, input := range r.next.Inputs {
 		j.Diags.Add(input.Diagnostics...)
 	}
+	for _, group := range r.next.Groups {
+		j.Diags.Add(group.Notes...)
+	}
 	j.Diags.Add(r.next.Notes...)
 	return files, true
 }
@@ -88,11 +95,7 @@ func (j *Job) cacheKey(options TypesOptions) (cache.Digest, bool) {
 		return cache.Digest{}, false
 	}
 	var extras []cache.Digest
-	var paths []string
-	if lister, lists := any(j.Config).(interface{ ExtraFiles() []string }); lists {
-		paths = lister.ExtraFiles()
-	}
-	for _, path := range paths {
+	for _, path := range j.Config.ExtraFiles() {
 		content, err := os.ReadFile(path)
 		if err != nil {
 			return cache.Digest{}, false
@@ -147,10 +150,10 @@ func (r *rerun) markStale(input inputMemo) {
 // keptFiles returns the files that are right on disk, and whether those are all.
 func (r *rerun) keptFiles() (files []emit.File, whole bool) {
 	kept := map[string][]emit.File{}
-	for group, memos := range r.old.Groups {
+	for group, remembered := range r.old.Groups {
 		if !r.stale[group] {
 			var intact bool
-			if kept[group], intact = r.onDisk(memos); !intact {
+			if kept[group], intact = r.onDisk(remembered.Files); !intact {
 				r.stale[group] = true
 			}
 		}
@@ -229,8 +232,8 @@ func (r *rerun) regenerate(ctx context.Context, kept []emit.File) []emit.File {
 	if len(r.parsed) == len(r.job.Files) {
 		r.job.load.Do(func() { r.job.api = r.fresh.api })
 	}
-	for group, files := range made.groups {
-		r.next.Groups[group] = remember(files)
+	for _, group := range made.groups {
+		r.next.Groups[group.name] = groupMemo{remember(group.files), group.notes}
 	}
 	r.next.Common, r.next.Notes = remember(made.common), nil
 	for _, diagnostic := range r.fresh.Diags.Sorted() {
@@ -242,7 +245,7 @@ func (r *rerun) regenerate(ctx context.Context, kept []emit.File) []emit.File {
 		input.Diagnostics = append(input.Diagnostics, diagnostic)
 		r.next.Inputs[diagnostic.Position.File] = input
 	}
-	return append(kept, made.all()...)
+	return append(kept, made.files()...)
 }
 
 func remember(files []emit.File) []fileMemo {

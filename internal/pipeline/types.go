@@ -3,7 +3,6 @@ package pipeline
 import (
 	"cmp"
 	"context"
-	"maps"
 	"path"
 	"slices"
 	"strings"
@@ -55,20 +54,35 @@ func (j *Job) Model(options TypesOptions) []*goapi.Group {
 func (j *Job) Types(ctx context.Context, options TypesOptions) []emit.File {
 	files, cached := j.cachedTypes(ctx, options)
 	if !cached {
-		files = j.generateTypes(ctx, options).all()
+		output := j.generateTypes(ctx, options)
+		for _, group := range output.groups {
+			j.Diags.Add(group.notes...)
+		}
+		files = output.files()
 	}
 	slices.SortFunc(files, func(a, b emit.File) int { return strings.Compare(a.Path, b.Path) })
 	return files
 }
 
-// typesOutput keeps apart the files that only one group's inputs decide.
+// typesOutput keeps apart what only one group's inputs decide, for the cache.
 type typesOutput struct {
-	groups map[string][]emit.File
+	groups []groupOutput
 	common []emit.File
 }
 
-func (o typesOutput) all() []emit.File {
-	return slices.Concat(append(slices.Collect(maps.Values(o.groups)), o.common)...)
+type groupOutput struct {
+	name  string
+	files []emit.File
+	// notes say what the config lacks. They stop nothing.
+	notes []diag.Diagnostic
+}
+
+func (o typesOutput) files() []emit.File {
+	files := slices.Clone(o.common)
+	for _, group := range o.groups {
+		files = append(files, group.files...)
+	}
+	return files
 }
 
 func (j *Job) generateTypes(ctx context.Context, options TypesOptions) typesOutput {
@@ -80,19 +94,18 @@ func (j *Job) generateTypes(ctx context.Context, options TypesOptions) typesOutp
 		return typesOutput{}
 	}
 	step := j.counter("generating", len(groups))
-	output := typesOutput{groups: map[string][]emit.File{}, common: []emit.File{j.rootFile(options)}}
-	for i, files := range parallel.Map(groups, func(group *goapi.Group) []emit.File {
+	output := typesOutput{common: []emit.File{j.rootFile(options)}}
+	output.groups = parallel.Map(groups, func(group *goapi.Group) groupOutput {
 		defer step()
 		if j.stopped(ctx) {
-			return nil
+			return groupOutput{}
 		}
-		return j.groupFiles(group, options)
-	}) {
-		output.groups[groups[i].Schema.Name] = files
-	}
-	j.crossplaneReport(groups, options)
+		reporter := &Job{Config: j.Config, Diags: new(diag.List)}
+		reporter.crossplaneReport([]*goapi.Group{group}, options)
+		return groupOutput{name: group.Schema.Name, files: j.groupFiles(group, options), notes: reporter.Diags.Sorted()}
+	})
 	if options.Clients && !j.Diags.HasErrors() {
-		output.common = append(output.common, j.clientFiles(ctx, groups, output.all(), options)...)
+		output.common = append(output.common, j.clientFiles(ctx, groups, output.files(), options)...)
 	}
 	return output
 }
