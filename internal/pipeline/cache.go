@@ -64,7 +64,7 @@ func (j *Job) cachedTypes(ctx context.Context, options TypesOptions) ([]emit.Fil
 	store := cache.Store[memo]{Dir: j.CacheDir, Limit: cache.DefaultLimit}
 	r := &rerun{
 		job: j, options: options, old: store.Load(key),
-		fresh:  &Job{Filter: j.Filter, Config: j.Config, Diags: new(diag.List), Progress: j.Progress},
+		fresh:  &Job{Filter: j.Filter, Config: j.Config, Diags: new(diag.List), CacheDir: j.CacheDir, Progress: j.Progress},
 		next:   memo{Inputs: map[string]inputMemo{}, Groups: map[string]groupMemo{}},
 		parsed: map[string]parsedFile{}, stale: map[string]bool{},
 	}
@@ -226,7 +226,7 @@ func (r *rerun) regenerate(ctx context.Context, kept []emit.File) []emit.File {
 	}
 	r.fresh.load.Do(func() { r.fresh.api = r.fresh.merge(parsed, r.next.known()) })
 	made := r.fresh.generateTypes(ctx, r.options)
-	if r.fresh.Diags.HasErrors() {
+	if r.fresh.stopped(ctx) || r.fresh.Diags.HasErrors() {
 		return nil
 	}
 	if len(r.parsed) == len(r.job.Files) {
