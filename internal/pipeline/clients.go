@@ -35,6 +35,11 @@ func (j *Job) clientFiles(ctx context.Context, groups []*goapi.Group, _ []emit.F
 	return files
 }
 
+// clientNames returns the clientset's methods, without running a generator.
+func (j *Job) clientNames(groups []*goapi.Group, options TypesOptions) map[string]string {
+	return clients.Methods(groups, clients.Options{ImportPath: options.ImportPath, Folders: j.clientFolders()})
+}
+
 // clientFolders returns the folder of every group in the inputs.
 func (j *Job) clientFolders() map[string]string {
 	folders := map[string]string{}

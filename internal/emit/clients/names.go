@@ -56,6 +56,19 @@ func newNames(groups []*goapi.Group, options Options) *names {
 	return n
 }
 
+// Methods returns the names of the methods that lead to a client, by what they
+// lead to: "group/version" or "group/version/Kind".
+func Methods(groups []*goapi.Group, options Options) map[string]string {
+	n, methods := newNames(groups, options), map[string]string{}
+	for _, v := range n.versions {
+		methods[v.Schema.Group+"/"+v.Schema.Name] = n.groups[v.group].goName + v.goName
+	}
+	for _, k := range n.kinds {
+		methods[k.Schema.String()] = k.goPlural
+	}
+	return methods
+}
+
 // nameGroups uses the first label of a group's folder, and all of it for
 // groups that share one.
 func nameGroups(folders map[string]string) map[string]*group {
