@@ -29,29 +29,52 @@ type trial struct {
 	definition map[string]any
 	example    map[string]any
 	isFlagged  bool
+	isPublic   bool
+	// group is the one that the CRD is installed in.
+	group string
 }
 
 func TestServerAcceptsMadeUpExamplesOfCorpus(t *testing.T) {
-	trials := trialsOf(t, ownCRDs().inputs)
-	trials = append(trials, trialsOf(t, pumps().inputs)...)
-	own := len(trials)
-	eachCorpus(t, func(t *testing.T, _ string, files []string) { trials = append(trials, trialsOf(t, files)...) })
-
-	var outcomes []string
-	for batch := range slices.Chunk(trials, batchSize) {
-		t.Run("batch", func(t *testing.T) { outcomes = append(outcomes, tryBatch(t, batch, len(outcomes))...) })
-	}
-	if len(outcomes) < len(trials) {
-		return
-	}
+	trials := trialsOf(t, append(ownCRDs().inputs, "testdata/pumps.yaml"))
+	public := 0
+	eachCorpus(t, func(t *testing.T, _ string, files []string) {
+		for _, tr := range trialsOf(t, files) {
+			tr.isPublic = true
+			trials, public = append(trials, tr), public+1
+		}
+	})
 	counts := map[string]int{}
-	for _, outcome := range outcomes[own:] {
-		counts[outcome]++
+	for _, batch := range batches(trials) {
+		t.Run("batch", func(t *testing.T) {
+			for i, outcome := range tryBatch(t, batch) {
+				if batch[i].isPublic {
+					counts[outcome]++
+				}
+			}
+		})
 	}
-	t.Logf("of %d public kinds and versions: %v", len(trials)-own, counts)
-	if counts["accepted"]*100 < (len(trials)-own)*95 {
+	t.Logf("of %d public kinds and versions: %v", public, counts)
+	if len(counts) > 0 && counts["accepted"]*100 < public*95 {
 		t.Error("the server accepts fewer than 95%")
 	}
+}
+
+// batches moves a kind that its batch already has, at another version or from
+// another corpus, to a group of its own.
+func batches(trials []trial) [][]trial {
+	all := slices.Collect(slices.Chunk(trials, batchSize))
+	for _, batch := range all {
+		taken := map[[2]string]bool{}
+		for i := range batch {
+			tr := &batch[i]
+			name := [2]string{tr.kind.Group, tr.kind.Name}
+			if tr.group = tr.kind.Group; taken[name] {
+				tr.group = fmt.Sprintf("again%d.example.com", i)
+			}
+			taken[name] = true
+		}
+	}
+	return all
 }
 
 func trialsOf(t *testing.T, inputs []string) []trial {
@@ -74,23 +97,26 @@ func trialsOf(t *testing.T, inputs []string) []trial {
 	return trials
 }
 
-// alone returns the CRD with only the trial's version, served and stored, under
-// names that no other trial has. Its schema and subresources are as published.
-func (tr trial) alone(number int) (*unstructured.Unstructured, runtimeschema.GroupVersionResource) {
-	resource := runtimeschema.GroupVersionResource{Group: fmt.Sprintf("t%d.example.com", number), Version: tr.kind.Version, Resource: tr.kind.Plural}
+// alone returns the CRD with only the trial's version, served and stored.
+// Its schema and subresources are as published.
+func (tr trial) alone() (*unstructured.Unstructured, runtimeschema.GroupVersionResource) {
+	resource := runtimeschema.GroupVersionResource{Group: tr.group, Version: tr.kind.Version, Resource: tr.kind.Plural}
 	versions := at(tr.definition, "spec", "versions").([]any)
 	version := versions[slices.IndexFunc(versions, func(v any) bool { return at(v, "name") == tr.kind.Version })].(map[string]any)
 	version["served"], version["storage"] = true, true
 	return &unstructured.Unstructured{Object: map[string]any{
 		"apiVersion": "apiextensions.k8s.io/v1", "kind": "CustomResourceDefinition",
-		"metadata": map[string]any{"name": resource.GroupResource().String()},
+		"metadata": map[string]any{
+			"name": resource.GroupResource().String(), "annotations": map[string]any{apiextensionsv1.KubeAPIApprovedAnnotation: "unapproved, a test"},
+		},
 		"spec": map[string]any{
-			"group": resource.Group, "scope": at(tr.definition, "spec", "scope"), "names": at(tr.definition, "spec", "names"), "versions": []any{version},
+			"group": resource.Group, "scope": at(tr.definition, "spec", "scope"), "versions": []any{version},
+			"names": map[string]any{"kind": tr.kind.Name, "plural": tr.kind.Plural},
 		},
 	}}, resource
 }
 
-func tryBatch(t *testing.T, trials []trial, first int) []string {
+func tryBatch(t *testing.T, trials []trial) []string {
 	config := rest.CopyConfig(cluster.Start(t).Config)
 	config.QPS, config.WarningHandler = -1, rest.NoWarnings{}
 	client := dynamic.NewForConfigOrDie(config)
@@ -99,7 +125,7 @@ func tryBatch(t *testing.T, trials []trial, first int) []string {
 	resources := make([]runtimeschema.GroupVersionResource, len(trials))
 	for i, tr := range trials {
 		var definition *unstructured.Unstructured
-		definition, resources[i] = tr.alone(first + i)
+		definition, resources[i] = tr.alone()
 		if _, err := definitions.Create(t.Context(), definition, metav1.CreateOptions{}); err != nil {
 			t.Logf("%s: this server refuses the CRD itself: %.300s", tr.kind, err)
 			outcomes[i] = "CRD refused"
