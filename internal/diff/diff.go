@@ -20,13 +20,14 @@ type Side struct {
 	// FlagFiles returns the Go files that flags add to a package, apart from
 	// conversion. It is called from many goroutines.
 	FlagFiles func(*goapi.Package) []emit.File
+	// ClientMethods are those of clients.Methods, or nil without --clients.
+	ClientMethods map[string]string
 }
 
 // Options are the flags of gen types that the Go view does not show.
 type Options struct {
 	Conversion bool
 	ShareTypes bool
-	Clients    bool
 }
 
 // Report is the result. Its JSON form is public, and only ever gains keys.
@@ -119,6 +120,7 @@ func Compare(older, newer Side, options Options) *Report {
 		}
 		return comparePackages(newSurface(older, old.group, old.pkg, options), newSurface(newer, now.group, now.pkg, options))
 	})...)
+	report.Go = append(report.Go, compareClients(older, newer)...)
 	slices.SortStableFunc(report.Go, func(a, b GoChange) int {
 		return cmp.Or(cmp.Compare(a.Package, b.Package), cmp.Compare(a.Identifier, b.Identifier))
 	})

@@ -43,7 +43,7 @@ func Diff(older, newer *Job, options TypesOptions, format string) (report []byte
 		return nil, false
 	}
 	configs[1].warn(newer.Diags)
-	result := diff.Compare(sides[0], sides[1], diff.Options{Conversion: options.Conversion, ShareTypes: options.ShareTypes, Clients: options.Clients})
+	result := diff.Compare(sides[0], sides[1], diff.Options{Conversion: options.Conversion, ShareTypes: options.ShareTypes})
 	return result.Render(format), result.Breaking
 }
 
@@ -52,6 +52,7 @@ func Diff(older, newer *Job, options TypesOptions, format string) (report []byte
 func (j *Job) loadForDiff() *schema.API {
 	reader := &Job{Files: j.Files, Filter: j.Filter, Config: j.Config, Progress: j.Progress, Diags: new(diag.List)}
 	api := reader.API()
+	j.load.Do(func() { j.api = api })
 	var ofFilter diag.List
 	j.Filter.Check(api.Known, &ofFilter)
 	excused := ofFilter.Sorted()
@@ -90,9 +91,13 @@ func (c diffConfig) warn(diags *diag.List) {
 func (j *Job) diffSide(api *schema.API, built goapi.Options, options TypesOptions) diff.Side {
 	// Markers change no identifier, unless they keep two types from being shared.
 	options.Markers = options.Markers && options.ShareTypes
-	return diff.Side{
+	side := diff.Side{
 		API:       api,
 		Groups:    parallel.Map(api.Groups, func(group *schema.Group) *goapi.Group { return j.buildGroup(group, built, options) }),
 		FlagFiles: func(pkg *goapi.Package) []emit.File { return j.crossplaneFiles(pkg, options) },
 	}
+	if options.Clients {
+		side.ClientMethods = j.clientNames(side.Groups, options)
+	}
+	return side
 }

@@ -63,7 +63,7 @@ func TestTheAdditionsThatBreak(t *testing.T) {
 	for want, b := range map[string]bump{
 		"Widget.Hub: removed, as the hub moved to a newer version":          between(crd("Widget", "", "v1beta1", "v1"), crd("Widget", "", "v1beta1", "v1", "v2")),
 		"WidgetSpec.S: type changed from *metav1.LabelSelector to *WidgetS": between(widget(selector+"}}"), widget(selector+", more: {type: string}}}")),
-		"WidgetSpec.PodIP: renamed to WidgetSpec.PodIP_podIP":                 between(widget("podIP: {type: string}"), widget("podIP: {type: string}, podIp: {type: string}")),
+		"WidgetSpec.PodIP: renamed to WidgetSpec.PodIP_podIP":               between(widget("podIP: {type: string}"), widget("podIP: {type: string}, podIp: {type: string}")),
 	} {
 		if got := b.text(t); !strings.Contains(got, want) || len(b.report(t).Objects) > 0 {
 			t.Errorf("want %q, and no break for objects; got:\n%s", want, got)
@@ -72,6 +72,23 @@ func TestTheAdditionsThatBreak(t *testing.T) {
 	}
 	if b := (bump{old: inMemory(widget("")), new: inMemory(crd("Widget", "", "v1", "v2"))}); b.report(t).Breaking {
 		t.Errorf("without conversion there is no hub to move, yet:\n%s", b.text(t))
+	}
+}
+
+func TestBreaksInTheClientset(t *testing.T) {
+	base := strings.Replace(widget(""), "served: true", "served: true, subresources: {status: {}}", 1)
+	for want, newer := range map[string]string{
+		"Clientset.ExampleV1: renamed to ExampleComV1":               base + strings.Replace(base, "example.com", "example.org", 1),
+		"Clientset.ExampleV1: removed":                               crd("Widget", "", "v2"),
+		"Clientset.ExampleV1().Things: renamed to Widgets":           strings.Replace(base, "things", "widgets", 1),
+		"Things: type changed from func(namespace string) to func()": strings.Replace(base, "Namespaced", "Cluster", 1),
+		"Things().UpdateStatus: removed":                             widget(""),
+		"No changes.":                                                base,
+	} {
+		b := between(base, newer)
+		if b.options.Clients = true; !strings.Contains(b.text(t), want) {
+			t.Errorf("want %q; got:\n%s", want, b.text(t))
+		}
 	}
 }
 

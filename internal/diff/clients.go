@@ -1,0 +1,54 @@
+package diff
+
+import (
+	"github.com/crdloom/crdloom/internal/emit/clients"
+	"github.com/crdloom/crdloom/internal/schema"
+)
+
+// compareClients finds the breaks in the way to a kind's client. What the
+// clients lose with a type or a field is already listed for its API package.
+func compareClients(older, newer Side) []GoChange {
+	var changes []GoChange
+	report := func(identifier string, change Change) {
+		changes = append(changes, GoChange{Package: clients.Folder, Identifier: identifier, Change: change})
+	}
+	compare := func(owner, key string) (kept bool) {
+		was, is := older.ClientMethods[key], newer.ClientMethods[key]
+		if is == "" {
+			report(owner+was, removed)
+		} else if is != was {
+			report(owner+was, renamed(is))
+		}
+		return is != ""
+	}
+	news := indexKinds(newer.API)
+	for _, group := range older.API.Groups {
+		for _, version := range group.Versions {
+			key := group.Name + "/" + version.Name
+			if older.ClientMethods[key] == "" || !compare("Clientset.", key) {
+				continue
+			}
+			owner := "Clientset." + older.ClientMethods[key] + "()."
+			for _, old := range version.Kinds {
+				if !compare(owner, old.String()) {
+					continue
+				}
+				now, getter := news[resourceOf(old)], owner+older.ClientMethods[old.String()]
+				if old.Namespaced != now.Namespaced {
+					report(getter, retyped(getterType(old), getterType(now)))
+				}
+				if old.HasStatusSubresource && !now.HasStatusSubresource {
+					report(getter+"().UpdateStatus", removed)
+				}
+			}
+		}
+	}
+	return changes
+}
+
+func getterType(kind *schema.Kind) string {
+	if kind.Namespaced {
+		return "func(namespace string)"
+	}
+	return "func()"
+}
