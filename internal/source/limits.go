@@ -25,6 +25,9 @@ const (
 	maxArchiveNesting = 4
 )
 
+// largeContent is the size from which memory is worth a collection of its own.
+const largeContent = 48 << 20
+
 var errFileTooLarge = fmt.Errorf("the content is larger than the limit of %d MiB; split it", maxFileSize>>20)
 
 // readAll reads up to maxFileSize. Unlike a growing buffer, its chunks cost no
@@ -56,11 +59,10 @@ func readAll(reader io.Reader) ([]byte, error) {
 // join gives chunks back to the system as it copies them, so that large content
 // is never held twice.
 func join(chunks [][]byte, size int) []byte {
-	const step = 48 << 20
 	content := make([]byte, 0, size)
 	for i, chunk := range chunks {
 		content, chunks[i] = append(content, chunk...), nil
-		if len(content)/step > (len(content)-len(chunk))/step {
+		if len(content)/largeContent > (len(content)-len(chunk))/largeContent {
 			debug.FreeOSMemory()
 		}
 	}
@@ -71,6 +73,10 @@ func join(chunks [][]byte, size int) []byte {
 func readSized(reader io.Reader, size int64) ([]byte, error) {
 	if size < 0 || size > maxFileSize {
 		return nil, errFileTooLarge
+	}
+	if size > 2*largeContent {
+		// An earlier read of the same file may still wait to be collected.
+		debug.FreeOSMemory()
 	}
 	content := make([]byte, size)
 	if _, err := io.ReadFull(reader, content); err != nil {
