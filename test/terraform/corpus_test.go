@@ -41,6 +41,13 @@ func TestCorpusObjectsRoundTrip(t *testing.T) {
 	all := len(objects)
 	objects = slices.DeleteFunc(objects, func(object map[string]any) bool { return slices.Contains(unserved, kindName(object)) })
 	t.Logf("%d of %d objects are of a version that is not served", all-len(objects), all)
+	for _, object := range objects {
+		// A server refuses an object without a name, and so does the provider.
+		if object["metadata"] == nil {
+			t.Logf("naming a %s that has no metadata", kindName(object))
+			object["metadata"] = map[string]any{"name": "unnamed"}
+		}
+	}
 	t.Run("HCL", func(t *testing.T) { checkRoundTrip(t, p, "tofu", objects, expected) })
 	t.Run("ManifestData", func(t *testing.T) { checkDataStructs(t, p, objects) })
 	t.Run("examples", func(t *testing.T) { testExamples(t, p, startServer(t, inputs...)) })

@@ -129,7 +129,7 @@ func checkDataStructs(t *testing.T, p *provider, objects []map[string]any) {
 	p.module.Write("driver/kinds.go", "package main\n"+imports.String()+"var kinds = map[string]kind{\n"+entries.String()+"}\n")
 	p.module.Write("objects.json", encode(t, objects))
 	var results []map[string]any
-	if decode(t, p.module.Go("run", "./driver", "objects.json").Stdout, &results); len(results) != len(objects) {
+	if decode(t, testenv.MustRun(t, p.module.Dir, p.module.Env, "go", "run", "./driver", "objects.json").Stdout, &results); len(results) != len(objects) {
 		t.Fatalf("%d objects became %d", len(objects), len(results))
 	}
 	for i, object := range objects {

@@ -128,6 +128,9 @@ func (t *valueType) terraformAttributes(as tftypes.Object, object map[string]any
 		} else if len(rest) > 0 {
 			value = rest
 		}
+		if a.Required && value == nil {
+			return nil, fmt.Errorf("%s is required", a.Key)
+		}
 		if attributes[a.Name], err = a.terraformValue(as.AttributeTypes[a.Name], value); err != nil {
 			return nil, fmt.Errorf("%s: %w", a.Key, err)
 		}
