@@ -88,14 +88,11 @@ func TestConversion(t *testing.T) {
 	u.generate("overridden", []string{testdata("gateways.yaml")}, "--config", testdata("overrides.yaml"))
 	u.generate("random", u.randomCRDs(6))
 	u.CheckFormat("random")
-	u.test(40, ".")
-}
-
-func TestPublicCRDs(t *testing.T) {
-	cases := testenv.Shared(t, "cases", "crds", "groups-and-versions.yaml")
-	nodePools := testenv.Shared(t, "corpus", "bumps", "gke", "old", "container.gcp.upbound.io_nodepools.yaml")
-	u := newUser(t)
-	u.generate("cases", []string{cases})
-	u.generate("gke", []string{nodePools}, "--naming", "upjet", "--crossplane", "v2")
-	u.test(20, "EveryPair")
+	// One link serves all sets. Without the public CRDs, only this part is skipped.
+	t.Run("public CRDs", func(t *testing.T) {
+		u.generate("cases", []string{testenv.Shared(t, "cases", "crds", "groups-and-versions.yaml")})
+		nodePools := testenv.Shared(t, "corpus", "bumps", "gke", "old", "container.gcp.upbound.io_nodepools.yaml")
+		u.generate("gke", []string{nodePools}, "--naming", "upjet", "--crossplane", "v2")
+	})
+	u.test(30, ".")
 }

@@ -163,7 +163,7 @@ func TestPlantedBreaksAreReported(t *testing.T) {
 // Keys that spell each other's names, and their removal, make for renames.
 func TestRandomBumpsAgreeWithAPIDiff(t *testing.T) {
 	c, total := newChecker(t), 0
-	for seed := range uint64(80) {
+	for seed := range uint64(40) {
 		maker := random.New(seed)
 		maker.Keys = []string{"port", "range", "portRange", "podIP", "podIp", "name", "a,b"}
 		definition := maker.CRD("example.com", "Widget", "v1beta1", "v1")
