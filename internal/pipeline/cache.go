@@ -3,6 +3,7 @@ package pipeline
 import (
 	"context"
 	"encoding/json"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -47,15 +48,14 @@ type fileMemo struct {
 type rerun struct {
 	job     *Job
 	options TypesOptions
-	// fresh does the work that is left, and holds its diagnostics.
-	fresh     *Job
+	// reader parses inputs, and holds what is said of them meanwhile.
+	reader    *Job
 	old, next memo
 	parsed    map[string]parsedFile
 	stale     map[string]bool
 }
 
-// cachedTypes returns what Types would, or reports that it cannot. It leaves
-// every run with an error to Types, whose messages can draw on all inputs.
+// cachedTypes returns what Types would, or reports that there is no cache to use.
 func (j *Job) cachedTypes(ctx context.Context, options TypesOptions) ([]emit.File, bool) {
 	key, keyed := j.cacheKey(options)
 	if !keyed || j.Diags.HasErrors() {
@@ -64,7 +64,7 @@ func (j *Job) cachedTypes(ctx context.Context, options TypesOptions) ([]emit.Fil
 	store := cache.Store[memo]{Dir: j.CacheDir, Limit: cache.DefaultLimit}
 	r := &rerun{
 		job: j, options: options, old: store.Load(key),
-		fresh:  &Job{Filter: j.Filter, Config: j.Config, Diags: new(diag.List), CacheDir: j.CacheDir, Progress: j.Progress},
+		reader: j.branch(),
 		next:   memo{Inputs: map[string]inputMemo{}, Groups: map[string]groupMemo{}},
 		parsed: map[string]parsedFile{}, stale: map[string]bool{},
 	}
@@ -73,10 +73,20 @@ func (j *Job) cachedTypes(ctx context.Context, options TypesOptions) ([]emit.Fil
 	}
 	files, whole := r.keptFiles()
 	if !whole {
-		if files = r.regenerate(ctx, files); r.fresh.Diags.HasErrors() {
-			return nil, false
+		made, diags := r.regenerate(ctx)
+		// What looks like an error in some inputs may be none in all, and a run lists every error.
+		if diags.HasErrors() && len(r.parsed) < len(j.Files) && ctx.Err() == nil {
+			r.parseStaleGroups(true)
+			files = nil
+			made, diags = r.regenerate(ctx)
 		}
+		if diags.HasErrors() {
+			j.Diags.Add(diags.Sorted()...)
+			return nil, true
+		}
+		r.record(made, diags)
 		store.Save(key, r.next)
+		files = append(files, made.files()...)
 	}
 	for _, input := range r.next.Inputs {
 		j.Diags.Add(input.Diagnostics...)
@@ -86,6 +96,11 @@ func (j *Job) cachedTypes(ctx context.Context, options TypesOptions) ([]emit.Fil
 	}
 	j.Diags.Add(r.next.Notes...)
 	return files, true
+}
+
+// branch returns a job like this one, with no model or diagnostics yet.
+func (j *Job) branch() *Job {
+	return &Job{Files: j.Files, Filter: j.Filter, Config: j.Config, Diags: new(diag.List), CacheDir: j.CacheDir, Progress: j.Progress}
 }
 
 func (j *Job) cacheKey(options TypesOptions) (cache.Digest, bool) {
@@ -107,9 +122,15 @@ func (j *Job) cacheKey(options TypesOptions) (cache.Digest, bool) {
 }
 
 // readChangedInputs fills in next.Inputs, and marks the groups of every input
-// that is new, changed or gone.
+// that is new, changed or gone. It fails if two inputs have one name.
 func (r *rerun) readChangedInputs() bool {
-	changed := slices.Clone(r.job.Files)
+	for _, file := range r.job.Files {
+		r.next.Inputs[file.Name] = r.old.Inputs[file.Name]
+	}
+	if len(r.next.Inputs) < len(r.job.Files) {
+		return false
+	}
+	changed := r.job.Files
 	if len(r.old.Inputs) > 0 {
 		changed = parallel.FlatMap(r.job.Files, func(file source.File) []source.File {
 			if content, err := file.Read(); err == nil && cache.Sum(content) == r.old.Inputs[file.Name].Digest {
@@ -118,20 +139,17 @@ func (r *rerun) readChangedInputs() bool {
 			return []source.File{file}
 		})
 	}
-	for _, file := range r.job.Files {
-		r.next.Inputs[file.Name] = r.old.Inputs[file.Name]
-	}
 	r.parse(changed)
 	for name, input := range r.old.Inputs {
 		if r.next.Inputs[name].Digest != input.Digest {
 			r.markStale(input)
 		}
 	}
-	return len(r.next.Inputs) == len(r.job.Files) && !r.fresh.Diags.HasErrors()
+	return true
 }
 
 func (r *rerun) parse(files []source.File) {
-	for i, parsed := range r.fresh.parseFiles(files) {
+	for i, parsed := range r.reader.parseFiles(files) {
 		input := inputMemo{Digest: parsed.digest}
 		for _, kind := range parsed.kinds {
 			input.Kinds = append(input.Kinds, kind.Names)
@@ -164,7 +182,7 @@ func (r *rerun) keptFiles() (files []emit.File, whole bool) {
 	}
 	if !whole {
 		files = nil
-		r.parseStaleGroups()
+		r.parseStaleGroups(r.groupsDependOnEachOther())
 	}
 	for group, groupFiles := range kept {
 		if !r.stale[group] {
@@ -188,8 +206,7 @@ func (r *rerun) onDisk(memos []fileMemo) (files []emit.File, intact bool) {
 
 // parseStaleGroups parses every input that has a part of a stale group. Its
 // other groups then become stale too, so that its diagnostics are made whole.
-func (r *rerun) parseStaleGroups() {
-	everything := r.groupsDependOnEachOther()
+func (r *rerun) parseStaleGroups(everything bool) {
 	for {
 		files := slices.DeleteFunc(slices.Clone(r.job.Files), func(file source.File) bool {
 			_, parsed := r.parsed[file.Name]
@@ -218,25 +235,24 @@ func (m memo) known() []schema.Names {
 	return slices.Compact(known)
 }
 
-// regenerate makes the stale groups and the common files, and adds them to kept.
-func (r *rerun) regenerate(ctx context.Context, kept []emit.File) []emit.File {
-	var parsed []parsedFile
-	for _, file := range r.parsed {
-		parsed = append(parsed, file)
-	}
-	r.fresh.load.Do(func() { r.fresh.api = r.fresh.merge(parsed, r.next.known()) })
-	made := r.fresh.generateTypes(ctx, r.options)
-	if r.fresh.stopped(ctx) || r.fresh.Diags.HasErrors() {
-		return nil
-	}
+// regenerate makes the groups that have been parsed, and the common files.
+func (r *rerun) regenerate(ctx context.Context) (typesOutput, *diag.List) {
+	fresh := r.job.branch()
+	fresh.Diags.Add(r.reader.Diags.Sorted()...)
+	fresh.load.Do(func() { fresh.api = fresh.merge(slices.Collect(maps.Values(r.parsed)), r.next.known()) })
 	if len(r.parsed) == len(r.job.Files) {
-		r.job.load.Do(func() { r.job.api = r.fresh.api })
+		r.job.load.Do(func() { r.job.api = fresh.api })
 	}
+	return fresh.generateTypes(ctx, r.options), fresh.Diags
+}
+
+// record puts what was made, and what was said of each input, in the next memo.
+func (r *rerun) record(made typesOutput, diags *diag.List) {
 	for _, group := range made.groups {
 		r.next.Groups[group.name] = groupMemo{remember(group.files), group.notes}
 	}
 	r.next.Common, r.next.Notes = remember(made.common), nil
-	for _, diagnostic := range r.fresh.Diags.Sorted() {
+	for _, diagnostic := range diags.Sorted() {
 		if _, parsed := r.parsed[diagnostic.Position.File]; !parsed {
 			r.next.Notes = append(r.next.Notes, diagnostic)
 			continue
@@ -245,7 +261,6 @@ func (r *rerun) regenerate(ctx context.Context, kept []emit.File) []emit.File {
 		input.Diagnostics = append(input.Diagnostics, diagnostic)
 		r.next.Inputs[diagnostic.Position.File] = input
 	}
-	return append(kept, made.files()...)
 }
 
 func remember(files []emit.File) []fileMemo {

@@ -100,16 +100,18 @@ func (j *Job) generateTypes(ctx context.Context, options TypesOptions) typesOutp
 		if j.stopped(ctx) {
 			return groupOutput{}
 		}
-		reporter := &Job{Config: j.Config, Diags: new(diag.List)}
+		reporter := j.branch()
 		reporter.crossplaneReport([]*goapi.Group{group}, options)
 		return groupOutput{name: group.Schema.Name, files: j.groupFiles(group, options), notes: reporter.Diags.Sorted()}
 	})
 	if options.Clients && !j.Diags.HasErrors() {
 		output.common = append(output.common, j.clientFiles(ctx, groups, output.files(), options)...)
 	}
+	j.stopped(ctx)
 	return output
 }
 
+// stopped records an error if the run was cancelled, since its output is then not whole.
 func (j *Job) stopped(ctx context.Context) bool {
 	if err := ctx.Err(); err != nil {
 		j.Diags.Errorf(diag.Position{}, "stopped: %v", err)
