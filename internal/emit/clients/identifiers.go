@@ -75,6 +75,9 @@ func (r *renamer) settlePackage(files []*ast.File) {
 	}
 }
 
+// otherParameters stand beside the one that is named for a kind.
+var otherParameters = []string{"ctx", "opts", "result", "err"}
+
 // rename returns an identifier's real name.
 func (r *renamer) rename(name string) string {
 	if final, isSettled := r.settled[name]; isSettled {
@@ -82,7 +85,7 @@ func (r *renamer) rename(name string) string {
 	}
 	// What is left are methods, fields and parameters; a kind names one of the last.
 	final := r.identifier(name, "")
-	if final != name && (token.IsKeyword(final) || final == "ctx" || final == "opts") {
+	if final != name && (token.IsKeyword(final) || slices.Contains(otherParameters, final)) {
 		return final + naming.ReservedSuffix
 	}
 	return final

@@ -10,6 +10,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/crdloom/crdloom/internal/emit"
+	"github.com/crdloom/crdloom/internal/goapi"
 	"github.com/crdloom/crdloom/internal/naming"
 	"github.com/crdloom/crdloom/internal/toolchain"
 )
@@ -140,8 +141,11 @@ func (n *names) realImport(scratch string) string {
 }
 
 // importName names an import for its group, its version and its role. It is
-// empty for a package that belongs to no group.
+// empty where the generators' own name will do.
 func (n *names) importName(scratch string) string {
+	if scratch == goapi.MetaPath {
+		return "metav1"
+	}
 	found := placeholderPattern.FindAllString(scratch, -1)
 	if len(found) == 0 {
 		return ""

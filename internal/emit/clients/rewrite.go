@@ -16,7 +16,6 @@ import (
 	"strings"
 
 	"github.com/crdloom/crdloom/internal/emit"
-	"github.com/crdloom/crdloom/internal/goapi"
 	"github.com/crdloom/crdloom/internal/naming"
 	"github.com/crdloom/crdloom/internal/parallel"
 	"github.com/crdloom/crdloom/internal/printer"
@@ -130,26 +129,30 @@ func (r *renamer) comment(text string, aliases map[string]string) string {
 
 // imports returns the new names of the groups' packages, and the import block.
 func (s *source) imports(r *renamer) (aliases map[string]string, block string) {
-	taken := naming.Scope{}
-	eachIdentifier(s.syntax, func(id *ast.Ident) {
-		if !slices.ContainsFunc(s.syntax.Imports, func(spec *ast.ImportSpec) bool { return spec.Name.String() == id.Name }) {
-			taken.Reserve(r.rename(id.Name))
-		}
-	})
 	// The generators list imports in the order of a map.
 	specs := slices.SortedFunc(slices.Values(s.syntax.Imports), func(a, b *ast.ImportSpec) int { return cmp.Compare(a.Path.Value, b.Path.Value) })
 	aliases = map[string]string{}
+	for _, spec := range specs {
+		if scratch, _ := strconv.Unquote(spec.Path.Value); r.importName(scratch) != "" {
+			aliases[spec.Name.Name] = r.importName(scratch)
+		}
+	}
+	taken := naming.Scope{}
+	eachIdentifier(s.syntax, func(id *ast.Ident) {
+		if aliases[id.Name] == "" {
+			taken.Reserve(r.rename(id.Name))
+		}
+	})
 	var standard, others, own string
 	for _, spec := range specs {
 		scratch, _ := strconv.Unquote(spec.Path.Value)
-		importPath, name := r.realImport(scratch), r.importName(scratch)
-		if importPath == goapi.MetaPath {
-			name = "metav1"
-		}
-		if name != "" {
-			name = free(taken, name)
+		importPath, name := r.realImport(scratch), ""
+		switch {
+		case spec.Name == nil:
+		case aliases[spec.Name.Name] != "":
+			name = free(taken, aliases[spec.Name.Name])
 			aliases[spec.Name.Name] = name
-		} else if spec.Name != nil && (spec.Name.Name != path.Base(importPath) || path.Base(importPath) == "v1") {
+		case spec.Name.Name != path.Base(importPath) || spec.Name.Name == "v1":
 			name = spec.Name.Name
 		}
 		line := name + " " + strconv.Quote(importPath) + "\n"

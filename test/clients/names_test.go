@@ -1,0 +1,147 @@
+package clients
+
+import (
+	"fmt"
+	"reflect"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/crdloom/crdloom/internal/config"
+	"github.com/crdloom/crdloom/internal/diag"
+	"github.com/crdloom/crdloom/internal/emit"
+	"github.com/crdloom/crdloom/internal/pipeline"
+	"github.com/crdloom/crdloom/internal/source"
+	"github.com/crdloom/crdloom/test/testenv"
+)
+
+const importPath = "example.com/user/api"
+
+var defaults = pipeline.TypesOptions{ImportPath: importPath, Naming: "path", Crossplane: "none", Markers: true, Clients: true}
+
+func newJob(files []source.File) *pipeline.Job {
+	return &pipeline.Job{Files: files, Config: new(config.Config), Diags: new(diag.List), CacheDir: cacheDir}
+}
+
+func jobFor(tb testing.TB, inputs ...string) *pipeline.Job {
+	job := newJob(nil)
+	job.Files = source.Resolve(tb.Context(), inputs, source.Options{}, job.Diags)
+	return job
+}
+
+// jobOf takes kinds as "group version Kind plural", and then what spec has.
+func jobOf(kinds ...string) *pipeline.Job {
+	var files []source.File
+	for i, kind := range kinds {
+		parts := append(strings.SplitN(kind, " ", 5), "")
+		crd := fmt.Sprintf(`{apiVersion: apiextensions.k8s.io/v1, kind: CustomResourceDefinition, spec: {group: %s, scope: Namespaced,
+  versions: [{name: %s, served: true, storage: true, subresources: {status: {}, scale: {specReplicasPath: .spec.n, statusReplicasPath: .status.n}},
+    schema: {openAPIV3Schema: {type: object, properties: {spec: {type: object, properties: {%[5]s}}}}}}],
+  names: {kind: %[3]s, plural: %[4]s}}}`, parts[0], parts[1], parts[2], parts[3], parts[4])
+		files = append(files, source.File{Name: fmt.Sprintf("%d.yaml", i), Read: func() ([]byte, error) { return []byte(crd), nil }})
+	}
+	return newJob(files)
+}
+
+func generate(tb testing.TB, job *pipeline.Job, options pipeline.TypesOptions) []emit.File {
+	tb.Helper()
+	files := job.Types(tb.Context(), options)
+	if job.Diags.HasErrors() {
+		tb.Fatal(job.Diags.Sorted())
+	}
+	return files
+}
+
+var awkwardNames = []string{
+	"a.example.com v1 Interface interfaces", "a.example.com v1 Type types", "a.example.com v1 Test tests", "a.example.com v1 Windows windows",
+	"a.example.com v1 Doc doc", "a.example.com v1 Ctx context", "a.example.com v1 Opts select", "a.example.com v1 Text string",
+	"a.example.com v1 Fake fake", "a.example.com v1 Listing list", "a.example.com v1 Namespace namespace", "a.example.com v1 Scale scales",
+	"a.example.com v1 Table tables", "a.example.com v1 TableIndex tableindices", "a.example.com v1 TableNamespace tablenamespaces",
+	"a.example.com v1 TypedTable typedtables", "a.example.com v1 ExtractTable extracttables", "a.example.com v1 lower-case lower-cases",
+	"a.example.com v1 HTTPProxy httpproxies", "a.example.com v1 Expansion expansions", "a.example.com v1 Result results", "a.example.com v1 Err errs",
+	"a.example.com v1 Rule rules applyConfiguration: {type: object, properties: {a: {type: string}}}, " +
+		"step: {type: object, properties: {applyConfiguration: {type: object, properties: {a: {type: string}}}}}",
+	"3d.example.com stable-1 Store stores", "3d.example.com stable1 Shop shops", "start.example.com fake Store stores",
+	"meta.example.com v1 Store stores", "autoscaling.example.com v1 Store stores", "go.example.com type Store stores",
+	"discovery.example.com client Store stores", "con.example.com internal Store stores",
+	"cert-store.example.com v1 Store stores", "cert-store.example.org v1 Store stores",
+}
+
+func TestAwkwardNames(t *testing.T) {
+	files := generate(t, jobOf(awkwardNames...), defaults)
+	c := typeCheck(t, files)
+	c.has("clientset", "Interface.AV1", "Interface.CertStoreExampleComV1", "Interface.CertStoreExampleOrgV1", "Interface.StartExampleComFake")
+	c.has("clientset/typed/a.example.com/v1", "AV1Interface.HTTPProxies", "AV1Interface.TableIndices", "AV1Interface.LowerCases", "AV1Interface.List_")
+	c.has("listers/a.example.com/v1", "TableNamespaceLister.Get", "TableNamespace_Lister.TableNamespaces")
+	c.has("informers", "SharedInformerFactory.X3d", "NewSharedInformerFactory(nil, 0).A().V1().TableIndices().Lister()")
+	c.has("informers/a.example.com/v1", "TableIndex_Informer.Lister", "TableIndexInformer.HasSynced")
+	c.has("applyconfiguration/a.example.com/v1", `ExtractTable("a", "b")`, `ExtractTable_(nil, "b")`, "RuleSpec().WithStep(RuleStep().WithApplyConfiguration(RuleStepApplyConfiguration_()))")
+
+	reversed := slices.Clone(awkwardNames)
+	slices.Reverse(reversed)
+	if !reflect.DeepEqual(files, generate(t, jobOf(reversed...), defaults)) {
+		t.Error("the order of the inputs changed the output")
+	}
+}
+
+func TestAGroupsFolderNamesItsClients(t *testing.T) {
+	job := jobOf("edge.example.com v1 Store stores", "edge.example.org v1 Store stores")
+	job.Config.Groups = []config.Group{{Name: "edge.example.org", Folder: "vendors/other-edge"}}
+	c := typeCheck(t, generate(t, job, defaults))
+	c.has("clientset", "Interface.EdgeV1", "Interface.VendorsOtherEdgeV1")
+	c.has("listers/vendors/other-edge/v1", "NewStoreLister")
+}
+
+func TestErrors(t *testing.T) {
+	wantError := func(t *testing.T, job *pipeline.Job, want string) {
+		t.Helper()
+		job.Types(t.Context(), defaults)
+		if got := fmt.Sprint(job.Diags.Sorted()); !job.Diags.HasErrors() || !strings.Contains(got, want) {
+			t.Errorf("got %s, want %s", got, want)
+		}
+	}
+	job := jobOf("a.example.com v1 Store stores")
+	job.Config.Groups = []config.Group{{Pos: diag.Position{File: "crdloom.yaml", Line: 3}, Name: "a.example.com", Folder: "client/a"}}
+	wantError(t, job, "--clients writes to the folder client; choose another for a.example.com")
+
+	t.Setenv("PATH", t.TempDir())
+	wantError(t, jobOf("a.example.com v1 Store stores"), "--clients: the go command is not on PATH")
+}
+
+func TestEdgeCases(t *testing.T) {
+	options := defaults
+	options.Validation, options.ShareTypes = true, true
+	typeCheck(t, generate(t, jobFor(t, testenv.Shared(t, "cases", "crds")), options)).has("clientset/fake", "NewClientset().ReservedV1().Packages")
+}
+
+func TestWithOtherFlags(t *testing.T) {
+	options := defaults
+	options.Naming, options.Crossplane, options.Validation, options.ReuseK8s = "upjet", "v2", true, true
+	typeCheck(t, generate(t, jobFor(t, testenv.Repo("crds")), options)).
+		has("applyconfiguration/cloud.example.com/v1beta1", "DatabaseSpec().WithForProvider(DatabaseParameters())")
+}
+
+func TestCorpus(t *testing.T) {
+	if !testenv.FullCorpus() {
+		t.Skip("make corpus runs this")
+	}
+	options := defaults
+	options.Validation, options.ShareTypes = true, true
+	for _, set := range []string{"operators/gateway-api", "operators/prometheus", "operators/strimzi", "catalog"} {
+		t.Run(set, func(t *testing.T) {
+			typeCheck(t, generate(t, jobFor(t, testenv.Shared(t, "corpus", set, "crds")), options)).has("informers", "NewSharedInformerFactory")
+		})
+	}
+}
+
+func BenchmarkClients(b *testing.B) {
+	for _, set := range []string{"operators/gateway-api", "operators/prometheus", "gcp"} {
+		b.Run(set, func(b *testing.B) {
+			crds := testenv.Shared(b, "corpus", set, "crds")
+			generate(b, jobOf("a.example.com v1 Store stores"), defaults)
+			for b.Loop() {
+				generate(b, jobFor(b, crds), defaults)
+			}
+		})
+	}
+}

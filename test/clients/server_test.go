@@ -1,0 +1,151 @@
+// Package clients tests --clients: that its output compiles whatever the names,
+// and works against a real API server.
+package clients
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"os"
+	"strings"
+	"testing"
+	"time"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	utiljson "k8s.io/apimachinery/pkg/util/json"
+	"k8s.io/apimachinery/pkg/util/wait"
+
+	"github.com/crdloom/crdloom/generated/api/client/clientset"
+	messagingv1 "github.com/crdloom/crdloom/generated/api/messaging.example.com/v1"
+	"github.com/crdloom/crdloom/generated/controller/queues"
+	"github.com/crdloom/crdloom/internal/schema"
+	"github.com/crdloom/crdloom/test/random"
+	"github.com/crdloom/crdloom/test/roundtrip"
+	"github.com/crdloom/crdloom/test/testenv"
+	"github.com/crdloom/crdloom/test/testenv/cluster"
+)
+
+func TestWithAnAPIServer(t *testing.T) {
+	server := cluster.Start(t, "testdata/crds", testenv.Repo("crds", "queues.yaml"), testenv.Repo("crds", "brokers.yaml"))
+	t.Run("a user's program", func(t *testing.T) { usersProgram(t, server) })
+	t.Run("the example controller", func(t *testing.T) { exampleController(t, clientset.NewForConfigOrDie(server.Config)) })
+}
+
+// usersProgram runs the tests in testdata/user.
+func usersProgram(t *testing.T, server *cluster.Cluster) {
+	module := testenv.NewModule(t)
+	module.Env = append(module.Env, "KUBECONFIG="+server.Kubeconfig, "CRDLOOM_CACHE="+cacheDir)
+	module.Gen("types", testenv.Repo("test", "clients", "testdata", "crds"), "-o", "api", "--clients")
+	module.CheckFormat("api")
+
+	api, objects := awkwardSet(t, module)
+	module.Copy("testdata/user", "user")
+	module.Write("user/objects.json", encode(t, objects))
+	output := module.Go("test", "-v", "-vet=off", "-ldflags=-w", "-gcflags="+testenv.ModulePath+"/...=-N -l -dwarf=false", "./user").Stdout
+	if !strings.Contains(output, "--- PASS: TestLifeOfAnIrregularPlural/server") {
+		t.Errorf("the tests did not run:\n%s", output)
+	}
+
+	var encoded []map[string]any
+	if err := utiljson.Unmarshal([]byte(testenv.ReadFile(t, module.Path("user/encoded.json"))), &encoded); err != nil || len(encoded) != len(objects) {
+		t.Fatalf("%d of %d objects came back: %v", len(encoded), len(objects), err)
+	}
+	for kind := range api.Kinds() {
+		for i, object := range objects {
+			if fmt.Sprint(object["apiVersion"], "/", object["kind"]) != kind.String() {
+				continue
+			}
+			if differences := roundtrip.Differences(kind, object, encoded[i], nil); len(differences) > 0 {
+				t.Errorf("the apply configuration of %s changed object %d: %v", kind, i, differences)
+			}
+		}
+	}
+}
+
+// awkwardSet generates the folder awkward from random schemas and, under make
+// corpus, the edge cases.
+func awkwardSet(t *testing.T, module *testenv.Module) (*schema.API, []map[string]any) {
+	maker := random.New(6)
+	for i := range 6 {
+		module.Write(fmt.Sprintf("crds/%d.json", i), encode(t, maker.CRD("random.example.com", fmt.Sprint("Kind", i), "v1")))
+	}
+	inputs := []string{module.Path("crds"), testenv.Repo("crds", "brokers.yaml")}
+	var objects []map[string]any
+	if testenv.FullCorpus() {
+		inputs = append(inputs, testenv.Shared(t, "cases", "crds"))
+		objects = roundtrip.ReadObjects(t, testenv.Shared(t, "cases", "objects.yaml"))
+	}
+	module.Gen(append([]string{"types", "-o", "awkward", "--clients", "--share-types"}, inputs...)...)
+	api := roundtrip.Load(t, inputs...)
+	return api, append(objects, roundtrip.RandomObjects(api, 20)...)
+}
+
+func encode(tb testing.TB, value any) string {
+	tb.Helper()
+	data, err := json.Marshal(value)
+	if err != nil {
+		tb.Fatal(err)
+	}
+	return string(data)
+}
+
+func exampleController(t *testing.T, client clientset.Interface) {
+	ctx, stop := context.WithCancel(t.Context())
+	stopped := make(chan error)
+	go func() { stopped <- queues.Run(ctx, client) }()
+	defer func() {
+		stop()
+		if err := <-stopped; err != nil {
+			t.Error(err)
+		}
+	}()
+	api := client.MessagingV1()
+	check := func(_ any, err error) {
+		t.Helper()
+		if err != nil {
+			t.Fatal(err)
+		}
+	}
+	await := func(name, reason string) (queue *messagingv1.Queue) {
+		t.Helper()
+		if err := wait.PollUntilContextTimeout(ctx, 100*time.Millisecond, time.Minute, true, func(ctx context.Context) (bool, error) {
+			var err error
+			queue, err = api.Queues("default").Get(ctx, name, metav1.GetOptions{})
+			return err == nil && len(queue.GetConditions()) == 1 && queue.GetConditions()[0].Reason == reason, nil
+		}); err != nil {
+			t.Fatalf("%s did not become %s: %v\n%+v", name, reason, err, queue)
+		}
+		return queue
+	}
+
+	check(api.Queues("default").Create(ctx, &messagingv1.Queue{
+		ObjectMeta: metav1.ObjectMeta{Name: "orders"},
+		Spec:       messagingv1.QueueSpec{BrokerName: "main", DeadLetter: &messagingv1.QueueDeadLetter{QueueName: "lost"}},
+	}, metav1.CreateOptions{}))
+	await("orders", "NoBroker")
+
+	check(api.Brokers().Create(ctx, &messagingv1.Broker{ObjectMeta: metav1.ObjectMeta{Name: "main"}, Spec: messagingv1.BrokerSpec{Host: "mq.example.com"}}, metav1.CreateOptions{}))
+	if status := await("orders", "Available").Status; *status.URL != "amqp://mq.example.com/default/orders" || *status.Partitions != 1 {
+		t.Errorf("the status is %s", encode(t, status))
+	}
+	if spec := await("lost", "Available").Spec; !spec.TTLSeconds_IsNull || len(spec.RoutingKeys) != 0 {
+		t.Errorf("the queue for dead letters is %s", encode(t, spec))
+	}
+
+	check(nil, api.Brokers().Delete(ctx, "main", metav1.DeleteOptions{}))
+	if status := await("orders", "NoBroker").Status; status.URL != nil {
+		t.Errorf("the URL outlived its broker: %s", encode(t, status))
+	}
+}
+
+// cacheDir lets all tests share one build of the generators.
+var cacheDir string
+
+func TestMain(m *testing.M) {
+	var err error
+	if cacheDir, err = os.MkdirTemp("", "clients-test-"); err != nil {
+		panic(err)
+	}
+	defer os.RemoveAll(cacheDir)
+	m.Run()
+}
