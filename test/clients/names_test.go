@@ -64,7 +64,7 @@ var awkwardNames = []string{
 	"3d.example.com stable-1 Store stores", "3d.example.com stable1 Shop shops", "start.example.com fake Store stores",
 	"meta.example.com v1 Store stores", "autoscaling.example.com v1 Store stores", "go.example.com type Store stores",
 	"discovery.example.com client Store stores", "con.example.com internal Store stores",
-	"cert-store.example.com v1 Store stores", "cert-store.example.org v1 Store stores",
+	"b.example.com object Store stores", "cert-store.example.com v1 Store stores", "cert-store.example.org v1 Store stores",
 }
 
 func TestAwkwardNames(t *testing.T) {

@@ -40,12 +40,12 @@ func applyFiles(pkg *goapi.Package, options Options) []emit.File {
 	p := newApplyPackage(pkg, options)
 	folder := path.Join(applyFolder, pkg.Dir)
 	files := parallel.Map(pkg.Kinds, func(k *goapi.Kind) emit.File {
-		f := printer.NewFile(pkg.Name)
+		f := p.newFile()
 		p.kindConfiguration(f, k)
 		p.nestedConfigurations(f, k.Nested)
 		return file(folder, k.FileStem+"_apply.go", f.Bytes())
 	})
-	shared := printer.NewFile(pkg.Name)
+	shared := p.newFile()
 	shared.PackageDoc([]string{"Package " + pkg.Name + " builds server-side apply requests for " + pkg.Schema.Group + "/" + pkg.Schema.Name + "."}, nil)
 	p.nestedConfigurations(shared, pkg.Shared)
 	files = append(files, file(folder, "package.go", shared.Bytes()))
@@ -55,6 +55,13 @@ func applyFiles(pkg *goapi.Package, options Options) []emit.File {
 		}
 	}
 	return files
+}
+
+func (p *applyPackage) newFile() *printer.File {
+	f := printer.NewFile(p.api.Name)
+	// A version that is a plain word could otherwise be hidden by a parameter.
+	f.Alias(p.api.ImportPath, "api")
+	return f
 }
 
 func newApplyPackage(pkg *goapi.Package, options Options) *applyPackage {

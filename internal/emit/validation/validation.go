@@ -10,7 +10,6 @@ import (
 
 	"github.com/dave/jennifer/jen"
 
-	"github.com/crdloom/crdloom/internal/apiserver"
 	"github.com/crdloom/crdloom/internal/diag"
 	"github.com/crdloom/crdloom/internal/emit"
 	"github.com/crdloom/crdloom/internal/goapi"
@@ -25,7 +24,7 @@ func Package(pkg *goapi.Package, diags *diag.List) []emit.File {
 	files := parallel.Map(pkg.Kinds, func(kind *goapi.Kind) emit.File {
 		openAPI, err := compactSchema(kind.Schema)
 		if err != nil {
-			diags.Errorf(kind.Schema.Pos, "%s: no API server could validate with this schema (%v); mend it, or leave out --validation", kind.Schema.Name, err)
+			diags.Errorf(kind.Schema.Pos, "%s: --validation cannot write the schema as JSON: %v", kind.Schema.Name, err)
 		}
 		f := printer.NewFile(pkg.Name)
 		rules := "rulesOf" + kind.Root.Name
@@ -39,17 +38,11 @@ func Package(pkg *goapi.Package, diags *diag.List) []emit.File {
 
 // compactSchema returns the schema as one line of JSON, without its prose.
 func compactSchema(kind *schema.Kind) (string, error) {
-	props := kind.Schema.ValidationProps()
-	if _, err := apiserver.NewValidator(props, true); err != nil {
-		return "", err
-	}
 	var text bytes.Buffer
 	encoder := json.NewEncoder(&text)
 	encoder.SetEscapeHTML(false)
-	if err := encoder.Encode(props); err != nil {
-		return "", fmt.Errorf("encoding it: %w", err)
-	}
-	return string(bytes.TrimSpace(text.Bytes())), nil
+	err := encoder.Encode(kind.Schema.ValidationProps())
+	return string(bytes.TrimSpace(text.Bytes())), err
 }
 
 func method(kind *goapi.Kind, name string) *jen.Statement {

@@ -5,15 +5,15 @@ package v1beta1
 import (
 	"github.com/crdloom/crdloom/generated/api/client/applyconfiguration/internal"
 	cloudexamplecomv1beta1 "github.com/crdloom/crdloom/generated/api/cloud.example.com/v1beta1"
-	metav11 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
-	metav1 "k8s.io/client-go/applyconfigurations/meta/v1"
+	metav1apply "k8s.io/client-go/applyconfigurations/meta/v1"
 )
 
 // DatabaseApplyConfiguration holds the fields of Database that a manager applies.
 type DatabaseApplyConfiguration struct {
-	metav1.TypeMetaApplyConfiguration    `json:",inline"`
-	*metav1.ObjectMetaApplyConfiguration `json:"metadata,omitempty"`
+	metav1apply.TypeMetaApplyConfiguration    `json:",inline"`
+	*metav1apply.ObjectMetaApplyConfiguration `json:"metadata,omitempty"`
 
 	Spec   *DatabaseSpecApplyConfiguration   `json:"spec,omitempty"`
 	Status *DatabaseStatusApplyConfiguration `json:"status,omitempty"`
@@ -62,9 +62,9 @@ func (b *DatabaseApplyConfiguration) GetNamespace() *string {
 	return b.metadata().Namespace
 }
 
-func (b *DatabaseApplyConfiguration) metadata() *metav1.ObjectMetaApplyConfiguration {
+func (b *DatabaseApplyConfiguration) metadata() *metav1apply.ObjectMetaApplyConfiguration {
 	if b.ObjectMetaApplyConfiguration == nil {
-		b.ObjectMetaApplyConfiguration = metav1.ObjectMeta()
+		b.ObjectMetaApplyConfiguration = metav1apply.ObjectMeta()
 	}
 	return b.ObjectMetaApplyConfiguration
 }
@@ -118,13 +118,13 @@ func (b *DatabaseApplyConfiguration) WithGeneration(value int64) *DatabaseApplyC
 }
 
 // WithCreationTimestamp passes its argument on to ObjectMeta.
-func (b *DatabaseApplyConfiguration) WithCreationTimestamp(value metav11.Time) *DatabaseApplyConfiguration {
+func (b *DatabaseApplyConfiguration) WithCreationTimestamp(value metav1.Time) *DatabaseApplyConfiguration {
 	b.metadata().WithCreationTimestamp(value)
 	return b
 }
 
 // WithDeletionTimestamp passes its argument on to ObjectMeta.
-func (b *DatabaseApplyConfiguration) WithDeletionTimestamp(value metav11.Time) *DatabaseApplyConfiguration {
+func (b *DatabaseApplyConfiguration) WithDeletionTimestamp(value metav1.Time) *DatabaseApplyConfiguration {
 	b.metadata().WithDeletionTimestamp(value)
 	return b
 }
@@ -148,7 +148,7 @@ func (b *DatabaseApplyConfiguration) WithAnnotations(value map[string]string) *D
 }
 
 // WithOwnerReferences passes its argument on to ObjectMeta.
-func (b *DatabaseApplyConfiguration) WithOwnerReferences(value ...*metav1.OwnerReferenceApplyConfiguration) *DatabaseApplyConfiguration {
+func (b *DatabaseApplyConfiguration) WithOwnerReferences(value ...*metav1apply.OwnerReferenceApplyConfiguration) *DatabaseApplyConfiguration {
 	b.metadata().WithOwnerReferences(value...)
 	return b
 }
@@ -513,12 +513,12 @@ func (b *DatabaseBackupObservationApplyConfiguration) WithSchedule(value string)
 
 // DatabaseStatusConditionsApplyConfiguration holds the fields of DatabaseStatusConditions that a manager applies.
 type DatabaseStatusConditionsApplyConfiguration struct {
-	LastTransitionTime *metav11.Time `json:"lastTransitionTime,omitempty"`
-	Message            *string       `json:"message,omitempty"`
-	ObservedGeneration *int64        `json:"observedGeneration,omitempty"`
-	Reason             *string       `json:"reason,omitempty"`
-	Status             *string       `json:"status,omitempty"`
-	Type               *string       `json:"type,omitempty"`
+	LastTransitionTime *metav1.Time `json:"lastTransitionTime,omitempty"`
+	Message            *string      `json:"message,omitempty"`
+	ObservedGeneration *int64       `json:"observedGeneration,omitempty"`
+	Reason             *string      `json:"reason,omitempty"`
+	Status             *string      `json:"status,omitempty"`
+	Type               *string      `json:"type,omitempty"`
 }
 
 // DatabaseStatusConditions starts an empty configuration.
@@ -527,7 +527,7 @@ func DatabaseStatusConditions() *DatabaseStatusConditionsApplyConfiguration {
 }
 
 // WithLastTransitionTime sets LastTransitionTime.
-func (b *DatabaseStatusConditionsApplyConfiguration) WithLastTransitionTime(value metav11.Time) *DatabaseStatusConditionsApplyConfiguration {
+func (b *DatabaseStatusConditionsApplyConfiguration) WithLastTransitionTime(value metav1.Time) *DatabaseStatusConditionsApplyConfiguration {
 	b.LastTransitionTime = &value
 	return b
 }

@@ -5,15 +5,15 @@ package v1beta1
 import (
 	"github.com/crdloom/crdloom/generated/api/client/applyconfiguration/internal"
 	cloudexamplecomv1beta1 "github.com/crdloom/crdloom/generated/api/cloud.example.com/v1beta1"
-	metav11 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
-	metav1 "k8s.io/client-go/applyconfigurations/meta/v1"
+	metav1apply "k8s.io/client-go/applyconfigurations/meta/v1"
 )
 
 // NetworkApplyConfiguration holds the fields of Network that a manager applies.
 type NetworkApplyConfiguration struct {
-	metav1.TypeMetaApplyConfiguration    `json:",inline"`
-	*metav1.ObjectMetaApplyConfiguration `json:"metadata,omitempty"`
+	metav1apply.TypeMetaApplyConfiguration    `json:",inline"`
+	*metav1apply.ObjectMetaApplyConfiguration `json:"metadata,omitempty"`
 
 	Spec   *NetworkSpecApplyConfiguration   `json:"spec,omitempty"`
 	Status *NetworkStatusApplyConfiguration `json:"status,omitempty"`
@@ -62,9 +62,9 @@ func (b *NetworkApplyConfiguration) GetNamespace() *string {
 	return b.metadata().Namespace
 }
 
-func (b *NetworkApplyConfiguration) metadata() *metav1.ObjectMetaApplyConfiguration {
+func (b *NetworkApplyConfiguration) metadata() *metav1apply.ObjectMetaApplyConfiguration {
 	if b.ObjectMetaApplyConfiguration == nil {
-		b.ObjectMetaApplyConfiguration = metav1.ObjectMeta()
+		b.ObjectMetaApplyConfiguration = metav1apply.ObjectMeta()
 	}
 	return b.ObjectMetaApplyConfiguration
 }
@@ -118,13 +118,13 @@ func (b *NetworkApplyConfiguration) WithGeneration(value int64) *NetworkApplyCon
 }
 
 // WithCreationTimestamp passes its argument on to ObjectMeta.
-func (b *NetworkApplyConfiguration) WithCreationTimestamp(value metav11.Time) *NetworkApplyConfiguration {
+func (b *NetworkApplyConfiguration) WithCreationTimestamp(value metav1.Time) *NetworkApplyConfiguration {
 	b.metadata().WithCreationTimestamp(value)
 	return b
 }
 
 // WithDeletionTimestamp passes its argument on to ObjectMeta.
-func (b *NetworkApplyConfiguration) WithDeletionTimestamp(value metav11.Time) *NetworkApplyConfiguration {
+func (b *NetworkApplyConfiguration) WithDeletionTimestamp(value metav1.Time) *NetworkApplyConfiguration {
 	b.metadata().WithDeletionTimestamp(value)
 	return b
 }
@@ -148,7 +148,7 @@ func (b *NetworkApplyConfiguration) WithAnnotations(value map[string]string) *Ne
 }
 
 // WithOwnerReferences passes its argument on to ObjectMeta.
-func (b *NetworkApplyConfiguration) WithOwnerReferences(value ...*metav1.OwnerReferenceApplyConfiguration) *NetworkApplyConfiguration {
+func (b *NetworkApplyConfiguration) WithOwnerReferences(value ...*metav1apply.OwnerReferenceApplyConfiguration) *NetworkApplyConfiguration {
 	b.metadata().WithOwnerReferences(value...)
 	return b
 }
@@ -317,12 +317,12 @@ func (b *NetworkObservationApplyConfiguration) WithID(value string) *NetworkObse
 
 // NetworkStatusConditionsApplyConfiguration holds the fields of NetworkStatusConditions that a manager applies.
 type NetworkStatusConditionsApplyConfiguration struct {
-	LastTransitionTime *metav11.Time `json:"lastTransitionTime,omitempty"`
-	Message            *string       `json:"message,omitempty"`
-	ObservedGeneration *int64        `json:"observedGeneration,omitempty"`
-	Reason             *string       `json:"reason,omitempty"`
-	Status             *string       `json:"status,omitempty"`
-	Type               *string       `json:"type,omitempty"`
+	LastTransitionTime *metav1.Time `json:"lastTransitionTime,omitempty"`
+	Message            *string      `json:"message,omitempty"`
+	ObservedGeneration *int64       `json:"observedGeneration,omitempty"`
+	Reason             *string      `json:"reason,omitempty"`
+	Status             *string      `json:"status,omitempty"`
+	Type               *string      `json:"type,omitempty"`
 }
 
 // NetworkStatusConditions starts an empty configuration.
@@ -331,7 +331,7 @@ func NetworkStatusConditions() *NetworkStatusConditionsApplyConfiguration {
 }
 
 // WithLastTransitionTime sets LastTransitionTime.
-func (b *NetworkStatusConditionsApplyConfiguration) WithLastTransitionTime(value metav11.Time) *NetworkStatusConditionsApplyConfiguration {
+func (b *NetworkStatusConditionsApplyConfiguration) WithLastTransitionTime(value metav1.Time) *NetworkStatusConditionsApplyConfiguration {
 	b.LastTransitionTime = &value
 	return b
 }

@@ -7,17 +7,17 @@ import (
 	messagingexamplecomv1 "github.com/crdloom/crdloom/generated/api/messaging.example.com/v1"
 	corev1 "k8s.io/api/core/v1"
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
-	metav11 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/apimachinery/pkg/util/intstr"
-	metav1 "k8s.io/client-go/applyconfigurations/meta/v1"
+	metav1apply "k8s.io/client-go/applyconfigurations/meta/v1"
 )
 
 // BrokerApplyConfiguration holds the fields of Broker that a manager applies.
 type BrokerApplyConfiguration struct {
-	metav1.TypeMetaApplyConfiguration    `json:",inline"`
-	*metav1.ObjectMetaApplyConfiguration `json:"metadata,omitempty"`
+	metav1apply.TypeMetaApplyConfiguration    `json:",inline"`
+	*metav1apply.ObjectMetaApplyConfiguration `json:"metadata,omitempty"`
 
 	Spec   *BrokerSpecApplyConfiguration   `json:"spec,omitempty"`
 	Status *BrokerStatusApplyConfiguration `json:"status,omitempty"`
@@ -66,9 +66,9 @@ func (b *BrokerApplyConfiguration) GetNamespace() *string {
 	return b.metadata().Namespace
 }
 
-func (b *BrokerApplyConfiguration) metadata() *metav1.ObjectMetaApplyConfiguration {
+func (b *BrokerApplyConfiguration) metadata() *metav1apply.ObjectMetaApplyConfiguration {
 	if b.ObjectMetaApplyConfiguration == nil {
-		b.ObjectMetaApplyConfiguration = metav1.ObjectMeta()
+		b.ObjectMetaApplyConfiguration = metav1apply.ObjectMeta()
 	}
 	return b.ObjectMetaApplyConfiguration
 }
@@ -122,13 +122,13 @@ func (b *BrokerApplyConfiguration) WithGeneration(value int64) *BrokerApplyConfi
 }
 
 // WithCreationTimestamp passes its argument on to ObjectMeta.
-func (b *BrokerApplyConfiguration) WithCreationTimestamp(value metav11.Time) *BrokerApplyConfiguration {
+func (b *BrokerApplyConfiguration) WithCreationTimestamp(value metav1.Time) *BrokerApplyConfiguration {
 	b.metadata().WithCreationTimestamp(value)
 	return b
 }
 
 // WithDeletionTimestamp passes its argument on to ObjectMeta.
-func (b *BrokerApplyConfiguration) WithDeletionTimestamp(value metav11.Time) *BrokerApplyConfiguration {
+func (b *BrokerApplyConfiguration) WithDeletionTimestamp(value metav1.Time) *BrokerApplyConfiguration {
 	b.metadata().WithDeletionTimestamp(value)
 	return b
 }
@@ -152,7 +152,7 @@ func (b *BrokerApplyConfiguration) WithAnnotations(value map[string]string) *Bro
 }
 
 // WithOwnerReferences passes its argument on to ObjectMeta.
-func (b *BrokerApplyConfiguration) WithOwnerReferences(value ...*metav1.OwnerReferenceApplyConfiguration) *BrokerApplyConfiguration {
+func (b *BrokerApplyConfiguration) WithOwnerReferences(value ...*metav1apply.OwnerReferenceApplyConfiguration) *BrokerApplyConfiguration {
 	b.metadata().WithOwnerReferences(value...)
 	return b
 }
@@ -320,7 +320,7 @@ func BrokerTLSSelfSigned() *BrokerTLSSelfSignedApplyConfiguration {
 // BrokerStatusApplyConfiguration holds the fields of BrokerStatus that a manager applies.
 type BrokerStatusApplyConfiguration struct {
 	Phase     *messagingexamplecomv1.BrokerStatusPhase `json:"phase,omitempty"`
-	StartedAt *metav11.Time                            `json:"startedAt,omitempty"`
+	StartedAt *metav1.Time                             `json:"startedAt,omitempty"`
 }
 
 // BrokerStatus starts an empty configuration.
@@ -335,7 +335,7 @@ func (b *BrokerStatusApplyConfiguration) WithPhase(value messagingexamplecomv1.B
 }
 
 // WithStartedAt sets StartedAt.
-func (b *BrokerStatusApplyConfiguration) WithStartedAt(value metav11.Time) *BrokerStatusApplyConfiguration {
+func (b *BrokerStatusApplyConfiguration) WithStartedAt(value metav1.Time) *BrokerStatusApplyConfiguration {
 	b.StartedAt = &value
 	return b
 }

@@ -7,15 +7,15 @@ import (
 	messagingexamplecomv1 "github.com/crdloom/crdloom/generated/api/messaging.example.com/v1"
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	"k8s.io/apimachinery/pkg/api/resource"
-	metav11 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
-	metav1 "k8s.io/client-go/applyconfigurations/meta/v1"
+	metav1apply "k8s.io/client-go/applyconfigurations/meta/v1"
 )
 
 // QueueApplyConfiguration holds the fields of Queue that a manager applies.
 type QueueApplyConfiguration struct {
-	metav1.TypeMetaApplyConfiguration    `json:",inline"`
-	*metav1.ObjectMetaApplyConfiguration `json:"metadata,omitempty"`
+	metav1apply.TypeMetaApplyConfiguration    `json:",inline"`
+	*metav1apply.ObjectMetaApplyConfiguration `json:"metadata,omitempty"`
 
 	Spec   *QueueSpecApplyConfiguration   `json:"spec,omitempty"`
 	Status *QueueStatusApplyConfiguration `json:"status,omitempty"`
@@ -64,9 +64,9 @@ func (b *QueueApplyConfiguration) GetNamespace() *string {
 	return b.metadata().Namespace
 }
 
-func (b *QueueApplyConfiguration) metadata() *metav1.ObjectMetaApplyConfiguration {
+func (b *QueueApplyConfiguration) metadata() *metav1apply.ObjectMetaApplyConfiguration {
 	if b.ObjectMetaApplyConfiguration == nil {
-		b.ObjectMetaApplyConfiguration = metav1.ObjectMeta()
+		b.ObjectMetaApplyConfiguration = metav1apply.ObjectMeta()
 	}
 	return b.ObjectMetaApplyConfiguration
 }
@@ -120,13 +120,13 @@ func (b *QueueApplyConfiguration) WithGeneration(value int64) *QueueApplyConfigu
 }
 
 // WithCreationTimestamp passes its argument on to ObjectMeta.
-func (b *QueueApplyConfiguration) WithCreationTimestamp(value metav11.Time) *QueueApplyConfiguration {
+func (b *QueueApplyConfiguration) WithCreationTimestamp(value metav1.Time) *QueueApplyConfiguration {
 	b.metadata().WithCreationTimestamp(value)
 	return b
 }
 
 // WithDeletionTimestamp passes its argument on to ObjectMeta.
-func (b *QueueApplyConfiguration) WithDeletionTimestamp(value metav11.Time) *QueueApplyConfiguration {
+func (b *QueueApplyConfiguration) WithDeletionTimestamp(value metav1.Time) *QueueApplyConfiguration {
 	b.metadata().WithDeletionTimestamp(value)
 	return b
 }
@@ -150,7 +150,7 @@ func (b *QueueApplyConfiguration) WithAnnotations(value map[string]string) *Queu
 }
 
 // WithOwnerReferences passes its argument on to ObjectMeta.
-func (b *QueueApplyConfiguration) WithOwnerReferences(value ...*metav1.OwnerReferenceApplyConfiguration) *QueueApplyConfiguration {
+func (b *QueueApplyConfiguration) WithOwnerReferences(value ...*metav1apply.OwnerReferenceApplyConfiguration) *QueueApplyConfiguration {
 	b.metadata().WithOwnerReferences(value...)
 	return b
 }
@@ -175,17 +175,17 @@ func (b *QueueApplyConfiguration) WithStatus(value *QueueStatusApplyConfiguratio
 
 // QueueSpecApplyConfiguration holds the fields of QueueSpec that a manager applies.
 type QueueSpecApplyConfiguration struct {
-	Arguments         *QueueArgumentsApplyConfiguration       `json:"arguments,omitempty"`
-	BrokerName        *string                                 `json:"brokerName,omitempty"`
-	ConsumerSelector  *metav1.LabelSelectorApplyConfiguration `json:"consumerSelector,omitempty"`
-	DeadLetter        *QueueDeadLetterApplyConfiguration      `json:"deadLetter,omitempty"`
-	Delivery          *messagingexamplecomv1.QueueDelivery    `json:"delivery,omitempty"`
-	Durable           *bool                                   `json:"durable,omitempty"`
-	MaxSize           *resource.Quantity                      `json:"maxSize,omitempty"`
-	Partitions        *int32                                  `json:"partitions,omitempty"`
-	RoutingKeys       []string                                `json:"routingKeys,omitzero"`
-	TTLSeconds        *int64                                  `json:"ttlSeconds,omitempty"`
-	TTLSeconds_IsNull bool                                    `json:"-"`
+	Arguments         *QueueArgumentsApplyConfiguration            `json:"arguments,omitempty"`
+	BrokerName        *string                                      `json:"brokerName,omitempty"`
+	ConsumerSelector  *metav1apply.LabelSelectorApplyConfiguration `json:"consumerSelector,omitempty"`
+	DeadLetter        *QueueDeadLetterApplyConfiguration           `json:"deadLetter,omitempty"`
+	Delivery          *messagingexamplecomv1.QueueDelivery         `json:"delivery,omitempty"`
+	Durable           *bool                                        `json:"durable,omitempty"`
+	MaxSize           *resource.Quantity                           `json:"maxSize,omitempty"`
+	Partitions        *int32                                       `json:"partitions,omitempty"`
+	RoutingKeys       []string                                     `json:"routingKeys,omitzero"`
+	TTLSeconds        *int64                                       `json:"ttlSeconds,omitempty"`
+	TTLSeconds_IsNull bool                                         `json:"-"`
 }
 
 // QueueSpec starts an empty configuration.
@@ -206,7 +206,7 @@ func (b *QueueSpecApplyConfiguration) WithBrokerName(value string) *QueueSpecApp
 }
 
 // WithConsumerSelector sets ConsumerSelector.
-func (b *QueueSpecApplyConfiguration) WithConsumerSelector(value *metav1.LabelSelectorApplyConfiguration) *QueueSpecApplyConfiguration {
+func (b *QueueSpecApplyConfiguration) WithConsumerSelector(value *metav1apply.LabelSelectorApplyConfiguration) *QueueSpecApplyConfiguration {
 	b.ConsumerSelector = value
 	return b
 }
@@ -349,9 +349,9 @@ func (b *QueueDeadLetterApplyConfiguration) WithQueueName(value string) *QueueDe
 
 // QueueStatusApplyConfiguration holds the fields of QueueStatus that a manager applies.
 type QueueStatusApplyConfiguration struct {
-	Conditions []metav1.ConditionApplyConfiguration `json:"conditions,omitzero"`
-	Partitions *int32                               `json:"partitions,omitempty"`
-	URL        *string                              `json:"url,omitempty"`
+	Conditions []metav1apply.ConditionApplyConfiguration `json:"conditions,omitzero"`
+	Partitions *int32                                    `json:"partitions,omitempty"`
+	URL        *string                                   `json:"url,omitempty"`
 }
 
 // QueueStatus starts an empty configuration.
@@ -360,9 +360,9 @@ func QueueStatus() *QueueStatusApplyConfiguration {
 }
 
 // WithConditions appends to Conditions. No value may be nil.
-func (b *QueueStatusApplyConfiguration) WithConditions(values ...*metav1.ConditionApplyConfiguration) *QueueStatusApplyConfiguration {
+func (b *QueueStatusApplyConfiguration) WithConditions(values ...*metav1apply.ConditionApplyConfiguration) *QueueStatusApplyConfiguration {
 	if b.Conditions == nil && values != nil {
-		b.Conditions = []metav1.ConditionApplyConfiguration{}
+		b.Conditions = []metav1apply.ConditionApplyConfiguration{}
 	}
 	for _, value := range values {
 		b.Conditions = append(b.Conditions, *value)

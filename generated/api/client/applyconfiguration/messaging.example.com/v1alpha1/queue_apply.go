@@ -5,15 +5,15 @@ package v1alpha1
 import (
 	"github.com/crdloom/crdloom/generated/api/client/applyconfiguration/internal"
 	messagingexamplecomv1alpha1 "github.com/crdloom/crdloom/generated/api/messaging.example.com/v1alpha1"
-	metav11 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
-	metav1 "k8s.io/client-go/applyconfigurations/meta/v1"
+	metav1apply "k8s.io/client-go/applyconfigurations/meta/v1"
 )
 
 // QueueApplyConfiguration holds the fields of Queue that a manager applies.
 type QueueApplyConfiguration struct {
-	metav1.TypeMetaApplyConfiguration    `json:",inline"`
-	*metav1.ObjectMetaApplyConfiguration `json:"metadata,omitempty"`
+	metav1apply.TypeMetaApplyConfiguration    `json:",inline"`
+	*metav1apply.ObjectMetaApplyConfiguration `json:"metadata,omitempty"`
 
 	Spec   *QueueSpecApplyConfiguration   `json:"spec,omitempty"`
 	Status *QueueStatusApplyConfiguration `json:"status,omitempty"`
@@ -62,9 +62,9 @@ func (b *QueueApplyConfiguration) GetNamespace() *string {
 	return b.metadata().Namespace
 }
 
-func (b *QueueApplyConfiguration) metadata() *metav1.ObjectMetaApplyConfiguration {
+func (b *QueueApplyConfiguration) metadata() *metav1apply.ObjectMetaApplyConfiguration {
 	if b.ObjectMetaApplyConfiguration == nil {
-		b.ObjectMetaApplyConfiguration = metav1.ObjectMeta()
+		b.ObjectMetaApplyConfiguration = metav1apply.ObjectMeta()
 	}
 	return b.ObjectMetaApplyConfiguration
 }
@@ -118,13 +118,13 @@ func (b *QueueApplyConfiguration) WithGeneration(value int64) *QueueApplyConfigu
 }
 
 // WithCreationTimestamp passes its argument on to ObjectMeta.
-func (b *QueueApplyConfiguration) WithCreationTimestamp(value metav11.Time) *QueueApplyConfiguration {
+func (b *QueueApplyConfiguration) WithCreationTimestamp(value metav1.Time) *QueueApplyConfiguration {
 	b.metadata().WithCreationTimestamp(value)
 	return b
 }
 
 // WithDeletionTimestamp passes its argument on to ObjectMeta.
-func (b *QueueApplyConfiguration) WithDeletionTimestamp(value metav11.Time) *QueueApplyConfiguration {
+func (b *QueueApplyConfiguration) WithDeletionTimestamp(value metav1.Time) *QueueApplyConfiguration {
 	b.metadata().WithDeletionTimestamp(value)
 	return b
 }
@@ -148,7 +148,7 @@ func (b *QueueApplyConfiguration) WithAnnotations(value map[string]string) *Queu
 }
 
 // WithOwnerReferences passes its argument on to ObjectMeta.
-func (b *QueueApplyConfiguration) WithOwnerReferences(value ...*metav1.OwnerReferenceApplyConfiguration) *QueueApplyConfiguration {
+func (b *QueueApplyConfiguration) WithOwnerReferences(value ...*metav1apply.OwnerReferenceApplyConfiguration) *QueueApplyConfiguration {
 	b.metadata().WithOwnerReferences(value...)
 	return b
 }
