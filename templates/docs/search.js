@@ -195,5 +195,7 @@
     input.focus();
     input.select();
   });
+  // On the index, a search is the likeliest next step.
+  if (document.querySelector(".kinds")) addEventListener("load", load);
   box.hidden = false;
 })();

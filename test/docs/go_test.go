@@ -19,6 +19,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/json"
 	"sigs.k8s.io/yaml"
 
+	"github.com/crdloom/crdloom/internal/goapi"
 	"github.com/crdloom/crdloom/internal/pipeline"
 	"github.com/crdloom/crdloom/test/roundtrip"
 	"github.com/crdloom/crdloom/test/testenv"
@@ -99,6 +100,12 @@ func TestGoSpellingsFollowTheOptions(t *testing.T) {
 		r.inputs = []string{filepath.Join(r.inputs[0], "container.gcp.upbound.io_nodepools.yaml")}
 		r.types = pipeline.TypesOptions{Crossplane: "v1", Naming: "upjet"}
 		newTypeChecker(t, testenv.Repo("test", "crossplanev1")).check(t, r.generate(t))
+	})
+	t.Run("maps with defined keys", func(t *testing.T) {
+		file := testenv.Shared(t, "corpus/operators/prometheus/crds/monitoring.coreos.com_thanosrulers.yaml")
+		s := request{inputs: []string{file}, types: pipeline.TypesOptions{ReuseK8s: true}}.generate(t)
+		wantAll(t, "the page", s.files["monitoring.coreos.com/v1/thanosruler.html"], "map[corev1.ResourceName]")
+		checker.check(t, s)
 	})
 	t.Run("awkward keys", func(t *testing.T) { checker.check(t, randomKinds(t).generate(t)) })
 	t.Run("edge cases", func(t *testing.T) { checker.check(t, sharedSet(t, "cases").generate(t)) })
@@ -181,7 +188,7 @@ func (c *typeChecker) check(t *testing.T, s *site) {
 			var own []string
 			for _, kind := range pkg.Kinds {
 				page := s.page(t, pageOf(kind.Schema.Group, kind.Schema.Version, kind.Schema.Name))
-				source, count := spellingsAsGo(t, page, pkg.Name, kind.Root.Name)
+				source, count := spellingsAsGo(t, page, pkg.Name, kind)
 				sources[pkg.Dir], own, fields = append(sources[pkg.Dir], source), append(own, page.sources("go")...), fields+count
 			}
 			c.generated = c.checkPackage(t, pkg.ImportPath, true, sources[pkg.Dir]...)
@@ -197,17 +204,17 @@ func (c *typeChecker) check(t *testing.T, s *site) {
 	}
 }
 
-func spellingsAsGo(t *testing.T, page element, pkg, kind string) (source string, count int) {
+func spellingsAsGo(t *testing.T, page element, pkg string, kind *goapi.Kind) (source string, count int) {
 	var body strings.Builder
 	for term := range page.all("dt") {
 		if term.text() == "Go" {
 			codes := slices.Collect(element{term.NextSibling}.all("code"))
-			fmt.Fprintf(&body, "var _ %s = (&%s{}).%s\n", codes[1].text(), kind, codes[0].text())
+			fmt.Fprintf(&body, "var _ %s = (&%s{}).%s\n", codes[1].text(), kind.Root.Name, codes[0].text())
 			count++
 		}
 	}
-	if listed := strings.Count(page.text(), "YAML") - len(page.sources("yaml")); count < listed/2 {
-		t.Errorf("%s: only %d of about %d fields have a Go spelling", kind, count, listed)
+	if listed := len(kind.Schema.Schema.Paths()); count < listed {
+		t.Errorf("%s: only %d of %d fields have a Go spelling", kind.Schema, count, listed)
 	}
 	source = "package " + pkg + "\n"
 	for name, importPath := range qualified {

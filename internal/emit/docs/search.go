@@ -80,5 +80,7 @@ func searchIndex(pages []*page) emit.File {
 		Anchors map[int]string `json:"anchors"`
 		Texts   []string       `json:"texts"`
 	}{indexed, keys.values, anchors, texts.values})
-	return emit.File{Path: "assets/search-index.js", Content: slices.Concat([]byte("window.crdloomSearchIndex = "), encoded, []byte(";\n"))}
+	// Browsers read JSON faster than the same text as JavaScript.
+	quoted, _ := json.Marshal(string(encoded))
+	return emit.File{Path: "assets/search-index.js", Content: slices.Concat([]byte("window.crdloomSearchIndex = JSON.parse("), quoted, []byte(");\n"))}
 }

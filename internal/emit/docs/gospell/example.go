@@ -45,6 +45,9 @@ type writer struct {
 var lines = jen.Options{Open: "{", Close: "}", Separator: ",", Multi: true}
 
 func (w *writer) name(t *goapi.Type) *jen.Statement {
+	if key := keyOf(t); key != nil {
+		return jen.Map(w.name(key)).Add(w.name(t.Elem))
+	}
 	if inner := t.Innermost(); inner.Form == goapi.Imported {
 		w.file.Qualifier(inner.ImportPath)
 	}

@@ -40,7 +40,12 @@ func (p Place) Field(key string) Place {
 }
 
 // TypeName returns the place's type as the generated package writes it.
-func (p Place) TypeName() string { return p.Type.Source(qualifier) }
+func (p Place) TypeName() string {
+	if key := keyOf(p.Type); key != nil {
+		return "map[" + key.Source(qualifier) + "]" + p.Type.Elem.Source(qualifier)
+	}
+	return p.Type.Source(qualifier)
+}
 
 var qualifiers sync.Map
 

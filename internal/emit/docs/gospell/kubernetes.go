@@ -40,6 +40,15 @@ func (d definitions) add(t reflect.Type) *goapi.Type {
 	return goapi.ImportedType(t.PkgPath(), t.Name())
 }
 
+// keyOf returns the type of a map's keys if that is not plain string, and else nil.
+// The Go view has no such maps, so define notes the key's name on the map itself.
+func keyOf(t *goapi.Type) *goapi.Type {
+	if t.Form != goapi.Map || t.Name == "" {
+		return nil
+	}
+	return goapi.ImportedType(t.ImportPath, t.Name)
+}
+
 func (d definitions) define(t reflect.Type) *goapi.Type {
 	switch t.Kind() {
 	case reflect.Pointer:
@@ -47,7 +56,11 @@ func (d definitions) define(t reflect.Type) *goapi.Type {
 	case reflect.Slice:
 		return goapi.SliceOf(d.add(t.Elem()))
 	case reflect.Map:
-		return goapi.MapOf(d.add(t.Elem()))
+		defined := goapi.MapOf(d.add(t.Elem()))
+		if key := t.Key(); key.PkgPath() != "" {
+			defined.ImportPath, defined.Name = key.PkgPath(), key.Name()
+		}
+		return defined
 	case reflect.Uint8:
 		return goapi.Bytes.Elem
 	case reflect.Struct:
