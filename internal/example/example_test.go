@@ -67,6 +67,7 @@ func TestMake(t *testing.T) {
 		"{type: object, required: [a], properties: {a: {type: boolean}, b: {type: boolean}}}": `{"a":true}`,
 		`{type: string, enum: ["", slow]}`:                                             `"slow"`,
 		"{type: integer, minimum: 10, exclusiveMinimum: true, multipleOf: 5}":          "15",
+		"{x-kubernetes-preserve-unknown-fields: true}":                                 "{}",
 		"{type: integer, maximum: -3}":                                                 "-3",
 		"{type: number, minimum: 0.25, maximum: 0.75}":                                 "0.5",
 		"{type: string, format: ipv6}":                                                 `"2001:db8::1"`,

@@ -99,7 +99,7 @@ func valueMeeting(node *schema.Node, facets []*schema.Node, variant int) any {
 	case schema.List:
 		return listOf(node, facets, limits, variant)
 	case schema.Any:
-		if !slices.ContainsFunc(facets, func(facet *schema.Node) bool { return len(facet.RequiredKeys) > 0 }) {
+		if limits.format != "" || len(limits.patterns) > 0 || limits.length.least > 0 {
 			return limits.text(node, variant)
 		}
 	default:

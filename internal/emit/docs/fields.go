@@ -144,7 +144,7 @@ func (b *treeBuilder) describe(f *field) {
 		f.tags = append(f.tags, tag{class: "reference", text: "→ " + target.Kind, href: target.Href()})
 		facts.add("Refers to", span{text: target.Kind, href: target.Href()}, plain(" in "+target.Group))
 	}
-	f.facts = append(facts, factsOf(f.node)...)
+	f.facts = slices.Concat(facts, factsOf(f.node))
 }
 
 func forbidsChange(rule schema.Rule) bool {
