@@ -85,7 +85,7 @@ func addImports(imports map[string]bool, source []byte) {
 		isImport := text[0] == '\t' || bytes.HasPrefix(text, []byte("import "))
 		if parts := bytes.Split(text, []byte(`"`)); isImport && len(parts) > 2 {
 			imports[string(parts[1])] = true
-		} else if !isImport && !strings.Contains("\n)/", string(text[:1])) {
+		} else if !isImport && text[0] != '\n' && text[0] != ')' && text[0] != '/' {
 			return
 		}
 	}

@@ -78,7 +78,8 @@ func emptyModule(t *testing.T, generateLine, firstProxies string) *testenv.Modul
 	forgetRelease(t)
 	t.Cleanup(func() { forgetRelease(t) })
 	m := testenv.NewModuleFrom(t, testenv.Repo("test"))
-	m.Env = append(m.Env, "GOSUMDB=off", "GOPROXY="+firstProxies+"file://"+downloads(t)+","+goEnv(t, "GOPROXY"))
+	// The go command's index assumes that a version's files never change, and these do.
+	m.Env = append(m.Env, "GODEBUG=goindex=0", "GOSUMDB=off", "GOPROXY="+firstProxies+"file://"+downloads(t)+","+goEnv(t, "GOPROXY"))
 	m.Write("go.mod", "module example.com/user\n\ngo 1.26\n")
 	m.Write("go.sum", "")
 	m.Write("crds/widget.yaml", crd("example.com", "Widget", "size"))
