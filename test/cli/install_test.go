@@ -104,9 +104,7 @@ func generateAndBuild(t *testing.T, m *testenv.Module) {
 			t.Errorf("the user's go.mod has %s:\n%s", ours, goMod)
 		}
 	}
-	if !testenv.FullCorpus() {
-		useCompiledVersions(t, m)
-	}
+	useCompiledVersions(t, m)
 	m.Go("build", "-o", "program", ".")
 	m.Go("build", "./...")
 	if got := testenv.MustRun(t, m.Dir, nil, m.Path("program")).Stdout; got != "example.com/v1 large\n" {
