@@ -3,7 +3,7 @@ MODULES := . generated test
 # Two packages at a time, since generated ones are large. make lint runs go vet.
 GO_TEST := go test -p=2 -vet=off -ldflags=-w
 
-.PHONY: help build example generate test corpus lint bench
+.PHONY: help build example generate test corpus fuzz lint bench
 
 help: ## List these targets
 	@awk -F ':.*## ' '/^[a-z]+:.*## / { printf "make %-9s %s\n", $$1, $$2 }' Makefile
@@ -12,7 +12,7 @@ build: ## Build the command, as bin/gen
 	go build -o bin/gen ./cmd/gen
 
 example: ## Generate Go from crds/, and run a program that imports it
-	go -C generated generate generate.go
+	go -C generated generate .
 	go -C generated run ./example
 
 generate: ## Regenerate all of generated/
@@ -27,6 +27,9 @@ test: build ## Run the tests, with a sample of the public CRDs if they are at ha
 corpus: build ## Run the tests on all of the public CRDs
 	@scripts/tools.sh >/dev/null
 	cd test && CRDLOOM_CORPUS=1 $(GO_TEST) -p=1 -count=1 -timeout=3h -v -run=Corpus ./...
+
+fuzz: ## Fuzz the way from bytes to generated files, for a minute
+	go test ./internal/pipeline -run='^$$' -fuzz=FuzzGenerate -fuzztime=1m
 
 lint: ## Run go vet and golangci-lint
 	@PATH="$$(scripts/tools.sh lint):$$PATH"; for module in $(MODULES); do \

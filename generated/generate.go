@@ -2,4 +2,4 @@
 // that use it. It is a module of its own, as a user's would be.
 package generated
 
-//go:generate go -C .. run ./cmd/gen types crds -o generated/api --module github.com/crdloom/crdloom/generated/api --conversion --clients --validation --reuse-k8s
+//go:generate go -C .. run ./cmd/gen run --config generated/crdloom.yaml

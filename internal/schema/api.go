@@ -5,7 +5,9 @@ package schema
 
 import (
 	"iter"
+	"regexp"
 	"slices"
+	"strings"
 
 	"k8s.io/apimachinery/pkg/version"
 
@@ -128,8 +130,14 @@ func (g *Group) VersionsOf(name string) []*Kind {
 	return kinds
 }
 
-// CompareVersions orders version names as Kubernetes does, oldest first.
+var conventionalVersion = regexp.MustCompile(`^v\d+((alpha|beta)\d+)?$`)
+
+// CompareVersions orders version names as Kubernetes does, oldest first. Names
+// outside its convention are often dates, so among those the last is the newest.
 func CompareVersions(a, b string) int {
+	if !conventionalVersion.MatchString(a) && !conventionalVersion.MatchString(b) {
+		return strings.Compare(a, b)
+	}
 	return version.CompareKubeAwareVersionStrings(a, b)
 }
 

@@ -2,6 +2,7 @@ package schema_test
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -122,6 +123,13 @@ func TestVersionsInSeveralFilesMerge(t *testing.T) {
 	_, messages = read(schema.Filter{}, widget("v1", text), widget("v1", `{type: integer}`))
 	if want := "1.yaml:8:5: example.com/v1/Widget is defined differently at 0.yaml:8:5; keep one of the two"; messages != want {
 		t.Errorf("got %s\nwant %s", messages, want)
+	}
+}
+
+func TestVersionsSortOldestFirst(t *testing.T) {
+	want := []string{"v1api20200601", "v1api20231001", "v1alpha1", "v2beta1", "v1", "v2", "v10"}
+	if got := slices.SortedFunc(slices.Values([]string{"v10", "v1", "v1api20231001", "v2", "v2beta1", "v1api20200601", "v1alpha1"}), schema.CompareVersions); !slices.Equal(got, want) {
+		t.Errorf("got %v, want %v", got, want)
 	}
 }
 

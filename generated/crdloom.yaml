@@ -1,0 +1,15 @@
+# yaml-language-server: $schema=../crdloom.schema.json
+version: 1
+
+inputs:
+  - ../crds
+
+targets:
+  - types:
+      output: api
+      conversion: true
+      clients: true
+      validation: true
+      reuseK8s: true
+  - terraform:
+      output: provider
