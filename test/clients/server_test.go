@@ -27,18 +27,25 @@ import (
 
 func TestWithAnAPIServer(t *testing.T) {
 	server := cluster.Start(t, "testdata/crds", testenv.Repo("crds", "queues.yaml"), testenv.Repo("crds", "brokers.yaml"))
-	t.Run("a user's program", func(t *testing.T) { usersProgram(t, server) })
+	t.Run("a user's program", func(t *testing.T) { usersProgram(t, server, false) })
 	t.Run("the example controller", func(t *testing.T) { exampleController(t, clientset.NewForConfigOrDie(server.Config)) })
 }
 
+func TestCorpusEdgeCasesThroughConfigurations(t *testing.T) {
+	if !testenv.FullCorpus() {
+		t.Skip("make corpus runs this")
+	}
+	usersProgram(t, cluster.Start(t, "testdata/crds"), true)
+}
+
 // usersProgram runs the tests in testdata/user.
-func usersProgram(t *testing.T, server *cluster.Cluster) {
+func usersProgram(t *testing.T, server *cluster.Cluster, withEdgeCases bool) {
 	module := testenv.NewModule(t)
 	module.Env = append(module.Env, "KUBECONFIG="+server.Kubeconfig, "CRDLOOM_CACHE="+cacheDir)
 	module.Gen("types", testenv.Repo("test", "clients", "testdata", "crds"), "-o", "api", "--clients")
 	module.CheckFormat("api")
 
-	api, objects := awkwardSet(t, module)
+	api, objects := awkwardSet(t, module, withEdgeCases)
 	module.Copy("testdata/user", "user")
 	module.Write("user/objects.json", encode(t, objects))
 	output := module.Go("test", "-v", "-vet=off", "-ldflags=-w", "-gcflags="+testenv.ModulePath+"/...=-N -l -dwarf=false", "./user").Stdout
@@ -62,16 +69,15 @@ func usersProgram(t *testing.T, server *cluster.Cluster) {
 	}
 }
 
-// awkwardSet generates the folder awkward from random schemas and, under make
-// corpus, the edge cases.
-func awkwardSet(t *testing.T, module *testenv.Module) (*schema.API, []map[string]any) {
+// awkwardSet generates the folder awkward from random schemas, and returns objects for it.
+func awkwardSet(t *testing.T, module *testenv.Module, withEdgeCases bool) (*schema.API, []map[string]any) {
 	maker := random.New(6)
 	for i := range 6 {
 		module.Write(fmt.Sprintf("crds/%d.json", i), encode(t, maker.CRD("random.example.com", fmt.Sprint("Kind", i), "v1")))
 	}
 	inputs := []string{module.Path("crds"), testenv.Repo("crds", "brokers.yaml")}
 	var objects []map[string]any
-	if testenv.FullCorpus() {
+	if withEdgeCases {
 		inputs = append(inputs, testenv.Shared(t, "cases", "crds"))
 		objects = roundtrip.ReadObjects(t, testenv.Shared(t, "cases", "objects.yaml"))
 	}
