@@ -2,6 +2,7 @@ package terraform
 
 import (
 	"io/fs"
+	"maps"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -54,21 +55,36 @@ func TestCorpusObjectsRoundTrip(t *testing.T) {
 }
 
 // A provider runs ValidateImplementation on all its schemas when it is loaded.
-func TestCorpusExamplesPlan(t *testing.T) {
+func TestCorpusExamplesApply(t *testing.T) {
 	needFullCorpus(t)
-	for _, set := range []string{"corpus/catalog", "corpus/gcp"} {
+	for _, set := range []string{"catalog", "gcp"} {
 		t.Run(set, func(t *testing.T) {
-			p := generate(t, testenv.NewModule(t), testenv.Shared(t, set, "crds")).build()
-			p.module.CheckFormat("provider")
-			errs := p.workspace(t, "tofu", p.examples(t)).errors("plan")
-			for name, message := range errs {
-				if !strings.Contains(p.warnings, "found no valid example for "+name+",") {
-					t.Errorf("%s: %s", name, message)
-				}
-			}
-			t.Logf("%d data sources, of which %d have no valid example", len(p.view.Kinds), len(errs))
+			checkExamplesApply(t, testenv.NewModule(t), testenv.Shared(t, "corpus", set, "crds"))
 		})
 	}
+	t.Run("malformed", func(t *testing.T) {
+		module := testenv.NewModule(t)
+		paths, err := filepath.Glob(filepath.Join(testenv.Shared(t, "corpus/catalog/malformed"), "*.yaml"))
+		if err != nil {
+			t.Fatal(err)
+		}
+		understood := slices.DeleteFunc(paths, func(path string) bool {
+			return module.TryGen("terraform", path, "-o", "provider", "--check").ExitCode == 2
+		})
+		checkExamplesApply(t, module, understood...)
+	})
+}
+
+func checkExamplesApply(t *testing.T, module *testenv.Module, inputs ...string) {
+	t.Helper()
+	p := generate(t, module, inputs...).build()
+	module.CheckFormat("provider")
+	files := p.examples(t)
+	maps.DeleteFunc(files, func(name, _ string) bool { return strings.Contains(p.warnings, "found no valid example for "+name+",") })
+	if manifests := p.workspace(t, "tofu", files).apply(); len(files) == 0 || len(manifests) != len(files) {
+		t.Errorf("%d examples gave %d manifests", len(files), len(manifests))
+	}
+	t.Logf("%d data sources, of which %d have no valid example", len(p.view.Kinds), len(p.view.Kinds)-len(files))
 }
 
 // BenchmarkProviderOf300CRDs takes files at even steps through the catalog. Its
