@@ -159,7 +159,8 @@ func (n *names) importName(scratch string) string {
 	if path.Base(scratch) == "fake" {
 		return "fake" + name
 	}
-	role := path.Base(scratch[:strings.Index(scratch, found[0])])
+	tree, _, _ := strings.Cut(scratch, found[0])
+	role := path.Base(tree)
 	return name + map[string]string{"typed": "client", "listers": "listers", "informers": "informers", "applyconfiguration": "apply"}[role]
 }
 
