@@ -14,7 +14,7 @@ import (
 	"github.com/crdloom/crdloom/internal/toolchain"
 )
 
-func (j *Job) clientFiles(ctx context.Context, groups []*goapi.Group, _ []emit.File, options TypesOptions) []emit.File {
+func (j *Job) clientFiles(ctx context.Context, groups []*goapi.Group, options TypesOptions) []emit.File {
 	clientOptions := clients.Options{ImportPath: options.ImportPath, Folders: j.clientFolders(), Codec: types.CodecMethods}
 	if options.ShareTypes {
 		clientOptions.Originals = share.Originals

@@ -2,6 +2,7 @@ package pipeline
 
 import (
 	"github.com/crdloom/crdloom/internal/config"
+	"github.com/crdloom/crdloom/internal/diag"
 	"github.com/crdloom/crdloom/internal/emit"
 	"github.com/crdloom/crdloom/internal/emit/crossplane"
 	"github.com/crdloom/crdloom/internal/emit/types"
@@ -40,9 +41,9 @@ func (j *Job) crossplaneFiles(pkg *goapi.Package, options TypesOptions) []emit.F
 	return nil
 }
 
-// crossplaneReport says what the config lacks.
-func (j *Job) crossplaneReport(groups []*goapi.Group, _ TypesOptions) {
-	for _, group := range groups {
-		crossplane.Report(group, j.Diags)
-	}
+// crossplaneNotes say what the config lacks for a group.
+func crossplaneNotes(group *goapi.Group) []diag.Diagnostic {
+	var notes diag.List
+	crossplane.Report(group, &notes)
+	return notes.Sorted()
 }

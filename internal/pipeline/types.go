@@ -100,12 +100,10 @@ func (j *Job) generateTypes(ctx context.Context, options TypesOptions) typesOutp
 		if j.stopped(ctx) {
 			return groupOutput{}
 		}
-		reporter := j.branch()
-		reporter.crossplaneReport([]*goapi.Group{group}, options)
-		return groupOutput{name: group.Schema.Name, files: j.groupFiles(group, options), notes: reporter.Diags.Sorted()}
+		return groupOutput{name: group.Schema.Name, files: j.groupFiles(group, options), notes: crossplaneNotes(group)}
 	})
 	if options.Clients && !j.Diags.HasErrors() {
-		output.common = append(output.common, j.clientFiles(ctx, groups, output.files(), options)...)
+		output.common = append(output.common, j.clientFiles(ctx, groups, options)...)
 	}
 	j.stopped(ctx)
 	return output

@@ -129,8 +129,9 @@ func (r *reader) constraint(n *Node, name string, value *yaml.Node) bool {
 	case "required":
 		n.constrain().RequiredKeys = slices.Compact(slices.Sorted(slices.Values(r.texts(name, value))))
 	case "enum":
+		own := n.constrain()
 		for _, item := range r.list(name, value) {
-			n.constrain().Enum = append(n.Enum, r.json(name, item))
+			own.Enum = append(own.Enum, r.json(name, item))
 		}
 	case "pattern":
 		n.constrain().Pattern = r.text(name, value)
@@ -165,8 +166,9 @@ func (r *reader) constraint(n *Node, name string, value *yaml.Node) bool {
 	case "x-kubernetes-map-type":
 		n.constrain().MapType = r.text(name, value)
 	case "x-kubernetes-validations":
+		own := n.constrain()
 		for _, item := range r.list(name, value) {
-			n.constrain().Rules = append(n.Rules, r.rule(item))
+			own.Rules = append(own.Rules, r.rule(item))
 		}
 	case "title":
 		n.constrain().Title = r.text(name, value)

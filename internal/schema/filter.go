@@ -21,8 +21,7 @@ type Filter struct {
 
 // Selects reports whether the filter picks a kind.
 func (f Filter) Selects(kind Names) bool {
-	matches := func(pattern string) bool { return kind.Matches(pattern) }
-	return (len(f.Include) == 0 || slices.ContainsFunc(f.Include, matches)) && !slices.ContainsFunc(f.Exclude, matches)
+	return (len(f.Include) == 0 || slices.ContainsFunc(f.Include, kind.Matches)) && !slices.ContainsFunc(f.Exclude, kind.Matches)
 }
 
 // Matches reports whether one of a Filter's patterns names the kind.

@@ -13,7 +13,7 @@ import (
 // repeated unchanged counts once.
 func Merge(kinds []*Kind, filter Filter, diags *diag.List) *API {
 	kinds = slices.Clone(kinds)
-	slices.SortFunc(kinds, func(a, b *Kind) int { return cmp.Or(a.Names.Compare(b.Names), a.Pos.Compare(b.Pos)) })
+	slices.SortFunc(kinds, func(a, b *Kind) int { return cmp.Or(a.Compare(b.Names), a.Pos.Compare(b.Pos)) })
 
 	api := new(API)
 	var first *Kind

@@ -4,12 +4,10 @@ import (
 	"reflect"
 	"testing"
 
-	"github.com/go-logr/logr"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
 	"sigs.k8s.io/controller-runtime/pkg/cache"
 	"sigs.k8s.io/controller-runtime/pkg/client"
-	"sigs.k8s.io/controller-runtime/pkg/log"
 
 	"github.com/crdloom/crdloom/generated/api"
 	cloud "github.com/crdloom/crdloom/generated/api/cloud.example.com/v1beta1"
@@ -57,7 +55,6 @@ func lifecycle[Object client.Object](t *testing.T, c client.Client, cached clien
 }
 
 func TestGeneratedKindsOnARealServer(t *testing.T) {
-	log.SetLogger(logr.Discard())
 	server, scheme := cluster.Start(t, testenv.Repo("crds")), runtime.NewScheme()
 	must(t, api.AddToScheme(scheme))
 	c, err := client.New(server.Config, client.Options{Scheme: scheme})

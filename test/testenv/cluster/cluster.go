@@ -7,8 +7,10 @@ import (
 	"testing"
 	"time"
 
+	"github.com/go-logr/logr"
 	"k8s.io/client-go/rest"
 	"sigs.k8s.io/controller-runtime/pkg/envtest"
+	"sigs.k8s.io/controller-runtime/pkg/log"
 
 	"github.com/crdloom/crdloom/test/testenv"
 )
@@ -23,6 +25,7 @@ type Cluster struct {
 // Start runs a server until the test ends, with the CRDs of these files and folders.
 func Start(tb testing.TB, crdPaths ...string) *Cluster {
 	tb.Helper()
+	log.SetLogger(logr.Discard())
 	const patience = 3 * time.Minute
 	environment := &envtest.Environment{
 		UseExistingCluster:       new(false),
