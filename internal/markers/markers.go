@@ -19,7 +19,7 @@ var (
 
 // Add fills in the markers of a package. It changes no type.
 func Add(pkg *goapi.Package) {
-	pkg.Markers = append(pkg.Markers, "+groupName="+word(pkg.Schema.Group), "+versionName="+word(pkg.Schema.Name))
+	pkg.Markers = append(pkg.Markers, "+kubebuilder:object:generate=true", "+groupName="+word(pkg.Schema.Group), "+versionName="+word(pkg.Schema.Name))
 	parallel.Each(pkg.Kinds, func(kind *goapi.Kind) {
 		root := describe(pkg, kind.Root.Node, goapi.TypeOf(kind.Root), nowhere)
 		kind.Root.Markers = slices.Concat(kindMarkers(kind.Schema), root.typeMarkers)

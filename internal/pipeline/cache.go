@@ -16,8 +16,8 @@ import (
 	"github.com/crdloom/crdloom/internal/source"
 )
 
-// memo is what the cache keeps of a run of gen types. It holds digests, never
-// content: a file counts as unchanged only if the one on disk has its digest.
+// memo is what the cache keeps of a run of gen types. It holds fingerprints, never
+// content: a file counts as unchanged only if the one on disk has the same.
 type memo struct {
 	Inputs map[string]inputMemo
 	Groups map[string]groupMemo
@@ -27,7 +27,7 @@ type memo struct {
 }
 
 type inputMemo struct {
-	Digest      cache.Digest
+	Fingerprint cache.Fingerprint
 	Kinds       []schema.Names
 	Diagnostics []diag.Diagnostic
 }
@@ -38,8 +38,8 @@ type groupMemo struct {
 }
 
 type fileMemo struct {
-	Path   string
-	Digest cache.Digest
+	Path        string
+	Fingerprint cache.Fingerprint
 }
 
 // rerun is one attempt to generate only the groups whose inputs, or whose files
@@ -133,7 +133,7 @@ func (r *rerun) readChangedInputs() bool {
 	changed := r.job.Files
 	if len(r.old.Inputs) > 0 {
 		changed = parallel.FlatMap(r.job.Files, func(file source.File) []source.File {
-			if content, err := file.Read(); err == nil && cache.Sum(content) == r.old.Inputs[file.Name].Digest {
+			if content, err := file.Read(); err == nil && cache.FingerprintOf(content) == r.old.Inputs[file.Name].Fingerprint {
 				return nil
 			}
 			return []source.File{file}
@@ -141,7 +141,7 @@ func (r *rerun) readChangedInputs() bool {
 	}
 	r.parse(changed)
 	for name, input := range r.old.Inputs {
-		if r.next.Inputs[name].Digest != input.Digest {
+		if r.next.Inputs[name].Fingerprint != input.Fingerprint {
 			r.markStale(input)
 		}
 	}
@@ -150,7 +150,7 @@ func (r *rerun) readChangedInputs() bool {
 
 func (r *rerun) parse(files []source.File) {
 	for i, parsed := range r.reader.parseFiles(files) {
-		input := inputMemo{Digest: parsed.digest}
+		input := inputMemo{Fingerprint: parsed.fingerprint}
 		for _, kind := range parsed.kinds {
 			input.Kinds = append(input.Kinds, kind.Names)
 		}
@@ -167,41 +167,41 @@ func (r *rerun) markStale(input inputMemo) {
 
 // keptFiles returns the files that are right on disk, and whether those are all.
 func (r *rerun) keptFiles() (files []emit.File, whole bool) {
-	kept := map[string][]emit.File{}
-	for group, remembered := range r.old.Groups {
-		if !r.stale[group] {
-			var intact bool
-			if kept[group], intact = r.onDisk(remembered.Files); !intact {
-				r.stale[group] = true
-			}
+	groups := slices.DeleteFunc(slices.Collect(maps.Keys(r.old.Groups)), func(group string) bool { return r.stale[group] })
+	kept := parallel.Map(groups, func(group string) []emit.File { return r.onDisk(r.old.Groups[group].Files) })
+	for i, group := range groups {
+		if kept[i] == nil {
+			r.stale[group] = true
 		}
 	}
 	if len(r.stale)+len(r.parsed) == 0 && len(r.next.Inputs) == len(r.old.Inputs) && len(r.old.Common) > 0 {
-		files, whole = r.onDisk(r.old.Common)
-		r.next.Notes = r.old.Notes
+		files, r.next.Notes = r.onDisk(r.old.Common), r.old.Notes
 	}
-	if !whole {
-		files = nil
+	if whole = files != nil; !whole {
 		r.parseStaleGroups(r.groupsDependOnEachOther())
 	}
-	for group, groupFiles := range kept {
+	for i, group := range groups {
 		if !r.stale[group] {
-			files, r.next.Groups[group] = append(files, groupFiles...), r.old.Groups[group]
+			files, r.next.Groups[group] = append(files, kept[i]...), r.old.Groups[group]
 		}
 	}
 	return files, whole
 }
 
-func (r *rerun) onDisk(memos []fileMemo) (files []emit.File, intact bool) {
-	files = parallel.Map(memos, func(file fileMemo) emit.File {
+// onDisk reads files back, and returns nil unless all are as remembered.
+func (r *rerun) onDisk(memos []fileMemo) []emit.File {
+	files := parallel.Map(memos, func(file fileMemo) emit.File {
 		path := filepath.Join(r.options.Dir, filepath.FromSlash(file.Path))
 		if info, err := os.Lstat(path); err != nil || !info.Mode().IsRegular() {
 			return emit.File{}
 		}
 		content, err := os.ReadFile(path)
-		return emit.File{Path: file.Path, Content: content, OnDisk: err == nil && cache.Sum(content) == file.Digest}
+		return emit.File{Path: file.Path, Content: content, OnDisk: err == nil && cache.FingerprintOf(content) == file.Fingerprint}
 	})
-	return files, !slices.ContainsFunc(files, func(file emit.File) bool { return !file.OnDisk })
+	if slices.ContainsFunc(files, func(file emit.File) bool { return !file.OnDisk }) {
+		return nil
+	}
+	return files
 }
 
 // parseStaleGroups parses every input that has a part of a stale group. Its
@@ -264,5 +264,5 @@ func (r *rerun) record(made typesOutput, diags *diag.List) {
 }
 
 func remember(files []emit.File) []fileMemo {
-	return parallel.Map(files, func(file emit.File) fileMemo { return fileMemo{file.Path, cache.Sum(file.Content)} })
+	return parallel.Map(files, func(file emit.File) fileMemo { return fileMemo{file.Path, cache.FingerprintOf(file.Content)} })
 }

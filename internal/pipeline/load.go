@@ -21,8 +21,8 @@ import (
 // parsedFile is what one input file holds. Its YAML tree is gone by then, which
 // is what keeps a large run's memory low.
 type parsedFile struct {
-	digest cache.Digest
-	kinds  []*schema.Kind
+	fingerprint cache.Fingerprint
+	kinds       []*schema.Kind
 	// others has the kind of every document that defines none.
 	others []string
 }
@@ -62,7 +62,7 @@ func (j *Job) merge(parsed []parsedFile, known []schema.Names) *schema.API {
 
 func parseFile(name string, content []byte, diags *diag.List) parsedFile {
 	var mu sync.Mutex
-	parsed := parsedFile{digest: cache.Sum(content)}
+	parsed := parsedFile{fingerprint: cache.FingerprintOf(content)}
 	source.Documents(name, content, diags, func(document *yaml.Node) {
 		var kinds []*schema.Kind
 		var others []string

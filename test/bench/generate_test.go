@@ -19,7 +19,7 @@ import (
 func crds(b *testing.B, set string) string { return testenv.Shared(b, "corpus", set, "crds") }
 
 func floor(b *testing.B, module *testenv.Module, input string) cost {
-	return job{module: module, args: []string{tool(module, "floor", "github.com/crdloom/crdloom/test/bench/floor"), input}}.measure(b)
+	return job{module: module, args: []string{tool(module, "github.com/crdloom/crdloom/test/bench/floor"), input}}.measure(b)
 }
 
 func BenchmarkAgainstTheFloor(b *testing.B) {

@@ -8,8 +8,7 @@ import (
 	"cmp"
 	"fmt"
 	"os"
-	"os/exec"
-	"runtime"
+	"path"
 	"slices"
 	"syscall"
 	"testing"
@@ -18,7 +17,7 @@ import (
 	"github.com/crdloom/crdloom/test/testenv"
 )
 
-const repeats = 3
+const repeats = 5
 
 type cost struct {
 	wall time.Duration
@@ -58,20 +57,12 @@ func (j job) once(b *testing.B) cost {
 	}
 	// Writing back an earlier run's files would take a core from this one.
 	syscall.Sync()
-	command := exec.Command(j.args[0], j.args[1:]...)
-	command.Dir, command.Env = j.module.Dir, slices.Concat(os.Environ(), j.module.Env, j.env)
-	start := time.Now()
-	output, err := command.CombinedOutput()
-	wall := time.Since(start)
-	if command.ProcessState.ExitCode() != j.exitCode {
-		b.Fatalf("%v: %v\n%.2000s", j.args, err, output)
+	result := testenv.Run(b, j.module.Dir, slices.Concat(j.module.Env, j.env), tool(j.module, "github.com/crdloom/crdloom/test/bench/stopwatch"), j.args...)
+	var measured cost
+	if _, err := fmt.Sscan(result.Stdout, &measured.wall, &measured.mebibytes); err != nil || result.ExitCode != j.exitCode {
+		b.Fatalf("%v: exit %d, %v\n%.2000s", j.args, result.ExitCode, err, result.Stderr)
 	}
-	usage, _ := command.ProcessState.SysUsage().(*syscall.Rusage)
-	peak := float64(usage.Maxrss) / 1024
-	if runtime.GOOS == "darwin" {
-		peak /= 1024
-	}
-	return cost{wall, peak}
+	return measured
 }
 
 func gen(b *testing.B, module *testenv.Module, args ...string) job {
@@ -85,9 +76,13 @@ func fresh(b *testing.B, module *testenv.Module, command, input string, flags ..
 	return run
 }
 
-func tool(module *testenv.Module, name, importPath string) string {
-	module.Go("build", "-o", module.Path(name), importPath)
-	return module.Path(name)
+// tool builds a program, once for each module.
+func tool(module *testenv.Module, importPath string) string {
+	program := module.Path(path.Base(importPath))
+	if _, err := os.Stat(program); err != nil {
+		module.Go("build", "-o", program, importPath)
+	}
+	return program
 }
 
 func must(b *testing.B, err error) {

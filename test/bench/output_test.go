@@ -33,7 +33,7 @@ func BenchmarkAgainstControllerGen(b *testing.B) {
 	for _, path := range packageFiles(module, "peer", "*_deepcopy.go") {
 		must(b, os.Remove(path))
 	}
-	controllerGen := tool(module, "controller-gen", "sigs.k8s.io/controller-tools/cmd/controller-gen")
+	controllerGen := tool(module, "sigs.k8s.io/controller-tools/cmd/controller-gen")
 	peer := job{module: module, args: []string{controllerGen, "object", "paths=./peer/..."}}.measure(b)
 	atLeast("gen types on prometheus, against controller-gen object", ours, peer, peer.per(ours), 2)
 
