@@ -12,7 +12,6 @@ import (
 	"github.com/crdloom/crdloom/internal/emit"
 	"github.com/crdloom/crdloom/internal/emit/docs"
 	"github.com/crdloom/crdloom/internal/managed"
-	"github.com/crdloom/crdloom/internal/parallel"
 	"github.com/crdloom/crdloom/internal/provider"
 	"github.com/crdloom/crdloom/internal/schema"
 	"github.com/crdloom/crdloom/internal/source"
@@ -76,34 +75,22 @@ func (j *Job) referenceFinder() func(*schema.Kind) []managed.Reference {
 
 // manifests reads the user's examples, and keeps those of the selected kinds.
 func (j *Job) manifests(files []source.File) map[*schema.Kind][]docs.Manifest {
-	selected := map[string]*schema.Kind{}
-	for kind := range j.API().Kinds() {
-		selected[kind.String()] = kind
-	}
 	var mu sync.Mutex
 	byKind := map[*schema.Kind][]docs.Manifest{}
-	parallel.Each(files, func(file source.File) {
-		content, err := file.Read()
-		if err != nil {
-			j.Diags.Errorf(diag.Position{File: file.Name}, "%v", err)
+	j.eachObject(files, func(file string, document *yaml.Node, kind *schema.Kind) {
+		at, apiVersion, name := yamltree.Position(file, document), yamltree.Text(document, "apiVersion"), yamltree.Text(document, "kind")
+		if kind == nil {
+			j.explainUnusedExample(at, apiVersion, name)
 			return
 		}
-		source.Documents(file.Name, content, j.Diags, func(document *yaml.Node) {
-			at, apiVersion, name := yamltree.Position(file.Name, document), yamltree.Text(document, "apiVersion"), yamltree.Text(document, "kind")
-			kind := selected[apiVersion+"/"+name]
-			if kind == nil {
-				j.explainUnusedExample(at, apiVersion, name)
-				return
-			}
-			if _, err := yamltree.JSON(document); err != nil {
-				j.Diags.Warnf(at, "the example is not used: it has no JSON form: %v", err)
-				return
-			}
-			object, _ := yamltree.Value(document).(map[string]any)
-			mu.Lock()
-			defer mu.Unlock()
-			byKind[kind] = append(byKind[kind], docs.Manifest{Pos: at, Object: object})
-		})
+		if _, err := yamltree.JSON(document); err != nil {
+			j.Diags.Warnf(at, "the example is not used: it has no JSON form: %v", err)
+			return
+		}
+		object, _ := yamltree.Value(document).(map[string]any)
+		mu.Lock()
+		defer mu.Unlock()
+		byKind[kind] = append(byKind[kind], docs.Manifest{Pos: at, Object: object})
 	})
 	if len(files) > 0 && len(byKind) == 0 && !j.Diags.HasErrors() {
 		j.Diags.Warnf(diag.Position{}, "none of the examples is of a kind that has a page, so all examples are made up")

@@ -81,6 +81,25 @@ func parseFile(name string, content []byte, diags *diag.List) parsedFile {
 	return parsed
 }
 
+// eachObject visits a user's own manifests, from any goroutine. kind is nil for
+// one that is of no selected kind.
+func (j *Job) eachObject(files []source.File, visit func(file string, document *yaml.Node, kind *schema.Kind)) {
+	selected := map[string]*schema.Kind{}
+	for kind := range j.API().Kinds() {
+		selected[kind.String()] = kind
+	}
+	parallel.Each(files, func(file source.File) {
+		content, err := file.Read()
+		if err != nil {
+			j.Diags.Errorf(diag.Position{File: file.Name}, "%v", err)
+			return
+		}
+		source.Documents(file.Name, content, j.Diags, func(document *yaml.Node) {
+			visit(file.Name, document, selected[yamltree.Text(document, "apiVersion")+"/"+yamltree.Text(document, "kind")])
+		})
+	})
+}
+
 func describeFinds(files []source.File, kinds []string) string {
 	if len(files) == 0 {
 		return "the inputs have no .yaml, .yml or .json file"

@@ -87,29 +87,18 @@ func (j *Job) standInForOwnTypes(pkg *goapi.Package) {
 
 // objectsToVerify returns the manifests that are of the selected kinds, sorted.
 func (j *Job) objectsToVerify(files []source.File) []verify.Object {
-	kinds := map[string]*schema.Kind{}
-	for kind := range j.API().Kinds() {
-		kinds[kind.String()] = kind
-	}
 	var mu sync.Mutex
 	var objects []verify.Object
 	others := map[string]bool{}
-	parallel.Each(files, func(file source.File) {
-		content, err := file.Read()
-		if err != nil {
-			j.Diags.Errorf(diag.Position{File: file.Name}, "%v", err)
-			return
+	j.eachObject(files, func(file string, document *yaml.Node, kind *schema.Kind) {
+		name := yamltree.Text(document, "apiVersion") + "/" + yamltree.Text(document, "kind")
+		mu.Lock()
+		defer mu.Unlock()
+		if kind != nil {
+			objects = append(objects, verify.Object{File: file, Document: document, Kind: kind})
+		} else if name != "/" {
+			others[name] = true
 		}
-		source.Documents(file.Name, content, j.Diags, func(document *yaml.Node) {
-			name := yamltree.Text(document, "apiVersion") + "/" + yamltree.Text(document, "kind")
-			mu.Lock()
-			defer mu.Unlock()
-			if kind := kinds[name]; kind != nil {
-				objects = append(objects, verify.Object{File: file.Name, Document: document, Kind: kind})
-			} else if name != "/" {
-				others[name] = true
-			}
-		})
 	})
 	skipped := strings.Join(slices.Sorted(maps.Keys(others)), ", ")
 	switch {

@@ -205,9 +205,6 @@ func (r *reader) children(n *Node, shape *shaping, keepsUnknown bool) {
 		n.Properties = make([]*Node, 0, len(shape.properties.Content)/2)
 	}
 	for key, value := range yamltree.Pairs(shape.properties) {
-		if key.Tag == yamltree.Bool {
-			r.warnf(key, "kubectl reads this unquoted property name as %q; put it in quotes to keep its spelling", key.Value)
-		}
 		_, required := slices.BinarySearch(n.RequiredKeys, key.Value)
 		n.Properties = append(n.Properties, r.node(key, value, &Node{Parent: n, Role: Property, Key: key.Value, Required: required}, false))
 	}

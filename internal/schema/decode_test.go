@@ -89,7 +89,6 @@ func TestRefusedSchemasWithAPlainMeaning(t *testing.T) {
 		{`{type: string, pattern: "(?!a)"}`, schema.String, false, "refuses this pattern"},
 		{`{type: string, default: 1}`, schema.String, false, "the default 1 for a value of type string"},
 		{`{type: object, propertes: {}}`, schema.Struct, false, `did you mean "properties"?`},
-		{`{type: object, properties: {on: {type: string}}}`, schema.Struct, false, `kubectl reads this unquoted property name as "true"`},
 	} {
 		api, got := read(schema.Filter{}, widget("v1", test.spec))
 		if !strings.Contains(got, test.warning) || strings.Count(got, "0.yaml:10:") != strings.Count(got, ": warning: spec") {
