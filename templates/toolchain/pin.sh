@@ -10,6 +10,7 @@ cd "$scratch"
 # Upjet would ask users for a newer Go than anything here needs.
 go mod edit -module=crdloom.invalid/scratch -go=1.26.0 \
 	-droprequire=github.com/crdloom/crdloom -dropreplace=github.com/crdloom/crdloom \
+	-droprequire=github.com/crdloom/crdloom/generated -dropreplace=github.com/crdloom/crdloom/generated \
 	-droprequire=github.com/crossplane/upjet/v2 -droprequire=github.com/upbound/uptest \
 	-require=github.com/crossplane/crossplane-runtime@v1.20.0
 go mod tidy

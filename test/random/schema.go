@@ -100,15 +100,15 @@ func (s *Source) Text() string {
 // Schema returns a schema that nests at most depth levels.
 func (s *Source) Schema(depth int) Props {
 	var props Props
-	switch {
-	case depth == 0 || s.oneIn(3):
+	switch choice := s.IntN(6); {
+	case depth == 0 || choice < 2:
 		props = s.leaf()
-	case s.oneIn(2):
+	case choice < 4:
 		props = s.object(depth)
 		if s.oneIn(8) {
 			props.XEmbeddedResource, props.AdditionalProperties = true, nil
 		}
-	case s.oneIn(2):
+	case choice == 4:
 		props = Props{Type: "array", Items: &apiextensionsv1.JSONSchemaPropsOrArray{Schema: new(s.Schema(depth - 1))}}
 		if s.oneIn(6) {
 			props.XPreserveUnknownFields = new(true)

@@ -35,7 +35,7 @@ func (f fault) plant(t *testing.T, pkg verify.Package, dir string) verify.Packag
 
 // withoutEachMarker returns a fault for every marker that says more than a struct tag does.
 func withoutEachMarker(pkg verify.Package) (faults []fault) {
-	redundant := []string{"optional", "required", "kubebuilder:object:root=true", "versionName=v2"}
+	redundant := []string{"optional", "required", "kubebuilder:object:root=true", "kubebuilder:object:generate=true", "versionName=v2"}
 	for _, file := range pkg.Files {
 		for line := range strings.Lines(string(file.Content)) {
 			if marker, isMarker := strings.CutPrefix(strings.TrimSpace(line), "// +"); isMarker && !slices.Contains(redundant, marker) {

@@ -94,7 +94,8 @@ func life[Object metav1.Object, Configuration any](
 	}))
 	factory.Start(ctx.Done())
 	factory.WaitForCacheSync(ctx.Done())
-	watcher := must(client.Watch(ctx, metav1.ListOptions{}))
+	// A watch from the latest version times out where etcd cannot report its progress.
+	watcher := must(client.Watch(ctx, metav1.ListOptions{ResourceVersion: "0"}))
 	defer watcher.Stop()
 	step := func(want watch.EventType, part string) {
 		t.Helper()
