@@ -81,16 +81,25 @@ func stableDoc(lines []string) []string {
 	if !slices.ContainsFunc(lines, mayBeRewritten) {
 		return lines
 	}
-	for _, layout := range [][]string{lines, flattened(lines)} {
-		if formatted, settled := gofmtDoc(layout); settled && sameWords(formatted, lines) {
+	for _, layout := range []func([]string) []string{slices.Clone[[]string], flattened} {
+		if formatted, settled := gofmtDoc(layout(lines)); settled && sameWords(formatted, lines) {
 			return formatted
 		}
 	}
-	if formatted, settled := gofmtDoc(lines); settled {
-		return formatted
+	return asCode(lines)
+}
+
+// asCode is the last resort, and keeps any text. Code needs prose before it, and
+// must not start like a list, so it takes two backslashes.
+func asCode(lines []string) []string {
+	code := []string{`\`, ""}
+	for _, line := range lines {
+		if line = strings.TrimSpace(line); line != "" {
+			code = append(code, "\t"+line)
+		}
 	}
-	formatted, _ := gofmtDoc([]string{strings.Join(strings.Fields(strings.Join(lines, " ")), " ")})
-	return formatted
+	code[2] = "\t\\" + code[2][1:]
+	return code
 }
 
 func mayBeRewritten(line string) bool {

@@ -20,6 +20,11 @@ func text() *rapid.Generator[string] {
 	return rapid.Map(rapid.SliceOfN(rapid.SampledFrom(pieces), 0, 14), func(parts []string) string { return strings.Join(parts, "") })
 }
 
+// letters is a comment without its white space and escapes.
+func letters(lines []string) string {
+	return strings.ReplaceAll(strings.Join(strings.Fields(strings.Join(lines, " ")), ""), `\`, "")
+}
+
 func TestOutputEqualsGofmtsAndTextStaysText(t *testing.T) {
 	field := rapid.Custom(func(t *rapid.T) Field {
 		return Field{
@@ -33,7 +38,11 @@ func TestOutputEqualsGofmtsAndTextStaysText(t *testing.T) {
 		f := NewFile("p")
 		f.Type(Comment{}, "A", f.Qualifier("example.com/apps/v1")+".T")
 		f.Type(Comment{}, "B", f.Qualifier("time")+".Time")
-		f.Struct(Comment{Doc: Text(text().Draw(t, "doc"))}, "T", rapid.SliceOfN(field, 0, 4).Draw(t, "fields"))
+		doc := Text(text().Draw(t, "doc"))
+		if stable := stableDoc(doc); letters(stable) != letters(doc) {
+			t.Fatalf("%q became %q", doc, stable)
+		}
+		f.Struct(Comment{Doc: doc}, "T", rapid.SliceOfN(field, 0, 4).Draw(t, "fields"))
 		f.Constants(nil, "A", []Constant{{"Größe", text().Draw(t, "value")}, {"B", ""}})
 		printed := f.Bytes()
 		if formatted, err := gofmt.Source(printed); err != nil || !bytes.Equal(printed, formatted) {
