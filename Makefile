@@ -31,6 +31,9 @@ corpus: build ## Run the tests on all of the public CRDs
 fuzz: ## Fuzz the way from bytes to generated files, for a minute
 	go test ./internal/pipeline -run='^$$' -fuzz=FuzzGenerate -fuzztime=1m
 
+# golangci-lint's cache is keyed on content but holds absolute paths. Shared, it would report another
+# checkout's files, which no exclusion matches.
+lint: export GOLANGCI_LINT_CACHE := $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/crdloom-lint$(CURDIR)
 lint: ## Run go vet and golangci-lint
 	@PATH="$$(scripts/tools.sh lint):$$PATH"; for module in $(MODULES); do \
 		echo "lint $$module"; (cd $$module && go vet ./... && golangci-lint run ./...) || exit 1; \
