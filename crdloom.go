@@ -27,6 +27,9 @@ type Options struct {
 	Update bool
 	// NoCache generates everything anew, and remembers nothing of it.
 	NoCache bool
+	// OmitUnchanged leaves File.Content nil where the cache finds the file right on
+	// disk. That halves the time of a rerun, for callers that only Write or Check.
+	OmitUnchanged bool
 	// Stdin is what the input "-" reads. The default is the process's own.
 	Stdin io.Reader
 	// Progress, if set, is told from any goroutine how far a stage has come.

@@ -100,9 +100,9 @@ func (r *Result) Write(ctx context.Context) ([]Change, error) {
 func (r *Result) changes(outcomes []output.Outcome) []Change {
 	var changes []Change
 	for i, outcome := range outcomes {
-		// What the run saw on disk holds for its first Check or Write alone.
-		for j := range r.targets[i].Files {
-			r.targets[i].Files[j].OnDisk = false
+		// What the run saw on disk holds for its first Check or Write alone, unless there is nothing else to go by.
+		for j, file := range r.targets[i].Files {
+			r.targets[i].Files[j].OnDisk = file.OnDisk && file.Content == nil
 		}
 		for _, change := range outcome.Changes {
 			changes = append(changes, Change{Action(change.Action), filepath.Join(r.targets[i].Dir, change.Path), change.Diff})

@@ -121,7 +121,7 @@ func (s *session) job(ctx context.Context, selection config.Selection) *pipeline
 
 func (s *session) newJob(files []source.File, selection config.Selection) *pipeline.Job {
 	job := &pipeline.Job{
-		Files: files, Config: s.config, Diags: s.diags, Progress: s.options.Progress,
+		Files: files, Config: s.config, Diags: s.diags, Progress: s.options.Progress, OmitUnchanged: s.options.OmitUnchanged,
 		Filter: schema.Filter{Include: config.Values(selection.Include), Exclude: config.Values(selection.Exclude)},
 	}
 	job.Filter.Positions = map[string]diag.Position{}

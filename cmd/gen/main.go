@@ -38,7 +38,7 @@ func main() {
 func run() int {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
-	a := &app{progress: newProgressBar(os.Stderr)}
+	a := &app{options: crdloom.Options{OmitUnchanged: true}, progress: newProgressBar(os.Stderr)}
 	command, err := a.rootCommand().ExecuteContextC(ctx)
 	a.progress.stop()
 	if failure, ok := errors.AsType[*crdloom.Error](err); ok {

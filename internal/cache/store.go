@@ -13,8 +13,6 @@ import (
 	"path/filepath"
 	"slices"
 	"time"
-
-	"github.com/cespare/xxhash/v2"
 )
 
 // DefaultLimit is room for a few hundred records of thousands of files each.
@@ -25,18 +23,6 @@ type Digest [sha256.Size]byte
 
 // Sum returns the digest of content.
 func Sum(content []byte) Digest { return sha256.Sum256(content) }
-
-// Fingerprint tells whether a file has changed. Hashing is most of a rerun, and
-// nobody gains from forging one, so it is not a cryptographic digest.
-type Fingerprint struct {
-	Size int
-	Hash uint64
-}
-
-// FingerprintOf returns a file's fingerprint, which is never the zero one.
-func FingerprintOf(content []byte) Fingerprint {
-	return Fingerprint{len(content), xxhash.Sum64(content)}
-}
 
 // Store is a folder of records of one type.
 type Store[Record any] struct {

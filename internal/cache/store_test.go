@@ -59,3 +59,19 @@ func TestProgramsWithoutBuildIDDifferByAllTheirBytes(t *testing.T) {
 		t.Error("two programs have one digest")
 	}
 }
+
+func TestAFingerprintMatchesOnlyItsOwnContent(t *testing.T) {
+	content, path := strings.Repeat("x", 300<<10), filepath.Join(t.TempDir(), "file")
+	fingerprint := FingerprintOf([]byte(content))
+	if fingerprint.MatchesFile(path) || fingerprint.MatchesFile(filepath.Dir(path)) {
+		t.Error("a missing file or a folder matches")
+	}
+	for _, written := range []string{content, "", content[1:], content + "x", content[1:] + "y"} {
+		if err := os.WriteFile(path, []byte(written), 0o600); err != nil {
+			t.Fatal(err)
+		}
+		if got := fingerprint.MatchesFile(path); got != (written == content) {
+			t.Errorf("for %d bytes, got %t", len(written), got)
+		}
+	}
+}

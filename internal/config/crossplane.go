@@ -127,3 +127,11 @@ func (r CrossplaneReference) check(diags *diag.List) {
 		diags.Errorf(r.Pos, "targetKind needs a field, or it would redirect every reference")
 	}
 }
+
+// NamesFields reports whether some entry has to be checked against the kinds' schemas.
+func (c Crossplane) NamesFields() bool {
+	return slices.ContainsFunc(c.References, func(entry CrossplaneReference) bool { return entry.Field != "" }) ||
+		slices.ContainsFunc(c.Resources, func(entry CrossplaneResource) bool {
+			return len(entry.TerraformNames)+len(entry.ConnectionDetails)+len(entry.SkipLateInit) > 0
+		})
+}

@@ -7,7 +7,11 @@ type File struct {
 	// Path is relative to the target's folder, with forward slashes.
 	Path    string
 	Content []byte
-	// OnDisk says that this run has just read Content from Path, so there is
-	// nothing to compare or write.
+	// Kind is set on a file of an API package that holds one kind's declarations alone.
+	Kind string
+	// OnDisk says that this run has just seen the right content at Path, so there
+	// is nothing to compare or write. Content may then be nil.
 	OnDisk bool
+	// Imports are those of a Go file that is OnDisk.
+	Imports []string
 }

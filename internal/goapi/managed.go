@@ -127,10 +127,14 @@ func shareCrossplaneTypes(pkg *Package) {
 	shared := map[string]*Decl{}
 	for _, kind := range pkg.Kinds {
 		kind.Nested = slices.DeleteFunc(kind.Nested, func(decl *Decl) bool {
-			if decl.Name != "" && shared[decl.Name] == nil {
+			if decl.Name == "" {
+				return false
+			}
+			kind.Shapes = append(kind.Shapes, decl)
+			if shared[decl.Name] == nil {
 				shared[decl.Name] = decl
 			}
-			return decl.Name != ""
+			return true
 		})
 	}
 	for _, name := range slices.Sorted(maps.Keys(shared)) {

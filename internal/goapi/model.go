@@ -44,6 +44,8 @@ type Kind struct {
 	List     *Decl
 	// Nested are the kind's other declarations, parents before children.
 	Nested []*Decl
+	// Shapes are the kind's own versions of the Package's Shared declarations.
+	Shapes []*Decl
 
 	// Facts is set for a managed resource under upjet's naming or a Runtime.
 	Facts *managed.Facts

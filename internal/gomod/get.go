@@ -67,8 +67,12 @@ func (n *Needs) Add(files []emit.File, importPath, crossplane string) {
 		n.imports = map[string]bool{}
 	}
 	for _, file := range files {
-		if path.Ext(file.Path) == ".go" {
-			addImports(n.imports, file.Content)
+		imports := file.Imports
+		if !file.OnDisk && path.Ext(file.Path) == ".go" {
+			imports = Imports(file.Content)
+		}
+		for _, importPath := range imports {
+			n.imports[importPath] = true
 		}
 	}
 	n.patterns = append(n.patterns, importPath+"/...")
@@ -77,18 +81,19 @@ func (n *Needs) Add(files []emit.File, importPath, crossplane string) {
 	}
 }
 
-// addImports relies on gofmt's layout, and reads no further than the imports.
-func addImports(imports map[string]bool, source []byte) {
+// Imports lists what a Go file imports. It relies on gofmt's layout, and reads no further.
+func Imports(source []byte) (imports []string) {
 	_, rest, _ := bytes.Cut(source, []byte("\npackage "))
 	_, rest, _ = bytes.Cut(rest, []byte("\n"))
 	for text := range bytes.Lines(rest) {
 		isImport := text[0] == '\t' || bytes.HasPrefix(text, []byte("import "))
 		if parts := bytes.Split(text, []byte(`"`)); isImport && len(parts) > 2 {
-			imports[string(parts[1])] = true
+			imports = append(imports, string(parts[1]))
 		} else if !isImport && text[0] != '\n' && text[0] != ')' && text[0] != '/' {
-			return
+			break
 		}
 	}
+	return imports
 }
 
 // GoGet returns the command that gives a module what the files need, or "" if it has all.

@@ -96,12 +96,24 @@ func (p *plan) planWrites() error {
 		removed[strings.ToLower(change.Path)] = change.Path
 	}
 	type verdict struct {
-		action Action
-		err    error
+		action  Action
+		content []byte
+		err     error
 	}
 	verdicts := parallel.Map(p.Files, func(file emit.File) verdict {
-		action, err := p.compare(file, removed[strings.ToLower(file.Path)])
-		return verdict{action, err}
+		otherCase := removed[strings.ToLower(file.Path)]
+		if file.OnDisk && otherCase == "" {
+			return verdict{}
+		}
+		if file.OnDisk && file.Content == nil {
+			// Where case is ignored, that removal takes this file along.
+			var err error
+			if file.Content, err = p.root.ReadFile(file.Path); err != nil {
+				return verdict{err: describe(p.shown(file.Path), err)}
+			}
+		}
+		action, err := p.compare(file, otherCase)
+		return verdict{action, file.Content, err}
 	})
 	var faults []error
 	seen := map[string]bool{}
@@ -110,7 +122,7 @@ func (p *plan) planWrites() error {
 			seen[v.err.Error()] = true
 			faults = append(faults, v.err)
 		} else if v.action != "" {
-			p.changes = append(p.changes, Change{Action: v.action, Path: p.Files[i].Path, content: p.Files[i].Content})
+			p.changes = append(p.changes, Change{Action: v.action, Path: p.Files[i].Path, content: v.content})
 		}
 	}
 	slices.SortFunc(p.changes, func(a, b Change) int { return strings.Compare(a.Path, b.Path) })
@@ -120,9 +132,6 @@ func (p *plan) planWrites() error {
 // compare returns what must happen to a file, or "" for nothing. otherCase is a
 // file to be removed whose name differs only in case, if there is one.
 func (p *plan) compare(file emit.File, otherCase string) (Action, error) {
-	if file.OnDisk && otherCase == "" {
-		return "", nil
-	}
 	info, err := p.stat(file.Path)
 	if err != nil {
 		return "", err

@@ -7,18 +7,13 @@ import (
 	"github.com/crdloom/crdloom/internal/diag"
 	"github.com/crdloom/crdloom/internal/emit"
 	"github.com/crdloom/crdloom/internal/emit/clients"
-	"github.com/crdloom/crdloom/internal/emit/types"
 	"github.com/crdloom/crdloom/internal/goapi"
 	"github.com/crdloom/crdloom/internal/naming"
-	"github.com/crdloom/crdloom/internal/share"
 	"github.com/crdloom/crdloom/internal/toolchain"
 )
 
 func (j *Job) clientFiles(ctx context.Context, groups []*goapi.Group, options TypesOptions) []emit.File {
-	clientOptions := clients.Options{ImportPath: options.ImportPath, Folders: j.clientFolders(), Codec: types.CodecMethods}
-	if options.ShareTypes {
-		clientOptions.Originals = share.Originals
-	}
+	clientOptions := clients.Options{ImportPath: options.ImportPath, Folders: j.clientFolders()}
 	if j.Diags.HasErrors() {
 		return nil
 	}

@@ -21,6 +21,8 @@ type Job struct {
 	Diags  *diag.List
 	// CacheDir is where earlier runs are remembered. Empty turns that off.
 	CacheDir string
+	// OmitUnchanged spares holding the content of files that the cache finds on disk.
+	OmitUnchanged bool
 	// Progress, if set, is told from any goroutine how far a stage has come.
 	Progress func(stage string, done, total int)
 

@@ -10,10 +10,15 @@ import (
 	"github.com/crdloom/crdloom/internal/config"
 	"github.com/crdloom/crdloom/internal/diag"
 	"github.com/crdloom/crdloom/internal/emit"
+	"github.com/crdloom/crdloom/internal/emit/clients"
+	"github.com/crdloom/crdloom/internal/emit/conversion"
 	"github.com/crdloom/crdloom/internal/emit/types"
+	"github.com/crdloom/crdloom/internal/emit/validation"
 	"github.com/crdloom/crdloom/internal/goapi"
+	"github.com/crdloom/crdloom/internal/markers"
 	"github.com/crdloom/crdloom/internal/naming"
 	"github.com/crdloom/crdloom/internal/parallel"
+	"github.com/crdloom/crdloom/internal/reuse"
 	"github.com/crdloom/crdloom/internal/schema"
 	"github.com/crdloom/crdloom/internal/share"
 )
@@ -54,7 +59,7 @@ func (j *Job) Model(options TypesOptions) []*goapi.Group {
 func (j *Job) Types(ctx context.Context, options TypesOptions) []emit.File {
 	files, cached := j.cachedTypes(ctx, options)
 	if !cached {
-		output := j.generateTypes(ctx, options)
+		output := j.generateTypes(ctx, options, true)
 		for _, group := range output.groups {
 			j.Diags.Add(group.notes...)
 		}
@@ -71,7 +76,7 @@ type typesOutput struct {
 }
 
 type groupOutput struct {
-	name  string
+	model *goapi.Group
 	files []emit.File
 	// notes say what the config lacks. They stop nothing.
 	notes []diag.Diagnostic
@@ -85,7 +90,7 @@ func (o typesOutput) files() []emit.File {
 	return files
 }
 
-func (j *Job) generateTypes(ctx context.Context, options TypesOptions) typesOutput {
+func (j *Job) generateTypes(ctx context.Context, options TypesOptions, withCommon bool) typesOutput {
 	if j.stopped(ctx) {
 		return typesOutput{}
 	}
@@ -94,15 +99,18 @@ func (j *Job) generateTypes(ctx context.Context, options TypesOptions) typesOutp
 		return typesOutput{}
 	}
 	step := j.counter("generating", len(groups))
-	output := typesOutput{common: []emit.File{j.rootFile(options)}}
+	var output typesOutput
 	output.groups = parallel.Map(groups, func(group *goapi.Group) groupOutput {
 		defer step()
 		if j.stopped(ctx) {
 			return groupOutput{}
 		}
-		return groupOutput{name: group.Schema.Name, files: j.groupFiles(group, options), notes: crossplaneNotes(group)}
+		return groupOutput{model: group, files: j.groupFiles(group, options), notes: crossplaneNotes(group)}
 	})
-	if options.Clients && !j.Diags.HasErrors() {
+	if withCommon {
+		output.common = []emit.File{j.rootFile(options)}
+	}
+	if withCommon && options.Clients && !j.Diags.HasErrors() {
 		output.common = append(output.common, j.clientFiles(ctx, groups, options)...)
 	}
 	j.stopped(ctx)
@@ -137,7 +145,7 @@ func (j *Job) buildOptions(api *schema.API, options TypesOptions) goapi.Options 
 		Overrides:    j.overrides(api),
 	}
 	if options.ReuseK8s {
-		built.Reuse = j.reuser()
+		built.Reuse = func(node *schema.Node) *goapi.Type { return reuse.Find(node, j.Diags) }
 	}
 	j.configureCrossplane(api, &built, options)
 	return built
@@ -176,7 +184,7 @@ func (j *Job) buildGroup(group *schema.Group, buildOptions goapi.Options, option
 	return &goapi.Group{Schema: group, Packages: parallel.Map(group.Versions, func(version *schema.Version) *goapi.Package {
 		pkg := goapi.Build(version, buildOptions, j.Diags)
 		if options.Markers {
-			addMarkers(pkg)
+			markers.Add(pkg)
 		}
 		return pkg
 	})}
@@ -190,12 +198,17 @@ func (j *Job) groupFiles(group *goapi.Group, options TypesOptions) []emit.File {
 		}
 		files := append(types.Package(pkg, typesOptions), j.crossplaneFiles(pkg, options)...)
 		if options.Validation {
-			files = append(files, j.validationFiles(pkg)...)
+			files = append(files, validation.Package(pkg, j.Diags)...)
+		}
+		if options.Clients {
+			files = append(files, clients.ApplyFiles(pkg, clients.ApplyOptions{
+				ImportPath: options.ImportPath, Originals: typesOptions.Originals, Codec: types.CodecMethods,
+			})...)
 		}
 		return files
 	})
 	if options.Conversion {
-		files = append(files, j.conversionFiles(group)...)
+		files = append(files, conversion.Files(group, j.Diags)...)
 	}
 	return files
 }

@@ -113,7 +113,7 @@ func realPath(name string) string {
 }
 
 func localEntry(name, resolved string) entry {
-	return entry{path: filepath.ToSlash(resolved), File: File{Name: name, Read: func() ([]byte, error) { return readFile(name) }}}
+	return entry{path: filepath.ToSlash(resolved), File: File{Name: name, Path: name, Read: func() ([]byte, error) { return readFile(name) }}}
 }
 
 func readFile(name string) ([]byte, error) {

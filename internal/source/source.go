@@ -19,6 +19,8 @@ import (
 type File struct {
 	// Name is what diagnostics call the file.
 	Name string
+	// Path is set for a plain file on disk, for callers that need not hold it whole.
+	Path string
 	// Read may be called more than once, from any goroutine. Callers must not
 	// change what it returns.
 	Read func() ([]byte, error)

@@ -3,13 +3,16 @@ package types
 import (
 	"fmt"
 	"os"
+	"path"
 	"path/filepath"
 	"reflect"
 	"slices"
 	"strings"
 	"testing"
 
+	"github.com/crdloom/crdloom/internal/config"
 	"github.com/crdloom/crdloom/internal/emit"
+	"github.com/crdloom/crdloom/internal/gomod"
 	"github.com/crdloom/crdloom/internal/pipeline"
 	"github.com/crdloom/crdloom/test/random"
 )
@@ -19,6 +22,8 @@ type cachedTarget struct {
 	t        *testing.T
 	cacheDir string
 	options  pipeline.TypesOptions
+	config   config.Config
+	omits    bool
 }
 
 func newCachedTarget(t *testing.T) *cachedTarget {
@@ -37,32 +42,50 @@ func (c *cachedTarget) must(err error) {
 }
 
 // run holds a cached run equal to one without the cache, writes the files, and
-// returns the groups that were generated anew.
+// returns what was generated anew: "group" for all of one, else "group/Kind".
 func (c *cachedTarget) run(contents ...string) (regenerated []string) {
 	c.t.Helper()
 	cached, plain := jobOf(contents...), jobOf(contents...)
-	cached.CacheDir = c.cacheDir
+	cached.Config, plain.Config = &c.config, &c.config
+	cached.CacheDir, cached.OmitUnchanged = c.cacheDir, c.omits
 	got, want := cached.Types(c.t.Context(), c.options), plain.Types(c.t.Context(), c.options)
-	if !slices.EqualFunc(got, want, func(a, b emit.File) bool { return a.Path == b.Path && slices.Equal(a.Content, b.Content) }) {
-		c.t.Fatal("the cached run's files differ")
-	}
 	if !reflect.DeepEqual(cached.Diags.Sorted(), plain.Diags.Sorted()) {
 		c.t.Fatalf("the cached run says %v\nand the other %v", cached.Diags.Sorted(), plain.Diags.Sorted())
 	}
-	for _, file := range got {
-		if file.OnDisk {
-			if content, err := os.ReadFile(c.path(file.Path)); err != nil || !slices.Equal(content, file.Content) {
-				c.t.Fatalf("%s is said to be on disk, and is not (%v)", file.Path, err)
+	if plain.Diags.HasErrors() {
+		return nil
+	}
+	if !slices.EqualFunc(got, want, func(a, b emit.File) bool { return a.Path == b.Path }) {
+		c.t.Fatal("the cached run has other files")
+	}
+	for i, file := range got {
+		if !file.OnDisk {
+			c.must(os.MkdirAll(filepath.Dir(c.path(file.Path)), 0o755))
+			c.must(os.WriteFile(c.path(file.Path), file.Content, 0o644))
+			if group, _, inGroup := strings.Cut(file.Path, "/"); inGroup {
+				regenerated = append(regenerated, path.Join(group, file.Kind))
 			}
-			continue
 		}
-		c.must(os.MkdirAll(filepath.Dir(c.path(file.Path)), 0o755))
-		c.must(os.WriteFile(c.path(file.Path), file.Content, 0o644))
-		if group, _, inGroup := strings.Cut(file.Path, "/"); inGroup {
-			regenerated = append(regenerated, group)
+		if content, err := os.ReadFile(c.path(file.Path)); err != nil || !slices.Equal(content, want[i].Content) {
+			c.t.Fatalf("%s is not as without the cache (%v)", file.Path, err)
+		}
+		if omitted := file.OnDisk && c.omits; omitted != (file.Content == nil) {
+			c.t.Fatalf("%s has %d bytes of content", file.Path, len(file.Content))
+		}
+		if file.OnDisk && !slices.Equal(file.Imports, gomod.Imports(want[i].Content)) {
+			c.t.Fatalf("%s is said to import %v", file.Path, file.Imports)
 		}
 	}
-	return slices.Compact(regenerated)
+	slices.Sort(regenerated)
+	regenerated = slices.Compact(regenerated)
+	return slices.DeleteFunc(slices.Clone(regenerated), func(part string) bool { return slices.Contains(regenerated, path.Dir(part)) })
+}
+
+func (c *cachedTarget) expect(after, want string, contents ...string) {
+	c.t.Helper()
+	if got := strings.Join(c.run(contents...), " "); got != want {
+		c.t.Errorf("after %s, regenerated %q; want %q", after, got, want)
+	}
 }
 
 func inGroup(group, crd string) string { return strings.Replace(crd, "example.com", group, 1) }
@@ -70,23 +93,18 @@ func inGroup(group, crd string) string { return strings.Replace(crd, "example.co
 func TestCacheRegeneratesOnlyWhatChanged(t *testing.T) {
 	target := newCachedTarget(t)
 	a, b := inGroup("a.io", withSpec("A", `warnedOf: {}`)), inGroup("b.io", withSpec("B", `x: `+text))
-	expect := func(after, want string, contents ...string) {
-		t.Helper()
-		if got := strings.Join(target.run(contents...), " "); got != want {
-			t.Errorf("after %s, regenerated %q; want %q", after, got, want)
-		}
-	}
+	expect := target.expect
 	expect("nothing", "a.io b.io", a, b)
 	expect("no change", "", a, b)
 	b = strings.Replace(b, "x:", "z:", 1)
-	expect("a changed CRD", "b.io", a, b)
+	expect("a changed CRD", "b.io/B", a, b)
 
 	edited := target.path("a.io/v1/a_types.go")
 	info, err := os.Stat(edited)
 	target.must(err)
 	target.must(os.WriteFile(edited, make([]byte, info.Size()), 0o644))
 	target.must(os.Chtimes(edited, info.ModTime(), info.ModTime()))
-	expect("an edit that keeps size and time", "a.io", a, b)
+	expect("an edit that keeps size and time", "a.io/A", a, b)
 	target.must(os.Remove(target.path("b.io/v1/doc.go")))
 	expect("a deleted file", "b.io", a, b)
 	expect("a removed CRD", "", a)
@@ -98,29 +116,111 @@ func TestCacheRegeneratesOnlyWhatChanged(t *testing.T) {
 	expect("a new option", "a.io", a)
 }
 
+// managedWith is a managed resource with a block of a shape that its package shares.
+func managedWith(kind, description string) string {
+	return withSpec(kind, `forProvider: {type: object, properties: {
+  key: {type: object, required: [name], properties: {name: {type: string, description: `+description+`}}}}}`)
+}
+
+func TestCacheRegeneratesAKindWithWhatDependsOnIt(t *testing.T) {
+	target := newCachedTarget(t)
+	crds := []string{withSpec("Pool", ``), withSpec("PoolSize", ``), withSpec("Disk", ``), managedWith("Vault", "old")}
+	target.expect("nothing", "example.com", crds...)
+	for _, change := range []struct {
+		what, want string
+		index      int
+		crd        string
+	}{
+		{"a new field", "example.com/Disk", 2, withSpec("Disk", `x: `+text)},
+		{"a type with another kind's name", "example.com/Pool example.com/PoolSize", 0, withSpec("Pool", `size: `+aStruct)},
+		{"the first need of a package's JSON functions", "example.com", 2, withSpec("Disk", `"a,b": `+text)},
+		{"the last need of them", "example.com", 2, withSpec("Disk", ``)},
+		{"new words for a shared type", "example.com", 3, managedWith("Vault", "new")},
+		{"a new kind", "example.com", 2, withSpec("Drive", ``)},
+	} {
+		crds[change.index] = change.crd
+		target.expect(change.what, change.want, crds...)
+	}
+}
+
+func TestCacheKeepsClientsWhileNamesAndSubresourcesStay(t *testing.T) {
+	target := newCachedTarget(t)
+	target.options.Clients = true
+	a, b := inGroup("a.io", withSpec("A", ``)), inGroup("b.io", withSpec("B", ``))
+	target.expect("nothing", "a.io b.io client", a, b)
+	b = inGroup("b.io", withSpec("B", `x: `+text))
+	target.expect("a new field", "b.io client", a, b)
+	b = strings.Replace(b, "served: true", "subresources: {status: {}}, served: true", 1)
+	target.expect("a new subresource", "a.io b.io client", a, b)
+}
+
+func TestCacheChecksTheConfigAgainstAChangedKind(t *testing.T) {
+	target := newCachedTarget(t)
+	target.options.Naming = "upjet"
+	target.config.Crossplane.Resources = []config.CrossplaneResource{{Kind: "*", SkipLateInit: []config.Text{{Value: "key"}}}}
+	a, b := inGroup("a.io", managedWith("A", "text")), inGroup("b.io", withSpec("B", `forProvider: `+aStruct))
+	target.expect("nothing", "a.io b.io", a, b)
+	target.expect("the loss of the field, which is an error", "", strings.Replace(a, "key:", "lock:", 1), b)
+}
+
 func TestCachedRunsEqualUncachedOnes(t *testing.T) {
-	for _, crossplane := range []string{"none", "v2"} {
+	kinds := []string{"K", "KList2", "KSize", "Ksize", "L", "M"}
+	properties := []string{
+		`x: ` + text, `x: {type: integer}`, `warnedOf: {}`, `size: ` + aStruct, `list2: ` + aStruct, `"a,b": ` + text,
+		`size: {type: string, enum: [spec, list]}`,
+	}
+	for _, flags := range []string{"", "conversion validation", "v2 conversion", "upjet", "share", "override"} {
 		target, source := newCachedTarget(t), random.New(seed())
-		target.options.Crossplane, target.options.Conversion = crossplane, true
-		document := func() string {
-			properties := []string{`x: ` + text, `x: {type: integer}`, `warnedOf: {}`, `list: ` + aStruct}[source.IntN(4)]
-			if source.IntN(30) == 0 {
-				properties = `wrong: {type: array}`
-			}
-			crd := inGroup(fmt.Sprintf("g%d.io", source.IntN(4)), withSpec(fmt.Sprintf("K%d", source.IntN(3)), properties))
-			return strings.Replace(crd, "name: v1", fmt.Sprintf("name: v%d", 1+source.IntN(3)), 1)
+		has := func(flag string) bool { return strings.Contains(flags, flag) }
+		target.options.Conversion, target.options.Validation, target.options.ShareTypes = has("conversion"), has("validation"), has("share")
+		switch {
+		case has("v2"):
+			target.options.Crossplane = "v2"
+		case has("upjet"):
+			target.options.Naming = "upjet"
+		case has("override"):
+			target.config.Overrides = []config.Override{{Kind: "L", Name: "KSizeSpec"}}
 		}
-		files := []string{document(), document(), document(), document()}
-		for range 100 {
-			switch i := source.IntN(len(files)); source.IntN(4) {
-			case 0:
-				files[i] = document() + "\n---\n" + document()
-			case 1:
-				files[i] = "kind: ConfigMap"
-			case 2:
-				files[i] = document()
+		document := func(slot int) string {
+			kind := kinds[slot%len(kinds)]
+			crd := withSpec(kind, properties[source.IntN(len(properties))])
+			if chance := source.IntN(40); chance == 0 {
+				crd = withSpec(kind, `wrong: {type: array}`)
+			} else if chance < 10 && !has("v2") {
+				crd = managedWith(kind, fmt.Sprint("text", source.IntN(2)))
 			}
-			target.run(files[:3+source.IntN(2)]...)
+			crd = strings.Replace(crd, "name: v1", fmt.Sprintf("name: v%d", 1+slot/len(kinds)%2), 1)
+			return inGroup(fmt.Sprintf("g%d.io", slot/len(kinds)/2), crd)
+		}
+		files := make([]string, 3*len(kinds))
+		for i := range files {
+			files[i] = document(i)
+		}
+		inPart := 0
+		for range 60 {
+			target.omits = source.IntN(2) == 0
+			i := source.IntN(len(files))
+			switch source.IntN(10) {
+			case 0:
+				files[i] = "kind: ConfigMap"
+			case 1:
+				files[i] = document(i) + "\n---\n" + document(i+len(files))
+			case 2:
+				if written, _ := filepath.Glob(target.path("*/*/*")); len(written) > 0 {
+					target.must(os.Remove(written[source.IntN(len(written))]))
+				}
+			default:
+				files[i] = document(i)
+			}
+			if regenerated := target.run(files...); len(regenerated) > 0 && strings.Contains(regenerated[0], "/") {
+				inPart++
+			}
+			if strings.Contains(files[i], "wrong") {
+				files[i] = "kind: ConfigMap"
+			}
+		}
+		if splits := !has("v2") && !has("upjet") && !has("share"); splits != (inPart > 0) {
+			t.Errorf("with %q, %d runs made only part of a group", flags, inPart)
 		}
 	}
 }

@@ -26,17 +26,28 @@ var withMetaConfiguration = []*goapi.Type{goapi.TypeMeta, goapi.ObjectMeta, goap
 // configurationMembers are what a configuration has besides a type's fields.
 var configurationMembers = strings.Fields(`IsApplyConfiguration GetKind GetAPIVersion TypeMetaApplyConfiguration ObjectMetaApplyConfiguration`)
 
+// ApplyOptions say what apply configurations need to know of a package's types.
+type ApplyOptions struct {
+	// ImportPath is that of the target's folder.
+	ImportPath string
+	// Originals map the package's repeated shapes to their first.
+	Originals map[*goapi.Decl]*goapi.Decl
+	// Codec emits the JSON methods of a struct that NeedsCodec.
+	Codec func(*printer.File, *goapi.Decl)
+}
+
 // applyPackage is the apply configurations of one API package.
 type applyPackage struct {
 	api     *goapi.Package
-	options Options
+	options ApplyOptions
 	// configurations mirror the structs of api, with every field optional.
 	configurations map[*goapi.Decl]*goapi.Decl
 	// functions has the names of constructors by type, and of Extract functions by extractKey.
 	functions map[string]string
 }
 
-func applyFiles(pkg *goapi.Package, options Options) []emit.File {
+// ApplyFiles returns a package's apply configurations, and the schemas by which they merge.
+func ApplyFiles(pkg *goapi.Package, options ApplyOptions) []emit.File {
 	p := newApplyPackage(pkg, options)
 	folder := path.Join(applyFolder, pkg.Dir)
 	files := parallel.Map(pkg.Kinds, func(k *goapi.Kind) emit.File {
@@ -48,7 +59,7 @@ func applyFiles(pkg *goapi.Package, options Options) []emit.File {
 	shared := p.newFile()
 	shared.PackageDoc([]string{"Package " + pkg.Name + " builds server-side apply requests for " + pkg.Schema.Group + "/" + pkg.Schema.Name + "."}, nil)
 	p.nestedConfigurations(shared, pkg.Shared)
-	files = append(files, file(folder, "package.go", shared.Bytes()))
+	files = append(files, file(folder, "package.go", shared.Bytes()), mergeSchemasFile(pkg))
 	for _, configuration := range p.configurations {
 		if configuration.NeedsCodec() {
 			return append(files, file(folder, "jsonobject.go", printer.Copy(templates.JSONObject, pkg.Name)))
@@ -64,12 +75,8 @@ func (p *applyPackage) newFile() *printer.File {
 	return f
 }
 
-func newApplyPackage(pkg *goapi.Package, options Options) *applyPackage {
+func newApplyPackage(pkg *goapi.Package, options ApplyOptions) *applyPackage {
 	p := &applyPackage{api: pkg, options: options, configurations: map[*goapi.Decl]*goapi.Decl{}, functions: map[string]string{}}
-	var originals map[*goapi.Decl]*goapi.Decl
-	if options.Originals != nil {
-		originals = options.Originals(pkg)
-	}
 	var roots, structs []*goapi.Decl
 	for _, k := range pkg.Kinds {
 		roots, structs = append(roots, k.Root), append(structs, k.Nested...)
@@ -80,7 +87,7 @@ func newApplyPackage(pkg *goapi.Package, options Options) *applyPackage {
 	}
 	for _, decl := range structs {
 		configuration := p.configurations[decl]
-		if original := originals[decl]; original != nil {
+		if original := options.Originals[decl]; original != nil {
 			configuration.Form, configuration.Target = goapi.Alias, goapi.TypeOf(p.configurations[original])
 			continue
 		}

@@ -1,7 +1,6 @@
 package clients
 
 import (
-	"fmt"
 	"path"
 
 	"github.com/dave/jennifer/jen"
@@ -103,23 +102,22 @@ func identityMethods(f *printer.File, configuration string) {
 	))
 }
 
-// applyRootFiles are what knows the configurations and schemas of all kinds.
-func applyRootFiles(n *names, options Options) []emit.File {
+// applyRootFiles are what knows the configurations of all kinds.
+func applyRootFiles(n *names) []emit.File {
 	root, schemas := printer.NewFile("applyconfiguration"), printer.NewFile("internal")
 	root.PackageDoc([]string{"Package applyconfiguration knows the apply configurations in the folders below it."}, nil)
 	schemas.PackageDoc([]string{"Package internal says how server-side apply merges each kind."}, nil)
 	aliases := naming.Scope{}
 	for _, v := range n.versions {
-		root.Alias(path.Join(options.ImportPath, applyFolder, v.Dir), free(aliases, n.alias(v)+"apply"))
+		root.Alias(path.Join(n.importPath, applyFolder, v.Dir), free(aliases, n.alias(v)+"apply"))
 	}
-	var cases, entries []jen.Code
+	var cases []jen.Code
 	for _, k := range n.kinds {
 		gvk := groupVersionAnd(k.Kind, "Kind", k.Schema.Name)
-		configuration := jen.Qual(path.Join(options.ImportPath, applyFolder, n.versions[k.version].Dir), k.Root.Name+applySuffix)
+		configuration := jen.Qual(path.Join(n.importPath, applyFolder, n.versions[k.version].Dir), k.Root.Name+applySuffix)
 		cases = append(cases, jen.Case(jen.Qual(goapi.SchemaPath, "GroupVersionKind").Add(gvk)).Block(jen.Return(jen.Op("&").Add(configuration).Values())))
-		entries = append(entries, jen.Add(gvk).Op(":").Id("parseOnce").Call(jen.Id(fmt.Sprintf("%#q", mergeSchemaJSON(k.Schema.Schema)))))
 	}
-	schemas.Add(jen.Comment("Kinds has the schema of every kind."), jen.Var().Id("Kinds").Op("=").Id("Schemas").Custom(onePerLine, entries...))
+	schemas.Add(jen.Comment("Kinds has the schema of every kind. The other files add them."), jen.Var().Id("Kinds").Op("=").Id("Schemas").Values())
 	root.Add(
 		jen.Comment("ForKind returns an empty configuration of a kind, or nil if the kind is unknown."),
 		jen.Func().Id("ForKind").Params(jen.Id("kind").Qual(goapi.SchemaPath, "GroupVersionKind")).Qual(goapi.RuntimePath, applySuffix).Block(
@@ -129,7 +127,7 @@ func applyRootFiles(n *names, options Options) []emit.File {
 	root.Add(
 		jen.Comment("NewTypeConverter lets a fake client merge applied objects as an API server does."),
 		jen.Func().Id("NewTypeConverter").Params(jen.Id("scheme").Op("*").Qual(goapi.RuntimePath, "Scheme")).Qual(managedFieldsPath, "TypeConverter").Block(
-			jen.Return(jen.Qual(path.Join(options.ImportPath, schemasFolder), "Kinds").Dot("TypeConverter").Call(jen.Id("scheme"))),
+			jen.Return(jen.Qual(path.Join(n.importPath, schemasFolder), "Kinds").Dot("TypeConverter").Call(jen.Id("scheme"))),
 		),
 	)
 	return []emit.File{

@@ -15,8 +15,6 @@ import (
 
 	"github.com/crdloom/crdloom/internal/emit"
 	"github.com/crdloom/crdloom/internal/goapi"
-	"github.com/crdloom/crdloom/internal/parallel"
-	"github.com/crdloom/crdloom/internal/printer"
 	"github.com/crdloom/crdloom/internal/toolchain"
 	"github.com/crdloom/crdloom/templates"
 )
@@ -26,20 +24,17 @@ const Folder = "client"
 
 const applyFolder = Folder + "/applyconfiguration"
 
-// Options say where clients go, and what they need to know of the types.
+// Options say where clients go.
 type Options struct {
 	// ImportPath is that of the target's folder.
 	ImportPath string
 	// Folders has the folder of every group in the inputs, selected or not, so
 	// that a filter renames nothing.
 	Folders map[string]string
-	// Originals, if set, maps a package's repeated shapes to their first.
-	Originals func(*goapi.Package) map[*goapi.Decl]*goapi.Decl
-	// Codec emits the JSON methods of a struct that NeedsCodec.
-	Codec func(*printer.File, *goapi.Decl)
 }
 
-// Files runs the generators in an empty module, and returns all client packages.
+// Files runs the generators in an empty module, and returns all but the ApplyFiles.
+// They depend on the kinds' names and subresources, and on no schema.
 func Files(ctx context.Context, module *toolchain.Module, groups []*goapi.Group, options Options) ([]emit.File, error) {
 	names := newNames(groups, options)
 	generated, err := generate(ctx, module, names)
@@ -54,12 +49,7 @@ func Files(ctx context.Context, module *toolchain.Module, groups []*goapi.Group,
 	for _, group := range groups {
 		packages = append(packages, group.Packages...)
 	}
-	return slices.Concat(
-		files,
-		fakeFiles(packages),
-		applyRootFiles(names, options),
-		parallel.FlatMap(packages, func(pkg *goapi.Package) []emit.File { return applyFiles(pkg, options) }),
-	), nil
+	return slices.Concat(files, fakeFiles(packages), applyRootFiles(names)), nil
 }
 
 func generate(ctx context.Context, module *toolchain.Module, names *names) ([]emit.File, error) {

@@ -2,8 +2,15 @@ package clients
 
 import (
 	"encoding/json"
+	"fmt"
 	"maps"
 
+	"github.com/dave/jennifer/jen"
+
+	"github.com/crdloom/crdloom/internal/emit"
+	"github.com/crdloom/crdloom/internal/goapi"
+	"github.com/crdloom/crdloom/internal/naming"
+	"github.com/crdloom/crdloom/internal/printer"
 	"github.com/crdloom/crdloom/internal/schema"
 )
 
@@ -34,6 +41,19 @@ var objectHeader = map[string]*mergeSchema{
 			Items: &mergeSchema{Type: "object", MapType: "atomic"},
 		},
 	}},
+}
+
+// mergeSchemasFile adds a package's kinds to the variable that applyRootFiles declares.
+func mergeSchemasFile(pkg *goapi.Package) emit.File {
+	f := printer.NewFile("internal")
+	f.Add(jen.Func().Id("init").Params().BlockFunc(func(body *jen.Group) {
+		for _, k := range pkg.Kinds {
+			body.Id("Kinds").Index(jen.Qual(goapi.SchemaPath, "GroupVersionKind").Add(groupVersionAnd(k, "Kind", k.Schema.Name))).
+				Op("=").Id("parseOnce").Call(jen.Id(fmt.Sprintf("%#q", mergeSchemaJSON(k.Schema.Schema))))
+		}
+	}))
+	// The digest keeps folders apart that differ only in punctuation.
+	return file(schemasFolder, naming.Package(pkg.Dir)+"_"+naming.Digest(pkg.Dir)+".go", f.Bytes())
 }
 
 func mergeSchemaJSON(root *schema.Node) string {

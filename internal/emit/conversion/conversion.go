@@ -61,7 +61,7 @@ func Files(group *goapi.Group, diags *diag.List) []emit.File {
 				spoke.declarations(f)
 				spoke.noteHooks(diags)
 			}
-			files = append(files, emit.File{Path: path.Join(pkg.Dir, kind.FileStem+"_conversion.go"), Content: f.Bytes()})
+			files = append(files, emit.File{Path: path.Join(pkg.Dir, kind.FileStem+"_conversion.go"), Content: f.Bytes(), Kind: kind.Schema.Name})
 		}
 		if slices.ContainsFunc(spokes, func(spoke *Spoke) bool { return spoke != nil }) {
 			files = append(files, runtimeFiles(pkg)...)

@@ -3,8 +3,10 @@
 package types
 
 import (
+	"encoding/json"
 	"path"
 	"slices"
+	"strconv"
 
 	"github.com/dave/jennifer/jen"
 
@@ -28,7 +30,11 @@ type Options struct {
 func Package(pkg *goapi.Package, options Options) []emit.File {
 	shared := newSharing(options.Originals)
 	files := parallel.FlatMap(pkg.Kinds, func(kind *goapi.Kind) []emit.File {
-		return declarationFiles(pkg, shared, kind.FileStem+"_", kind, kind.Decls())
+		own := declarationFiles(pkg, shared, kind.FileStem+"_", kind, kind.Decls())
+		for i := range own {
+			own[i].Kind = kind.Schema.Name
+		}
+		return own
 	})
 	// A kind has no underscore in its name, so no kind has these files.
 	files = append(files, declarationFiles(pkg, shared, "package_shared_", nil, pkg.Shared)...)
@@ -40,6 +46,20 @@ func Package(pkg *goapi.Package, options Options) []emit.File {
 		files = append(files, file(pkg, "listkind.go", printer.Copy(templates.ListKind, pkg.Name)))
 	}
 	return files
+}
+
+// Footprint returns all that Package takes from a kind's schema for files other
+// than the kind's own. The cache keeps those files while it stays the same.
+func Footprint(kind *goapi.Kind) []byte {
+	footprint := strconv.AppendBool(nil, slices.ContainsFunc(kind.Decls(), (*goapi.Decl).NeedsCodec))
+	for _, decl := range kind.Shapes {
+		props := decl.Node.Props()
+		props.Description = decl.Doc
+		// A schema that was read from JSON values always encodes.
+		encoded, _ := json.Marshal(props)
+		footprint = append(append(footprint, decl.Name...), encoded...)
+	}
+	return footprint
 }
 
 func file(pkg *goapi.Package, name string, content []byte) emit.File {

@@ -31,7 +31,7 @@ func Package(pkg *goapi.Package, diags *diag.List) []emit.File {
 		validateMethod(f, kind, rules)
 		defaultMethod(f, kind, rules)
 		rulesVariable(f, kind.Schema, rules, openAPI)
-		return emit.File{Path: path.Join(pkg.Dir, kind.FileStem+"_validation.go"), Content: f.Bytes()}
+		return emit.File{Path: path.Join(pkg.Dir, kind.FileStem+"_validation.go"), Content: f.Bytes(), Kind: kind.Schema.Name}
 	})
 	return append(files, emit.File{Path: path.Join(pkg.Dir, "serverrules.go"), Content: printer.Copy(templates.ServerRules, pkg.Name)})
 }

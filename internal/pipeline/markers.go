@@ -1,8 +1,0 @@
-package pipeline
-
-import (
-	"github.com/crdloom/crdloom/internal/goapi"
-	"github.com/crdloom/crdloom/internal/markers"
-)
-
-func addMarkers(pkg *goapi.Package) { markers.Add(pkg) }
