@@ -7,12 +7,14 @@ import (
 	"testing"
 
 	"pgregory.net/rapid"
+
+	"github.com/crdloom/crdloom/internal/seeded"
 )
 
 // What controller-tools makes of the markers is tested in the test module.
 
 func TestTextStaysOnOnePrintableLine(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	seeded.Check(t, 100, func(t *rapid.T) {
 		text := rapid.OneOf(rapid.String(), rapid.StringOf(rapid.RuneFrom([]rune("`\"\\ \n\r\t\x7f\u202e\ufeff\U000e0001a")))).Draw(t, "text")
 		raw, err := json.Marshal(text)
 		if err != nil {

@@ -12,6 +12,8 @@ import (
 	"testing"
 
 	"pgregory.net/rapid"
+
+	"github.com/crdloom/crdloom/internal/seeded"
 )
 
 var (
@@ -210,7 +212,7 @@ func TestRunsInOneFolderTakeTurns(t *testing.T) {
 func TestAFolderDependsOnlyOnTheLastRun(t *testing.T) {
 	names := rapid.StringMatching(`([ab]/){0,2}[xX]\.go`)
 	trees := rapid.MapOf(names, rapid.SampledFrom([]string{goFile("1"), goFile("2"), goFile("three")}))
-	rapid.Check(t, func(r *rapid.T) {
+	seeded.Check(t, 100, func(r *rapid.T) {
 		dir, clean, last := t.TempDir(), t.TempDir(), tree{}
 		for _, files := range rapid.SliceOfN(trees, 2, 3).Draw(r, "runs") {
 			last = files

@@ -2,12 +2,13 @@ package printer
 
 import (
 	"bytes"
-	"flag"
 	gofmt "go/format"
 	"strings"
 	"testing"
 
 	"pgregory.net/rapid"
+
+	"github.com/crdloom/crdloom/internal/seeded"
 )
 
 // pieces are what gofmt, the compiler or controller-gen read meaning into.
@@ -56,15 +57,7 @@ func TestOutputEqualsGofmtsAndTextStaysText(t *testing.T) {
 			}
 		}
 	}
-	// rapid takes its settings from flags, so those given to go test still win.
-	for name, value := range map[string]string{"rapid.seed": "1", "rapid.checks": "5000", "rapid.nofailfile": "true"} {
-		if setting := flag.Lookup(name); setting.Value.String() == setting.DefValue {
-			if err := setting.Value.Set(value); err != nil {
-				t.Fatal(err)
-			}
-		}
-	}
-	rapid.Check(t, property)
+	seeded.Check(t, 5000, property)
 }
 
 func TestDocCommentKeepsItsWords(t *testing.T) {

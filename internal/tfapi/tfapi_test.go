@@ -9,6 +9,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/crdloom/crdloom/internal/schema"
+	"github.com/crdloom/crdloom/internal/seeded"
 )
 
 func namesFor(reserved []string, keys ...string) []string {
@@ -44,7 +45,7 @@ func TestAttributeNames(t *testing.T) {
 func TestAnyKeysGetValidNamesWhateverTheirOrder(t *testing.T) {
 	valid := regexp.MustCompile(`^[a-z][a-z0-9_]*$`)
 	key := rapid.OneOf(rapid.StringMatching(`[aAb3_$ .-]{0,3}`), rapid.String(), rapid.SampledFrom([]string{"count", "Count", "k8s_count"}))
-	rapid.Check(t, func(t *rapid.T) {
+	seeded.Check(t, 100, func(t *rapid.T) {
 		keys := rapid.SliceOfDistinct(key, rapid.ID).Draw(t, "keys")
 		names := namesFor(reservedAtRoot, keys...)
 		for i, name := range names {

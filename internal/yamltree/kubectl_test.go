@@ -13,6 +13,7 @@ import (
 	kubectlyaml "sigs.k8s.io/yaml"
 
 	"github.com/crdloom/crdloom/internal/diag"
+	"github.com/crdloom/crdloom/internal/seeded"
 )
 
 func parse(text string) ([]*yaml.Node, string) {
@@ -81,7 +82,7 @@ func TestStructuresMeanWhatTheyMeanToKubectl(t *testing.T) {
 }
 
 func TestRandomDocumentsMeanWhatTheyMeanToKubectl(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	seeded.Check(t, 100, func(t *rapid.T) {
 		var anchors []string
 		var mapping func(depth int) string
 		mapping = func(depth int) string {
@@ -107,7 +108,7 @@ func TestRandomDocumentsMeanWhatTheyMeanToKubectl(t *testing.T) {
 }
 
 func TestJSONReadsAsEncodingJSONReadsIt(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	seeded.Check(t, 100, func(t *rapid.T) {
 		want := map[string]any{}
 		for key, text := range rapid.MapOf(rapid.String(), rapid.String()).Draw(t, "strings") {
 			want[key] = []any{text, rapid.Int64().Draw(t, "integer"), map[string]any{text: nil, "\\\"": true}, []any{}, 0.5}
