@@ -94,7 +94,8 @@ func skipPunctuation(text []byte, offset int) int {
 	return offset
 }
 
-// valueEnd returns where the value that starts at an offset ends.
+// valueEnd returns where the value that starts at an offset ends. For a List with an
+// item too large to parse, it returns an end that makes the value invalid.
 func valueEnd(text []byte, offset int) int {
 	if first := text[offset]; first != '"' && first != '{' && first != '[' {
 		if length := bytes.IndexAny(text[offset:], ",]} \t\r\n"); length >= 0 {
@@ -102,14 +103,14 @@ func valueEnd(text []byte, offset int) int {
 		}
 		return len(text)
 	}
-	for depth := 0; offset < len(text); offset++ {
+	const itemDepth = 2
+	for depth, start, itemStart := 0, offset, offset; offset < len(text); offset++ {
+		if depth <= itemDepth {
+			itemStart = offset
+		}
 		switch text[offset] {
 		case '"':
-			for offset++; offset < len(text) && text[offset] != '"'; offset++ {
-				if text[offset] == '\\' {
-					offset++
-				}
-			}
+			offset = closingQuote(text, offset)
 		case '{', '[':
 			depth++
 		case '}', ']':
@@ -118,8 +119,25 @@ func valueEnd(text []byte, offset int) int {
 		if depth == 0 {
 			return min(offset+1, len(text))
 		}
+		if offset-itemStart > MaxDocumentSize {
+			return start + 1
+		}
 	}
 	return len(text)
+}
+
+// closingQuote returns the offset of the quote that ends a string, or the text's length.
+func closingQuote(text []byte, offset int) int {
+	for {
+		found := bytes.IndexByte(text[offset+1:], '"')
+		if found < 0 {
+			return len(text)
+		}
+		offset += 1 + found
+		if backslashes := offset - len(bytes.TrimRight(text[:offset], `\`)); backslashes%2 == 0 {
+			return offset
+		}
+	}
 }
 
 // jsonTree builds the nodes of the value that rest starts with.

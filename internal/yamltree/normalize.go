@@ -33,7 +33,12 @@ const (
 	freeAliasedValues = 10_000
 )
 
-var tooDeep = fmt.Sprintf("the document nests deeper than the limit of %d levels", MaxDepth)
+const tooManyAliased = "aliases expand past the limit, which is %d values for this document; write them out"
+
+var (
+	tooDeep        = fmt.Sprintf("the document nests deeper than the limit of %d levels", MaxDepth)
+	tooMuchAliased = fmt.Sprintf("aliases expand past the limit of %d MiB of text; write them out", maxAliasedBytes>>20)
+)
 
 // Normalize returns a document's root with no aliases, merge keys or repeated
 // keys left in it, with every key a String, and with every scalar tagged as
@@ -132,9 +137,9 @@ func (n *normalizer) alias(alias *yaml.Node, depth int) (*yaml.Node, extent) {
 	case depth+size.height > MaxDepth:
 		n.refuse(alias, "%s", tooDeep)
 	case n.aliased.values > allowed:
-		n.refuse(alias, "aliases expand past the limit, which is %d values for this document; write them out", allowed)
+		n.refuse(alias, tooManyAliased, allowed)
 	case n.aliased.bytes > maxAliasedBytes:
-		n.refuse(alias, "aliases expand past the limit of %d MiB of text; write them out", maxAliasedBytes>>20)
+		n.refuse(alias, "%s", tooMuchAliased)
 	}
 	return alias.Alias, size
 }

@@ -26,6 +26,12 @@ func (s Span) Parse(diags *diag.List) []*yaml.Node {
 }
 
 func (s Span) parse(diags *diag.List) []*yaml.Node {
+	if len(s.Text) > skimSize {
+		if offset, fault := skim(s.Text); fault != "" {
+			diags.Errorf(s.From(offset).Start, "%s", fault)
+			return nil
+		}
+	}
 	if s.isJSON {
 		tree := jsonTree{rest: s}
 		root := tree.value()

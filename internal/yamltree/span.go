@@ -48,12 +48,16 @@ func (s Span) Documents() iter.Seq[Span] {
 		for rest := s; len(rest.Text) > 0; {
 			end := nextSeparator(rest.Text)
 			document := rest.until(withoutDirectives(rest.Text[:end]))
-			rest = rest.From(end)
 			for value := range document.afterSeparator().jsonValues() {
 				if len(bytes.TrimSpace(value.Text)) > 0 && !yield(value) {
 					return
 				}
 			}
+			// Counting the lines of the last document would only delay its refusal.
+			if end == len(rest.Text) {
+				return
+			}
+			rest = rest.From(end)
 		}
 	}
 }
@@ -91,9 +95,11 @@ func (s Span) afterSeparator() Span {
 // withoutDirectives returns a document's length without a last line such as
 // %YAML 1.2, which speaks of the next document and changes nothing for kubectl.
 func withoutDirectives(text []byte) int {
+	const longestDirective = 1 << 10
 	trimmed := bytes.TrimRight(text, "\r\n")
-	last := bytes.LastIndexByte(trimmed, '\n') + 1
-	if bytes.HasPrefix(trimmed[last:], []byte("%YAML ")) && !bytes.Contains(trimmed[last:], []byte{'\r'}) {
+	tail := max(0, len(trimmed)-longestDirective)
+	last := tail + bytes.LastIndexByte(trimmed[tail:], '\n') + 1
+	if (last > tail || tail == 0) && bytes.HasPrefix(trimmed[last:], []byte("%YAML ")) && !bytes.Contains(trimmed[last:], []byte{'\r'}) {
 		return last
 	}
 	return len(text)
