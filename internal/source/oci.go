@@ -58,8 +58,12 @@ func (i image) fetch(ctx context.Context, revision string) (snapshot, error) {
 	if err != nil {
 		return snapshot{}, i.describe(err)
 	}
-	content, err := imageContent(chosen)
-	return snapshot{content: content, revision: found.Digest.String()}, i.describe(err)
+	// The library tries a request again, but not a layer that is cut midway.
+	content, err := withRetries(ctx, func() ([]byte, error) {
+		content, err := imageContent(chosen)
+		return content, i.describe(err)
+	})
+	return snapshot{content: content, revision: found.Digest.String()}, err
 }
 
 // chooseImage takes the same platform on every machine, so that locks agree.

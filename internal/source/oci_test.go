@@ -7,6 +7,7 @@ import (
 	"io"
 	"log"
 	"net/http"
+	"net/http/httptest"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -49,7 +50,7 @@ func TestXpkgFiles(t *testing.T) {
 
 func TestRegistry(t *testing.T) {
 	store := registry.New(registry.Logger(log.New(io.Discard, "", 0)))
-	var outages, blobs atomic.Int64
+	var outages, cuts, blobs atomic.Int64
 	server, _ := serve(t, func(_ int, w http.ResponseWriter, r *http.Request) {
 		switch _, password, _ := r.BasicAuth(); {
 		case password != "hunter2":
@@ -57,6 +58,11 @@ func TestRegistry(t *testing.T) {
 			w.WriteHeader(http.StatusUnauthorized)
 		case outages.Add(-1) >= 0:
 			w.WriteHeader(http.StatusServiceUnavailable)
+		case strings.Contains(r.URL.Path, "/blobs/") && cuts.Add(-1) >= 0:
+			whole := httptest.NewRecorder()
+			store.ServeHTTP(whole, r)
+			w.Header().Set("Content-Length", fmt.Sprint(whole.Body.Len()))
+			_, _ = w.Write(whole.Body.Bytes()[:whole.Body.Len()/2])
 		default:
 			if strings.Contains(r.URL.Path, "/blobs/") {
 				blobs.Add(1)
@@ -86,6 +92,10 @@ func TestRegistry(t *testing.T) {
 
 	outages.Store(2)
 	load(t, Options{}, plain).want(t, "a", "")
+	cuts.Store(2)
+	load(t, Options{}, annotated).want(t, "a", "")
+	cuts.Store(maxAttempts)
+	load(t, Options{}, annotated).want(t, "", "cut off before the end of the content; gave up after 4 attempts")
 	blobs.Store(0)
 	if load(t, Options{}, annotated).want(t, "a", ""); blobs.Load() != 1 {
 		t.Errorf("fetched %d blobs, want only the base layer", blobs.Load())

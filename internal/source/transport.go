@@ -84,10 +84,15 @@ func (e statusError) Error() string {
 
 var errCutOff = errors.New("the connection was cut off before the end of the content")
 
-// get returns the body at a URL. It tries again after faults that may pass.
+// get returns the body at a URL.
 func get(ctx context.Context, client *http.Client, address string) ([]byte, error) {
+	return withRetries(ctx, func() ([]byte, error) { return getOnce(ctx, client, address) })
+}
+
+// withRetries fetches again after faults that may pass.
+func withRetries(ctx context.Context, fetch func() ([]byte, error)) ([]byte, error) {
 	for attempt, pause := 1, firstPause; ; attempt, pause = attempt+1, 2*pause {
-		content, err := getOnce(ctx, client, address)
+		content, err := fetch()
 		var status statusError
 		isBusy := errors.As(err, &status) && (status.code == http.StatusTooManyRequests || status.code == http.StatusRequestTimeout || status.code >= 500)
 		switch {
