@@ -22,6 +22,11 @@ func IsCRD(document *yaml.Node) bool {
 func Decode(file string, document *yaml.Node, diags *diag.List) []*Kind {
 	r := &reader{file: file}
 	spec := yamltree.Get(document, "spec")
+	if spec != nil && yamltree.Get(spec, "group") == nil && yamltree.Get(spec, "names") == nil {
+		diags.Errorf(r.position(spec), "the CustomResourceDefinition has neither spec.group nor spec.names; if it is a kustomize patch, "+
+			"name only the folder of whole CRDs, or use the output of `kustomize build`")
+		return nil
+	}
 	common := r.crdNames(document, spec)
 	entries := r.versionEntries(document, spec)
 	shared := r.problems

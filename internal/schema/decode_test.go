@@ -88,6 +88,10 @@ func TestRefusedSchemasWithAPlainMeaning(t *testing.T) {
 		{`{type: array, items: {type: string}, uniqueItems: true}`, schema.List, false, "use x-kubernetes-list-type: set"},
 		{`{type: string, pattern: "(?!a)"}`, schema.String, false, "refuses this pattern"},
 		{`{type: string, default: 1}`, schema.String, false, "the default 1 for a value of type string"},
+		{`{type: string, enum: [a], default: b}`, schema.String, false, `the default "b": default: Unsupported value: "b"`},
+		{`{type: integer, minimum: 1, default: 0}`, schema.Integer, false, "should be greater than or equal to 1"},
+		{`{type: array, items: {type: string, pattern: ^a}, default: [b]}`, schema.List, false, "default[0] in body should match '^a'"},
+		{`{type: object, required: [a], properties: {a: {type: string}}, default: {}}`, schema.Struct, false, "default.a: Required value"},
 		{`{type: object, propertes: {}}`, schema.Struct, false, `did you mean "properties"?`},
 	} {
 		api, got := read(schema.Filter{}, widget("v1", test.spec))
@@ -97,6 +101,13 @@ func TestRefusedSchemasWithAPlainMeaning(t *testing.T) {
 		if spec := api.Groups[0].Versions[0].Kinds[0].Schema.Find("spec"); spec.Type != test.want || spec.Open != test.open {
 			t.Errorf("%s: read as %s, open: %t", test.spec, spec.Type, spec.Open)
 		}
+	}
+}
+
+func TestAKustomizePatchGetsOneMessage(t *testing.T) {
+	const patch = "apiVersion: apiextensions.k8s.io/v1\nkind: CustomResourceDefinition\nspec:\n  conversion: {strategy: Webhook}\n"
+	if _, got := read(schema.Filter{}, patch); !strings.HasPrefix(got, "0.yaml:4:3: ") || !strings.HasSuffix(got, "`kustomize build`") || strings.Contains(got, "\n") {
+		t.Error(got)
 	}
 }
 

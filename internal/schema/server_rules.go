@@ -1,11 +1,15 @@
 package schema
 
 import (
+	"bytes"
+	"encoding/json"
 	"regexp/syntax"
 	"slices"
 	"sync"
 
 	"go.yaml.in/yaml/v3"
+
+	"github.com/crdloom/crdloom/internal/apiserver"
 )
 
 // checkAsServerWould warns of what an API server refuses though its meaning is
@@ -23,6 +27,8 @@ func (r *reader) checkAsServerWould(n *Node, shape *shaping, at *yaml.Node) {
 	}
 	if n.Default != nil && !n.admits(n.Default[0]) {
 		refuse("the default " + string(n.Default) + " for a value of type " + n.Type.String())
+	} else if fault := defaultFault(n); fault != "" {
+		refuse("the default " + string(n.Default) + ": " + fault)
 	}
 	if !n.IsConstrained() {
 		return
@@ -66,6 +72,16 @@ func (n *Node) admits(first byte) bool {
 	default:
 		return n.Type == Integer || n.Type == Number || n.Type == IntOrString
 	}
+}
+
+// defaultFault says why a default breaks its own schema's limits, or returns "".
+func defaultFault(n *Node) string {
+	isDefault := func(value json.RawMessage) bool { return bytes.Equal(value, n.Default) }
+	// Most defaults have no limits or are one of an enum, and a validator is slow to make.
+	if n.Default == nil || !n.IsConstrained() && n.Elem == nil && n.Properties == nil || slices.ContainsFunc(n.Enum, isDefault) {
+		return ""
+	}
+	return apiserver.DefaultFault(n.ValidationProps())
 }
 
 // patternErrors spares parsing the few patterns that schemas repeat thousands of times.
