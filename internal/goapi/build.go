@@ -101,7 +101,7 @@ func (b *builder) typeOf(node *schema.Node) *Type {
 	case schema.Boolean:
 		return Bool
 	case schema.Integer:
-		if node.Format == "int32" {
+		if node.IsInt32() {
 			return Int32
 		}
 		return Int64

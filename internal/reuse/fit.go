@@ -81,7 +81,7 @@ func fit(node *schema.Node, t reflect.Type) *obstacle {
 }
 
 func fitsInt32(node *schema.Node) bool {
-	return node.Format == "int32" ||
+	return node.IsInt32() ||
 		node.Minimum != nil && *node.Minimum >= math.MinInt32 && node.Maximum != nil && *node.Maximum <= math.MaxInt32
 }
 

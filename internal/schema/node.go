@@ -2,7 +2,9 @@ package schema
 
 import (
 	"encoding/json"
+	"math"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/crdloom/crdloom/internal/diag"
@@ -195,6 +197,19 @@ func (n *Node) StringEnum() []string {
 		}
 	}
 	return values
+}
+
+// IsInt32 reports whether the node has that format, and limits that agree with it.
+// controller-gen writes a uint32 as an int32 with a maximum of 4294967295, and
+// a server up to Kubernetes 1.34 stores such values.
+func (n *Node) IsInt32() bool {
+	isWider := func(value float64) bool { return value < math.MinInt32 || value > math.MaxInt32 }
+	namesWider := func(raw json.RawMessage) bool {
+		value, err := strconv.ParseFloat(string(raw), 64)
+		return err == nil && isWider(value)
+	}
+	return n.Type == Integer && n.Format == "int32" && (n.Minimum == nil || !isWider(*n.Minimum)) && (n.Maximum == nil || !isWider(*n.Maximum)) &&
+		!namesWider(n.Default) && !slices.ContainsFunc(n.Enum, namesWider)
 }
 
 const quantityPattern = `^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$`

@@ -10,7 +10,8 @@ import (
 // with a warning comes out as it was understood.
 func (n *Node) Props() apiextensionsv1.JSONSchemaProps { return n.props(true) }
 
-// ValidationProps is Props without descriptions, titles and examples.
+// ValidationProps is Props without descriptions, titles and examples, and without
+// a format of int32 that the limits contradict.
 func (n *Node) ValidationProps() apiextensionsv1.JSONSchemaProps { return n.props(false) }
 
 func (n *Node) props(withDocs bool) apiextensionsv1.JSONSchemaProps {
@@ -47,6 +48,9 @@ func (n *Node) props(withDocs bool) apiextensionsv1.JSONSchemaProps {
 		if n.DocsURL != "" || n.DocsAbout != "" {
 			props.ExternalDocs = &apiextensionsv1.ExternalDocumentation{URL: n.DocsURL, Description: n.DocsAbout}
 		}
+	} else if n.Type == Integer && n.Format == "int32" && !n.IsInt32() {
+		// Kubernetes' current validator would refuse every value.
+		props.Format = ""
 	}
 	if n.PreserveUnknownFields || n.keepsUnknownImplicitly() {
 		props.XPreserveUnknownFields = new(true)

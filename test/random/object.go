@@ -28,6 +28,9 @@ func (s *Source) value(node *schema.Node, depth int) any {
 	case schema.Boolean:
 		return s.oneIn(2)
 	case schema.Integer:
+		if node.Maximum != nil && *node.Maximum == math.MaxUint32 {
+			return int64(math.MaxUint32)
+		}
 		if node.Format == "int32" {
 			return pick[int64](s, 0, 0, 1, math.MinInt32, math.MaxInt32)
 		}

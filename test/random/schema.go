@@ -4,6 +4,7 @@ package random
 
 import (
 	"encoding/json"
+	"math"
 	"math/rand/v2"
 	"strings"
 
@@ -152,6 +153,7 @@ func (s *Source) leaf() Props {
 	text := Props{Type: "string"}
 	return pick(s,
 		Props{Type: "boolean"}, Props{Type: "integer"}, Props{Type: "integer", Format: "int32"}, Props{Type: "number"}, text,
+		Props{Type: "integer", Format: "int32", Maximum: new(float64(math.MaxUint32))},
 		Props{Type: "string", MinLength: new(int64(1))}, Props{Type: "string", Format: "date-time"}, Props{Type: "string", Format: "byte"},
 		s.enum(), s.enum(), Props{XIntOrString: true}, Props{XIntOrString: true, Pattern: quantityPattern},
 		Props{XPreserveUnknownFields: new(true)}, Props{Type: "object", XPreserveUnknownFields: new(true)}, Props{Type: "object"},

@@ -27,6 +27,11 @@ func TestFieldTypes(t *testing.T) {
 	for _, test := range []struct{ required, schema, want string }{
 		{"x", `{type: integer}`, `int64 json:"x"`},
 		{"", `{type: integer, format: int32}`, `*int32 json:"x,omitempty"`},
+		{"", `{type: integer, format: int32, minimum: -2147483648, maximum: 2147483647}`, `*int32 json:"x,omitempty"`},
+		{"", `{type: integer, format: int32, maximum: 4294967295}`, `*int64 json:"x,omitempty"`},
+		{"", `{type: integer, format: int32, minimum: -2147483649}`, `*int64 json:"x,omitempty"`},
+		{"", `{type: integer, format: int32, default: 3000000000}`, `*int64 json:"x,omitempty"`},
+		{"", `{type: integer, format: int32, enum: [1, 3000000000]}`, `*int64 json:"x,omitempty"`},
 		{"x", `{type: boolean, default: true}`, `*bool json:"x,omitempty"`},
 		{"", `{type: array, items: {type: number, nullable: true}}`, `[]*float64 json:"x,omitzero"`},
 		{"", `{type: object, additionalProperties: ` + aStruct + `}`, `map[string]WidgetX json:"x,omitzero"`},

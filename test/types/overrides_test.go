@@ -15,7 +15,7 @@ import (
 var meter = withSpec("Meter", `
 	port: {x-kubernetes-int-or-string: true}, shouted: {type: string, format: date-time}, exact: {type: string, format: date-time},
 	times: {type: array, items: {type: string, format: date-time}}, ratio: {type: number}, cert: {type: string, format: byte},
-	podIP: `+text+`, podIp: `+text+`, oidcUrl: `+text+`, mode: {type: string, enum: [a, A]}, custom: `+aStruct)
+	count: {type: integer, format: int32}, podIP: `+text+`, podIp: `+text+`, oidcUrl: `+text+`, mode: {type: string, enum: [a, A]}, custom: `+aStruct)
 
 // Each stated limit of Kubernetes' types has an override that lifts it.
 func TestOverrides(t *testing.T) {
@@ -27,6 +27,7 @@ groups: [{name: example.com, folder: short}]
 overrides:
 - {kind: Meter, name: Gauge}
 - {kind: Meter, path: spec.port, type: apiextensionsv1.JSON}
+- {kind: Meter, path: spec.count, type: int64}
 - {kind: Meter, path: spec.shouted, type: string}
 - {kind: Meter, path: "spec.times[]", type: string}
 - {kind: Meter, path: spec.exact, type: metav1.MicroTime}
@@ -47,7 +48,7 @@ func main() {
 }`)
 	module.Gen("types", "crd.yaml", "-o", "api", "--config", "crdloom.yaml")
 	module.CheckFormat("api")
-	object := `{"metadata":{},"spec":{"cert":"aGVsbG9=","custom":{"a":"b"},"exact":"2024-01-01T00:00:00.123456Z","port":4294967296,` +
+	object := `{"metadata":{},"spec":{"cert":"aGVsbG9=","count":4294967296,"custom":{"a":"b"},"exact":"2024-01-01T00:00:00.123456Z","port":4294967296,` +
 		`"ratio":9007199254740993,"shouted":"2024-01-01t00:00:00z","times":["0001-01-01T00:00:00Z"]}}`
 	if got := strings.TrimSpace(module.Go("run", ".", object).Stdout); got != object {
 		t.Errorf("got  %s\nwant %s", got, object)
