@@ -136,6 +136,9 @@ func (s *session) typesOptions(at diag.Position, types TypesOptions, fallbackMod
 		Markers:    types.Markers == nil || *types.Markers,
 		Clients:    types.Clients, ReuseK8s: types.ReuseK8s, Validation: types.Validation, ShareTypes: types.ShareTypes,
 	}
+	if options.Clients && options.Crossplane == "v1" && types.Dir != "" {
+		s.diags.Warnf(at, "--clients needs client-go v0.37, and the runtime of --crossplane v1 an older one, so the output may not build; use --crossplane v2 or none")
+	}
 	options.Conversion = *cmp.Or(types.Conversion, new(options.Crossplane != "none"))
 	if types.Dir != "" {
 		options.RootPackage = gomod.PackageName(types.Dir)

@@ -140,7 +140,12 @@ func (n *Needs) line() line {
 	if n.crossplane != "" {
 		return crossplaneLines[n.crossplane]
 	}
-	return currentLine
+	needed := currentLine
+	// code-generator writes for the client-go of its own release.
+	if n.imports["k8s.io/client-go/gentype"] {
+		needed.oldest = semver.MajorMinor(needed.release) + ".0"
+	}
+	return needed
 }
 
 // versions returns the version of each known module that suits this go.mod.

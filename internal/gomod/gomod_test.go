@@ -73,6 +73,10 @@ func TestGoGet(t *testing.T) {
 			requires: "github.com/crossplane/upjet v1.11.0\nk8s.io/apimachinery v0.37.2\nk8s.io/api v0.37.2\nk8s.io/client-go v0.37.2\nk8s.io/apiextensions-apiserver v0.37.2",
 			want:     "github.com/crossplane/upjet/v2@v2.5.1",
 		},
+		{
+			name: "clients need their own release", requires: "k8s.io/apimachinery v0.35.1\nk8s.io/client-go v0.35.1", imports: meta + " k8s.io/client-go/gentype",
+			want: "k8s.io/apimachinery@v0.37.2 k8s.io/client-go@v0.37.2",
+		},
 		{name: "an override's package", imports: "example.org/money", want: " "},
 	} {
 		t.Run(c.name, func(t *testing.T) {

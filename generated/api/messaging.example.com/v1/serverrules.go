@@ -128,7 +128,7 @@ func (r *serverRules) validate(object runtime.Object) field.ErrorList {
 		metavalidation.ValidateObjectMetaAccessor(created, r.namespaced, metavalidation.NameIsDNSSubdomain, field.NewPath("metadata")),
 		schemavalidation.ValidateCustomResource(nil, content, r.values),
 		r.validateScale(content),
-		objectmeta.Validate(ctx, nil, content, r.structural, false),
+		validateEmbedded(ctx, content, r.structural),
 		listtype.ValidateListSetsAndMaps(nil, r.structural, content),
 	)
 	switch rules := r.cel(); {
@@ -140,6 +140,18 @@ func (r *serverRules) validate(object runtime.Object) field.ErrorList {
 	default:
 		broken, _ := rules.Validate(ctx, nil, r.structural, content, nil, celconfig.RuntimeCELCostBudget)
 		return append(errs, broken...)
+	}
+}
+
+// validateEmbedded calls objectmeta.Validate, which takes a context only from Kubernetes 1.37 on.
+func validateEmbedded(ctx context.Context, object any, structural *structuralschema.Structural) field.ErrorList {
+	switch validate := any(objectmeta.Validate).(type) {
+	case func(context.Context, *field.Path, any, *structuralschema.Structural, bool) field.ErrorList:
+		return validate(ctx, nil, object, structural, false)
+	case func(*field.Path, any, *structuralschema.Structural, bool) field.ErrorList:
+		return validate(nil, object, structural, false)
+	default:
+		return field.ErrorList{field.InternalError(nil, fmt.Errorf("cannot call a %T; generate this package with a newer crdloom", validate))}
 	}
 }
 

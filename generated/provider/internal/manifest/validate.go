@@ -4,6 +4,7 @@ package manifest
 
 import (
 	"context"
+	"fmt"
 	"maps"
 	"math"
 	"slices"
@@ -118,13 +119,25 @@ func (v *validator) validateWhole(ctx context.Context, at *field.Path, value any
 	}
 	errs := slices.Concat(
 		validation.ValidateCustomResource(nil, object, openAPI),
-		objectmeta.Validate(ctx, nil, object, structural, false),
+		validateEmbedded(ctx, object, structural),
 		listtype.ValidateListSetsAndMaps(nil, structural, object))
 	if slices.ContainsFunc(errs, blocksRules) {
 		return errs
 	}
 	broken, _ := v.rules().Validate(ctx, at, v.structural, value, nil, celconfig.RuntimeCELCostBudget)
 	return append(errs, broken...)
+}
+
+// validateEmbedded calls objectmeta.Validate, which takes a context only from Kubernetes 1.37 on.
+func validateEmbedded(ctx context.Context, object any, structural *structuralschema.Structural) field.ErrorList {
+	switch validate := any(objectmeta.Validate).(type) {
+	case func(context.Context, *field.Path, any, *structuralschema.Structural, bool) field.ErrorList:
+		return validate(ctx, nil, object, structural, false)
+	case func(*field.Path, any, *structuralschema.Structural, bool) field.ErrorList:
+		return validate(nil, object, structural, false)
+	default:
+		return field.ErrorList{field.InternalError(nil, fmt.Errorf("cannot call a %T; generate this package with a newer crdloom", validate))}
+	}
 }
 
 // blocksRules finds the errors after which a server runs no CEL rule.
