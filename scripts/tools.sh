@@ -14,18 +14,18 @@ from_conda_forge() {
 	[ -d "$prefix/conda-meta" ] && action=install
 	[ "$action" = create ] && [ -e "$prefix" ] && return 1
 	"$installer" "$action" --yes --quiet --prefix "$prefix" --override-channels --channel conda-forge \
-		'kubernetes-server=1.34' etcd opentofu terraform 'golangci-lint>=2'
+		'kubernetes-server=1.34' etcd opentofu terraform 'golangci-lint=2.12'
 }
 
 from_go() {
 	mkdir -p "$bin"
 	if ! has kube-apiserver || ! has etcd; then
 		local assets
-		assets=$(go run sigs.k8s.io/controller-runtime/tools/setup-envtest@latest use 1.34.x -p path --bin-dir "$prefix/envtest") &&
+		assets=$(go run sigs.k8s.io/controller-runtime/tools/setup-envtest@v0.25.2 use 1.34.x -p path --bin-dir "$prefix/envtest") &&
 			ln -sf "$assets/kube-apiserver" "$assets/etcd" "$bin/"
 	fi
 	if [ "${1:-}" = lint ] && ! has golangci-lint; then
-		GOBIN=$bin go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@latest
+		GOBIN=$bin go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.12.2
 	fi
 }
 
