@@ -93,9 +93,12 @@ func TestMake(t *testing.T) {
 }
 
 func TestMakeMeetsARuleOnTheName(t *testing.T) {
-	object := valid(t, kindOf(t, `{type: object, x-kubernetes-validations: [{rule: "self.metadata.name == 'cluster'"}]}`))
-	if want := map[string]any{"name": "cluster"}; !reflect.DeepEqual(object["metadata"], want) {
-		t.Errorf("the metadata is %v", object["metadata"])
+	// The shortest match of the pattern is no valid name.
+	for rule, name := range map[string]string{" == 'cluster'": "cluster", ".matches('^(disk|nfs)?[.]example$')": "disk.example"} {
+		object := valid(t, kindOf(t, `{type: object, x-kubernetes-validations: [{rule: "self.metadata.name`+rule+`"}]}`))
+		if want := map[string]any{"name": name}; !reflect.DeepEqual(object["metadata"], want) {
+			t.Errorf("%s: the metadata is %v", rule, object["metadata"])
+		}
 	}
 }
 

@@ -175,7 +175,7 @@ func textAlternatives(rule string, texts []string, numbers []int64) []string {
 	}
 	for _, text := range texts {
 		if strings.Contains(rule, "matches(") {
-			found = append(found, matching(text, 1, 0))
+			found = append(found, matching(text, 1, 0), matchingInFull(text))
 		}
 		if strings.Contains(rule, "startsWith(") {
 			found = append(found, text+"example")

@@ -133,9 +133,21 @@ func matching(pattern string, wanted, pick int) string {
 	return string(longer.runes)
 }
 
+// matchingInFull spells a string that has each optional part of a pattern once.
+func matchingInFull(pattern string) string {
+	parsed, err := syntax.Parse(pattern, syntax.Perl)
+	if err != nil {
+		return ""
+	}
+	full := speller{inFull: true}
+	full.spell(parsed)
+	return string(full.runes)
+}
+
 type speller struct {
-	runes []rune
-	pick  int
+	runes  []rune
+	pick   int
+	inFull bool
 	// spare is how many more runes optional parts should add.
 	spare int
 }
@@ -172,6 +184,9 @@ func (s *speller) spell(re *syntax.Regexp) {
 }
 
 func (s *speller) repeat(re *syntax.Regexp, least, most int) {
+	if s.inFull && most != 0 {
+		least = max(least, 1)
+	}
 	for range least {
 		s.spell(re)
 	}
