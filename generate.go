@@ -98,9 +98,11 @@ func (s *session) generator(ctx context.Context, t target) generator {
 	}
 }
 
-// missingModules gives one go get line for each go.mod that needs one.
+// missingModules gives one go get line for each go.mod that needs one, and warns
+// of a k8s.io/api that may be too old.
 func missingModules(targets []target, generated []output.Target) []Diagnostic {
 	needs, modules := map[string]*gomod.Needs{}, map[string]*gomod.Module{}
+	var notes []Diagnostic
 	for i, t := range targets {
 		// With --module, a go.mod that cannot be read is no fault.
 		module, _ := gomod.Enclosing(generated[i].Dir)
@@ -114,9 +116,12 @@ func missingModules(targets []target, generated []output.Target) []Diagnostic {
 		if t.types != nil {
 			crossplane = t.types.Crossplane
 		}
+		if has, matched := module.OlderAPI(); has != "" && t.types != nil && t.types.ReuseK8s {
+			message := "--reuse-k8s matches the types of k8s.io/api " + matched + "; those of " + has + " drop the fields that a newer CRD has"
+			notes = append(notes, Diagnostic{Severity: SeverityWarning, File: module.File, Message: message})
+		}
 		needs[module.File].Add(generated[i].Files, module.ImportPath, crossplane)
 	}
-	var notes []Diagnostic
 	for _, file := range slices.Sorted(maps.Keys(modules)) {
 		if command := needs[file].GoGet(modules[file]); command != "" {
 			message := file + " lacks modules that the output needs; in its folder, run:\n  " + command

@@ -172,6 +172,16 @@ func (n *Needs) versions(m *Module) map[string]string {
 	return versions
 }
 
+// OlderAPI returns the module's version of k8s.io/api if it is older than the
+// release that --reuse-k8s matches, and else "".
+func (m *Module) OlderAPI() (has, matched string) {
+	const api = "k8s.io/api"
+	if matched = semver.MajorMinor(currentLine.release); m.isBehind(api, matched+".0") {
+		return m.requires[api], matched
+	}
+	return "", matched
+}
+
 // isBehind passes over v0.0.0, which stands in for a replaced module.
 func (m *Module) isBehind(module, version string) bool {
 	required := m.requires[module]

@@ -65,15 +65,11 @@ func cause(err error) error {
 
 // named lists a folder, or takes a file whatever it is called.
 func (r resolver) named(ctx context.Context, name, subpath string) ([]entry, error) {
-	file, err := os.Open(name)
+	file, info, err := openFile(name)
 	if err != nil {
-		return nil, cause(err)
+		return nil, err
 	}
 	defer file.Close()
-	info, err := file.Stat()
-	if err != nil {
-		return nil, cause(err)
-	}
 	var content []byte
 	switch {
 	case info.IsDir():
@@ -116,16 +112,24 @@ func localEntry(name, resolved string) entry {
 	return entry{path: filepath.ToSlash(resolved), File: File{Name: name, Path: name, Read: func() ([]byte, error) { return readFile(name) }}}
 }
 
-func readFile(name string) ([]byte, error) {
+func openFile(name string) (*os.File, fs.FileInfo, error) {
 	file, err := os.Open(name)
 	if err != nil {
-		return nil, cause(err)
+		return nil, nil, cause(err)
 	}
-	defer file.Close()
 	info, err := file.Stat()
 	if err != nil {
-		return nil, cause(err)
+		return nil, nil, errors.Join(cause(err), file.Close())
 	}
+	return file, info, nil
+}
+
+func readFile(name string) ([]byte, error) {
+	file, info, err := openFile(name)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
 	content, err := readSized(file, info.Size())
 	return content, cause(err)
 }
