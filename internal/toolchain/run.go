@@ -3,7 +3,6 @@ package toolchain
 import (
 	"bytes"
 	"context"
-	"crypto/sha256"
 	"fmt"
 	"os"
 	"os/exec"
@@ -12,7 +11,9 @@ import (
 	"runtime"
 	"slices"
 	"strings"
+	"syscall"
 
+	"github.com/crdloom/crdloom/internal/cache"
 	"github.com/crdloom/crdloom/internal/emit"
 	"github.com/crdloom/crdloom/templates"
 )
@@ -31,42 +32,34 @@ func (m *Module) Driver(ctx context.Context, name string, files ...emit.File) (s
 	if err != nil {
 		return "", explain(err)
 	}
-	key := sha256.New()
-	fmt.Fprintf(key, "%q %q", release, templates.ToolchainGoMod)
+	sources := fmt.Appendf(nil, "%q %q", release, templates.ToolchainGoMod)
 	for _, file := range files {
-		fmt.Fprintf(key, " %q %q", file.Path, file.Content)
+		sources = fmt.Appendf(sources, " %q %q", file.Path, file.Content)
 	}
-	cached := filepath.Join(m.cacheDir, "toolchain", executable(fmt.Sprintf("%s-%x", name, key.Sum(nil)[:12])))
-	if _, err := exec.LookPath(cached); err == nil {
-		return cached, nil
+	store, key := cache.Store[[]byte]{Dir: filepath.Join(m.cacheDir, "toolchain"), Limit: cache.DefaultLimit}, cache.Sum(sources)
+	if content := store.Load(key); content != nil {
+		return m.install(name, content)
 	}
 	program, err := m.Build(ctx, folder)
-	if err == nil {
-		// A cache that cannot be written only makes the next run slower.
-		_ = keep(program, cached)
+	if err != nil {
+		return "", err
 	}
-	return program, err
+	// A program that is not kept only makes the next run slower.
+	if content, err := os.ReadFile(program); err == nil {
+		store.Save(key, content)
+	}
+	return program, nil
 }
 
-// keep copies a program so that no other run sees half of it.
-func keep(program, target string) error {
-	content, err := os.ReadFile(program)
-	if err != nil {
-		return err
+func (m *Module) install(name string, content []byte) (string, error) {
+	// A process that forked meanwhile would hold the file open, and keep it from running.
+	syscall.ForkLock.RLock()
+	defer syscall.ForkLock.RUnlock()
+	program := filepath.Join(m.Dir, executable("_cached-"+name))
+	if err := os.WriteFile(program, content, 0o755); err != nil {
+		return "", fmt.Errorf("writing to the scratch folder: %w", err)
 	}
-	if err := os.MkdirAll(filepath.Dir(target), 0o755); err != nil {
-		return err
-	}
-	staging, err := os.MkdirTemp(filepath.Dir(target), "partial-")
-	if err != nil {
-		return err
-	}
-	defer os.RemoveAll(staging)
-	staged := filepath.Join(staging, "program")
-	if err := os.WriteFile(staged, content, 0o755); err != nil {
-		return err
-	}
-	return os.Rename(staged, target)
+	return program, nil
 }
 
 // Build builds the main package in a folder of the module, and returns the

@@ -67,13 +67,19 @@ func TestDriverIgnoresTheUsersSettingsAndIsCached(t *testing.T) {
 	t.Setenv("GOWORK", filepath.Join(t.TempDir(), "go.work"))
 	t.Setenv("GOOS", "plan9")
 	cacheDir := t.TempDir()
-	for run, word := range []string{"one", "one", "two"} {
+	for run, word := range []string{"one", "one", "one", "two"} {
+		if run == 2 {
+			records, _ := filepath.Glob(filepath.Join(cacheDir, "*", "*"))
+			if len(records) != 1 || os.Truncate(records[0], 1000) != nil {
+				t.Fatalf("cannot damage the cache, which has %v", records)
+			}
+		}
 		module := newModule(t, cacheDir)
 		program, err := module.Driver(t.Context(), "say", mainFile(`import "os"; func main() { os.Stdout.WriteString("`+word+`") }`))
 		if err != nil {
 			t.Fatal(err)
 		}
-		if isCached := strings.HasPrefix(program, cacheDir); isCached != (run == 1) {
+		if isCached := strings.Contains(filepath.Base(program), "cached"); isCached != (run == 1) {
 			t.Errorf("run %d used %s", run, program)
 		}
 		if said, err := module.Run(t.Context(), nil, program); err != nil || string(said) != word {
