@@ -80,6 +80,7 @@ func (s *session) generator(ctx context.Context, t target) generator {
 		return func(job *pipeline.Job) []emit.File { return job.Types(ctx, options) }
 	case t.terraform != nil:
 		options := pipeline.TerraformOptions{
+			Dir:        t.terraform.Dir,
 			ImportPath: s.importPath(t.pos, t.terraform.Dir, t.terraform.Module, ""),
 			Provider:   cmp.Or(t.terraform.Provider, defaultProvider),
 		}
@@ -87,6 +88,7 @@ func (s *session) generator(ctx context.Context, t target) generator {
 	default:
 		_, provider := s.companions(t.selection)
 		options := pipeline.DocsOptions{
+			Dir:      t.docs.Dir,
 			Format:   s.choice("format", t.docs.Format, "html", "markdown"),
 			Types:    s.unwrittenTypes(t.docs.Types, t.selection),
 			Provider: cmp.Or(t.docs.Provider, provider, defaultProvider),

@@ -2,16 +2,19 @@ package pipeline
 
 import (
 	"context"
+	"fmt"
 	"slices"
 	"strings"
 	"sync"
 
 	"go.yaml.in/yaml/v3"
 
+	"github.com/crdloom/crdloom/internal/cache"
 	"github.com/crdloom/crdloom/internal/diag"
 	"github.com/crdloom/crdloom/internal/emit"
 	"github.com/crdloom/crdloom/internal/emit/docs"
 	"github.com/crdloom/crdloom/internal/managed"
+	"github.com/crdloom/crdloom/internal/parallel"
 	"github.com/crdloom/crdloom/internal/provider"
 	"github.com/crdloom/crdloom/internal/schema"
 	"github.com/crdloom/crdloom/internal/source"
@@ -21,10 +24,12 @@ import (
 
 // DocsOptions are the settings of gen docs.
 type DocsOptions struct {
+	// Dir is the target's folder.
+	Dir string
 	// Format is "html" or "markdown".
 	Format string
 	// Examples hold the user's own manifests.
-	Examples []source.File
+	Examples []source.File `json:"-"`
 	// Types and Provider say how fields are spelled in Go and in Terraform.
 	Types    TypesOptions
 	Provider string
@@ -32,6 +37,21 @@ type DocsOptions struct {
 
 // Docs returns the files of gen docs.
 func (j *Job) Docs(ctx context.Context, options DocsOptions) []emit.File {
+	examples := parallel.Map(options.Examples, func(file source.File) string {
+		content, err := file.Read()
+		return fmt.Sprint(file.Name, cache.FingerprintOf(content), err)
+	})
+	return j.files(ctx, target{
+		dir: options.Dir, settings: []any{options, examples},
+		generate: func(ctx context.Context, job *Job, _ bool) targetOutput {
+			return targetOutput{common: job.generateDocs(ctx, options)}
+		},
+		// Pages link to other groups' fields, and search spans them all.
+		needsAllGroups: func([]outline, bool) bool { return true },
+	})
+}
+
+func (j *Job) generateDocs(ctx context.Context, options DocsOptions) []emit.File {
 	// Pages show no markers.
 	options.Types.Markers = false
 	groups := j.Model(options.Types)
@@ -51,9 +71,7 @@ func (j *Job) Docs(ctx context.Context, options DocsOptions) []emit.File {
 		Diags:      j.Diags,
 		PageDone:   j.counter("generating", len(slices.Collect(j.API().Kinds()))),
 	}.Files(ctx)
-	if err := ctx.Err(); err != nil {
-		j.Diags.Errorf(diag.Position{}, "stopped: %v", err)
-	}
+	j.stopped(ctx)
 	return files
 }
 

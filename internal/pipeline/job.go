@@ -28,6 +28,8 @@ type Job struct {
 
 	load sync.Once
 	api  *schema.API
+	// parsed has the files that cached runs have had to parse, by name, for the next target.
+	parsed map[string]parsedFile
 }
 
 // API returns the model of the inputs, which are read on the first call.

@@ -24,7 +24,8 @@ type parsedFile struct {
 	fingerprint cache.Fingerprint
 	kinds       []*schema.Kind
 	// others has the kind of every document that defines none.
-	others []string
+	others      []string
+	diagnostics []diag.Diagnostic
 }
 
 func (j *Job) parseFiles(files []source.File) []parsedFile {
@@ -33,10 +34,9 @@ func (j *Job) parseFiles(files []source.File) []parsedFile {
 		defer step()
 		content, err := file.Read()
 		if err != nil {
-			j.Diags.Errorf(diag.Position{File: file.Name}, "%v", err)
-			return parsedFile{}
+			return parsedFile{diagnostics: []diag.Diagnostic{{Severity: diag.Error, Position: diag.Position{File: file.Name}, Message: err.Error()}}}
 		}
-		return parseFile(file.Name, content, j.Diags)
+		return parseFile(file.Name, content)
 	})
 }
 
@@ -46,6 +46,7 @@ func (j *Job) merge(parsed []parsedFile, known []schema.Names) *schema.API {
 	var all parsedFile
 	for _, file := range parsed {
 		all.kinds, all.others = append(all.kinds, file.kinds...), append(all.others, file.others...)
+		j.Diags.Add(file.diagnostics...)
 	}
 	api := schema.Merge(all.kinds, j.Filter, j.Diags)
 	if known != nil {
@@ -60,9 +61,9 @@ func (j *Job) merge(parsed []parsedFile, known []schema.Names) *schema.API {
 	return api
 }
 
-func parseFile(name string, content []byte, diags *diag.List) parsedFile {
+func parseFile(name string, content []byte) parsedFile {
 	var mu sync.Mutex
-	parsed := parsedFile{fingerprint: cache.FingerprintOf(content)}
+	parsed, diags := parsedFile{fingerprint: cache.FingerprintOf(content)}, new(diag.List)
 	source.Documents(name, content, diags, func(document *yaml.Node) {
 		var kinds []*schema.Kind
 		var others []string
@@ -78,6 +79,7 @@ func parseFile(name string, content []byte, diags *diag.List) parsedFile {
 		defer mu.Unlock()
 		parsed.kinds, parsed.others = append(parsed.kinds, kinds...), append(parsed.others, others...)
 	})
+	parsed.diagnostics = diags.Sorted()
 	return parsed
 }
 

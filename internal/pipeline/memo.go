@@ -17,7 +17,7 @@ import (
 	"github.com/crdloom/crdloom/internal/schema"
 )
 
-// memo is what the cache keeps of a run of gen types. It holds fingerprints, never
+// memo is what the cache keeps of a run. It holds fingerprints, never
 // content: a file counts as unchanged only if the one on disk has the same.
 type memo struct {
 	Inputs map[string]inputMemo
@@ -36,7 +36,7 @@ type inputMemo struct {
 // outline is all that the common files take from a kind.
 type outline struct {
 	schema.Names
-	HasStatus, HasScale bool
+	Served, HasStatus, HasScale bool
 }
 
 type groupMemo struct {
@@ -53,12 +53,12 @@ type fileMemo struct {
 }
 
 // memoKey reports false where there is no cache to use.
-func (j *Job) memoKey(options TypesOptions) (cache.Digest, bool) {
-	if j.CacheDir == "" || options.Dir == "" {
+func (j *Job) memoKey(t target) (cache.Digest, bool) {
+	if j.CacheDir == "" || t.dir == "" {
 		return cache.Digest{}, false
 	}
 	build, identified := cache.Build()
-	dir, err := filepath.Abs(options.Dir)
+	dir, err := filepath.Abs(t.dir)
 	if !identified || err != nil {
 		return cache.Digest{}, false
 	}
@@ -70,14 +70,14 @@ func (j *Job) memoKey(options TypesOptions) (cache.Digest, bool) {
 		}
 		extras = append(extras, cache.Sum(content))
 	}
-	settings, err := json.Marshal([]any{build, dir, options, j.Filter, j.Config, extras})
+	settings, err := json.Marshal([]any{build, dir, t.settings, j.Filter, j.Config, extras})
 	return cache.Sum(settings), err == nil
 }
 
 func rememberInput(parsed parsedFile) inputMemo {
 	input := inputMemo{Fingerprint: parsed.fingerprint}
 	for _, kind := range parsed.kinds {
-		input.Kinds = append(input.Kinds, outline{kind.Names, kind.HasStatusSubresource, kind.Scale != nil})
+		input.Kinds = append(input.Kinds, outline{kind.Names, kind.Served, kind.HasStatusSubresource, kind.Scale != nil})
 	}
 	return input
 }

@@ -16,10 +16,8 @@ import (
 
 // rerun is one attempt to generate only what has changed, in the inputs or on disk.
 type rerun struct {
-	job     *Job
-	options TypesOptions
-	// reader parses inputs, and holds what is said of them meanwhile.
-	reader    *Job
+	job       *Job
+	target    target
 	old, next memo
 	parsed    map[string]parsedFile
 	// intact has the old files that are on disk as they were generated, by path.
@@ -27,15 +25,15 @@ type rerun struct {
 	stale  staleness
 }
 
-// cachedTypes returns what Types would, or reports that there is no cache to use.
-func (j *Job) cachedTypes(ctx context.Context, options TypesOptions) ([]emit.File, bool) {
-	key, keyed := j.memoKey(options)
+// cachedFiles returns a target's files, or reports that there is no cache to use.
+func (j *Job) cachedFiles(ctx context.Context, t target) ([]emit.File, bool) {
+	key, keyed := j.memoKey(t)
 	if !keyed || j.Diags.HasErrors() {
 		return nil, false
 	}
 	store := cache.Store[memo]{Dir: j.CacheDir, Limit: cache.DefaultLimit}
 	r := &rerun{
-		job: j, options: options, reader: j.branch(),
+		job: j, target: t,
 		old: store.Load(key), next: memo{Inputs: map[string]inputMemo{}},
 		parsed: map[string]parsedFile{}, intact: map[string]emit.File{}, stale: staleness{parts: map[part]bool{}},
 	}
@@ -44,7 +42,7 @@ func (j *Job) cachedTypes(ctx context.Context, options TypesOptions) ([]emit.Fil
 	}
 	r.checkOutput()
 
-	var made typesOutput
+	var made targetOutput
 	if len(r.parsed) == 0 && len(r.next.Inputs) == len(r.old.Inputs) && r.stale.isEmpty() {
 		r.next = r.old
 	} else {
@@ -97,9 +95,19 @@ func hasFingerprint(file source.File, fingerprint cache.Fingerprint) bool {
 }
 
 func (r *rerun) parse(files []source.File) {
-	for i, parsed := range r.reader.parseFiles(files) {
-		input := rememberInput(parsed)
-		r.parsed[files[i].Name], r.next.Inputs[files[i].Name] = parsed, input
+	if r.job.parsed == nil {
+		r.job.parsed = map[string]parsedFile{}
+	}
+	unread := slices.DeleteFunc(slices.Clone(files), func(file source.File) bool {
+		_, isParsed := r.job.parsed[file.Name]
+		return isParsed
+	})
+	for i, parsed := range r.job.parseFiles(unread) {
+		r.job.parsed[unread[i].Name] = parsed
+	}
+	for _, file := range files {
+		input := rememberInput(r.job.parsed[file.Name])
+		r.parsed[file.Name], r.next.Inputs[file.Name] = r.job.parsed[file.Name], input
 		r.stale.markKinds(input.Kinds)
 	}
 }
@@ -129,7 +137,7 @@ func (r *rerun) checkOutput() {
 // onDisk returns a file whose OnDisk says whether it is as remembered.
 func (r *rerun) onDisk(remembered fileMemo) emit.File {
 	file := emit.File{Path: remembered.Path, Kind: remembered.Kind, Imports: remembered.Imports}
-	path := filepath.Join(r.options.Dir, filepath.FromSlash(file.Path))
+	path := filepath.Join(r.target.dir, filepath.FromSlash(file.Path))
 	switch info, err := os.Lstat(path); {
 	case err != nil || !info.Mode().IsRegular():
 	case r.job.OmitUnchanged:
@@ -142,28 +150,24 @@ func (r *rerun) onDisk(remembered fileMemo) emit.File {
 }
 
 // regenerate makes what is stale, and more if that turns out not to stand alone.
-func (r *rerun) regenerate(ctx context.Context) (typesOutput, *diag.List) {
+func (r *rerun) regenerate(ctx context.Context) (targetOutput, *diag.List) {
 	for {
 		r.spreadStaleness()
 		fresh := r.job.branch()
-		fresh.Diags.Add(r.reader.Diags.Sorted()...)
 		fresh.load.Do(func() { fresh.api = fresh.merge(slices.Collect(maps.Values(r.parsed)), namesOf(r.next.outlines())) })
-		made := fresh.generateTypes(ctx, r.options, r.stale.common)
-		switch failed, parsedAll := fresh.Diags.HasErrors(), len(r.parsed) == len(r.job.Files); {
-		case failed && !parsedAll && ctx.Err() == nil:
+		made := r.target.generate(ctx, fresh, r.stale.common)
+		switch failed := fresh.Diags.HasErrors(); {
+		case failed && len(r.parsed) < len(r.job.Files) && ctx.Err() == nil:
 			// What looks like an error in some inputs may be none in all, and a run lists every error.
 			r.stale.everything = true
 		case failed || !r.markChangedFootprints(made):
-			if parsedAll {
-				r.job.load.Do(func() { r.job.api = fresh.api })
-			}
 			return made, fresh.Diags
 		}
 	}
 }
 
 // record makes the next memo of what was kept, what was made, and what was said of each input.
-func (r *rerun) record(made typesOutput, diags *diag.List) {
+func (r *rerun) record(made targetOutput, diags *diag.List) {
 	r.next.Groups = map[string]groupMemo{}
 	for name, group := range r.old.Groups {
 		if !r.stale.hasAll(name) {
@@ -172,16 +176,15 @@ func (r *rerun) record(made typesOutput, diags *diag.List) {
 		}
 	}
 	for _, group := range made.groups {
-		name := group.model.Schema.Name
-		next := r.next.Groups[name]
-		if r.stale.hasAll(name) {
+		next := r.next.Groups[group.name]
+		if r.stale.hasAll(group.name) {
 			next.Notes = group.notes
-			if r.splitsGroups() {
+			if r.target.splitsGroups {
 				next.Footprints = footprints(group.model)
 			}
 		}
 		next.Files = append(next.Files, rememberFiles(r.wanted(group))...)
-		r.next.Groups[name] = next
+		r.next.Groups[group.name] = next
 	}
 	if r.next.Common = r.old.Common; r.stale.common {
 		r.next.Common = rememberFiles(made.common)
@@ -199,7 +202,7 @@ func (r *rerun) record(made typesOutput, diags *diag.List) {
 
 // wanted leaves out the files of a package as a whole, where it was made of only some of its kinds.
 func (r *rerun) wanted(group groupOutput) []emit.File {
-	return slices.DeleteFunc(slices.Clone(group.files), func(file emit.File) bool { return !r.stale.has(group.model.Schema.Name, file.Kind) })
+	return slices.DeleteFunc(slices.Clone(group.files), func(file emit.File) bool { return !r.stale.has(group.name, file.Kind) })
 }
 
 func (r *rerun) repeatDiagnostics() {
@@ -213,7 +216,7 @@ func (r *rerun) repeatDiagnostics() {
 }
 
 // files returns all files of the next memo, as just made or else as found on disk.
-func (r *rerun) files(made typesOutput) []emit.File {
+func (r *rerun) files(made targetOutput) []emit.File {
 	files := slices.Clone(made.common)
 	for _, group := range made.groups {
 		files = append(files, r.wanted(group)...)

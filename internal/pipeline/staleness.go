@@ -35,14 +35,15 @@ func (s staleness) markKinds(kinds []outline) {
 func (r *rerun) spreadStaleness() {
 	old, next := r.old.outlines(), r.next.outlines()
 	r.stale.common = r.stale.common || !slices.Equal(old, next)
-	r.stale.everything = r.stale.everything || r.groupsDependOnEachOther()
+	r.stale.everything = r.stale.everything || r.target.needsAllGroups(next, r.stale.common)
+	r.stale.common = r.stale.common || r.stale.everything
 	for {
 		for _, stale := range slices.Collect(maps.Keys(r.stale.parts)) {
 			if r.stale.hasAll(stale.group) {
 				continue
 			}
 			kinds := namesIn(stale.group, next)
-			if !r.splitsGroups() || !slices.Equal(kinds, namesIn(stale.group, old)) || slices.ContainsFunc(kinds, r.isOverridden) {
+			if !r.target.splitsGroups || !slices.Equal(kinds, namesIn(stale.group, old)) || slices.ContainsFunc(kinds, r.isOverridden) {
 				r.stale.parts[part{group: stale.group}] = true
 				continue
 			}
@@ -62,20 +63,6 @@ func (r *rerun) spreadStaleness() {
 	}
 }
 
-// groupsDependOnEachOther reports whether one group cannot be made alone. The
-// clientset spans all groups; references and overrides look up kinds in others.
-func (r *rerun) groupsDependOnEachOther() bool {
-	readsFacts := r.options.Naming == "upjet" || runtimeFor(r.options) != nil
-	return r.stale.common && (r.options.Clients || readsFacts || len(r.job.Config.Overrides) > 0) ||
-		readsFacts && r.job.Config.Crossplane.NamesFields()
-}
-
-// splitsGroups reports whether a kind's files depend on no more than its goapi.Family,
-// and those of its package on no more than its types.Footprint.
-func (r *rerun) splitsGroups() bool {
-	return r.options.Naming != "upjet" && runtimeFor(r.options) == nil && !r.options.ShareTypes && !r.options.Clients
-}
-
 // isOverridden finds the kinds that the config may have given any other's names.
 func (r *rerun) isOverridden(kind schema.Names) bool {
 	return slices.ContainsFunc(r.job.Config.Overrides, func(override config.Override) bool { return kind.Matches(override.Kind) })
@@ -83,16 +70,15 @@ func (r *rerun) isOverridden(kind schema.Names) bool {
 
 // markChangedFootprints marks the groups that were made in part, and whose
 // other files that changes too. It reports whether there are any.
-func (r *rerun) markChangedFootprints(made typesOutput) bool {
+func (r *rerun) markChangedFootprints(made targetOutput) bool {
 	marked := false
 	for _, group := range made.groups {
-		name := group.model.Schema.Name
-		if r.stale.hasAll(name) {
+		if r.stale.hasAll(group.name) {
 			continue
 		}
 		for kind, footprint := range footprints(group.model) {
-			if footprint != r.old.Groups[name].Footprints[kind] {
-				r.stale.parts[part{group: name}], marked = true, true
+			if footprint != r.old.Groups[group.name].Footprints[kind] {
+				r.stale.parts[part{group: group.name}], marked = true, true
 			}
 		}
 	}

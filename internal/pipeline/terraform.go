@@ -18,7 +18,8 @@ import (
 
 // TerraformOptions are the settings of gen terraform.
 type TerraformOptions struct {
-	// ImportPath is that of the target's folder.
+	// Dir is the target's folder, and ImportPath its import path.
+	Dir        string
 	ImportPath string
 	// Provider starts the name of every data source.
 	Provider string
@@ -30,14 +31,37 @@ func (j *Job) Terraform(ctx context.Context, options TerraformOptions) []emit.Fi
 		j.Diags.Errorf(diag.Position{}, "%v", err)
 		return nil
 	}
+	return j.files(ctx, target{
+		dir: options.Dir, settings: options,
+		generate: func(ctx context.Context, job *Job, withCommon bool) targetOutput {
+			return job.generateTerraform(ctx, options, withCommon)
+		},
+		needsAllGroups: func(kinds []outline, withCommon bool) bool { return withCommon || groupsShareAPackage(kinds) },
+	})
+}
+
+// groupsShareAPackage finds groups such as a-b.io and a.b.io, which are one in snake case.
+func groupsShareAPackage(kinds []outline) bool {
+	groups := map[string]string{}
+	for _, kind := range kinds {
+		snake := tfapi.Snake(kind.Group)
+		if other, taken := groups[snake]; taken && other != kind.Group {
+			return true
+		}
+		groups[snake] = kind.Group
+	}
+	return false
+}
+
+func (j *Job) generateTerraform(ctx context.Context, options TerraformOptions, withCommon bool) (output targetOutput) {
 	api := j.API()
 	if j.Diags.HasErrors() {
-		return nil
+		return output
 	}
 	provider := tfapi.NewProvider(options.Provider, api)
 	if len(provider.Kinds) == 0 {
 		j.Diags.Errorf(diag.Position{}, "no selected version of any kind is served, so the provider would have no data source; set served: true on one")
-		return nil
+		return output
 	}
 	byFolder := map[string][]*schema.Kind{}
 	for _, kind := range provider.Kinds {
@@ -46,19 +70,19 @@ func (j *Job) Terraform(ctx context.Context, options TerraformOptions) []emit.Fi
 	}
 	speller := naming.NewSpeller(config.Values(j.Config.Initialisms)...)
 	step := j.counter("generating", len(byFolder))
-	files := parallel.FlatMap(slices.Sorted(maps.Keys(byFolder)), func(folder string) []emit.File {
+	output.groups = parallel.Map(slices.Sorted(maps.Keys(byFolder)), func(folder string) groupOutput {
 		defer step()
 		if ctx.Err() != nil {
-			return nil
+			return groupOutput{}
 		}
 		sources := parallel.Map(byFolder[folder], provider.DataSource)
 		docs := parallel.FlatMap(sources, func(source *tfapi.DataSource) []emit.File { return j.terraformDocs(provider, source) })
-		return append(terraform.Package(sources, options.ImportPath, speller), docs...)
+		return groupOutput{name: sources[0].Kind.Group, files: append(terraform.Package(sources, options.ImportPath, speller), docs...)}
 	})
-	if err := ctx.Err(); err != nil {
-		j.Diags.Errorf(diag.Position{}, "stopped: %v", err)
+	if !j.stopped(ctx) && withCommon {
+		output.common = terraform.Provider(provider, options.ImportPath)
 	}
-	return append(files, terraform.Provider(provider, options.ImportPath)...)
+	return output
 }
 
 func (j *Job) terraformDocs(provider *tfapi.Provider, source *tfapi.DataSource) []emit.File {

@@ -57,55 +57,36 @@ func (j *Job) Model(options TypesOptions) []*goapi.Group {
 
 // Types returns the files of gen types, sorted by path.
 func (j *Job) Types(ctx context.Context, options TypesOptions) []emit.File {
-	files, cached := j.cachedTypes(ctx, options)
-	if !cached {
-		output := j.generateTypes(ctx, options, true)
-		for _, group := range output.groups {
-			j.Diags.Add(group.notes...)
-		}
-		files = output.files()
-	}
-	slices.SortFunc(files, func(a, b emit.File) int { return strings.Compare(a.Path, b.Path) })
-	return files
+	readsFacts := options.Naming == "upjet" || runtimeFor(options) != nil
+	return j.files(ctx, target{
+		dir: options.Dir, settings: options,
+		generate: func(ctx context.Context, job *Job, withCommon bool) targetOutput {
+			return job.generateTypes(ctx, options, withCommon)
+		},
+		// The clientset spans all groups; references and overrides look up kinds in others.
+		needsAllGroups: func(_ []outline, withCommon bool) bool {
+			return withCommon && (options.Clients || readsFacts || len(j.Config.Overrides) > 0) || readsFacts && j.Config.Crossplane.NamesFields()
+		},
+		splitsGroups: !readsFacts && !options.ShareTypes && !options.Clients,
+	})
 }
 
-// typesOutput keeps apart what only one group's inputs decide, for the cache.
-type typesOutput struct {
-	groups []groupOutput
-	common []emit.File
-}
-
-type groupOutput struct {
-	model *goapi.Group
-	files []emit.File
-	// notes say what the config lacks. They stop nothing.
-	notes []diag.Diagnostic
-}
-
-func (o typesOutput) files() []emit.File {
-	files := slices.Clone(o.common)
-	for _, group := range o.groups {
-		files = append(files, group.files...)
-	}
-	return files
-}
-
-func (j *Job) generateTypes(ctx context.Context, options TypesOptions, withCommon bool) typesOutput {
+func (j *Job) generateTypes(ctx context.Context, options TypesOptions, withCommon bool) targetOutput {
 	if j.stopped(ctx) {
-		return typesOutput{}
+		return targetOutput{}
 	}
 	groups := j.Model(options)
 	if j.Diags.HasErrors() {
-		return typesOutput{}
+		return targetOutput{}
 	}
 	step := j.counter("generating", len(groups))
-	var output typesOutput
+	var output targetOutput
 	output.groups = parallel.Map(groups, func(group *goapi.Group) groupOutput {
 		defer step()
 		if j.stopped(ctx) {
 			return groupOutput{}
 		}
-		return groupOutput{model: group, files: j.groupFiles(group, options), notes: crossplaneNotes(group)}
+		return groupOutput{name: group.Schema.Name, model: group, files: j.groupFiles(group, options), notes: crossplaneNotes(group)}
 	})
 	if withCommon {
 		output.common = []emit.File{j.rootFile(options)}
@@ -115,14 +96,6 @@ func (j *Job) generateTypes(ctx context.Context, options TypesOptions, withCommo
 	}
 	j.stopped(ctx)
 	return output
-}
-
-// stopped records an error if the run was cancelled, since its output is then not whole.
-func (j *Job) stopped(ctx context.Context) bool {
-	if err := ctx.Err(); err != nil {
-		j.Diags.Errorf(diag.Position{}, "stopped: %v", err)
-	}
-	return ctx.Err() != nil
 }
 
 // rootFile needs only names, so the groups that the cache spares stay unread.

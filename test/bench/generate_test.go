@@ -39,36 +39,35 @@ func BenchmarkAgainstTheFloor(b *testing.B) {
 	}
 }
 
-// filesByGroupSize returns one file of each group, from the smallest to the largest.
-func filesByGroupSize(api *schema.API) []string {
-	files, nodes := map[string]string{}, map[string]int{}
+// filesBySize lists the files of an API, from the fewest fields to the most.
+func filesBySize(api *schema.API) []string {
+	nodes := map[string]int{}
 	for kind := range api.Kinds() {
-		files[kind.Group] = kind.Pos.File
-		kind.Schema.Walk(func(*schema.Node) bool { nodes[kind.Group]++; return true })
+		kind.Schema.Walk(func(*schema.Node) bool { nodes[kind.Pos.File]++; return true })
 	}
-	groups := slices.Sorted(maps.Keys(files))
-	slices.SortStableFunc(groups, func(a, b string) int { return nodes[a] - nodes[b] })
-	for i, group := range groups {
-		groups[i] = files[group]
-	}
-	return groups
+	files := slices.Sorted(maps.Keys(nodes))
+	slices.SortStableFunc(files, func(a, b string) int { return nodes[a] - nodes[b] })
+	return files
 }
 
 func BenchmarkCache(b *testing.B) {
-	for _, set := range []string{"catalog", "gcp"} {
+	for _, run := range []string{"catalog types", "gcp types", "gcp types --clients", "gcp types --naming=upjet --crossplane=v2", "gcp terraform", "gcp docs"} {
+		set, command, _ := strings.Cut(run, " ")
 		module := testenv.NewModule(b)
 		module.Copy(crds(b, set), "crds")
-		files := filesByGroupSize(roundtrip.Load(b, module.Path("crds")))
-		rerun := gen(b, module, "types", "crds", "-o", "out")
+		files := filesBySize(roundtrip.Load(b, module.Path("crds")))
+		with := func(flags ...string) job {
+			return gen(b, module, slices.Concat(strings.Fields(command), []string{"crds", "-o", "out"}, flags)...)
+		}
+		rerun, check := with(), with("--check")
 		rerun.once(b)
 		// The baseline has nothing to write either.
-		uncached := gen(b, module, "types", "crds", "-o", "out", "--no-cache").measure(b)
-		report := func(what string, run job) {
-			got := run.measure(b)
-			atLeast(set+": "+what+", against --no-cache", got, uncached, uncached.per(got), 10)
+		uncached := with("--no-cache").measure(b)
+		report := func(what string, j job) {
+			got := j.measure(b)
+			atLeast(run+": "+what+", against --no-cache", got, uncached, uncached.per(got), 10)
 		}
 		report("rerun", rerun)
-		check := gen(b, module, "types", "crds", "-o", "out", "--check")
 		report("--check", check)
 
 		edits := 0
@@ -83,11 +82,11 @@ func BenchmarkCache(b *testing.B) {
 			}
 		}
 		check.prepare, check.exitCode = edit(files[len(files)/2]), 1
-		report("--check, a CRD of the median group changed", check)
+		report("--check, the median CRD changed", check)
 		rerun.prepare = check.prepare
-		report("rerun, a CRD of the median group changed", rerun)
+		report("rerun, the median CRD changed", rerun)
 		rerun.prepare = edit(files[len(files)-1])
-		report("rerun, a CRD of the largest group changed", rerun)
+		report("rerun, the largest CRD changed", rerun)
 	}
 }
 

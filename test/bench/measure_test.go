@@ -101,5 +101,5 @@ func atLeast(what string, got, baseline any, ratio, target float64) {
 }
 
 func row(what string, got, baseline any, verdict string, met bool) {
-	fmt.Printf("| %-66s | %-20v | %-20v | %-42s | %s\n", what, got, baseline, verdict, map[bool]string{true: "met", false: "MISSED"}[met])
+	fmt.Printf("| %-96s | %-20v | %-20v | %-42s | %s\n", what, got, baseline, verdict, map[bool]string{true: "met", false: "MISSED"}[met])
 }

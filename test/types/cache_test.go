@@ -14,21 +14,25 @@ import (
 	"github.com/crdloom/crdloom/internal/emit"
 	"github.com/crdloom/crdloom/internal/gomod"
 	"github.com/crdloom/crdloom/internal/pipeline"
+	"github.com/crdloom/crdloom/internal/source"
 	"github.com/crdloom/crdloom/test/random"
 )
 
-// cachedTarget reruns gen types on one folder.
+// cachedTarget reruns a command on one folder.
 type cachedTarget struct {
 	t        *testing.T
 	cacheDir string
 	options  pipeline.TypesOptions
 	config   config.Config
 	omits    bool
+	// generate is the command, by default gen types.
+	generate func(*pipeline.Job) []emit.File
 }
 
 func newCachedTarget(t *testing.T) *cachedTarget {
 	target := &cachedTarget{t: t, cacheDir: t.TempDir(), options: defaults}
 	target.options.Dir = t.TempDir()
+	target.generate = func(job *pipeline.Job) []emit.File { return job.Types(t.Context(), target.options) }
 	return target
 }
 
@@ -48,7 +52,7 @@ func (c *cachedTarget) run(contents ...string) (regenerated []string) {
 	cached, plain := jobOf(contents...), jobOf(contents...)
 	cached.Config, plain.Config = &c.config, &c.config
 	cached.CacheDir, cached.OmitUnchanged = c.cacheDir, c.omits
-	got, want := cached.Types(c.t.Context(), c.options), plain.Types(c.t.Context(), c.options)
+	got, want := c.generate(cached), c.generate(plain)
 	if !reflect.DeepEqual(cached.Diags.Sorted(), plain.Diags.Sorted()) {
 		c.t.Fatalf("the cached run says %v\nand the other %v", cached.Diags.Sorted(), plain.Diags.Sorted())
 	}
@@ -72,7 +76,7 @@ func (c *cachedTarget) run(contents ...string) (regenerated []string) {
 		if omitted := file.OnDisk && c.omits; omitted != (file.Content == nil) {
 			c.t.Fatalf("%s has %d bytes of content", file.Path, len(file.Content))
 		}
-		if file.OnDisk && !slices.Equal(file.Imports, gomod.Imports(want[i].Content)) {
+		if file.OnDisk && path.Ext(file.Path) == ".go" && !slices.Equal(file.Imports, gomod.Imports(want[i].Content)) {
 			c.t.Fatalf("%s is said to import %v", file.Path, file.Imports)
 		}
 	}
@@ -163,14 +167,57 @@ func TestCacheChecksTheConfigAgainstAChangedKind(t *testing.T) {
 	target.expect("the loss of the field, which is an error", "", strings.Replace(a, "key:", "lock:", 1), b)
 }
 
+func (c *cachedTarget) useTerraform() {
+	c.generate = func(job *pipeline.Job) []emit.File {
+		return job.Terraform(c.t.Context(), pipeline.TerraformOptions{Dir: c.options.Dir, ImportPath: c.options.ImportPath, Provider: "k8s"})
+	}
+}
+
+func TestCacheOfAProvider(t *testing.T) {
+	target := newCachedTarget(t)
+	target.useTerraform()
+	a, b := inGroup("a.b.io", withSpec("A", ``)), inGroup("c.io", withSpec("B", ``))
+	const all = "a_b_io_v1 c_io_v1 datasources docs examples internal"
+	target.expect("nothing", all, a, b)
+	target.expect("no change", "", a, b)
+	b = inGroup("c.io", withSpec("B", `x: `+text))
+	target.expect("a new field", "c_io_v1 docs examples", a, b)
+	target.expect("a version's end of service", strings.Replace(all, " c_io_v1", "", 1), a, strings.Replace(b, "served: true", "served: false", 1))
+
+	twin := inGroup("a-b.io", withSpec("ASpec", ``))
+	target.expect("a second group in one package", all, a, b, twin)
+	target.expect("a name that the other group has", all, inGroup("a.b.io", withSpec("A", `spec: `+aStruct)), b, twin)
+}
+
+func TestCacheOfPages(t *testing.T) {
+	target := newCachedTarget(t)
+	example := "{apiVersion: a.io/v1, kind: A, metadata: {name: Invalid}}"
+	target.generate = func(job *pipeline.Job) []emit.File {
+		return job.Docs(t.Context(), pipeline.DocsOptions{
+			Dir: target.options.Dir, Format: "html", Types: defaults, Provider: "k8s",
+			Examples: []source.File{{Name: "example.yaml", Read: func() ([]byte, error) { return []byte(example), nil }}},
+		})
+	}
+	a, b := inGroup("a.io", withSpec("A", ``)), inGroup("b.io", withSpec("B", ``))
+	const all = "a.io assets b.io"
+	target.expect("nothing", all, a, b)
+	target.expect("no change", "", a, b)
+	b = inGroup("b.io", withSpec("B", `x: `+text))
+	target.expect("a new field", all, a, b)
+	example = strings.Replace(example, "Invalid", "valid", 1)
+	target.expect("another example", all, a, b)
+	target.must(os.Remove(target.path("index.html")))
+	target.expect("a deleted page", all, a, b)
+}
+
 func TestCachedRunsEqualUncachedOnes(t *testing.T) {
 	kinds := []string{"K", "KList2", "KSize", "Ksize", "L", "M"}
 	properties := []string{
 		`x: ` + text, `x: {type: integer}`, `warnedOf: {}`, `size: ` + aStruct, `list2: ` + aStruct, `"a,b": ` + text,
 		`size: {type: string, enum: [spec, list]}`,
 	}
-	for _, flags := range []string{"", "conversion validation", "v2 conversion", "upjet", "share", "override"} {
-		target, source := newCachedTarget(t), random.New(seed())
+	for _, flags := range []string{"", "conversion validation", "v2 conversion", "upjet", "share", "override", "terraform"} {
+		target, dice := newCachedTarget(t), random.New(seed())
 		has := func(flag string) bool { return strings.Contains(flags, flag) }
 		target.options.Conversion, target.options.Validation, target.options.ShareTypes = has("conversion"), has("validation"), has("share")
 		switch {
@@ -178,16 +225,18 @@ func TestCachedRunsEqualUncachedOnes(t *testing.T) {
 			target.options.Crossplane = "v2"
 		case has("upjet"):
 			target.options.Naming = "upjet"
+		case has("terraform"):
+			target.useTerraform()
 		case has("override"):
-			target.config.Overrides = []config.Override{{Kind: "L", Name: "KSizeSpec"}}
+			target.config.Overrides = []config.Override{{Kind: "g0.io/L", Name: "KSizeSpec"}}
 		}
 		document := func(slot int) string {
 			kind := kinds[slot%len(kinds)]
-			crd := withSpec(kind, properties[source.IntN(len(properties))])
-			if chance := source.IntN(40); chance == 0 {
+			crd := withSpec(kind, properties[dice.IntN(len(properties))])
+			if chance := dice.IntN(40); chance == 0 {
 				crd = withSpec(kind, `wrong: {type: array}`)
 			} else if chance < 10 && !has("v2") {
-				crd = managedWith(kind, fmt.Sprint("text", source.IntN(2)))
+				crd = managedWith(kind, fmt.Sprint("text", dice.IntN(2)))
 			}
 			crd = strings.Replace(crd, "name: v1", fmt.Sprintf("name: v%d", 1+slot/len(kinds)%2), 1)
 			return inGroup(fmt.Sprintf("g%d.io", slot/len(kinds)/2), crd)
@@ -198,16 +247,16 @@ func TestCachedRunsEqualUncachedOnes(t *testing.T) {
 		}
 		inPart := 0
 		for range 60 {
-			target.omits = source.IntN(2) == 0
-			i := source.IntN(len(files))
-			switch source.IntN(10) {
+			target.omits = dice.IntN(2) == 0
+			i := dice.IntN(len(files))
+			switch dice.IntN(10) {
 			case 0:
 				files[i] = "kind: ConfigMap"
 			case 1:
 				files[i] = document(i) + "\n---\n" + document(i+len(files))
 			case 2:
-				if written, _ := filepath.Glob(target.path("*/*/*")); len(written) > 0 {
-					target.must(os.Remove(written[source.IntN(len(written))]))
+				if written, _ := filepath.Glob(target.path("*/*/*.*")); len(written) > 0 {
+					target.must(os.Remove(written[dice.IntN(len(written))]))
 				}
 			default:
 				files[i] = document(i)
@@ -219,7 +268,7 @@ func TestCachedRunsEqualUncachedOnes(t *testing.T) {
 				files[i] = "kind: ConfigMap"
 			}
 		}
-		if splits := !has("v2") && !has("upjet") && !has("share"); splits != (inPart > 0) {
+		if splits := !has("v2") && !has("upjet") && !has("share") && !has("terraform"); splits != (inPart > 0) {
 			t.Errorf("with %q, %d runs made only part of a group", flags, inPart)
 		}
 	}
