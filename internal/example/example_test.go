@@ -94,7 +94,7 @@ func TestMake(t *testing.T) {
 
 func TestMakeMeetsARuleOnTheName(t *testing.T) {
 	// The shortest match of the pattern is no valid name.
-	for rule, name := range map[string]string{" == 'cluster'": "cluster", ".matches('^(disk|nfs)?[.]example$')": "disk.example"} {
+	for rule, name := range map[string]string{"=='cluster'": "cluster", ".matches('^(disk|nfs)?[.]example$')": "disk.example"} {
 		object := valid(t, kindOf(t, `{type: object, x-kubernetes-validations: [{rule: "self.metadata.name`+rule+`"}]}`))
 		if want := map[string]any{"name": name}; !reflect.DeepEqual(object["metadata"], want) {
 			t.Errorf("%s: the metadata is %v", rule, object["metadata"])

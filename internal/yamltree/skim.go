@@ -154,7 +154,8 @@ func (s *skimmer) scalar() (isUnquoted bool) {
 		s.at++
 	default:
 		isUnquoted = true
-		for s.at++; s.at < len(s.text) && !s.endsPlainScalar(); s.at++ {
+		for s.at++; s.at < len(s.text) && !s.endsPlainScalar(); {
+			s.at++
 		}
 	}
 	s.met.values++
