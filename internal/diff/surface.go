@@ -4,7 +4,6 @@ import (
 	"go/ast"
 	"go/parser"
 	"go/token"
-	"go/types"
 	"strings"
 
 	"github.com/crdloom/crdloom/internal/emit"
@@ -129,11 +128,14 @@ func (s *surface) addFile(file emit.File) {
 		// It is no Go file, so it exports nothing.
 		return
 	}
+	source := func(node ast.Node) string {
+		return string(file.Content[node.Pos()-parsed.FileStart : node.End()-parsed.FileStart])
+	}
 	for _, declaration := range parsed.Decls {
 		switch declaration := declaration.(type) {
 		case *ast.FuncDecl:
 			if declaration.Name.IsExported() {
-				s.add(receiverName(declaration), declaration.Name.Name, signature(declaration.Type))
+				s.add(receiverName(declaration, source), declaration.Name.Name, signature(declaration.Type, source))
 			}
 		case *ast.GenDecl:
 			for _, spec := range declaration.Specs {
@@ -158,22 +160,22 @@ func (s *surface) addSpec(spec ast.Spec) {
 	}
 }
 
-func receiverName(function *ast.FuncDecl) string {
+func receiverName(function *ast.FuncDecl, source func(ast.Node) string) string {
 	if function.Recv == nil {
 		return ""
 	}
-	return strings.TrimPrefix(types.ExprString(function.Recv.List[0].Type), "*")
+	return strings.TrimPrefix(source(function.Recv.List[0].Type), "*")
 }
 
 // signature leaves out the names of parameters.
-func signature(function *ast.FuncType) string {
+func signature(function *ast.FuncType, source func(ast.Node) string) string {
 	typesOf := func(list *ast.FieldList) (texts []string) {
 		if list == nil {
 			return nil
 		}
 		for _, field := range list.List {
 			for range max(1, len(field.Names)) {
-				texts = append(texts, types.ExprString(field.Type))
+				texts = append(texts, source(field.Type))
 			}
 		}
 		return texts
