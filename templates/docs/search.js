@@ -22,6 +22,8 @@
       index = window.crdloomSearchIndex;
       index.lowerKeys = index.keys.map((key) => key.toLowerCase());
       index.lowerTexts = index.texts.map((text) => text.toLowerCase());
+      // A managed resource repeats most fields under these keys.
+      index.keyPenalty = new Int8Array(index.keys.map((key) => (key === "status" ? 9 : key === "initProvider" ? 8 : 0)));
       for (const page of index.pages) {
         page.lowerKind = page.kind.toLowerCase();
         page.lowerName = [page.kind, page.apiVersion, page.aliases].join(" ").toLowerCase();
@@ -45,6 +47,22 @@
     return mask;
   }
 
+  // A keystroke changes one word, mostly by a letter, so only the descriptions
+  // that had the start of it are read again.
+  let textsWith = new Map();
+  function wordsInTexts(words) {
+    const masks = new Int32Array(index.lowerTexts.length);
+    const found = new Map();
+    words.forEach((word, i) => {
+      const candidates = () => textsWith.get(word.slice(0, -1)) ?? [...index.lowerTexts.keys()];
+      const texts = textsWith.get(word) ?? candidates().filter((text) => index.lowerTexts[text].includes(word));
+      for (const text of texts) masks[text] |= 1 << i;
+      found.set(word, texts);
+    });
+    textsWith = found;
+    return masks;
+  }
+
   function closeness(name, words) {
     let best = name === words.join("") ? 110 : 0;
     words.forEach((word, i) => {
@@ -56,11 +74,10 @@
 
   function search(words) {
     const all = (1 << words.length) - 1;
-    const inKey = Int32Array.from(index.lowerKeys, (key) => wordsIn(key, words));
-    const inText = Int32Array.from(index.lowerTexts, (text) => wordsIn(text, words));
-    const keyScore = Float32Array.from(index.lowerKeys, (key, i) => (inKey[i] ? closeness(key, words) : 0));
-    // A managed resource repeats most fields under these keys.
-    const keyPenalty = Int8Array.from(index.keys, (key) => (key === "status" ? 9 : key === "initProvider" ? 8 : 0));
+    const inKey = new Int32Array(index.lowerKeys.map((key) => wordsIn(key, words)));
+    const inText = wordsInTexts(words);
+    const keyScore = new Float32Array(index.lowerKeys.map((key, i) => (inKey[i] ? closeness(key, words) : 0)));
+    const keyPenalty = index.keyPenalty;
     const here = location.href.split("#")[0];
     const best = [];
     let total = 0;
