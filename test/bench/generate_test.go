@@ -143,11 +143,9 @@ func BenchmarkCores(b *testing.B) {
 		module.Write("compute/"+filepath.Base(path), testenv.ReadFile(b, path))
 	}
 	for i, input := range []string{crds(b, "catalog"), "compute", crds(b, "operators/prometheus")} {
-		run := fresh(b, module, "types", input)
-		run.env = []string{"GOMAXPROCS=1"}
-		one := run.measure(b)
-		run.env = []string{"GOMAXPROCS=2"}
-		two := run.measure(b)
+		onOne, onTwo := fresh(b, module, "types", input), fresh(b, module, "types", input)
+		onOne.env, onTwo.env = []string{"GOMAXPROCS=1"}, []string{"GOMAXPROCS=2"}
+		one, two := inTurns(b, onOne, onTwo)
 		atLeast("two cores against one: "+[]string{"catalog", "gcp's compute, one package", "prometheus"}[i], two, one, one.per(two), 1.6)
 	}
 }

@@ -46,8 +46,23 @@ func (j job) measure(b *testing.B) cost {
 	for i := range costs {
 		costs[i] = j.once(b)
 	}
+	return median(costs)
+}
+
+// inTurns measures two jobs whose ratio is close to its target. They take turns,
+// so that a slow spell of the machine falls on both.
+func inTurns(b *testing.B, first, second job) (cost, cost) {
+	b.Helper()
+	var firsts, seconds []cost
+	for range 2*repeats + 1 {
+		firsts, seconds = append(firsts, first.once(b)), append(seconds, second.once(b))
+	}
+	return median(firsts), median(seconds)
+}
+
+func median(costs []cost) cost {
 	slices.SortFunc(costs, func(a, b cost) int { return cmp.Compare(a.wall, b.wall) })
-	return costs[repeats/2]
+	return costs[len(costs)/2]
 }
 
 func (j job) once(b *testing.B) cost {
