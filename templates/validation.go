@@ -6,3 +6,8 @@ import _ "embed"
 //
 //go:embed validation/serverrules.go
 var ServerRules []byte
+
+// ServerChecks is the code that ServerRules and a Terraform provider both call.
+//
+//go:embed validation/serverchecks.go
+var ServerChecks []byte

@@ -69,6 +69,7 @@ func Provider(provider *tfapi.Provider, importPath string) []emit.File {
 		{Path: "main.go", Content: append([]byte(printer.Header+"\n"), fill("main.go.tmpl")...)},
 		{Path: "datasources/all.go", Content: constructorList(facts)},
 		copied("terraform/server.go.txt", "datasources"),
+		{Path: path.Join(runtimeFolder, "serverchecks.go"), Content: printer.Copy(templates.ServerChecks, path.Base(runtimeFolder))},
 	}
 	runtime, err := fs.Glob(templates.Terraform, "terraform/manifest/*.go.txt")
 	mustSucceed(err)

@@ -33,7 +33,10 @@ func Package(pkg *goapi.Package, diags *diag.List) []emit.File {
 		rulesVariable(f, kind.Schema, rules, openAPI)
 		return emit.File{Path: path.Join(pkg.Dir, kind.FileStem+"_validation.go"), Content: f.Bytes(), Kind: kind.Schema.Name}
 	})
-	return append(files, emit.File{Path: path.Join(pkg.Dir, "serverrules.go"), Content: printer.Copy(templates.ServerRules, pkg.Name)})
+	return append(files,
+		emit.File{Path: path.Join(pkg.Dir, "serverrules.go"), Content: printer.Copy(templates.ServerRules, pkg.Name)},
+		emit.File{Path: path.Join(pkg.Dir, "serverchecks.go"), Content: printer.Copy(templates.ServerChecks, pkg.Name)},
+	)
 }
 
 // compactSchema returns the schema as one line of JSON, without its prose.

@@ -4,7 +4,6 @@ package manifest
 
 import (
 	"context"
-	"fmt"
 	"maps"
 	"math"
 	"slices"
@@ -17,7 +16,6 @@ import (
 	"k8s.io/apiextensions-apiserver/pkg/apiserver/schema/cel"
 	"k8s.io/apiextensions-apiserver/pkg/apiserver/schema/defaulting"
 	"k8s.io/apiextensions-apiserver/pkg/apiserver/schema/listtype"
-	"k8s.io/apiextensions-apiserver/pkg/apiserver/schema/objectmeta"
 	"k8s.io/apiextensions-apiserver/pkg/apiserver/schema/pruning"
 	"k8s.io/apiextensions-apiserver/pkg/apiserver/validation"
 	apivalidation "k8s.io/apimachinery/pkg/api/validation"
@@ -121,30 +119,11 @@ func (v *validator) validateWhole(ctx context.Context, at *field.Path, value any
 		validation.ValidateCustomResource(nil, object, openAPI),
 		validateEmbedded(ctx, object, structural),
 		listtype.ValidateListSetsAndMaps(nil, structural, object))
-	if slices.ContainsFunc(errs, blocksRules) {
+	if slices.ContainsFunc(errs, stopsCEL) {
 		return errs
 	}
 	broken, _ := v.rules().Validate(ctx, at, v.structural, value, nil, celconfig.RuntimeCELCostBudget)
 	return append(errs, broken...)
-}
-
-// validateEmbedded calls objectmeta.Validate, which takes a context only from Kubernetes 1.37 on.
-func validateEmbedded(ctx context.Context, object any, structural *structuralschema.Structural) field.ErrorList {
-	switch validate := any(objectmeta.Validate).(type) {
-	case func(context.Context, *field.Path, any, *structuralschema.Structural, bool) field.ErrorList:
-		return validate(ctx, nil, object, structural, false)
-	case func(*field.Path, any, *structuralschema.Structural, bool) field.ErrorList:
-		return validate(nil, object, structural, false)
-	default:
-		return field.ErrorList{field.InternalError(nil, fmt.Errorf("cannot call a %T; generate this package with a newer crdloom", validate))}
-	}
-}
-
-// blocksRules finds the errors after which a server runs no CEL rule.
-func blocksRules(err *field.Error) bool {
-	return slices.Contains([]field.ErrorType{
-		field.ErrorTypeNotSupported, field.ErrorTypeRequired, field.ErrorTypeTooLong, field.ErrorTypeTooMany, field.ErrorTypeTypeInvalid,
-	}, err.Type)
 }
 
 // items returns the validator of a list's items, or nil.
