@@ -3,13 +3,24 @@ MODULES := . generated test
 # Two packages at a time, since generated ones are large. make lint runs go vet.
 GO_TEST := go test -p=2 -vet=off -ldflags=-w
 
-.PHONY: help build example generate test corpus fuzz lint bench
+# A test that reads the public CRDs says so in its name. testenv.Shared sees to that.
+NEEDS_SHARED := Shared|Corpus
+SHARED := $(abspath $(or $(CRDLOOM_SHARED),../shared))
+# Naming these spares linking every other package's tests a second time.
+INTERNAL_WITH_SHARED = $(sort $(dir $(shell grep -rlE '^func Test\w*($(NEEDS_SHARED))' ./internal)))
+# With the variable set, a test that misses a file fails where it would skip.
+test-shared corpus: export CRDLOOM_SHARED := $(SHARED)
+
+.PHONY: help build dist example generate quick golden test test-shared corpus has-shared fuzz lint bench
 
 help: ## List these targets
-	@awk -F ':.*## ' '/^[a-z]+:.*## / { printf "make %-9s %s\n", $$1, $$2 }' Makefile
+	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "make %-12s %s\n", $$1, $$2 }' Makefile
 
 build: ## Build the command, as bin/gen
-	go build -o bin/gen ./cmd/gen
+	go build -ldflags=-w -o bin/gen ./cmd/gen
+
+dist: ## Build archives for Linux, macOS and Windows, with checksums, in bin/dist
+	scripts/dist.sh bin/dist $(PLATFORMS)
 
 example: ## Generate Go from crds/, and run a program that imports it
 	go -C generated generate .
@@ -18,15 +29,32 @@ example: ## Generate Go from crds/, and run a program that imports it
 generate: ## Regenerate all of generated/
 	go -C generated generate .
 
-test: build ## Run the tests, with a sample of the public CRDs if they are at hand
-	@scripts/tools.sh >/dev/null
-	$(GO_TEST) ./...
-	cd generated && $(GO_TEST) ./...
-	cd test && $(GO_TEST) -count=1 -timeout=30m ./...
+quick: build ## Run the unit and golden tests, which start no server
+	$(GO_TEST) -short -skip='$(NEEDS_SHARED)' ./...
+	cd test && $(GO_TEST) -short ./golden
 
-corpus: build ## Run the tests on all of the public CRDs
+golden: build ## Rewrite the expected files of the golden cases
+	cd test && $(GO_TEST) ./golden -update
+
+test: build ## Run every test that needs only this repository
 	@scripts/tools.sh >/dev/null
+	$(GO_TEST) -skip='$(NEEDS_SHARED)' ./...
+	cd generated && $(GO_TEST) ./...
+	cd test && $(GO_TEST) -count=1 -timeout=30m -skip='$(NEEDS_SHARED)' ./...
+
+test-shared: build has-shared ## Run the other tests, on a sample of the public CRDs in ../shared
+	@scripts/tools.sh >/dev/null
+	$(GO_TEST) -run='$(NEEDS_SHARED)' $(INTERNAL_WITH_SHARED)
+	cd test && $(GO_TEST) -count=1 -timeout=30m -run='$(NEEDS_SHARED)' ./...
+
+corpus: build has-shared ## Run the slow tests, on all of the public CRDs
+	@scripts/tools.sh >/dev/null
+	CRDLOOM_CORPUS=1 $(GO_TEST) -count=1 -timeout=1h -v -run=Corpus ./...
 	cd test && CRDLOOM_CORPUS=1 $(GO_TEST) -p=1 -count=1 -timeout=3h -v -run=Corpus ./...
+
+has-shared:
+	@test -d "$(SHARED)/corpus" || { \
+		echo "the public CRDs are not in $(SHARED); put them there, or set CRDLOOM_SHARED (see docs/testing.md)" >&2; exit 1; }
 
 fuzz: ## Fuzz the way from bytes to generated files, for a minute
 	go test ./internal/pipeline -run='^$$' -fuzz=FuzzGenerate -fuzztime=1m

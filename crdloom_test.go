@@ -49,24 +49,3 @@ func TestMissingOptionsAreErrors(t *testing.T) {
 		}
 	}
 }
-
-// The cache vouches for files as they were when it read them, which a Result outlives.
-func TestAResultNoticesLaterEdits(t *testing.T) {
-	dir := t.TempDir()
-	var result *crdloom.Result
-	for range 2 {
-		var err error
-		if result, err = crdloom.Types(t.Context(), crdloom.Options{Inputs: []string{"crds"}}, crdloom.TypesOptions{Dir: dir, Module: "example.com/api"}); err == nil {
-			_, err = result.Write(t.Context())
-		}
-		if err != nil {
-			t.Fatal(err)
-		}
-	}
-	if err := os.Remove(dir + "/messaging.example.com/v1/register.go"); err != nil {
-		t.Fatal(err)
-	}
-	if changes, err := result.Check(); err != nil || len(changes) != 1 {
-		t.Errorf("got %v, %v", changes, err)
-	}
-}

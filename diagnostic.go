@@ -59,24 +59,26 @@ func (e *Error) Error() string {
 	return strings.Join(lines, "\n")
 }
 
-// conclude returns a run's diagnostics, or the error that they amount to.
-func conclude(ctx context.Context, list *diag.List) ([]Diagnostic, error) {
-	if err := ctx.Err(); err != nil {
-		return nil, err
+// runStages returns what some work made with its diagnostics, or the error that
+// those amount to. A bug of ours does not end the caller's program.
+func runStages[Made any](ctx context.Context, work func(*diag.List) Made) (made Made, _ []Diagnostic, err error) {
+	defer func() {
+		if fault := recover(); fault != nil {
+			err = fmt.Errorf("crdloom has a bug, and nothing was written; please report it with your input and this: %v\n\n%s", fault, debug.Stack())
+		}
+	}()
+	list := new(diag.List)
+	made = work(list)
+	if err = ctx.Err(); err == nil && list.HasErrors() {
+		err = &Error{exported(list.Sorted())}
 	}
-	var diagnostics []Diagnostic
-	for _, d := range list.Sorted() {
-		diagnostics = append(diagnostics, Diagnostic{severities[d.Severity], d.Position.File, d.Position.Line, d.Position.Column, d.Message})
-	}
-	if list.HasErrors() {
-		return nil, &Error{diagnostics}
-	}
-	return diagnostics, nil
+	return made, exported(list.Sorted()), err
 }
 
-// recoverFault, when deferred, keeps a fault of ours from ending the caller's program.
-func recoverFault(err *error) {
-	if fault := recover(); fault != nil {
-		*err = fmt.Errorf("crdloom has a bug, and nothing was written; please report it with your input and this: %v\n\n%s", fault, debug.Stack())
+func exported(list []diag.Diagnostic) []Diagnostic {
+	var diagnostics []Diagnostic
+	for _, d := range list {
+		diagnostics = append(diagnostics, Diagnostic{severities[d.Severity], d.Position.File, d.Position.Line, d.Position.Column, d.Message})
 	}
+	return diagnostics
 }

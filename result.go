@@ -2,13 +2,12 @@ package crdloom
 
 import (
 	"context"
-	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 
-	"github.com/crdloom/crdloom/internal/emit"
+	"github.com/crdloom/crdloom/internal/diag"
 	"github.com/crdloom/crdloom/internal/output"
+	"github.com/crdloom/crdloom/internal/pipeline"
 )
 
 // Result is what a run generated, in memory.
@@ -20,7 +19,7 @@ type Result struct {
 	Diagnostics []Diagnostic
 
 	targets []output.Target
-	lock    *lockChange
+	updates []output.Update
 }
 
 // Output is the content of one folder.
@@ -50,19 +49,26 @@ const (
 // Change is a file that a run changes, or would.
 type Change struct {
 	Action Action
-	// Path starts with the output folder, or is that of crdloom.lock.
+	// Path starts with the output folder, or is that of crdloom.lock or of a names file.
 	Path string
 	// Diff is the start of a unified diff. Only Check fills it in.
 	Diff string
 }
 
-func (r *Result) add(target output.Target) {
-	slices.SortFunc(target.Files, func(a, b emit.File) int { return strings.Compare(a.Path, b.Path) })
-	files := make([]File, len(target.Files))
-	for i, file := range target.Files {
-		files[i] = File{Path: file.Path, Content: file.Content}
+func generate(ctx context.Context, work func(*diag.List) pipeline.Result) (*Result, error) {
+	made, diagnostics, err := runStages(ctx, work)
+	if err != nil {
+		return nil, err
 	}
-	r.targets, r.Outputs = append(r.targets, target), append(r.Outputs, Output{Dir: target.Dir, Files: files})
+	result := &Result{Diagnostics: append(diagnostics, exported(made.Advice)...), targets: made.Targets, updates: made.Updates}
+	for _, target := range made.Targets {
+		files := make([]File, len(target.Files))
+		for i, file := range target.Files {
+			files[i] = File{Path: file.Path, Content: file.Content}
+		}
+		result.Outputs = append(result.Outputs, Output{Dir: target.Dir, Files: files})
+	}
+	return result, nil
 }
 
 // Check returns what Write would change, and writes nothing.
@@ -72,38 +78,33 @@ func (r *Result) Check() ([]Change, error) {
 		return nil, err
 	}
 	changes := r.changes(outcomes)
-	if r.lock != nil {
-		changes = append(changes, r.lock.change())
+	for _, update := range r.updates {
+		change := update.Change()
+		changes = append(changes, Change{Action(change.Action), change.Path, change.Diff})
 	}
 	return changes, nil
 }
 
-// Write brings the output folders and crdloom.lock up to date. It touches only
-// files that differ, and never one that crdloom did not write. After an error,
-// everything is as it was.
+// Write brings the output folders, crdloom.lock and any names file up to date. In
+// a folder it touches only files that differ, and never one that crdloom did not
+// write. After an error, everything is as it was.
 func (r *Result) Write(ctx context.Context) ([]Change, error) {
-	var lockChanges []Change
-	outcomes, err := output.Write(ctx, r.targets, func() error {
-		if r.lock == nil {
-			return nil
-		}
-		lockChanges = []Change{{Action: r.lock.change().Action, Path: r.lock.path}}
-		return r.lock.write()
-	})
+	var updated []Change
+	for _, update := range r.updates {
+		updated = append(updated, Change{Action: Action(update.Change().Action), Path: update.Path})
+	}
+	outcomes, err := output.Write(ctx, r.targets, r.updates)
 	if err != nil {
 		return nil, err
 	}
-	r.lock = nil
-	return append(r.changes(outcomes), lockChanges...), nil
+	r.updates = nil
+	return append(r.changes(outcomes), updated...), nil
 }
 
+// changes lists those of all folders, and adds their warnings to the diagnostics.
 func (r *Result) changes(outcomes []output.Outcome) []Change {
 	var changes []Change
 	for i, outcome := range outcomes {
-		// What the run saw on disk holds for its first Check or Write alone, unless there is nothing else to go by.
-		for j, file := range r.targets[i].Files {
-			r.targets[i].Files[j].OnDisk = file.OnDisk && file.Content == nil
-		}
 		for _, change := range outcome.Changes {
 			changes = append(changes, Change{Action(change.Action), filepath.Join(r.targets[i].Dir, change.Path), change.Diff})
 		}
@@ -114,28 +115,4 @@ func (r *Result) changes(outcomes []output.Outcome) []Change {
 		}
 	}
 	return changes
-}
-
-// lockChange is the new content of crdloom.lock, which is nil for no file.
-type lockChange struct {
-	path    string
-	content []byte
-}
-
-func (l *lockChange) change() Change {
-	old, err := os.ReadFile(l.path)
-	change := Change{Action: Changed, Path: l.path, Diff: output.ShortDiff(old, l.content)}
-	if l.content == nil {
-		change.Action = Removed
-	} else if err != nil {
-		change.Action = Added
-	}
-	return change
-}
-
-func (l *lockChange) write() error {
-	if l.content == nil {
-		return os.Remove(l.path)
-	}
-	return output.Replace(l.path, l.content)
 }

@@ -7,6 +7,8 @@ inputs:
 targets:
   - types:
       output: api
+      naming: short
+      getters: true
       conversion: true
       clients: true
       validation: true

@@ -14,15 +14,17 @@ from_conda_forge() {
 	[ -d "$prefix/conda-meta" ] && action=install
 	[ "$action" = create ] && [ -e "$prefix" ] && return 1
 	"$installer" "$action" --yes --quiet --prefix "$prefix" --override-channels --channel conda-forge \
-		'kubernetes-server=1.34' etcd opentofu terraform 'golangci-lint=2.12'
+		'kubernetes-server=1.34' 'kubernetes-client=1.34' etcd opentofu terraform 'kubernetes-helm=4' actionlint 'golangci-lint=2.12' \
+		'terraform-provider-google=7.33' &&
+		ln -sf "$prefix"/plugins/*/hashicorp/google/*/*/terraform-provider-google* "$bin/terraform-provider-google"
 }
 
 from_go() {
 	mkdir -p "$bin"
-	if ! has kube-apiserver || ! has etcd; then
+	if ! has kube-apiserver || ! has etcd || ! has kubectl; then
 		local assets
 		assets=$(go run sigs.k8s.io/controller-runtime/tools/setup-envtest@v0.25.2 use 1.34.x -p path --bin-dir "$prefix/envtest") &&
-			ln -sf "$assets/kube-apiserver" "$assets/etcd" "$bin/"
+			ln -sf "$assets/kube-apiserver" "$assets/etcd" "$assets/kubectl" "$bin/"
 	fi
 	if [ "${1:-}" = lint ] && ! has golangci-lint; then
 		GOBIN=$bin go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.12.2
@@ -30,7 +32,7 @@ from_go() {
 }
 
 missing() {
-	for program in kube-apiserver etcd tofu terraform golangci-lint; do
+	for program in kube-apiserver etcd kubectl tofu terraform terraform-provider-google helm actionlint golangci-lint; do
 		has "$program" || printf '%s ' "$program"
 	done
 }

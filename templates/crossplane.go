@@ -26,3 +26,8 @@ var References []byte
 //
 //go:embed crossplane/namespacedreferences.go.txt
 var NamespacedReferences []byte
+
+// CompositeFields is the code behind the accessors of composites and claims.
+//
+//go:embed crossplane/compositefields.go
+var CompositeFields []byte

@@ -1,6 +1,8 @@
-// Package templates embeds the fixed text that is copied into output. Go
-// templates are packages below this one, so that they are compiled, vetted and
-// tested like any other code.
+// Package templates embeds the fixed text that is copied into output.
+//
+// A template that ends in .go is part of a package below this one, and is compiled
+// and vetted here. One that ends in .go.txt or .go.tmpl imports what this module
+// does not require, so it is compiled only once generated: in generated/, or by a test.
 package templates
 
 import _ "embed"

@@ -8,3 +8,6 @@ import "embed"
 //
 //go:embed terraform
 var Terraform embed.FS
+
+// TerraformImportPath stands for the provider's import path in those Go files.
+const TerraformImportPath = "example.com/provider"

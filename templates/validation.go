@@ -1,13 +1,16 @@
 package templates
 
-import _ "embed"
+import "embed"
 
-// ServerRules is the code behind generated Validate and Default methods.
+// ServerRulesPackage is the server's validation, below the folder
+// validation/serverrules. The generator imports that package, and copies it into
+// API packages and Terraform providers. It must compile with Kubernetes v0.30 and Go 1.22.
 //
-//go:embed validation/serverrules.go
-var ServerRules []byte
+//go:embed validation/serverrules/*.go
+var ServerRulesPackage embed.FS
 
-// ServerChecks is the code that ServerRules and a Terraform provider both call.
-//
-//go:embed validation/serverchecks.go
-var ServerChecks []byte
+// The folder of the server's validation among the templates, and in output.
+const (
+	ServerRulesSource = "validation/serverrules"
+	ServerRulesFolder = "internal/serverrules"
+)

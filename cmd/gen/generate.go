@@ -14,17 +14,18 @@ func (a *app) typesCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use:   "types INPUT... -o DIR",
 		Short: "Generate Go API packages",
-		Long:  "Generate a Go package for each group and version, in DIR/<group>/<version>." + inputsHelp,
-		Example: `  gen types crds/ -o api
-  gen types crds/ -o api --check
-  gen types cluster: -o api --include cert-manager.io --clients
-  helm template ./chart --include-crds | gen types - -o api
+		Long:  "Generate a Go package for each group and version, in DIR/<group>/<version>.\nUse --naming short, and commit the names file that it writes." + inputsHelp,
+		Example: `  gen types crds/ -o api --naming short
+  gen types crds/ -o api --naming short --reuse-k8s --getters
+  gen types crds/ -o api --naming short --check
+  gen types cluster: -o api --naming short --include cert-manager.io --clients
+  kubectl get crd -o yaml | gen types - -o api --naming short
   gen types package/crds -o apis --naming upjet --crossplane v2`,
 		Args: a.needsInputs,
 		RunE: a.generate(func(ctx context.Context) (*crdloom.Result, error) { return crdloom.Types(ctx, a.options, types) }),
 	}
 	requiredOutputFlag(command, &types.Dir)
-	typesFlags(command, &types)
+	addFlags(command, &types)
 	a.writingFlags(command)
 	return command
 }
@@ -42,8 +43,7 @@ func (a *app) terraformCommand() *cobra.Command {
 		}),
 	}
 	requiredOutputFlag(command, &terraform.Dir)
-	command.Flags().StringVar(&terraform.Provider, "provider", "", "the provider's `NAME`, which starts that of every data source (default k8s)")
-	command.Flags().StringVar(&terraform.Module, "module", "", "the import `PATH` of DIR, where no go.mod gives it")
+	addFlags(command, &terraform)
 	a.writingFlags(command)
 	return command
 }
@@ -64,10 +64,8 @@ func (a *app) docsCommand() *cobra.Command {
 		}),
 	}
 	requiredOutputFlag(command, &docs.Dir)
-	choiceFlag(command, &docs.Format, "format", "write pages in `html|markdown`", "html", "markdown")
-	command.Flags().StringArrayVar(&docs.Examples, "examples", nil, "show the manifests in `PATH` in place of made-up ones (repeatable)")
-	command.Flags().StringVar(&docs.Provider, "provider", "", "the `NAME` of the Terraform provider (default k8s)")
-	typesFlags(command, &types)
+	addFlags(command, &docs)
+	addFlags(command, &types)
 	a.writingFlags(command)
 	return command
 }

@@ -7,37 +7,51 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/crdloom/crdloom/internal/config"
+	"github.com/crdloom/crdloom/internal/input/source"
 	"github.com/crdloom/crdloom/internal/output"
-	"github.com/crdloom/crdloom/internal/source"
 )
 
 // usualInputs are where Kubebuilder, Crossplane and Helm projects keep their CRDs.
-var usualInputs = []string{"crds", "config/crd/bases", "config/crd", "package/crds"}
+// A kustomization stands for its folder, and goes before its bases, which it may patch.
+var usualInputs = []string{"crds", "config/crd/kustomization.yaml", "config/crd/bases", "config/crd", "package/crds"}
 
 func (a *app) initCommand() *cobra.Command {
 	var dir, module string
+	var types config.Types
+	flags := config.Settings(&types)
+	naming := flags[slices.IndexFunc(flags, func(flag config.Setting) bool { return flag.Flag == "naming" })]
 	command := &cobra.Command{
 		Use:   "init [INPUT...]",
 		Short: "Write a first crdloom.yaml",
 		Long:  "Write a first crdloom.yaml, with one types target. With no INPUT, look for the CRDs in the\nusual folders. An existing file is never overwritten." + inputsHelp,
 		Example: `  gen init
+  gen init crds --naming short
   gen init https://example.com/crds.yaml -o internal/api`,
 		RunE: func(_ *cobra.Command, inputs []string) error {
+			var settings []string
+			if types.Naming != "" {
+				if !slices.Contains(naming.Choices, types.Naming) {
+					return fmt.Errorf("--naming is %q; it must be one of %s", types.Naming, strings.Join(naming.Choices, ", "))
+				}
+				settings = append(settings, "naming: "+types.Naming)
+			}
 			a.started = true
-			return writeStarter(cmp.Or(a.options.Config, config.FileName), inputs, dir, module)
+			return writeStarter(cmp.Or(a.options.Config, config.FileName), inputs, dir, module, settings)
 		},
 	}
 	outputFlag(command, &dir, "the target's output `DIR` (default api)")
 	command.Flags().StringVar(&module, "module", "", "the import `PATH` of DIR, where no go.mod gives it")
+	command.Flags().Var(naming, naming.Flag, naming.Doc)
 	return command
 }
 
-func writeStarter(file string, inputs []string, dir, module string) error {
+func writeStarter(file string, inputs []string, dir, module string, settings []string) error {
 	base, next := filepath.Dir(file), "gen run"
 	if file != config.FileName {
 		next += " --config " + file
@@ -49,13 +63,13 @@ func writeStarter(file string, inputs []string, dir, module string) error {
 	}
 	for _, usual := range usualInputs {
 		if _, err := os.Stat(filepath.Join(base, usual)); err == nil && len(inputs) == 0 {
-			inputs = []string{usual}
+			inputs = []string{strings.TrimSuffix(usual, "/kustomization.yaml")}
 		}
 	}
 	if len(inputs) == 0 {
 		inputs, next = usualInputs[:1], "set its inputs, then "+next
 	}
-	err := output.Create(file, config.Starter(inputs, cmp.Or(rebase(dir, base), "api"), module))
+	err := output.Create(file, config.Starter(inputs, cmp.Or(rebase(dir, base), "api"), module, settings...))
 	if errors.Is(err, fs.ErrExist) {
 		return fmt.Errorf("%s already exists; edit it, or remove it first", file)
 	}

@@ -38,7 +38,7 @@ func main() {
 func run() int {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
-	a := &app{options: crdloom.Options{OmitUnchanged: true}, progress: newProgressBar(os.Stderr)}
+	a := &app{options: crdloom.Options{OmitUnchanged: true, Args: os.Args[1:]}, progress: newProgressBar(os.Stderr)}
 	command, err := a.rootCommand().ExecuteContextC(ctx)
 	a.progress.stop()
 	if failure, ok := errors.AsType[*crdloom.Error](err); ok {
@@ -77,10 +77,11 @@ func (a *app) rootCommand() *cobra.Command {
 		Short: "Generate Go API packages, Terraform providers and reference pages from CRDs",
 		Long: `Generate Go API packages, Terraform providers and reference pages from CRDs.
 
-Exit codes: 0 done; 1 --check found drift, diff a breaking change, or verify a
-difference; 2 bad input or usage.`,
-		Example: `  gen types crds/ -o api
-  gen init crds/ && gen run
+Exit codes: 0 done; 1 --check found drift, diff a breaking change, verify a
+difference, or migrate work that is left; 2 bad input or usage.`,
+		Example: `  gen types crds/ -o api --naming short
+  gen migrate --from github.com/cert-manager/cert-manager/pkg/apis/... -o api
+  gen init crds/ --naming short && gen run
   gen run --check
   gen diff old-crds/ crds/`,
 		Version:       version(),
@@ -89,10 +90,10 @@ difference; 2 bad input or usage.`,
 		RunE:          needsSubcommand,
 	}
 	root.SetVersionTemplate("{{.Version}}\n")
-	root.PersistentFlags().StringVar(&a.options.Config, "config", "", "read settings from `FILE`, a crdloom.yaml")
-	root.PersistentFlags().BoolVarP(&a.verbose, "verbose", "v", false, "say more: every changed file, and why types were or were not reused")
+	root.PersistentFlags().StringVar(&a.options.Config, "config", "", "Read settings from `FILE`, a crdloom.yaml.")
+	root.PersistentFlags().BoolVarP(&a.verbose, "verbose", "v", false, "List every changed file, and show the notes that are usually left out.")
 	root.AddCommand(a.typesCommand(), a.terraformCommand(), a.docsCommand(), a.runCommand(),
-		a.diffCommand(), a.verifyCommand(), a.initCommand(), schemaCommand(), versionCommand())
+		a.convertCommand(), a.migrateCommand(), a.diffCommand(), a.verifyCommand(), a.initCommand(), schemaCommand(), versionCommand())
 	root.InitDefaultCompletionCmd()
 	for _, command := range root.Commands() {
 		if command.HasSubCommands() {

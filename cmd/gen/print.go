@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/crdloom/crdloom"
-	"github.com/crdloom/crdloom/internal/lock"
+	"github.com/crdloom/crdloom/internal/input/lock"
 )
 
 // diffsShown is how many files --check shows a diff of, unless --verbose.

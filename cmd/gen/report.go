@@ -10,7 +10,7 @@ import (
 	"github.com/crdloom/crdloom"
 )
 
-const unwrittenOutputHelp = "the `DIR` of gen types, for its import path; nothing is written"
+const describedDirHelp = "The `DIR` of gen types, for its import path and its names file. Nothing is written."
 
 func (a *app) diffCommand() *cobra.Command {
 	var diff crdloom.DiffOptions
@@ -40,9 +40,9 @@ With no inputs, compare what crdloom.lock pins with what the inputs of crdloom.y
 			return crdloom.Diff(ctx, a.options, diff)
 		}),
 	}
-	choiceFlag(command, &diff.Format, "format", "write the report in `text|markdown|json`", "text", "markdown", "json")
-	outputFlag(command, &types.Dir, unwrittenOutputHelp)
-	typesFlags(command, &types)
+	addFlags(command, &diff)
+	outputFlag(command, &types.Dir, describedDirHelp)
+	addFlags(command, &types)
 	a.readingFlags(command)
 	return command
 }
@@ -63,9 +63,9 @@ one that a marker could have expressed, or on a manifest that changes on its way
 			return crdloom.Verify(ctx, a.options, verify)
 		}),
 	}
-	command.Flags().StringArrayVar(&verify.Objects, "objects", nil, "also round-trip the manifests in `PATH` (repeatable)")
-	outputFlag(command, &types.Dir, unwrittenOutputHelp)
-	typesFlags(command, &types)
+	addFlags(command, &verify)
+	outputFlag(command, &types.Dir, describedDirHelp)
+	addFlags(command, &types)
 	a.readingFlags(command)
 	return command
 }

@@ -19,9 +19,9 @@ func main() {
 			BrokerName: "main",
 			Delivery:   new(messagingv1.QueueDeliveryAtMostOnce),
 			// Each of these has a default, which a dropped zero value would get.
-			Durable:           new(false),
-			RoutingKeys:       []string{},
-			TTLSeconds_IsNull: true,
+			Durable:          new(false),
+			RoutingKeys:      []string{},
+			TTLSecondsIsNull: true,
 		},
 	}
 	manifest, err := yaml.Marshal(queue.DeepCopy())

@@ -24,23 +24,26 @@ func FingerprintOf(content []byte) Fingerprint {
 
 var buffers = sync.Pool{New: func() any { return new([128 << 10]byte) }}
 
-// MatchesFile reads a file a piece at a time. Memory for whole files would cost
-// a rerun as much as all else that it does.
-func (f Fingerprint) MatchesFile(path string) bool {
+// FingerprintOfFile returns the zero fingerprint if the file cannot be read. It
+// reads a piece at a time, since holding whole files would double a rerun's time.
+func FingerprintOfFile(path string) Fingerprint {
 	// The flag spares package os four system calls, and does nothing to a plain file.
 	file, err := os.OpenFile(path, os.O_RDONLY|syscall.O_NONBLOCK, 0)
 	if err != nil {
-		return false
+		return Fingerprint{}
 	}
 	defer file.Close()
 	buffer := buffers.Get().(*[128 << 10]byte)
 	defer buffers.Put(buffer)
 	hash, size := xxhash.New(), 0
-	for err == nil && size <= f.Size {
+	for err == nil {
 		var count int
 		count, err = file.Read(buffer[:])
 		size += count
 		_, _ = hash.Write(buffer[:count]) // A hash never fails.
 	}
-	return errors.Is(err, io.EOF) && f == Fingerprint{size, hash.Sum64()}
+	if !errors.Is(err, io.EOF) {
+		return Fingerprint{}
+	}
+	return Fingerprint{size, hash.Sum64()}
 }

@@ -59,23 +59,25 @@ func (s Store[Record]) Save(key Digest, record Record) {
 	}
 	checksum := Sum(encoded.Bytes())
 	if os.WriteFile(s.path(key), slices.Concat(checksum[:], encoded.Bytes()), 0o600) == nil {
-		s.trim()
+		Trim(s.Dir, s.Limit)
 	}
 }
 
-func (s Store[Record]) trim() {
-	entries, _ := os.ReadDir(s.Dir)
+// Trim removes a folder's least recently used files until the rest fit a limit.
+// It leaves alone those whose names are too short to hold a digest.
+func Trim(dir string, limit int64) {
+	entries, _ := os.ReadDir(dir)
 	var records []fs.FileInfo
 	for _, entry := range entries {
-		if info, err := entry.Info(); err == nil && len(entry.Name()) == 2*sha256.Size {
+		if info, err := entry.Info(); err == nil && len(entry.Name()) >= 2*sha256.Size {
 			records = append(records, info)
 		}
 	}
 	slices.SortFunc(records, func(a, b fs.FileInfo) int { return b.ModTime().Compare(a.ModTime()) })
 	var size int64
 	for _, record := range records {
-		if size += record.Size(); size > s.Limit {
-			_ = os.Remove(filepath.Join(s.Dir, record.Name()))
+		if size += record.Size(); size > limit {
+			_ = os.Remove(filepath.Join(dir, record.Name()))
 		}
 	}
 }

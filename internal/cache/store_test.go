@@ -63,14 +63,14 @@ func TestProgramsWithoutBuildIDDifferByAllTheirBytes(t *testing.T) {
 func TestAFingerprintMatchesOnlyItsOwnContent(t *testing.T) {
 	content, path := strings.Repeat("x", 300<<10), filepath.Join(t.TempDir(), "file")
 	fingerprint := FingerprintOf([]byte(content))
-	if fingerprint.MatchesFile(path) || fingerprint.MatchesFile(filepath.Dir(path)) {
+	if FingerprintOfFile(path) != (Fingerprint{}) || FingerprintOfFile(filepath.Dir(path)) != (Fingerprint{}) {
 		t.Error("a missing file or a folder matches")
 	}
 	for _, written := range []string{content, "", content[1:], content + "x", content[1:] + "y"} {
 		if err := os.WriteFile(path, []byte(written), 0o600); err != nil {
 			t.Fatal(err)
 		}
-		if got := fingerprint.MatchesFile(path); got != (written == content) {
+		if got := FingerprintOfFile(path) == fingerprint; got != (written == content) {
 			t.Errorf("for %d bytes, got %t", len(written), got)
 		}
 	}

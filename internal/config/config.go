@@ -1,5 +1,6 @@
-// Package config reads crdloom.yaml. A file goes in; a Config comes out, or
-// errors with their lines. The format is strict, and only ever gains keys.
+// Package config declares each command's options, and reads crdloom.yaml. A file
+// goes in; a Config comes out, or errors with their lines. The format is strict,
+// and only ever gains keys.
 package config
 
 import (
@@ -11,11 +12,9 @@ import (
 	"slices"
 
 	"go.yaml.in/yaml/v3"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 
 	"github.com/crdloom/crdloom/internal/diag"
-	"github.com/crdloom/crdloom/internal/yamltree"
+	"github.com/crdloom/crdloom/internal/input/yamltree"
 )
 
 // FileName is where gen run looks for the config.
@@ -53,6 +52,15 @@ func Values(texts []Text) []string {
 		values = append(values, text.Value)
 	}
 	return values
+}
+
+// Texts gives strings from the caller the form of the config's, with no position.
+func Texts(values []string) []Text {
+	var texts []Text
+	for _, value := range values {
+		texts = append(texts, Text{Value: value})
+	}
+	return texts
 }
 
 // Load reads and checks a config file.
@@ -93,10 +101,7 @@ func readDocument(path string, diags *diag.List) (root *yaml.Node, ok bool) {
 		diags.Errorf(diag.Position{File: path}, "%v%s", pathError.Err, advice)
 		return nil, false
 	}
-	// PowerShell writes UTF-16, and other editors a byte order mark.
-	if decoded, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), content); err == nil {
-		content = decoded
-	}
+	content = AsUTF8(content)
 	faults := new(diag.List)
 	documents := slices.DeleteFunc(yamltree.NewSpan(path, content).Parse(faults), yamltree.IsNull)
 	if len(documents) > 1 {
@@ -120,7 +125,7 @@ func (c *Config) check(diags *diag.List) {
 	checkGroups(c.Groups, diags)
 	checkInputs(c.Inputs, diags)
 	for _, target := range c.Targets {
-		target.check(diags)
+		c.completeTarget(target, diags)
 	}
 }
 

@@ -41,6 +41,7 @@ func TestFaultsNameTheirLineAndCause(t *testing.T) {
 		"version: \"1\"":                "c.yaml:1:10: version is a string; write it as \"version: 1\"",
 		v1 + "---\ninputs: [a]":         "c.yaml:3:1: a second document starts here",
 		v1 + "input: [a]":               `c.yaml:2:1: unknown key "input"; did you mean "inputs"?`,
+		v1 + "banana: [a]":              "c.yaml:2:1: unknown key \"banana\"\n",
 		v1 + "inputs: crds":             "c.yaml:2:9: inputs is a string; it must be a list",
 		v1 + "inputs:\n- a\n-\n":        "an item of inputs is empty",
 		v1 + "inputs: ['']":             "c.yaml:2:10: an input is empty",
@@ -52,7 +53,7 @@ func TestFaultsNameTheirLineAndCause(t *testing.T) {
 		v1 + "targets: [{types: {output: a}, docs: {output: b}}]": "c.yaml:2:11: a target is only one of",
 		v1 + "targets: [{types: {clients: true}}]":                `c.yaml:2:19: the key "output" is missing`,
 		v1 + "targets: [{types: {output: ''}}]":                   "c.yaml:2:28: output is empty",
-		v1 + "targets: [{types: {output: a, naming: up}}]":        `c.yaml:2:39: naming is "up"; it must be one of path, upjet`,
+		v1 + "targets: [{types: {output: a, naming: up}}]":        `c.yaml:2:39: naming is "up"; it must be one of path, short, upjet`,
 		v1 + "targets: [{types: {output: a, clients: 1}}]":        "c.yaml:2:40: clients is a number; it must be true or false",
 		v1 + "targets: [{types: {output: a, reuse-k8s: true}}]":   `unknown key "reuse-k8s"; did you mean "reuseK8s"?`,
 
@@ -99,7 +100,7 @@ func TestStarterReadsBack(t *testing.T) {
 	if faults != "" {
 		t.Fatal(faults)
 	}
-	if types := config.Targets[0].Types; !slices.Equal(Values(config.Inputs), inputs) || types.Output.Value != "on" || types.Module != "example.com/api" {
+	if types := config.Targets[0].Types; !slices.Equal(Values(config.Inputs), inputs) || types.Output.Value != "on" || types.Options.Module != "example.com/api" {
 		t.Errorf("got %q and %+v", Values(config.Inputs), types)
 	}
 }

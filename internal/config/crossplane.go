@@ -14,6 +14,10 @@ import (
 
 // Crossplane holds what a provider knows and its CRDs do not say.
 type Crossplane struct {
+	Facts Text `yaml:"facts" doc:"The file of facts that gen migrate read from the provider's Go source. The other keys here win over it."`
+	// FactsContent, if set, stands for that file before it is written.
+	FactsContent []byte `yaml:"-"`
+
 	TerraformSchema Text                  `yaml:"terraformSchema" doc:"A file with the output of terraform providers schema -json."`
 	Resources       []CrossplaneResource  `yaml:"resources" doc:"Facts about managed resources. Of two entries that state the same fact, the later wins."`
 	References      []CrossplaneReference `yaml:"references" doc:"What references copy. An entry with a field wins over one without, and then the later wins."`
@@ -41,6 +45,7 @@ type CrossplaneReference struct {
 	Field string `yaml:"field" doc:"The field that it fills, below forProvider or initProvider. Without it, every field."`
 
 	Value         string `yaml:"value" doc:"What to copy from the target: externalName, resourceID, or a path such as status.atProvider.selfLink."`
+	Extractor     string `yaml:"extractor" doc:"In place of value, the name of a hook that your program sets to compute it."`
 	TargetGroup   string `yaml:"targetGroup" doc:"The target's API group, where the reference's description does not give it."`
 	TargetKind    string `yaml:"targetKind" doc:"The target's kind, where the reference's description does not give it."`
 	TargetVersion string `yaml:"targetVersion" doc:"The version at which the target is read."`
@@ -54,19 +59,17 @@ const (
 
 // ExtraFiles returns the files that the config names, and that output depends on.
 func (c *Config) ExtraFiles() []string {
-	if path := c.TerraformSchemaPath(); path != "" {
-		return []string{path}
-	}
-	return nil
+	return slices.DeleteFunc([]string{c.namedFile(c.Crossplane.Facts), c.TerraformSchemaPath()}, func(path string) bool { return path == "" })
 }
 
 // TerraformSchemaPath returns where the Terraform schema is, or "".
-func (c *Config) TerraformSchemaPath() string {
-	path := filepath.FromSlash(c.Crossplane.TerraformSchema.Value)
-	if path == "" || filepath.IsAbs(path) {
-		return path
+func (c *Config) TerraformSchemaPath() string { return c.namedFile(c.Crossplane.TerraformSchema) }
+
+func (c *Config) namedFile(name Text) string {
+	if name.Value == "" {
+		return ""
 	}
-	return filepath.Join(c.Dir, path)
+	return c.Path(filepath.FromSlash(name.Value))
 }
 
 var (
@@ -74,6 +77,9 @@ var (
 	terraformPath = regexp.MustCompile(`^\w+(\[\*\])?(\.\w+(\[\*\])?)*$`)
 	valuePath     = regexp.MustCompile(`^(metadata|spec|status)(\.[\w-]+|\[[^\[\]*]+\])+$`)
 )
+
+// IsValuePath reports whether a path can name what a reference copies from its target.
+func IsValuePath(path string) bool { return valuePath.MatchString(path) }
 
 // Check reports what is wrong whatever the inputs are.
 func (c Crossplane) Check(diags *diag.List) {
@@ -110,11 +116,14 @@ func (r CrossplaneResource) check(diags *diag.List) {
 
 func (r CrossplaneReference) check(diags *diag.List) {
 	switch {
-	case r.Value+r.TargetGroup+r.TargetKind+r.TargetVersion == "":
+	case r.Value != "" && r.Extractor != "":
+		diags.Errorf(r.Pos, "value and extractor both say what to copy; keep one")
+	case r.Value+r.Extractor+r.TargetGroup+r.TargetKind+r.TargetVersion == "":
 		diags.Errorf(r.Pos, "the reference states nothing; give it a value")
 	case r.Value != "" && r.Value != ExternalName && r.Value != ResourceID && !valuePath.MatchString(r.Value):
 		diags.Errorf(r.Pos, "the value %q must be %s, %s, or a path in the target such as status.atProvider.selfLink", r.Value, ExternalName, ResourceID)
 	}
+	checkGoNames(r.Pos, diags, r.Extractor)
 	for _, name := range []string{r.TargetGroup, r.TargetVersion} {
 		if name != "" && len(validation.IsDNS1123Subdomain(name)) > 0 {
 			diags.Errorf(r.Pos, "%q is no API group or version", name)
@@ -126,12 +135,4 @@ func (r CrossplaneReference) check(diags *diag.List) {
 	if r.TargetKind != "" && r.Field == "" {
 		diags.Errorf(r.Pos, "targetKind needs a field, or it would redirect every reference")
 	}
-}
-
-// NamesFields reports whether some entry has to be checked against the kinds' schemas.
-func (c Crossplane) NamesFields() bool {
-	return slices.ContainsFunc(c.References, func(entry CrossplaneReference) bool { return entry.Field != "" }) ||
-		slices.ContainsFunc(c.Resources, func(entry CrossplaneResource) bool {
-			return len(entry.TerraformNames)+len(entry.ConnectionDetails)+len(entry.SkipLateInit) > 0
-		})
 }

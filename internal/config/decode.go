@@ -9,7 +9,7 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"github.com/crdloom/crdloom/internal/diag"
-	"github.com/crdloom/crdloom/internal/yamltree"
+	"github.com/crdloom/crdloom/internal/input/yamltree"
 )
 
 // Decode fills a struct from a normalised document, by its fields' yaml tags.
@@ -130,16 +130,19 @@ type structKey struct {
 	enum     []string
 }
 
-// keysOf lists a struct's keys, with those of the structs that it embeds.
+// keysOf lists a struct's keys, with those of its inline fields.
 func keysOf(structType reflect.Type) []structKey {
 	var keys []structKey
-	for _, field := range reflect.VisibleFields(structType) {
-		key := structKey{field: field, name: field.Tag.Get("yaml"), required: field.Tag.Get("required") == "true"}
-		if enum := field.Tag.Get("enum"); enum != "" {
-			key.enum = strings.Split(enum, ",")
-		}
-		if !field.Anonymous && key.name != "" && key.name != "-" {
-			keys = append(keys, key)
+	for field := range structType.Fields() {
+		switch name := field.Tag.Get("yaml"); name {
+		case "", "-":
+		case ",inline":
+			for _, key := range keysOf(field.Type) {
+				key.field.Index = slices.Concat(field.Index, key.field.Index)
+				keys = append(keys, key)
+			}
+		default:
+			keys = append(keys, structKey{field: field, name: name, required: field.Tag.Get("required") == "true", enum: choicesOf(field)})
 		}
 	}
 	return keys

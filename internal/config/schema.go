@@ -59,6 +59,7 @@ func structSchema(t reflect.Type) *jsonSchema {
 		property.Description = key.field.Tag.Get("doc")
 		if key.enum != nil {
 			property.Enum = key.enum
+			property.Description += " The default is " + key.enum[0] + "."
 		}
 		if key.required {
 			object.Required = append(object.Required, key.name)

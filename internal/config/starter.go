@@ -9,7 +9,8 @@ import (
 )
 
 // Starter returns a first config with one types target. module may be empty.
-func Starter(inputs []string, output, module string) []byte {
+// Each of the settings is one more line of the target, such as "naming: short".
+func Starter(inputs []string, output, module string, settings ...string) []byte {
 	var file strings.Builder
 	fmt.Fprintf(&file, "# gen run generates every target below. Paths are relative to this file.\n# gen schema prints this file's JSON Schema.\nversion: %d\n\ninputs:\n", Version)
 	for _, input := range inputs {
@@ -19,6 +20,9 @@ func Starter(inputs []string, output, module string) []byte {
 	fmt.Fprintf(&file, "\ntargets:\n  - types:\n      output: %s\n", scalar(output))
 	if module != "" {
 		fmt.Fprintf(&file, "      module: %s\n", scalar(module))
+	}
+	for _, setting := range settings {
+		fmt.Fprintf(&file, "      %s\n", setting)
 	}
 	file.WriteString("  # - docs:\n  #     output: site\n  # - terraform:\n  #     output: provider\n")
 	return []byte(file.String())

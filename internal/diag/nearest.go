@@ -3,40 +3,24 @@ package diag
 import (
 	"fmt"
 	"strings"
+
+	"github.com/agnivade/levenshtein"
 )
 
-// Suggest returns `; did you mean "x"?` for the candidate nearest to word, or
-// "" if there are no candidates.
+// Suggest returns `; did you mean "x"?` for the candidate nearest to word, or ""
+// if none is near enough to be a slip. It never suggests word itself.
 func Suggest(word string, candidates []string) string {
-	best, bestDistance := "", -1
+	best, bestDistance := "", 0
 	for _, candidate := range candidates {
-		distance := editDistance(strings.ToLower(word), strings.ToLower(candidate))
-		if bestDistance < 0 || distance < bestDistance || distance == bestDistance && candidate < best {
+		distance := levenshtein.ComputeDistance(strings.ToLower(word), strings.ToLower(candidate))
+		// Two letters that changed places count as two edits.
+		isNear := distance <= max(2, len(word)/3) && distance < max(len(word), len(candidate))
+		if isNear && candidate != word && (best == "" || distance < bestDistance || distance == bestDistance && candidate < best) {
 			best, bestDistance = candidate, distance
 		}
 	}
-	if bestDistance < 0 {
+	if best == "" {
 		return ""
 	}
 	return fmt.Sprintf("; did you mean %q?", best)
-}
-
-func editDistance(a, b string) int {
-	row := make([]int, len(b)+1)
-	for j := range row {
-		row[j] = j
-	}
-	for i := range len(a) {
-		diagonal := row[0]
-		row[0] = i + 1
-		for j := range len(b) {
-			substitution := diagonal
-			if a[i] != b[j] {
-				substitution++
-			}
-			diagonal = row[j+1]
-			row[j+1] = min(substitution, row[j]+1, row[j+1]+1)
-		}
-	}
-	return row[len(b)]
 }

@@ -12,10 +12,11 @@ import (
 var windowsDevice = regexp.MustCompile(`^(con|prn|aux|nul|com[1-9]|lpt[1-9])$`)
 
 // Folder returns the folder of a group or a version: its name, with
-// ReservedSuffix where Go could not import a folder of that name.
+// ReservedSuffix where Go could not import a folder of that name, or where
+// the output has a file of that name.
 func Folder(name string) string {
 	first, _, _ := strings.Cut(name, ".")
-	if windowsDevice.MatchString(first) || slices.Contains([]string{"internal", "vendor", "testdata"}, name) {
+	if windowsDevice.MatchString(first) || slices.Contains([]string{"internal", "vendor", "testdata", "addtoscheme.go"}, name) {
 		return first + ReservedSuffix + name[len(first):]
 	}
 	return name

@@ -29,7 +29,7 @@ func (p *plan) addDiffs(changes []Change) {
 		case change.Action == Removed:
 			return clip(old, "-", wholeFileLines)
 		default:
-			return ShortDiff(old, change.content)
+			return shortDiff(old, change.content)
 		}
 	})
 	for i := range changes {
@@ -37,8 +37,8 @@ func (p *plan) addDiffs(changes []Change) {
 	}
 }
 
-// ShortDiff returns the first lines of a unified diff, without its file names.
-func ShortDiff(before, after []byte) string {
+// shortDiff returns the first lines of a unified diff, without its file names.
+func shortDiff(before, after []byte) string {
 	if bytes.Equal(bytes.ReplaceAll(before, []byte("\r\n"), []byte("\n")), after) {
 		return "only the line ends differ; keep git from converting them, with \"* -text\" in the folder's .gitattributes\n"
 	}

@@ -10,7 +10,7 @@ import (
 	"testing"
 
 	"github.com/crdloom/crdloom/internal/emit"
-	"github.com/crdloom/crdloom/internal/printer"
+	"github.com/crdloom/crdloom/internal/emit/printer"
 )
 
 // tree maps paths to content. A folder's path ends in a slash.

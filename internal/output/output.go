@@ -1,4 +1,4 @@
-// Package output is the only package that writes. Files in memory go in; the
+// Package output puts generated files on disk. Files in memory go in; the
 // changes that bring their folders up to date come out, made or only listed.
 //
 // A run changes all of its folders or none. Content is first staged in a hidden
@@ -6,6 +6,7 @@
 package output
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -21,6 +22,12 @@ type Target struct {
 	Generator string
 	Dir       string
 	Files     []emit.File
+	// Imports are the packages that the Go among Files imports.
+	Imports []string
+
+	// stamp and generate are set where Files have no content. See Stamp.Fill.
+	stamp    Stamp
+	generate func(context.Context) ([]emit.File, error)
 }
 
 // Action is what happens to a file.
@@ -67,14 +74,13 @@ func Check(targets []Target) ([]Outcome, error) {
 }
 
 func check(target Target) (Outcome, error) {
-	root, err := os.OpenRoot(target.Dir)
-	switch {
-	case err == nil:
-		defer root.Close()
-	case !errors.Is(err, fs.ErrNotExist):
-		return Outcome{}, describe(target.Dir, err)
+	ctx, reading := context.Background(), new(transaction)
+	defer reading.close()
+	root, err := reading.lock(ctx, target.Dir)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return Outcome{}, err
 	}
-	p, err := newPlan(target, root)
+	p, err := newPlan(ctx, target, root)
 	if err != nil {
 		return Outcome{}, err
 	}

@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"strings"
 	"sync"
+	"syscall"
 	"testing"
 
 	"pgregory.net/rapid"
@@ -160,11 +161,13 @@ func TestAFailureAtAnyStepLeavesTheOldOutput(t *testing.T) {
 	write(t, older.in(filepath.Join(top, "api")))
 	want := read(t, top)
 	targets := append(newer.in(filepath.Join(top, "api")), newer.in(filepath.Join(top, "fresh", "api"))...)
-	lastStep := errors.New("the last step failed")
+	// The last update fails, since its folder would be below the file that the first one writes.
+	lock := filepath.Join(top, "lock")
+	updates := []Update{{lock, []byte("new")}, {filepath.Join(lock, "names"), []byte("new")}}
 	for steps := 0; ; steps++ {
-		_, err := Write(&countdown{Context: t.Context(), left: steps}, targets, func() error { return lastStep })
+		_, err := Write(&countdown{Context: t.Context(), left: steps}, targets, updates)
 		wantTree(t, top, want)
-		if errors.Is(err, lastStep) && steps > 10 {
+		if errors.Is(err, syscall.ENOTDIR) && steps > 10 {
 			return
 		}
 		if !errors.Is(err, context.Canceled) {
@@ -231,10 +234,10 @@ func TestAFolderDependsOnlyOnTheLastRun(t *testing.T) {
 
 func TestDiffsAreShort(t *testing.T) {
 	long := []byte(strings.Repeat(strings.Repeat("é", 500)+"\n", 100))
-	if got := ShortDiff(nil, long); len(got) > (changedLines+1)*(lineWidth+10) || !strings.HasSuffix(got, "... (101 lines in all)\n") {
+	if got := shortDiff(nil, long); len(got) > (changedLines+1)*(lineWidth+10) || !strings.HasSuffix(got, "... (101 lines in all)\n") {
 		t.Error(got)
 	}
-	if got := ShortDiff([]byte("a\r\n"), []byte("a\n")); !strings.Contains(got, "only the line ends differ") {
+	if got := shortDiff([]byte("a\r\n"), []byte("a\n")); !strings.Contains(got, "only the line ends differ") {
 		t.Error(got)
 	}
 }

@@ -2,6 +2,7 @@ package output
 
 import (
 	"bytes"
+	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -15,8 +16,8 @@ import (
 	"sync"
 
 	"github.com/crdloom/crdloom/internal/emit"
+	"github.com/crdloom/crdloom/internal/emit/printer"
 	"github.com/crdloom/crdloom/internal/parallel"
-	"github.com/crdloom/crdloom/internal/printer"
 )
 
 // plan is the difference between a target and its folder.
@@ -38,7 +39,8 @@ type plan struct {
 // plain files and folders that we make.
 var errInTheWay = errors.New("move it away, or choose another output folder")
 
-func newPlan(target Target, root *os.Root) (*plan, error) {
+// newPlan must be called with the folder's lock held.
+func newPlan(ctx context.Context, target Target, root *os.Root) (*plan, error) {
 	p := &plan{Target: target, root: root}
 	generated := make(map[string]bool, len(target.Files))
 	for _, file := range target.Files {
@@ -53,6 +55,16 @@ func newPlan(target Target, root *os.Root) (*plan, error) {
 	p.newList = formatList(target.Generator, slices.Collect(maps.Keys(generated)))
 	if err := p.readList(); err != nil {
 		return nil, err
+	}
+	if target.stamp != nil {
+		if !p.listChanges() && target.stamp.matches(target.Dir) {
+			return p, nil
+		}
+		files, err := target.generate(ctx)
+		if err != nil {
+			return nil, err
+		}
+		return newPlan(ctx, Target{Generator: target.Generator, Dir: target.Dir, Files: files}, root)
 	}
 	p.stale = slices.DeleteFunc(slices.Sorted(maps.Keys(p.listed)), func(path string) bool { return generated[path] })
 	if err := p.planRemovals(); err != nil {
@@ -96,24 +108,12 @@ func (p *plan) planWrites() error {
 		removed[strings.ToLower(change.Path)] = change.Path
 	}
 	type verdict struct {
-		action  Action
-		content []byte
-		err     error
+		action Action
+		err    error
 	}
 	verdicts := parallel.Map(p.Files, func(file emit.File) verdict {
-		otherCase := removed[strings.ToLower(file.Path)]
-		if file.OnDisk && otherCase == "" {
-			return verdict{}
-		}
-		if file.OnDisk && file.Content == nil {
-			// Where case is ignored, that removal takes this file along.
-			var err error
-			if file.Content, err = p.root.ReadFile(file.Path); err != nil {
-				return verdict{err: describe(p.shown(file.Path), err)}
-			}
-		}
-		action, err := p.compare(file, otherCase)
-		return verdict{action, file.Content, err}
+		action, err := p.compare(file, removed[strings.ToLower(file.Path)])
+		return verdict{action, err}
 	})
 	var faults []error
 	seen := map[string]bool{}
@@ -122,7 +122,7 @@ func (p *plan) planWrites() error {
 			seen[v.err.Error()] = true
 			faults = append(faults, v.err)
 		} else if v.action != "" {
-			p.changes = append(p.changes, Change{Action: v.action, Path: p.Files[i].Path, content: v.content})
+			p.changes = append(p.changes, Change{Action: v.action, Path: p.Files[i].Path, content: p.Files[i].Content})
 		}
 	}
 	slices.SortFunc(p.changes, func(a, b Change) int { return strings.Compare(a.Path, b.Path) })

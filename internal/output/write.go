@@ -1,6 +1,7 @@
 package output
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -9,19 +10,23 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/google/renameio/v2/maybe"
 )
 
-// Write brings the targets' folders up to date. If finish is not nil, it is the
-// last step. On any error, finish's too, the folders are left as they were.
-func Write(ctx context.Context, targets []Target, finish func() error) ([]Outcome, error) {
+// Write brings the targets' folders up to date, and then makes the updates. On
+// any error, everything is left as it was.
+func Write(ctx context.Context, targets []Target, updates []Update) ([]Outcome, error) {
 	if err := checkApart(targets); err != nil {
 		return nil, err
 	}
 	run := &transaction{plans: make([]*plan, len(targets))}
 	defer run.close()
 	err := run.apply(ctx, targets)
-	if err == nil && finish != nil {
-		err = finish()
+	for _, update := range updates {
+		if err == nil {
+			err = cmp.Or(ctx.Err(), run.update(update))
+		}
 	}
 	if err != nil {
 		if undoErr := run.undo(); undoErr != nil {
@@ -59,9 +64,13 @@ func (t *transaction) apply(ctx context.Context, targets []Target) error {
 	slices.SortFunc(order, func(a, b int) int { return strings.Compare(RealPath(targets[a].Dir), RealPath(targets[b].Dir)) })
 	var faults []error
 	for _, i := range order {
-		root, err := t.open(ctx, targets[i].Dir)
+		if err := t.makeDir(filepath.Clean(targets[i].Dir)); err != nil {
+			faults = append(faults, describe(targets[i].Dir, err))
+			continue
+		}
+		root, err := t.lock(ctx, targets[i].Dir)
 		if err == nil {
-			t.plans[i], err = newPlan(targets[i], root)
+			t.plans[i], err = newPlan(ctx, targets[i], root)
 		}
 		faults = append(faults, err)
 	}
@@ -81,11 +90,8 @@ func (t *transaction) apply(ctx context.Context, targets []Target) error {
 	return ctx.Err()
 }
 
-// open makes a folder, and waits until no other run is writing in it.
-func (t *transaction) open(ctx context.Context, dir string) (*os.Root, error) {
-	if err := t.makeDir(filepath.Clean(dir)); err != nil {
-		return nil, describe(dir, err)
-	}
+// lock opens a folder, and waits until no other run is writing in it.
+func (t *transaction) lock(ctx context.Context, dir string) (*os.Root, error) {
 	root, err := os.OpenRoot(dir)
 	if err != nil {
 		return nil, describe(dir, err)
@@ -138,13 +144,7 @@ func (t *transaction) close() {
 
 // Replace gives one file new content, whole or not at all.
 func Replace(name string, content []byte) error {
-	staged := filepath.Join(filepath.Dir(name), fmt.Sprintf(".%s.%d", filepath.Base(name), os.Getpid()))
-	err := os.WriteFile(staged, content, 0o666)
-	if err == nil {
-		err = os.Rename(staged, name)
-	}
-	if err != nil {
-		_ = os.Remove(staged)
+	if err := maybe.WriteFile(name, content, 0o666); err != nil {
 		return describe(name, err)
 	}
 	return nil

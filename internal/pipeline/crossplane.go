@@ -1,49 +1,51 @@
 package pipeline
 
 import (
+	"context"
+
+	"github.com/dave/jennifer/jen"
+
 	"github.com/crdloom/crdloom/internal/config"
-	"github.com/crdloom/crdloom/internal/diag"
 	"github.com/crdloom/crdloom/internal/emit"
-	"github.com/crdloom/crdloom/internal/emit/crossplane"
-	"github.com/crdloom/crdloom/internal/emit/types"
-	"github.com/crdloom/crdloom/internal/goapi"
-	"github.com/crdloom/crdloom/internal/naming"
-	"github.com/crdloom/crdloom/internal/provider"
+	emitcrossplane "github.com/crdloom/crdloom/internal/emit/crossplane"
 	"github.com/crdloom/crdloom/internal/schema"
+	"github.com/crdloom/crdloom/internal/schema/crossplane"
+	"github.com/crdloom/crdloom/internal/view/goapi"
 )
 
 // runtimeFor returns nil under --crossplane none.
-func runtimeFor(options TypesOptions) *goapi.Runtime {
-	return map[string]*goapi.Runtime{"v1": goapi.CrossplaneV1, "v2": goapi.CrossplaneV2}[options.Crossplane]
+func runtimeFor(options config.Types) *crossplane.Runtime {
+	return crossplane.RuntimeNamed(options.Crossplane)
 }
 
 // configureCrossplane applies --naming and --crossplane to how packages are built.
-func (j *Job) configureCrossplane(api *schema.API, built *goapi.Options, options TypesOptions) {
-	if options.Naming == "upjet" {
-		built.Upjet = naming.NewUpjetSpeller(config.Values(j.Config.Initialisms)...)
+func (j *Job) configureCrossplane(api *schema.API, built *goapi.Options, options config.Types) {
+	if built.Runtime = runtimeFor(options); built.Runtime == nil && options.Naming != "upjet" {
+		return
 	}
-	if built.Runtime = runtimeFor(options); built.Runtime != nil || built.Upjet != nil {
-		built.Facts = provider.Load(j.Config, api, j.Diags).Facts
+	provider := crossplane.Load(j.Config, api, j.Diags)
+	if built.Facts = provider.Facts; options.Naming == "upjet" {
+		built.Upjet = provider.Speller(config.Values(j.Config.Initialisms)...)
 	}
 }
 
-func typesOptionsFor(options TypesOptions) types.Options {
+// schemeBuilderFor returns nil under --crossplane none.
+func schemeBuilderFor(options config.Types) jen.Code {
 	if runtimeFor(options) == nil {
-		return types.Options{}
+		return nil
 	}
-	return types.Options{SchemeBuilder: crossplane.SchemeBuilder()}
+	return emitcrossplane.SchemeBuilder()
 }
 
-func (j *Job) crossplaneFiles(pkg *goapi.Package, options TypesOptions) []emit.File {
-	if runtime := runtimeFor(options); runtime != nil {
-		return crossplane.Package(pkg, runtime, j.Diags)
+func crossplaneFiles(r *goRun, pkg *goapi.Package) []emit.File {
+	if runtime := runtimeFor(r.options); runtime != nil {
+		return emitcrossplane.Package(pkg, runtime, r.options.Validation, r.Diags)
 	}
 	return nil
 }
 
-// crossplaneNotes say what the config lacks for a group.
-func crossplaneNotes(group *goapi.Group) []diag.Diagnostic {
-	var notes diag.List
-	crossplane.Report(group, &notes)
-	return notes.Sorted()
+// reportCrossplane says which facts and hooks the packages lack, and makes no file.
+func reportCrossplane(_ context.Context, r *goRun, groups []*goapi.Group) []emit.File {
+	emitcrossplane.Report(packagesOf(groups), r.Diags)
+	return nil
 }

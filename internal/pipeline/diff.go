@@ -4,18 +4,19 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/crdloom/crdloom/internal/compare/diff"
+	"github.com/crdloom/crdloom/internal/config"
 	"github.com/crdloom/crdloom/internal/diag"
-	"github.com/crdloom/crdloom/internal/diff"
 	"github.com/crdloom/crdloom/internal/emit"
-	"github.com/crdloom/crdloom/internal/goapi"
 	"github.com/crdloom/crdloom/internal/parallel"
 	"github.com/crdloom/crdloom/internal/schema"
+	"github.com/crdloom/crdloom/internal/view/goapi"
 )
 
 // Diff says what the change from one job's inputs to another's means, in the
 // format "text", "markdown" or "json", and whether it breaks anything. Each job
 // has its own Diags.
-func Diff(older, newer *Job, options TypesOptions, format string) (report []byte, breaking bool) {
+func Diff(older, newer *Job, options config.Types, format string) (report []byte, breaking bool) {
 	if format != "" && !slices.Contains(diff.Formats, format) {
 		newer.Diags.Errorf(diag.Position{}, "the format %q is not known; use %s", format, strings.Join(diff.Formats, ", "))
 	}
@@ -38,12 +39,22 @@ func Diff(older, newer *Job, options TypesOptions, format string) (report []byte
 	if failed() {
 		return nil, false
 	}
-	sides := parallel.Map([]int{0, 1}, func(i int) diff.Side { return jobs[i].diffSide(apis[i], configs[i].built, options) })
+	sideOf := func(i int) diff.Side { return jobs[i].diffSide(apis[i], configs[i].built, options) }
+	var sides []diff.Side
+	if options.HasShortNames() {
+		// The newer side goes by the names that the older one has chosen.
+		if sides = append(sides, sideOf(0)); older.names != nil {
+			newer.Updates = append(newer.Updates, *older.names)
+		}
+		sides = append(sides, sideOf(1))
+	} else {
+		sides = parallel.Map([]int{0, 1}, sideOf)
+	}
 	if failed() {
 		return nil, false
 	}
 	configs[1].warn(newer.Diags)
-	result := diff.Compare(sides[0], sides[1], diff.Options{Conversion: options.Conversion, ShareTypes: options.ShareTypes})
+	result := diff.Compare(sides[0], sides[1], diff.Options{Conversion: options.Converts(), ShareTypes: options.ShareTypes && !options.HasShortNames()})
 	return result.Render(format), result.Breaking
 }
 
@@ -67,7 +78,7 @@ type diffConfig struct {
 	faults *diag.List
 }
 
-func (j *Job) configureDiff(api *schema.API, options TypesOptions) diffConfig {
+func (j *Job) configureDiff(api *schema.API, options config.Types) diffConfig {
 	side := &Job{Filter: j.Filter, Config: j.Config, Diags: new(diag.List)}
 	return diffConfig{side.buildOptions(api, options), side.Diags}
 }
@@ -88,13 +99,13 @@ func (c diffConfig) warn(diags *diag.List) {
 	}
 }
 
-func (j *Job) diffSide(api *schema.API, built goapi.Options, options TypesOptions) diff.Side {
+func (j *Job) diffSide(api *schema.API, built goapi.Options, options config.Types) diff.Side {
 	// Markers change no identifier, unless they keep two types from being shared.
-	options.Markers = options.Markers && options.ShareTypes
+	options.Markers = new(options.WritesMarkers() && options.ShareTypes)
 	side := diff.Side{
 		API:       api,
-		Groups:    parallel.Map(api.Groups, func(group *schema.Group) *goapi.Group { return j.buildGroup(group, built, options) }),
-		FlagFiles: func(pkg *goapi.Package) []emit.File { return j.crossplaneFiles(pkg, options) },
+		Groups:    j.buildGroups(api, built, options),
+		FlagFiles: func(pkg *goapi.Package) []emit.File { return crossplaneFiles(&goRun{Job: j, options: options}, pkg) },
 	}
 	if options.Clients {
 		side.ClientMethods = j.clientNames(side.Groups, options)

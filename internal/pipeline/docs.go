@@ -1,64 +1,51 @@
 package pipeline
 
 import (
+	"cmp"
 	"context"
-	"fmt"
 	"slices"
 	"strings"
 	"sync"
 
 	"go.yaml.in/yaml/v3"
 
-	"github.com/crdloom/crdloom/internal/cache"
+	"github.com/crdloom/crdloom/internal/config"
 	"github.com/crdloom/crdloom/internal/diag"
 	"github.com/crdloom/crdloom/internal/emit"
 	"github.com/crdloom/crdloom/internal/emit/docs"
-	"github.com/crdloom/crdloom/internal/managed"
-	"github.com/crdloom/crdloom/internal/parallel"
-	"github.com/crdloom/crdloom/internal/provider"
+	"github.com/crdloom/crdloom/internal/input/source"
+	"github.com/crdloom/crdloom/internal/input/yamltree"
 	"github.com/crdloom/crdloom/internal/schema"
-	"github.com/crdloom/crdloom/internal/source"
-	"github.com/crdloom/crdloom/internal/tfapi"
-	"github.com/crdloom/crdloom/internal/yamltree"
+	"github.com/crdloom/crdloom/internal/schema/crossplane"
+	"github.com/crdloom/crdloom/internal/view/tfapi"
 )
 
-// DocsOptions are the settings of gen docs.
-type DocsOptions struct {
-	// Dir is the target's folder.
-	Dir string
-	// Format is "html" or "markdown".
-	Format string
-	// Examples hold the user's own manifests.
-	Examples []source.File `json:"-"`
-	// Types and Provider say how fields are spelled in Go and in Terraform.
-	Types    TypesOptions
-	Provider string
+func planDocs(s *session, t target, options config.Docs) *plan {
+	_, terraform := s.nearestTargets(t.selection)
+	options.Provider = cmp.Or(options.Provider, terraform.Provider, config.DefaultProvider)
+	options.Types = new(s.describedTypes(options.Types, t.selection))
+	checkHistory(t.pos, options, s.diags)
+	var releases [][]string
+	for _, release := range options.History {
+		releases = append(releases, release.Inputs)
+	}
+	return &plan{
+		dir: options.Dir, settings: asJSON(options), inputs: options.Examples, inputLists: releases, localFiles: filesReadFor(*options.Types),
+		generate: func(ctx context.Context, job *Job) []emit.File { return job.Docs(ctx, options) },
+	}
 }
 
-// Docs returns the files of gen docs.
-func (j *Job) Docs(ctx context.Context, options DocsOptions) []emit.File {
-	examples := parallel.Map(options.Examples, func(file source.File) string {
-		content, err := file.Read()
-		return fmt.Sprint(file.Name, cache.FingerprintOf(content), err)
-	})
-	return j.files(ctx, target{
-		dir: options.Dir, settings: []any{options, examples},
-		generate: func(ctx context.Context, job *Job, _ bool) targetOutput {
-			return targetOutput{common: job.generateDocs(ctx, options)}
-		},
-		// Pages link to other groups' fields, and search spans them all.
-		needsAllGroups: func([]outline, bool) bool { return true },
-	})
-}
-
-func (j *Job) generateDocs(ctx context.Context, options DocsOptions) []emit.File {
+// Docs returns the files of gen docs. options.Types and options.Provider must be set.
+func (j *Job) Docs(ctx context.Context, options config.Docs) []emit.File {
+	types := *options.Types
 	// Pages show no markers.
-	options.Types.Markers = false
-	groups := j.Model(options.Types)
+	types.Markers = new(false)
+	groups := j.Model(types)
 	if j.Diags.HasErrors() {
 		return nil
 	}
-	manifests, references := j.manifests(options.Examples), j.referenceFinder()
+	manifests, references := j.manifests(j.ResolveObjects(ctx, options.Examples)), j.referenceFinder()
+	releases := j.releases(ctx, options)
 	if j.Diags.HasErrors() {
 		return nil
 	}
@@ -67,6 +54,7 @@ func (j *Job) generateDocs(ctx context.Context, options DocsOptions) []emit.File
 		Provider:   tfapi.NewProvider(options.Provider, j.API()),
 		References: references,
 		Manifests:  manifests,
+		Releases:   releases,
 		Markdown:   options.Format == "markdown",
 		Diags:      j.Diags,
 		PageDone:   j.counter("generating", len(slices.Collect(j.API().Kinds()))),
@@ -76,12 +64,12 @@ func (j *Job) generateDocs(ctx context.Context, options DocsOptions) []emit.File
 }
 
 // referenceFinder takes a reference's target from the config, where that names one.
-func (j *Job) referenceFinder() func(*schema.Kind) []managed.Reference {
-	if len(j.Config.Crossplane.References) == 0 {
-		return managed.References
+func (j *Job) referenceFinder() func(*schema.Kind) []crossplane.Reference {
+	if len(j.Config.Crossplane.References) == 0 && j.Config.Crossplane.Facts.Value == "" {
+		return crossplane.References
 	}
-	configured := provider.Load(j.Config, j.API(), j.Diags)
-	return func(kind *schema.Kind) (references []managed.Reference) {
+	configured := crossplane.Load(j.Config, j.API(), j.Diags)
+	return func(kind *schema.Kind) (references []crossplane.Reference) {
 		if kind.IsManaged() {
 			for _, link := range configured.Facts(kind).Links {
 				references = append(references, link.Reference)

@@ -12,8 +12,8 @@ import (
 	"github.com/crdloom/crdloom/internal/config"
 	"github.com/crdloom/crdloom/internal/diag"
 	"github.com/crdloom/crdloom/internal/emit"
+	"github.com/crdloom/crdloom/internal/input/source"
 	"github.com/crdloom/crdloom/internal/pipeline"
-	"github.com/crdloom/crdloom/internal/source"
 )
 
 // The seeds are small and dense, so that most mutations land on something that counts.
@@ -61,26 +61,26 @@ spec:
 )
 
 // fuzzTargets leave out --clients, which runs other programs.
-var fuzzTargets = []func(*testing.T, *pipeline.Job, pipeline.TypesOptions) []emit.File{
-	func(t *testing.T, job *pipeline.Job, options pipeline.TypesOptions) []emit.File {
+var fuzzTargets = []func(*testing.T, *pipeline.Job, config.Types) []emit.File{
+	func(t *testing.T, job *pipeline.Job, options config.Types) []emit.File {
 		return job.Types(t.Context(), options)
 	},
-	func(t *testing.T, job *pipeline.Job, options pipeline.TypesOptions) []emit.File {
-		options.Conversion, options.Validation, options.ReuseK8s, options.ShareTypes = true, true, true, true
+	func(t *testing.T, job *pipeline.Job, options config.Types) []emit.File {
+		options.Conversion, options.Validation, options.ReuseK8s, options.ShareTypes = new(true), true, true, true
 		return job.Types(t.Context(), options)
 	},
-	func(t *testing.T, job *pipeline.Job, options pipeline.TypesOptions) []emit.File {
-		options.Naming, options.Crossplane, options.Conversion = "upjet", "v2", true
+	func(t *testing.T, job *pipeline.Job, options config.Types) []emit.File {
+		options.Naming, options.Crossplane, options.Conversion = "upjet", "v2", new(true)
 		return job.Types(t.Context(), options)
 	},
-	func(t *testing.T, job *pipeline.Job, options pipeline.TypesOptions) []emit.File {
-		return job.Terraform(t.Context(), pipeline.TerraformOptions{ImportPath: options.ImportPath, Provider: "k8s"})
+	func(t *testing.T, job *pipeline.Job, options config.Types) []emit.File {
+		return job.Terraform(t.Context(), config.Terraform{Module: options.Module, Provider: "k8s"})
 	},
-	func(t *testing.T, job *pipeline.Job, options pipeline.TypesOptions) []emit.File {
-		return job.Docs(t.Context(), pipeline.DocsOptions{Format: "html", Types: options, Provider: "k8s"})
+	func(t *testing.T, job *pipeline.Job, options config.Types) []emit.File {
+		return job.Docs(t.Context(), config.Docs{Format: "html", Types: &options, Provider: "k8s"})
 	},
-	func(t *testing.T, job *pipeline.Job, options pipeline.TypesOptions) []emit.File {
-		return job.Docs(t.Context(), pipeline.DocsOptions{Format: "markdown", Types: options, Provider: "k8s"})
+	func(t *testing.T, job *pipeline.Job, options config.Types) []emit.File {
+		return job.Docs(t.Context(), config.Docs{Format: "markdown", Types: &options, Provider: "k8s"})
 	},
 }
 
@@ -96,7 +96,7 @@ func FuzzGenerate(f *testing.F) {
 	f.Fuzz(func(t *testing.T, content []byte, target uint8) {
 		job := &pipeline.Job{Config: new(config.Config), Diags: new(diag.List)}
 		job.Files = source.Resolve(t.Context(), []string{"-"}, source.Options{Stdin: bytes.NewReader(content)}, job.Diags)
-		options := pipeline.TypesOptions{ImportPath: "example.com/api", Naming: "path", Crossplane: "none", Markers: true}
+		options := config.Types{Module: "example.com/api", Naming: "path", Crossplane: "none"}
 		files := fuzzTargets[int(target)%len(fuzzTargets)](t, job, options)
 		if job.Diags.HasErrors() {
 			return

@@ -1,14 +1,16 @@
-// Package pipeline joins the stages. Input files and a config go in; the files
-// of a target come out, in memory, with diagnostics. It writes nothing.
+// Package pipeline joins the stages. Options and a config go in; the files of
+// each target come out, in memory, with diagnostics. It writes no output.
 package pipeline
 
 import (
+	"context"
 	"sync"
 
 	"github.com/crdloom/crdloom/internal/config"
 	"github.com/crdloom/crdloom/internal/diag"
+	"github.com/crdloom/crdloom/internal/input/source"
+	"github.com/crdloom/crdloom/internal/output"
 	"github.com/crdloom/crdloom/internal/schema"
-	"github.com/crdloom/crdloom/internal/source"
 )
 
 // Job is one set of inputs, from which any number of targets can be made. What
@@ -21,21 +23,64 @@ type Job struct {
 	Diags  *diag.List
 	// CacheDir is where earlier runs are remembered. Empty turns that off.
 	CacheDir string
-	// OmitUnchanged spares holding the content of files that the cache finds on disk.
+	// OmitUnchanged spares reading the files that an earlier run has generated.
 	OmitUnchanged bool
 	// Progress, if set, is told from any goroutine how far a stage has come.
 	Progress func(stage string, done, total int)
 
-	load sync.Once
-	api  *schema.API
-	// parsed has the files that cached runs have had to parse, by name, for the next target.
-	parsed map[string]parsedFile
+	// Updates gathers the changes to files that are both input and output.
+	Updates []output.Update
+	// names is what the names file must become for the last Go view, or nil if it is right.
+	names *output.Update
+	// saidOfUpdates are the diagnostics that no longer hold once Updates are written.
+	saidOfUpdates []diag.Diagnostic
+
+	// session and parent are nil for a job that stands alone.
+	session *session
+	parent  *Job
+
+	load            sync.Once
+	api             *schema.API
+	loadDiagnostics []diag.Diagnostic
 }
 
 // API returns the model of the inputs, which are read on the first call.
 func (j *Job) API() *schema.API {
-	j.load.Do(func() { j.api = j.merge(j.parseFiles(j.Files), nil) })
+	j.load.Do(func() {
+		if j.parent != nil {
+			j.api, j.loadDiagnostics = j.parent.API(), j.parent.loadDiagnostics
+		} else {
+			reader := j.withOwnDiagnostics()
+			j.api, j.loadDiagnostics = reader.readAPI(), reader.Diags.Sorted()
+		}
+		j.Diags.Add(j.loadDiagnostics...)
+	})
 	return j.api
+}
+
+// withOwnDiagnostics returns a job that shares this one's inputs and model.
+func (j *Job) withOwnDiagnostics() *Job {
+	return &Job{
+		Files: j.Files, Filter: j.Filter, Config: j.Config, Diags: new(diag.List),
+		CacheDir: j.CacheDir, Progress: j.Progress, session: j.session, parent: j,
+	}
+}
+
+// Resolve returns the files of inputs that an option names, such as examples.
+// A plan must list such inputs, or a change to them would go unnoticed.
+func (j *Job) Resolve(ctx context.Context, inputs []string) []source.File {
+	if j.session != nil {
+		return j.session.resolveOthers(ctx, inputs)
+	}
+	return source.Resolve(ctx, inputs, source.Options{}, j.Diags)
+}
+
+// stopped records an error if the run was cancelled, since its output is then not whole.
+func (j *Job) stopped(ctx context.Context) bool {
+	if err := ctx.Err(); err != nil {
+		j.Diags.Errorf(diag.Position{}, "stopped: %v", err)
+	}
+	return ctx.Err() != nil
 }
 
 // counter returns a function to call as each of total steps of a stage ends.

@@ -1,64 +1,65 @@
 package pipeline
 
 import (
-	"context"
 	"slices"
 	"strings"
 
+	"github.com/crdloom/crdloom/internal/config"
 	"github.com/crdloom/crdloom/internal/diag"
-	"github.com/crdloom/crdloom/internal/emit"
-	"github.com/crdloom/crdloom/internal/goapi"
 )
 
-// target is one output folder, with what the cache must know of how it is made.
+// target is one output, from the caller or the config.
 type target struct {
-	dir string
-	// settings are all that the files depend on besides the job, in a form that encodes as JSON.
-	settings any
-	// generate makes the files of the job's groups, and if asked those of no single group.
-	generate func(ctx context.Context, job *Job, withCommon bool) targetOutput
-	// needsAllGroups reports whether no group can be made alone, given the inputs'
-	// kinds and whether the common files are to be made too.
-	needsAllGroups func(kinds []outline, withCommon bool) bool
-	// splitsGroups says that a kind's files depend on no more than its goapi.Family,
-	// and those of its package on no more than its types.Footprint.
-	splitsGroups bool
+	config.Target
+	// pos is that of its output key, if the config has it.
+	pos       diag.Position
+	selection config.Selection
 }
 
-// targetOutput keeps apart what only one group's inputs decide.
-type targetOutput struct {
-	groups []groupOutput
-	common []emit.File
+func (s *session) configTargets() []target {
+	var targets []target
+	for _, entry := range s.config.Targets {
+		destination := entry.Destination()
+		targets = append(targets, target{Target: entry, pos: destination.Output.Pos, selection: s.selection(destination.Selection)})
+	}
+	return targets
 }
 
-type groupOutput struct {
-	name  string
-	files []emit.File
-	// notes say what the config lacks. They stop nothing.
-	notes []diag.Diagnostic
-	// model is set by a target that splitsGroups.
-	model *goapi.Group
-}
-
-// files returns those of a target, sorted by path.
-func (j *Job) files(ctx context.Context, t target) []emit.File {
-	files, cached := j.cachedFiles(ctx, t)
-	if !cached {
-		output := t.generate(ctx, j, true)
-		files = output.common
-		for _, group := range output.groups {
-			files = append(files, group.files...)
-			j.Diags.Add(group.notes...)
+// nearestTargets returns the options of the config's types and terraform targets
+// that best fit a selection: with the same kinds, else the same inputs, else any.
+func (s *session) nearestTargets(selection config.Selection) (types config.Types, terraform config.Terraform) {
+	distance := func(t target) int {
+		switch own := t.selection; {
+		case listKey(own.Inputs) != listKey(selection.Inputs):
+			return 2
+		case listKey(own.Include, own.Exclude) != listKey(selection.Include, selection.Exclude):
+			return 1
+		default:
+			return 0
 		}
 	}
-	slices.SortFunc(files, func(a, b emit.File) int { return strings.Compare(a.Path, b.Path) })
-	return files
+	targets := s.configTargets()
+	slices.SortStableFunc(targets, func(a, b target) int { return distance(a) - distance(b) })
+	for _, t := range slices.Backward(targets) {
+		if t.Types != nil {
+			types = t.Types.Options
+		} else if t.Terraform != nil {
+			terraform = t.Terraform.Options
+		}
+	}
+	return types, terraform
 }
 
-// stopped records an error if the run was cancelled, since its output is then not whole.
-func (j *Job) stopped(ctx context.Context) bool {
-	if err := ctx.Err(); err != nil {
-		j.Diags.Errorf(diag.Position{}, "stopped: %v", err)
+// withDefaults checks each option that has a list of choices, and gives an empty one the first.
+func withDefaults[Options any](s *session, options Options) Options {
+	for _, setting := range config.Settings(&options) {
+		switch value := setting.String(); {
+		case setting.Choices == nil:
+		case value == "":
+			_ = setting.Set(setting.Choices[0]) // Any text is a string.
+		case !slices.Contains(setting.Choices, value):
+			s.diags.Errorf(diag.Position{}, "--%s is %q; it must be one of %s", setting.Flag, value, strings.Join(setting.Choices, ", "))
+		}
 	}
-	return ctx.Err() != nil
+	return options
 }

@@ -1,67 +1,64 @@
 package pipeline
 
 import (
+	"cmp"
 	"context"
 	"maps"
 	"slices"
+
+	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/crdloom/crdloom/internal/config"
 	"github.com/crdloom/crdloom/internal/diag"
 	"github.com/crdloom/crdloom/internal/emit"
 	"github.com/crdloom/crdloom/internal/emit/terraform"
-	"github.com/crdloom/crdloom/internal/example"
 	"github.com/crdloom/crdloom/internal/naming"
+	"github.com/crdloom/crdloom/internal/output"
 	"github.com/crdloom/crdloom/internal/parallel"
 	"github.com/crdloom/crdloom/internal/schema"
-	"github.com/crdloom/crdloom/internal/tfapi"
+	"github.com/crdloom/crdloom/internal/schema/example"
+	"github.com/crdloom/crdloom/internal/view/tfapi"
 )
 
-// TerraformOptions are the settings of gen terraform.
-type TerraformOptions struct {
-	// Dir is the target's folder, and ImportPath its import path.
-	Dir        string
-	ImportPath string
-	// Provider starts the name of every data source.
-	Provider string
+func planTerraform(s *session, t target, options config.Terraform) *plan {
+	options.Module = s.importPath(t.pos, options.Dir, options.Module, "")
+	options.Provider = cmp.Or(options.Provider, config.DefaultProvider)
+	leftOut := releaseFilesOfTheUser(options.Dir)
+	return &plan{
+		dir: options.Dir, settings: append(asJSON(options), asJSON(leftOut)...),
+		generate: func(ctx context.Context, job *Job) []emit.File {
+			return slices.DeleteFunc(job.Terraform(ctx, options), func(file emit.File) bool { return slices.Contains(leftOut, file.Path) })
+		},
+	}
 }
 
-// Terraform returns the files of gen terraform.
-func (j *Job) Terraform(ctx context.Context, options TerraformOptions) []emit.File {
-	if err := tfapi.CheckProviderName(options.Provider); err != nil {
+// releaseFilesOfTheUser returns the files for publishing that the user has their own of.
+func releaseFilesOfTheUser(dir string) (paths []string) {
+	if output.IsForeign(dir, terraform.RegistryManifest) {
+		paths = append(paths, terraform.RegistryManifest)
+	}
+	if output.IsForeign(dir, terraform.ReleaseConfig) || output.IsForeign(dir, ".goreleaser.yml") {
+		paths = append(paths, terraform.ReleaseConfig)
+	}
+	return paths
+}
+
+// Terraform returns the files of gen terraform. options.Module and options.Provider must be set.
+func (j *Job) Terraform(ctx context.Context, options config.Terraform) []emit.File {
+	address, addressErr := tfapi.Address(options.Address, options.Provider)
+	if err := cmp.Or(tfapi.CheckProviderName(options.Provider), addressErr); err != nil {
 		j.Diags.Errorf(diag.Position{}, "%v", err)
 		return nil
 	}
-	return j.files(ctx, target{
-		dir: options.Dir, settings: options,
-		generate: func(ctx context.Context, job *Job, withCommon bool) targetOutput {
-			return job.generateTerraform(ctx, options, withCommon)
-		},
-		needsAllGroups: func(kinds []outline, withCommon bool) bool { return withCommon || groupsShareAPackage(kinds) },
-	})
-}
-
-// groupsShareAPackage finds groups such as a-b.io and a.b.io, which are one in snake case.
-func groupsShareAPackage(kinds []outline) bool {
-	groups := map[string]string{}
-	for _, kind := range kinds {
-		snake := tfapi.Snake(kind.Group)
-		if other, taken := groups[snake]; taken && other != kind.Group {
-			return true
-		}
-		groups[snake] = kind.Group
-	}
-	return false
-}
-
-func (j *Job) generateTerraform(ctx context.Context, options TerraformOptions, withCommon bool) (output targetOutput) {
 	api := j.API()
 	if j.Diags.HasErrors() {
-		return output
+		return nil
 	}
 	provider := tfapi.NewProvider(options.Provider, api)
+	provider.Address, provider.Strict = address, options.Strict
 	if len(provider.Kinds) == 0 {
 		j.Diags.Errorf(diag.Position{}, "no selected version of any kind is served, so the provider would have no data source; set served: true on one")
-		return output
+		return nil
 	}
 	byFolder := map[string][]*schema.Kind{}
 	for _, kind := range provider.Kinds {
@@ -70,19 +67,30 @@ func (j *Job) generateTerraform(ctx context.Context, options TerraformOptions, w
 	}
 	speller := naming.NewSpeller(config.Values(j.Config.Initialisms)...)
 	step := j.counter("generating", len(byFolder))
-	output.groups = parallel.Map(slices.Sorted(maps.Keys(byFolder)), func(folder string) groupOutput {
+	files := parallel.FlatMap(slices.Sorted(maps.Keys(byFolder)), func(folder string) []emit.File {
 		defer step()
 		if ctx.Err() != nil {
-			return groupOutput{}
+			return nil
 		}
 		sources := parallel.Map(byFolder[folder], provider.DataSource)
 		docs := parallel.FlatMap(sources, func(source *tfapi.DataSource) []emit.File { return j.terraformDocs(provider, source) })
-		return groupOutput{name: sources[0].Kind.Group, files: append(terraform.Package(sources, options.ImportPath, speller), docs...)}
+		return append(terraform.Package(sources, options.Module, speller), docs...)
 	})
-	if !j.stopped(ctx) && withCommon {
-		output.common = terraform.Provider(provider, options.ImportPath)
+	if j.stopped(ctx) {
+		return nil
 	}
-	return output
+	return append(files, terraform.Provider(provider, options.Module, firstValidExample(provider.Kinds))...)
+}
+
+// firstValidExample settles for an invalid one if no kind has a valid one.
+func firstValidExample(kinds []*schema.Kind) (object map[string]any) {
+	for _, kind := range kinds {
+		var faults field.ErrorList
+		if object, faults = example.Make(kind); len(faults) == 0 {
+			break
+		}
+	}
+	return object
 }
 
 func (j *Job) terraformDocs(provider *tfapi.Provider, source *tfapi.DataSource) []emit.File {

@@ -3,185 +3,143 @@ package pipeline
 import (
 	"cmp"
 	"context"
+	"errors"
+	"io/fs"
+	"os"
 	"path"
 	"slices"
-	"strings"
 
 	"github.com/crdloom/crdloom/internal/config"
 	"github.com/crdloom/crdloom/internal/diag"
 	"github.com/crdloom/crdloom/internal/emit"
-	"github.com/crdloom/crdloom/internal/emit/clients"
-	"github.com/crdloom/crdloom/internal/emit/conversion"
+	"github.com/crdloom/crdloom/internal/emit/getters"
 	"github.com/crdloom/crdloom/internal/emit/types"
-	"github.com/crdloom/crdloom/internal/emit/validation"
-	"github.com/crdloom/crdloom/internal/goapi"
-	"github.com/crdloom/crdloom/internal/markers"
 	"github.com/crdloom/crdloom/internal/naming"
+	"github.com/crdloom/crdloom/internal/output/gomod"
 	"github.com/crdloom/crdloom/internal/parallel"
-	"github.com/crdloom/crdloom/internal/reuse"
-	"github.com/crdloom/crdloom/internal/schema"
-	"github.com/crdloom/crdloom/internal/share"
+	"github.com/crdloom/crdloom/internal/view/goapi"
+	"github.com/crdloom/crdloom/internal/view/share"
 )
 
-// TypesOptions are the settings of gen types.
-type TypesOptions struct {
-	// Dir is the target's folder, and ImportPath its import path.
-	Dir        string
-	ImportPath string
-	// RootPackage names the package in Dir, if the user's own files there have named it.
-	RootPackage string
-	// Naming is "path" or "upjet". Crossplane is "none", "v1" or "v2".
-	Naming     string
-	Crossplane string
+// placeholderModule stands in where Go is only shown or compared, never written.
+const placeholderModule = "example.com/api"
 
-	Conversion bool
-	Markers    bool
-	Clients    bool
-	ReuseK8s   bool
-	Validation bool
-	ShareTypes bool
-}
-
-// Model returns the Go view of the inputs, or nil if they have errors.
-func (j *Job) Model(options TypesOptions) []*goapi.Group {
-	api := j.API()
-	if j.Diags.HasErrors() {
-		return nil
+func planTypes(s *session, t target, options config.Types) *plan {
+	if t.Types.Options.Naming == "" && hasShortNames(options.Dir) {
+		s.diags.Errorf(t.pos, "%s has short names; keep them with --naming short, or rename its types with --naming path", options.Dir)
 	}
-	buildOptions := j.buildOptions(api, options)
-	if j.Diags.HasErrors() {
-		return nil
+	options = s.completeTypes(t.pos, options, "")
+	return &plan{
+		dir: options.Dir, settings: append(asJSON(options), rootPackage(options)...), localFiles: filesReadFor(options),
+		generate: func(ctx context.Context, job *Job) []emit.File { return job.Types(ctx, options) },
 	}
-	return parallel.Map(api.Groups, func(group *schema.Group) *goapi.Group { return j.buildGroup(group, buildOptions, options) })
 }
 
-// Types returns the files of gen types, sorted by path.
-func (j *Job) Types(ctx context.Context, options TypesOptions) []emit.File {
-	readsFacts := options.Naming == "upjet" || runtimeFor(options) != nil
-	return j.files(ctx, target{
-		dir: options.Dir, settings: options,
-		generate: func(ctx context.Context, job *Job, withCommon bool) targetOutput {
-			return job.generateTypes(ctx, options, withCommon)
-		},
-		// The clientset spans all groups; references and overrides look up kinds in others.
-		needsAllGroups: func(_ []outline, withCommon bool) bool {
-			return withCommon && (options.Clients || readsFacts || len(j.Config.Overrides) > 0) || readsFacts && j.Config.Crossplane.NamesFields()
-		},
-		splitsGroups: !readsFacts && !options.ShareTypes && !options.Clients,
-	})
+// completeTypes checks the options, and fills in what the user's module gives.
+// fallbackModule is "" where an import path must be found.
+func (s *session) completeTypes(at diag.Position, options config.Types, fallbackModule string) config.Types {
+	options.Module = s.importPath(at, options.Dir, options.Module, fallbackModule)
+	options.Kubernetes = s.kubernetesRelease(at, options)
+	s.checkNamesOption(at, options)
+	return options
 }
 
-func (j *Job) generateTypes(ctx context.Context, options TypesOptions, withCommon bool) targetOutput {
+// describedTypes returns the options of Go that a command only shows or
+// compares: those from the caller, or else the config's.
+func (s *session) describedTypes(fromCaller *config.Types, selection config.Selection) config.Types {
+	fromConfig, _ := s.nearestTargets(selection)
+	if fromCaller != nil && fromCaller.Names != "" {
+		if _, err := os.Stat(fromCaller.Names); errors.Is(err, fs.ErrNotExist) {
+			s.diags.Errorf(diag.Position{File: fromCaller.Names}, "there is no such names file; only gen types creates one")
+		}
+	}
+	options := config.TypesFor(fromCaller, fromConfig)
+	if options.Naming == "" && hasShortNames(options.Dir) {
+		options.Naming = "short"
+	}
+	return s.completeTypes(diag.Position{}, withDefaults(s, options), placeholderModule)
+}
+
+// goRun is one run of gen types, as its emitters see it.
+type goRun struct {
+	*Job
+	options config.Types
+	// originals has what share.Originals says of each package, under --share-types.
+	originals map[*goapi.Package]map[*goapi.Decl]*goapi.Decl
+}
+
+// Types returns the files of gen types, sorted by path. options.Module must be set.
+func (j *Job) Types(ctx context.Context, options config.Types) []emit.File {
 	if j.stopped(ctx) {
-		return targetOutput{}
+		return nil
 	}
 	groups := j.Model(options)
 	if j.Diags.HasErrors() {
-		return targetOutput{}
+		return nil
 	}
+	if j.names != nil && j.names.Path != "" {
+		j.Updates = append(j.Updates, *j.names)
+	}
+	run := j.newGoRun(groups, options)
+	emitters := slices.DeleteFunc(slices.Clone(goEmitters), func(e goEmitter) bool { return !e.wanted(options) })
 	step := j.counter("generating", len(groups))
-	var output targetOutput
-	output.groups = parallel.Map(groups, func(group *goapi.Group) groupOutput {
+	files := parallel.FlatMap(groups, func(group *goapi.Group) []emit.File {
 		defer step()
 		if j.stopped(ctx) {
-			return groupOutput{}
+			return nil
 		}
-		return groupOutput{name: group.Schema.Name, model: group, files: j.groupFiles(group, options), notes: crossplaneNotes(group)}
+		return run.groupFiles(group, emitters)
 	})
-	if withCommon {
-		output.common = []emit.File{j.rootFile(options)}
-	}
-	if withCommon && options.Clients && !j.Diags.HasErrors() {
-		output.common = append(output.common, j.clientFiles(ctx, groups, options)...)
+	for _, emitter := range emitters {
+		if emitter.ofAll != nil && !j.Diags.HasErrors() {
+			files = append(files, emitter.ofAll(ctx, run, groups)...)
+		}
 	}
 	j.stopped(ctx)
-	return output
+	return sortedByPath(files)
 }
 
-// rootFile needs only names, so the groups that the cache spares stay unread.
-func (j *Job) rootFile(options TypesOptions) emit.File {
-	known := j.API().Known
-	places := goapi.Options{ImportPath: options.ImportPath, GroupFolders: j.groupFolders(known)}
-	selected := slices.DeleteFunc(slices.Clone(known), func(kind schema.Names) bool { return !j.Filter.Selects(kind) })
-	var packages []*goapi.Package
-	for _, kind := range slices.CompactFunc(selected, func(a, b schema.Names) bool { return a.APIVersion() == b.APIVersion() }) {
-		packages = append(packages, goapi.Locate(&schema.Version{Group: kind.Group, Name: kind.Version}, places))
+func (j *Job) newGoRun(groups []*goapi.Group, options config.Types) *goRun {
+	run := &goRun{Job: j, options: options, originals: map[*goapi.Package]map[*goapi.Decl]*goapi.Decl{}}
+	// Short names share every shape already.
+	if options.ShareTypes && !options.HasShortNames() {
+		packages := packagesOf(groups)
+		for i, originals := range parallel.Map(packages, share.Originals) {
+			run.originals[packages[i]] = originals
+		}
 	}
-	return types.Root(cmp.Or(options.RootPackage, naming.Package(path.Base(options.ImportPath))), packages)
+	return run
 }
 
-func (j *Job) buildOptions(api *schema.API, options TypesOptions) goapi.Options {
-	built := goapi.Options{
-		ImportPath:   options.ImportPath,
-		GroupFolders: j.groupFolders(api.Known),
-		Speller:      naming.NewSpeller(config.Values(j.Config.Initialisms)...),
-		Overrides:    j.overrides(api),
-	}
-	if options.ReuseK8s {
-		built.Reuse = func(node *schema.Node) *goapi.Type { return reuse.Find(node, j.Diags) }
-	}
-	j.configureCrossplane(api, &built, options)
-	return built
-}
-
-func (j *Job) groupFolders(known []schema.Names) map[string]string {
-	var groups []string
-	for _, kind := range known {
-		groups = append(groups, kind.Group)
-	}
-	groups = slices.Compact(groups)
-
-	folders := map[string]string{}
-	for _, group := range j.Config.Groups {
-		folders[group.Name] = group.Folder
-	}
-	owners := map[string]string{}
-	for _, group := range groups {
-		if folders[group] == "" {
-			owners[naming.Folder(group)] = group
+func (r *goRun) groupFiles(group *goapi.Group, emitters []goEmitter) []emit.File {
+	var files []emit.File
+	for _, emitter := range emitters {
+		if emitter.ofPackage != nil {
+			files = append(files, parallel.FlatMap(group.Packages, func(pkg *goapi.Package) []emit.File { return emitter.ofPackage(r, pkg) })...)
 		}
-	}
-	for _, group := range j.Config.Groups {
-		folder := strings.ToLower(group.Folder)
-		if !slices.Contains(groups, group.Name) {
-			j.Diags.Errorf(group.Pos, "the inputs have no group %s%s", group.Name, diag.Suggest(group.Name, groups))
-		} else if owner := owners[folder]; owner != "" {
-			j.Diags.Errorf(group.Pos, "the folder %s is also that of %s; give each group its own", group.Folder, owner)
+		if emitter.ofTypes != nil {
+			files = append(files, parallel.FlatMap(withKindless([]*goapi.Group{group}), func(pkg *goapi.Package) []emit.File { return emitter.ofTypes(r, pkg) })...)
 		}
-		owners[folder] = group.Name
-	}
-	return folders
-}
-
-func (j *Job) buildGroup(group *schema.Group, buildOptions goapi.Options, options TypesOptions) *goapi.Group {
-	return &goapi.Group{Schema: group, Packages: parallel.Map(group.Versions, func(version *schema.Version) *goapi.Package {
-		pkg := goapi.Build(version, buildOptions, j.Diags)
-		if options.Markers {
-			markers.Add(pkg)
+		if emitter.ofGroup != nil {
+			files = append(files, emitter.ofGroup(r, group)...)
 		}
-		return pkg
-	})}
-}
-
-func (j *Job) groupFiles(group *goapi.Group, options TypesOptions) []emit.File {
-	files := parallel.FlatMap(group.Packages, func(pkg *goapi.Package) []emit.File {
-		typesOptions := typesOptionsFor(options)
-		if options.ShareTypes {
-			typesOptions.Originals = share.Originals(pkg)
-		}
-		files := append(types.Package(pkg, typesOptions), j.crossplaneFiles(pkg, options)...)
-		if options.Validation {
-			files = append(files, validation.Package(pkg, j.Diags)...)
-		}
-		if options.Clients {
-			files = append(files, clients.ApplyFiles(pkg, clients.ApplyOptions{
-				ImportPath: options.ImportPath, Originals: typesOptions.Originals, Codec: types.CodecMethods,
-			})...)
-		}
-		return files
-	})
-	if options.Conversion {
-		files = append(files, conversion.Files(group, j.Diags)...)
 	}
 	return files
+}
+
+func typeFiles(r *goRun, pkg *goapi.Package) []emit.File {
+	return types.Package(pkg, types.Options{SchemeBuilder: schemeBuilderFor(r.options), Originals: r.originals[pkg]})
+}
+
+func getterFiles(r *goRun, pkg *goapi.Package) []emit.File {
+	return getters.Package(pkg, getters.Options{Originals: r.originals[pkg], SharedPrefix: types.SharedPrefix(pkg)}, r.Diags)
+}
+
+func rootFile(_ context.Context, r *goRun, groups []*goapi.Group) []emit.File {
+	return []emit.File{types.Root(rootPackage(r.options), packagesOf(groups), r.options.HasShortNames())}
+}
+
+// rootPackage names the package in the output folder. The user's own files there decide, if there are any.
+func rootPackage(options config.Types) string {
+	return cmp.Or(gomod.PackageName(options.Dir), naming.Package(path.Base(options.Module)))
 }

@@ -1,6 +1,7 @@
 package pipeline
 
 import (
+	"cmp"
 	"context"
 	"maps"
 	"slices"
@@ -9,36 +10,29 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
+	"github.com/crdloom/crdloom/internal/compare/verify"
+	"github.com/crdloom/crdloom/internal/config"
 	"github.com/crdloom/crdloom/internal/diag"
 	"github.com/crdloom/crdloom/internal/emit/types"
-	"github.com/crdloom/crdloom/internal/goapi"
+	"github.com/crdloom/crdloom/internal/input/source"
+	"github.com/crdloom/crdloom/internal/input/yamltree"
 	"github.com/crdloom/crdloom/internal/parallel"
 	"github.com/crdloom/crdloom/internal/schema"
-	"github.com/crdloom/crdloom/internal/share"
-	"github.com/crdloom/crdloom/internal/source"
-	"github.com/crdloom/crdloom/internal/verify"
-	"github.com/crdloom/crdloom/internal/yamltree"
+	"github.com/crdloom/crdloom/internal/view/goapi"
+	"github.com/crdloom/crdloom/internal/view/share"
 )
-
-// VerifyOptions are the settings of gen verify.
-type VerifyOptions struct {
-	// Types matter only by ReuseK8s and ShareTypes.
-	Types TypesOptions
-	// Objects hold the user's own manifests.
-	Objects []source.File
-}
 
 // Verify turns the generated Go back into CRDs, and reports whether anything
 // that markers can express differs.
-func (j *Job) Verify(ctx context.Context, options VerifyOptions) (report []byte, differs bool) {
-	if asked := options.Types; asked.Naming == "upjet" || asked.Crossplane == "v1" || asked.Crossplane == "v2" {
+func (j *Job) Verify(ctx context.Context, options config.Types, manifests []source.File) (report []byte, differs bool) {
+	if options.Naming == "upjet" || options.HasRuntime() {
 		j.Diags.Notef(diag.Position{}, "verify checks the types of --naming path --crossplane none; Crossplane's own types bring their own schemas")
 	}
-	packages := j.VerifiedPackages(options.Types)
+	packages := j.VerifiedPackages(options)
 	if j.Diags.HasErrors() {
 		return nil, false
 	}
-	objects := j.objectsToVerify(options.Objects)
+	objects := j.objectsToVerify(manifests)
 	if j.Diags.HasErrors() {
 		return nil, false
 	}
@@ -53,13 +47,12 @@ func (j *Job) Verify(ctx context.Context, options VerifyOptions) (report []byte,
 }
 
 // VerifiedPackages returns the packages that Verify generates and checks.
-func (j *Job) VerifiedPackages(options TypesOptions) []verify.Package {
-	var packages []*goapi.Package
-	for _, group := range j.Model(TypesOptions{
-		ImportPath: verify.ImportPath, Naming: "path", Crossplane: "none", Markers: true, ReuseK8s: options.ReuseK8s,
-	}) {
-		packages = append(packages, group.Packages...)
+func (j *Job) VerifiedPackages(options config.Types) []verify.Package {
+	verified := config.Types{Module: verify.ImportPath, ReuseK8s: options.ReuseK8s}
+	if options.HasShortNames() {
+		verified.Naming, verified.Dir, verified.Names, options.ShareTypes = options.Naming, options.Dir, options.Names, false
 	}
+	packages := withKindless(j.Model(verified))
 	for _, pkg := range packages {
 		j.standInForOwnTypes(pkg)
 	}
@@ -78,7 +71,8 @@ func (j *Job) standInForOwnTypes(pkg *goapi.Package) {
 	for decl := range pkg.Decls() {
 		for _, field := range decl.Fields {
 			if t := field.Type.Innermost(); t.Form == goapi.Imported && !verify.CanImport(t.ImportPath) {
-				j.Diags.Notef(field.Node.Pos, "%s: %s is not verified; any JSON value stands in for it", field.Node.Path(), t)
+				node := cmp.Or(field.Node, decl.Node)
+				j.Diags.Notef(node.Pos, "%s: %s is not verified; any JSON value stands in for it", node.Path(), t)
 				*t = *goapi.JSON
 			}
 		}

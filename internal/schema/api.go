@@ -141,9 +141,24 @@ func CompareVersions(a, b string) int {
 	return version.CompareKubeAwareVersionStrings(a, b)
 }
 
-// IsManaged reports whether the kind has the shape of a Crossplane managed
-// resource.
-func (k *Kind) IsManaged() bool {
+// IsManaged reports whether the kind is a Crossplane managed resource.
+func (k *Kind) IsManaged() bool { return k.HasForProvider() && k.CompositionSettings() == nil }
+
+// CompositionSettings returns the object in which a Crossplane composite or claim
+// says which Composition it uses. It is nil for any other kind.
+func (k *Kind) CompositionSettings() *Node {
+	for _, settings := range []*Node{k.Schema.Find("spec", "crossplane"), k.Schema.Find("spec")} {
+		if settings.Find("compositionRef") != nil && settings.Find("compositionSelector") != nil &&
+			(settings.Find("resourceRefs") != nil || settings.Find("resourceRef") != nil) {
+			return settings
+		}
+	}
+	return nil
+}
+
+// HasForProvider reports whether the kind has an object at spec.forProvider, as
+// every managed resource does, and a composite may.
+func (k *Kind) HasForProvider() bool {
 	forProvider := k.Schema.Find("spec", "forProvider")
 	return forProvider != nil && forProvider.Type == Struct
 }

@@ -9,13 +9,8 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation"
 
 	"github.com/crdloom/crdloom/internal/diag"
-	"github.com/crdloom/crdloom/internal/yamltree"
+	"github.com/crdloom/crdloom/internal/input/yamltree"
 )
-
-// IsCRD reports whether a normalised document is a CustomResourceDefinition.
-func IsCRD(document *yaml.Node) bool {
-	return yamltree.Text(document, "kind") == "CustomResourceDefinition"
-}
 
 // Decode returns a Kind for each version of a CRD. Faults in the CRD's own
 // names go to diags; those of one version go to its Problems.
@@ -24,7 +19,7 @@ func Decode(file string, document *yaml.Node, diags *diag.List) []*Kind {
 	spec := yamltree.Get(document, "spec")
 	if spec != nil && yamltree.Get(spec, "group") == nil && yamltree.Get(spec, "names") == nil {
 		diags.Errorf(r.position(spec), "the CustomResourceDefinition has neither spec.group nor spec.names; if it is a kustomize patch, "+
-			"name only the folder of whole CRDs, or use the output of `kustomize build`")
+			"name the folder of its kustomization.yaml")
 		return nil
 	}
 	common := r.crdNames(document, spec)
@@ -44,10 +39,15 @@ func Decode(file string, document *yaml.Node, diags *diag.List) []*Kind {
 
 // crdNames reads what all versions of a CRD have in common.
 func (r *reader) crdNames(document, spec *yaml.Node) Kind {
-	switch apiVersion := yamltree.Text(document, "apiVersion"); apiVersion {
-	case "apiextensions.k8s.io/v1":
+	switch apiVersion := yamltree.Text(document, "apiVersion"); {
+	case yamltree.Text(document, "kind") == managedKind:
+		if !strings.HasPrefix(apiVersion, "apiextensions.crossplane.io/") {
+			r.errorf(document, "a ManagedResourceDefinition has apiVersion %q; use apiextensions.crossplane.io/v1alpha1", apiVersion)
+		}
 		r.keepsUnknown = r.booleanAt(spec, "preserveUnknownFields")
-	case "apiextensions.k8s.io/v1beta1":
+	case apiVersion == "apiextensions.k8s.io/v1":
+		r.keepsUnknown = r.booleanAt(spec, "preserveUnknownFields")
+	case apiVersion == "apiextensions.k8s.io/v1beta1":
 		r.legacy = true
 		r.keepsUnknown = yamltree.Get(spec, "preserveUnknownFields") == nil || r.booleanAt(spec, "preserveUnknownFields")
 	default:

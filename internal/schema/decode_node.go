@@ -7,7 +7,7 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"github.com/crdloom/crdloom/internal/diag"
-	"github.com/crdloom/crdloom/internal/yamltree"
+	"github.com/crdloom/crdloom/internal/input/yamltree"
 )
 
 // shaping holds the keywords that decide a node's Type together.
@@ -38,13 +38,17 @@ func (r *reader) node(at, source *yaml.Node, n *Node, inheritsUnknown bool) *Nod
 	for key, value := range yamltree.Pairs(source) {
 		if !yamltree.IsNull(value) {
 			r.keyword(n, &shape, key, value)
+		} else if !slices.Contains(keywords, key.Value) && !slices.Contains(refusedKeywords, key.Value) {
+			// A comma in {description: a, b} makes b such a key.
+			r.unknownKey(key)
 		}
 	}
 	keepsUnknown := inheritsUnknown || r.keepsUnknown || n.PreserveUnknownFields
 	r.settleType(n, &shape, at, keepsUnknown)
 	r.children(n, &shape, keepsUnknown)
 	if !r.legacy && !n.inBranch() {
-		r.checkAsServerWould(n, &shape, at)
+		r.warnOfRefusals(n, &shape, at)
+		n.keepUndeclaredKeys()
 	}
 	return n
 }
@@ -113,11 +117,24 @@ func (r *reader) keyword(n *Node, shape *shaping, key, value *yaml.Node) {
 	case "id", "$schema", "definitions", "dependencies", "additionalItems":
 		r.warnf(key, "an API server refuses %s; ignoring it", name)
 	default:
-		if !r.constraint(n, name, value) && !strings.HasPrefix(name, "x-") {
-			r.warnf(key, "ignoring %q, which is no keyword of a CRD's schema%s", name, diag.Suggest(name, keywords))
+		if !r.constraint(n, name, value) {
+			r.unknownKey(key)
 		}
 	}
 }
+
+func (r *reader) unknownKey(key *yaml.Node) {
+	advice := diag.Suggest(key.Value, keywords)
+	if advice == "" && strings.Contains(key.Value, " ") {
+		advice = "; if it is a part of the description, put that in quotes"
+	}
+	if !strings.HasPrefix(key.Value, "x-") {
+		r.warnf(key, "ignoring %q, which is no keyword of a CRD's schema%s", key.Value, advice)
+	}
+}
+
+// refusedKeywords are JSON Schema's, and not allowed in a CRD.
+var refusedKeywords = []string{"$ref", "patternProperties", "id", "$schema", "definitions", "dependencies", "additionalItems"}
 
 var keywords = strings.Fields(`type description format nullable default properties items additionalProperties oneOf anyOf
 	allOf not required enum pattern minimum maximum exclusiveMinimum exclusiveMaximum multipleOf minLength maxLength minItems

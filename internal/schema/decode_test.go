@@ -10,8 +10,8 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"github.com/crdloom/crdloom/internal/diag"
+	"github.com/crdloom/crdloom/internal/input/source"
 	"github.com/crdloom/crdloom/internal/schema"
-	"github.com/crdloom/crdloom/internal/source"
 )
 
 // widget returns a CRD in which spec's schema stands on line 10.
@@ -106,7 +106,7 @@ func TestRefusedSchemasWithAPlainMeaning(t *testing.T) {
 
 func TestAKustomizePatchGetsOneMessage(t *testing.T) {
 	const patch = "apiVersion: apiextensions.k8s.io/v1\nkind: CustomResourceDefinition\nspec:\n  conversion: {strategy: Webhook}\n"
-	if _, got := read(schema.Filter{}, patch); !strings.HasPrefix(got, "0.yaml:4:3: ") || !strings.HasSuffix(got, "`kustomize build`") || strings.Contains(got, "\n") {
+	if _, got := read(schema.Filter{}, patch); !strings.HasPrefix(got, "0.yaml:4:3: ") || !strings.HasSuffix(got, "name the folder of its kustomization.yaml") || strings.Contains(got, "\n") {
 		t.Error(got)
 	}
 }

@@ -5,7 +5,7 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
-	"github.com/crdloom/crdloom/internal/yamltree"
+	"github.com/crdloom/crdloom/internal/input/yamltree"
 )
 
 var scalarTypes = map[string]Type{"boolean": Boolean, "integer": Integer, "number": Number, "string": String}

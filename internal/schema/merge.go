@@ -23,7 +23,7 @@ func Merge(kinds []*Kind, filter Filter, diags *diag.List) *API {
 			diags.Add(kind.Problems...)
 		}
 		if first != nil && first.Compare(kind.Names) == 0 {
-			if selected && kind.Version != "" && !sameDefinition(first, kind) {
+			if selected && kind.Version != "" && !first.Equal(kind) {
 				diags.Errorf(kind.Pos, "%s is defined differently at %s; keep one of the two", kind, first.Pos)
 			}
 			continue
@@ -34,6 +34,7 @@ func Merge(kinds []*Kind, filter Filter, diags *diag.List) *API {
 	for _, group := range api.Groups {
 		group.Versions = slices.DeleteFunc(group.Versions, func(v *Version) bool { return len(v.Kinds) == 0 })
 		group.checkNames(diags)
+		group.settleStorage(diags)
 	}
 	api.Groups = slices.DeleteFunc(api.Groups, func(g *Group) bool { return len(g.Versions) == 0 })
 	return api
@@ -69,12 +70,33 @@ func (a *API) add(kind *Kind, selected bool) {
 
 func last[Item any](items []Item) Item { return items[len(items)-1] }
 
-func sameDefinition(a, b *Kind) bool {
+// Equal reports whether two definitions of a kind give the same types. The
+// conversion strategy does not count, since it is set as a CRD is installed.
+func (k *Kind) Equal(other *Kind) bool {
 	settings := func(kind Kind) Kind {
-		kind.Pos, kind.Schema, kind.Problems = diag.Position{}, nil, nil
+		kind.Pos, kind.Schema, kind.Problems, kind.ConversionStrategy = diag.Position{}, nil, nil, ""
 		return kind
 	}
-	return reflect.DeepEqual(settings(*a), settings(*b)) && reflect.DeepEqual(a.Schema.Props(), b.Schema.Props())
+	return reflect.DeepEqual(settings(*k), settings(*other)) && reflect.DeepEqual(k.Schema.Props(), other.Schema.Props())
+}
+
+// settleStorage leaves each kind one storage version, the newest. Several come
+// from CRDs of one name that each have some of the versions.
+func (g *Group) settleStorage(diags *diag.List) {
+	stored := map[string]*Kind{}
+	for _, version := range slices.Backward(g.Versions) {
+		for i, kind := range version.Kinds {
+			if newest := stored[kind.Name]; kind.Storage && newest == nil {
+				stored[kind.Name] = kind
+			} else if kind.Storage {
+				diags.Warnf(kind.Pos, "the versions of %s.%s are merged into one CRD, but both %s and %s (%s) are marked as storage; taking %[4]s",
+					kind.Plural, kind.Group, kind.Version, newest.Version, newest.Pos)
+				// The kind as it was read may be merged again.
+				changed := *kind
+				changed.Storage, version.Kinds[i] = false, &changed
+			}
+		}
+	}
 }
 
 // checkNames reports names that one scheme, or one cluster, cannot hold together.

@@ -8,7 +8,7 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"github.com/crdloom/crdloom/internal/diag"
-	"github.com/crdloom/crdloom/internal/yamltree"
+	"github.com/crdloom/crdloom/internal/input/yamltree"
 )
 
 // reader takes typed values out of one document, and records each value that

@@ -9,13 +9,13 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
-	"github.com/crdloom/crdloom/internal/apiserver"
+	"github.com/crdloom/crdloom/internal/schema/apiserver"
 )
 
-// checkAsServerWould warns of what an API server refuses though its meaning is
+// warnOfRefusals warns of what an API server refuses though its meaning is
 // plain. The server's own validator knows no lines, and compiles every CEL rule,
 // which costs more than the rest of a run.
-func (r *reader) checkAsServerWould(n *Node, shape *shaping, at *yaml.Node) {
+func (r *reader) warnOfRefusals(n *Node, shape *shaping, at *yaml.Node) {
 	refuse := func(what string) { r.warnf(at, "an API server refuses %s", what) }
 	if shape.properties != nil && (shape.values != nil || n.AdditionalProperties != nil && !*n.AdditionalProperties) {
 		refuse("additionalProperties beside properties")
@@ -51,7 +51,12 @@ func (r *reader) checkAsServerWould(n *Node, shape *shaping, at *yaml.Node) {
 	if n.Role == Root && namesUndeclaredKeys(n) {
 		refuse("properties that only oneOf, anyOf, allOf or not declare; keeping them as free-form")
 	}
-	if !n.Open && n.Type == Struct && namesUndeclaredKeys(n) {
+}
+
+// keepUndeclaredKeys makes a struct hold the keys that only its oneOf, anyOf, allOf
+// or not declare. A server refuses such a schema, but its authors mean them to be there.
+func (n *Node) keepUndeclaredKeys() {
+	if n.IsConstrained() && !n.Open && n.Type == Struct && namesUndeclaredKeys(n) {
 		n.Open = n.Role == Root || slices.ContainsFunc(n.Branches(), shapesValue)
 	}
 }

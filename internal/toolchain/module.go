@@ -1,6 +1,7 @@
-// Package toolchain runs Kubernetes' own generators, which exit on errors and
-// type-check their input, in a scratch Go module with pinned versions. Files
-// and a driver program go in; what the program prints or writes comes out.
+// Package toolchain builds the tools that are too large or too unruly to link
+// into gen (Kubernetes' own generators, and Helm's engine) in a scratch Go module
+// with pinned versions. Files and a driver program go in; what the program prints
+// or writes comes out.
 package toolchain
 
 import (
@@ -12,7 +13,7 @@ import (
 	"path"
 	"path/filepath"
 
-	"github.com/crdloom/crdloom/internal/emit"
+	"github.com/crdloom/crdloom/internal/memfile"
 	"github.com/crdloom/crdloom/templates"
 )
 
@@ -32,7 +33,7 @@ type Module struct {
 func New(cacheDir string) (*Module, error) {
 	goCommand, err := exec.LookPath("go")
 	if err != nil {
-		return nil, errors.New("the go command is not on PATH; install Go, which builds Kubernetes' generators")
+		return nil, errors.New("the go command is not on PATH; install Go, which builds the tools that this needs")
 	}
 	dir, err := os.MkdirTemp("", "crdloom-")
 	if err != nil {
@@ -45,7 +46,7 @@ func New(cacheDir string) (*Module, error) {
 		m.cacheDir, err = filepath.Abs(cacheDir)
 	}
 	if err == nil {
-		err = m.Write("", emit.File{Path: "go.mod", Content: templates.ToolchainGoMod}, emit.File{Path: "go.sum", Content: templates.ToolchainGoSum})
+		err = m.Write("", memfile.File{Path: "go.mod", Content: templates.ToolchainGoMod}, memfile.File{Path: "go.sum", Content: templates.ToolchainGoSum})
 	}
 	if err != nil {
 		return nil, errors.Join(err, os.RemoveAll(dir))
@@ -57,7 +58,7 @@ func New(cacheDir string) (*Module, error) {
 func (m *Module) Close() error { return os.RemoveAll(m.Dir) }
 
 // Write puts files below a folder of the module.
-func (m *Module) Write(folder string, files ...emit.File) error {
+func (m *Module) Write(folder string, files ...memfile.File) error {
 	for _, file := range files {
 		target := filepath.Join(m.Dir, filepath.FromSlash(path.Join(folder, file.Path)))
 		if err := os.MkdirAll(filepath.Dir(target), 0o755); err != nil {
@@ -72,15 +73,15 @@ func (m *Module) Write(folder string, files ...emit.File) error {
 
 // Read returns the files below a folder of the module, sorted, with paths
 // relative to that folder.
-func (m *Module) Read(folder string) ([]emit.File, error) {
+func (m *Module) Read(folder string) ([]memfile.File, error) {
 	tree := os.DirFS(filepath.Join(m.Dir, filepath.FromSlash(folder)))
-	var files []emit.File
+	var files []memfile.File
 	err := fs.WalkDir(tree, ".", func(name string, entry fs.DirEntry, err error) error {
 		if err != nil || entry.IsDir() {
 			return err
 		}
 		content, err := fs.ReadFile(tree, name)
-		files = append(files, emit.File{Path: name, Content: content})
+		files = append(files, memfile.File{Path: name, Content: content})
 		return err
 	})
 	if err != nil {

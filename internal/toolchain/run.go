@@ -14,13 +14,16 @@ import (
 	"syscall"
 
 	"github.com/crdloom/crdloom/internal/cache"
-	"github.com/crdloom/crdloom/internal/emit"
+	"github.com/crdloom/crdloom/internal/memfile"
 	"github.com/crdloom/crdloom/templates"
 )
 
+// driversLimit is room in the cache for every driver, from two releases of Go.
+const driversLimit = 256 << 20
+
 // Driver builds a main package that imports nothing of the module's own, and
 // returns the program's path. With a cache, it is built once per Go release.
-func (m *Module) Driver(ctx context.Context, name string, files ...emit.File) (string, error) {
+func (m *Module) Driver(ctx context.Context, name string, files ...memfile.File) (string, error) {
 	folder := path.Join("drivers", name)
 	if err := m.Write(folder, files...); err != nil {
 		return "", err
@@ -36,7 +39,7 @@ func (m *Module) Driver(ctx context.Context, name string, files ...emit.File) (s
 	for _, file := range files {
 		sources = fmt.Appendf(sources, " %q %q", file.Path, file.Content)
 	}
-	store, key := cache.Store[[]byte]{Dir: filepath.Join(m.cacheDir, "toolchain"), Limit: cache.DefaultLimit}, cache.Sum(sources)
+	store, key := cache.Store[[]byte]{Dir: filepath.Join(m.cacheDir, "toolchain"), Limit: driversLimit}, cache.Sum(sources)
 	if content := store.Load(key); content != nil {
 		return m.install(name, content)
 	}
@@ -100,8 +103,8 @@ func (m *Module) Run(ctx context.Context, stdin []byte, program string, args ...
 func overrides(userFlags string) []string {
 	flags := []string{"-mod=readonly", "-buildvcs=false"}
 	for flag := range strings.FieldsSeq(userFlags) {
-		// Without -trimpath, a user who has it would compile Kubernetes twice.
-		if flag == "-trimpath" || flag == "-modcacherw" {
+		// Without -trimpath and -gcflags, a user who has them would compile Kubernetes twice.
+		if flag == "-trimpath" || strings.HasPrefix(flag, "-gcflags=") || flag == "-modcacherw" {
 			flags = append(flags, flag)
 		}
 	}
@@ -129,9 +132,9 @@ func explain(err error) error {
 	}
 	switch {
 	case mentions("requires go >=", "toolchain not available", "invalid go version"):
-		return fmt.Errorf("the generators need a newer Go; install it, or set GOTOOLCHAIN=auto: %w", err)
+		return fmt.Errorf("the tool needs a newer Go; install it, or set GOTOOLCHAIN=auto: %w", err)
 	case mentions("GOPROXY", "dial tcp", "reading http", `Get "http`, "reading file:"):
-		return fmt.Errorf("cannot download Kubernetes' generators; the first run needs a Go module proxy, so check the network and GOPROXY: %w", err)
+		return fmt.Errorf("cannot download the tool's modules; the first run needs a Go module proxy, so check the network and GOPROXY: %w", err)
 	default:
 		return err
 	}

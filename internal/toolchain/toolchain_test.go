@@ -1,14 +1,17 @@
 package toolchain_test
 
 import (
+	"debug/buildinfo"
 	"os"
 	"path/filepath"
+	"runtime/debug"
+	"slices"
 	"strings"
 	"testing"
 
 	"golang.org/x/mod/modfile"
 
-	"github.com/crdloom/crdloom/internal/emit"
+	"github.com/crdloom/crdloom/internal/memfile"
 	"github.com/crdloom/crdloom/internal/toolchain"
 	"github.com/crdloom/crdloom/templates"
 )
@@ -58,8 +61,8 @@ func newModule(t *testing.T, cacheDir string) *toolchain.Module {
 	return module
 }
 
-func mainFile(source string) emit.File {
-	return emit.File{Path: "main.go", Content: []byte("package main\n" + source)}
+func mainFile(source string) memfile.File {
+	return memfile.File{Path: "main.go", Content: []byte("package main\n" + source)}
 }
 
 func TestDriverIgnoresTheUsersSettingsAndIsCached(t *testing.T) {
@@ -85,6 +88,21 @@ func TestDriverIgnoresTheUsersSettingsAndIsCached(t *testing.T) {
 		if said, err := module.Run(t.Context(), nil, program); err != nil || string(said) != word {
 			t.Errorf("run %d said %q, %v; want %q", run, said, err, word)
 		}
+	}
+}
+
+func TestDriverIsCompiledWithTheUsersCompilerFlags(t *testing.T) {
+	t.Setenv("GOFLAGS", "-mod=vendor -gcflags=-N")
+	program, err := newModule(t, "").Driver(t.Context(), "idle", mainFile(`func main() {}`))
+	if err != nil {
+		t.Fatal(err)
+	}
+	built, err := buildinfo.ReadFile(program)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if !slices.Contains(built.Settings, debug.BuildSetting{Key: "-gcflags", Value: "-N"}) {
+		t.Errorf("built with %v", built.Settings)
 	}
 }
 

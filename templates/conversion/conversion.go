@@ -15,10 +15,6 @@ import (
 	utiljson "k8s.io/apimachinery/pkg/util/json"
 )
 
-// conversionAnnotation keeps what an object's version cannot hold: a JSON
-// object with a conversionPatch for each other version that needs one.
-const conversionAnnotation = "crdloom.github.io/conversion"
-
 // conversionObject is a pointer to a kind's struct.
 type conversionObject interface {
 	runtime.Object
@@ -28,6 +24,8 @@ type conversionObject interface {
 // conversionPair converts a kind between this package's version and its hub.
 type conversionPair struct {
 	spoke, hub schema.GroupVersionKind
+	// hasStatusSubresource says that both versions have it.
+	hasStatusSubresource bool
 	// toHub and fromHub call the hooks on the whole object.
 	toHub, fromHub func(src, dst conversionObject) error
 	plan           conversionPlan
@@ -62,11 +60,9 @@ func (p *conversionPair) convert(src, dst conversionObject, toHub bool) error {
 // lossless finds what a conversion loses by converting its result back, so it
 // holds for any Go types and any hooks.
 func (p *conversionPair) lossless(src, like conversionObject, from, to schema.GroupVersionKind, toHub bool) (conversionObject, error) {
-	patches := map[string]*conversionPatch{}
-	if text, found := src.GetObjectMeta().GetAnnotations()[conversionAnnotation]; found {
-		if err := conversionUnmarshal([]byte(text), &patches); err != nil || patches == nil {
-			return nil, fmt.Errorf("the annotation %s is damaged; remove it", conversionAnnotation)
-		}
+	patches, err := conversionKept(src.GetObjectMeta().(*metav1.ObjectMeta), p.hasStatusSubresource)
+	if err != nil {
+		return nil, err
 	}
 	original, err := conversionEncode(src)
 	if err != nil {
@@ -120,19 +116,6 @@ func (p *conversionPair) lossy(src conversionObject, content map[string]any, lik
 	}
 	converted, err := conversionEncode(result)
 	return result, converted, errors.Join(hookErr, err)
-}
-
-func conversionAnnotate(metadata *metav1.ObjectMeta, patches map[string]*conversionPatch) error {
-	if len(patches) > 0 {
-		text, err := json.Marshal(patches)
-		metav1.SetMetaDataAnnotation(metadata, conversionAnnotation, string(text))
-		return err
-	}
-	if _, found := metadata.Annotations[conversionAnnotation]; found && len(metadata.Annotations) == 1 {
-		metadata.Annotations = nil
-	}
-	delete(metadata.Annotations, conversionAnnotation)
-	return nil
 }
 
 // conversionEncode returns an object's JSON form, without what all kinds have.

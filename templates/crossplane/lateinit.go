@@ -15,6 +15,18 @@ type lateInitializer struct {
 	required []string
 }
 
+// skippingSetIn also skips those of the named fields that initProvider sets.
+func (l lateInitializer) skippingSetIn(initProvider any, names ...string) lateInitializer {
+	fields, _ := terraformFields(reflect.Indirect(reflect.ValueOf(initProvider)))
+	for _, field := range fields {
+		isEmpty := field.value.IsZero() || isTerraformCollection(field.value) && field.value.Len() == 0
+		if !isEmpty && slices.Contains(names, field.goName) {
+			l.skip = append(l.skip, field.goName)
+		}
+	}
+	return l
+}
+
 // fill reports whether it changed the struct that forProvider points to. Like
 // upjet, it does not look inside a parameter that is set.
 func (l lateInitializer) fill(forProvider any, state []byte) (changed bool, err error) {

@@ -35,8 +35,7 @@ type job struct {
 	args   []string
 	env    []string
 	// prepare runs before each repeat, and is not measured.
-	prepare  func()
-	exitCode int
+	prepare func()
 }
 
 // measure returns the repeat with the median wall time.
@@ -74,7 +73,7 @@ func (j job) once(b *testing.B) cost {
 	syscall.Sync()
 	result := testenv.Run(b, j.module.Dir, slices.Concat(j.module.Env, j.env), tool(j.module, "github.com/crdloom/crdloom/test/bench/stopwatch"), j.args...)
 	var measured cost
-	if _, err := fmt.Sscan(result.Stdout, &measured.wall, &measured.mebibytes); err != nil || result.ExitCode != j.exitCode {
+	if _, err := fmt.Sscan(result.Stdout, &measured.wall, &measured.mebibytes); err != nil || result.ExitCode != 0 {
 		b.Fatalf("%v: exit %d, %v\n%.2000s", j.args, result.ExitCode, err, result.Stderr)
 	}
 	return measured

@@ -13,7 +13,6 @@ import (
 	"strings"
 	"syscall"
 	"testing"
-	"time"
 
 	"github.com/crdloom/crdloom/test/testenv"
 )
@@ -58,27 +57,14 @@ func snapshot(t *testing.T, dir string) map[string]string {
 	return files
 }
 
-// signalWhen starts the bump, and signals it once a path has come or gone. It
-// lets the process run only in short bursts, so as not to miss the moment.
-func (b bump) signalWhen(t *testing.T, path string, exists bool, signal syscall.Signal) (exitCode int, stderr string) {
-	t.Helper()
-	var output bytes.Buffer
-	command := exec.CommandContext(t.Context(), testenv.Gen(t), typesOf("new.yaml")...)
-	command.Dir, command.Stderr = b.Dir, &output
-	if err := command.Start(); err != nil {
-		t.Fatal(err)
+// signalWhen starts the bump, and signals it once a path has come or gone.
+func (b bump) signalWhen(path string, exists bool, signal syscall.Signal) (exitCode int, stderr string) {
+	isDue := func() bool {
+		_, err := os.Stat(b.Path(path))
+		return (err == nil) == exists
 	}
-	for deadline := time.Now().Add(2 * time.Minute); time.Now().Before(deadline); time.Sleep(500 * time.Microsecond) {
-		_ = command.Process.Signal(syscall.SIGSTOP)
-		if _, err := os.Stat(b.Path(path)); (err == nil) == exists {
-			break
-		}
-		_ = command.Process.Signal(syscall.SIGCONT)
-	}
-	_ = command.Process.Signal(signal)
-	_ = command.Process.Signal(syscall.SIGCONT)
-	_ = command.Wait()
-	return command.ProcessState.ExitCode(), output.String()
+	result := b.SignalGen(signal, isDue, typesOf("new.yaml")...)
+	return result.ExitCode, result.Stderr
 }
 
 // moments are when a run is staging its files, and when it is renaming them.
@@ -87,9 +73,9 @@ var moments = map[string]bool{"api/.crdloom-staging": true, "api/g100.example.co
 func TestStoppedRuns(t *testing.T) {
 	b := newBump(t)
 	// On a busy machine a run can finish before a signal reaches it.
-	stop := func(t *testing.T, path string, signal syscall.Signal) (exitCode int, stderr string) {
+	stop := func(path string, signal syscall.Signal) (exitCode int, stderr string) {
 		for range 5 {
-			if exitCode, stderr = b.signalWhen(t, path, moments[path], signal); exitCode != 0 {
+			if exitCode, stderr = b.signalWhen(path, moments[path], signal); exitCode != 0 {
 				break
 			}
 			b.Gen(typesOf("old.yaml")...)
@@ -103,7 +89,7 @@ func TestStoppedRuns(t *testing.T) {
 	}
 	t.Run("Ctrl-C", func(t *testing.T) {
 		for path := range moments {
-			if exitCode, stderr := stop(t, path, syscall.SIGINT); exitCode != 130 || stderr != "interrupted; the output is as it was\n" {
+			if exitCode, stderr := stop(path, syscall.SIGINT); exitCode != 130 || stderr != "interrupted; the output is as it was\n" {
 				t.Fatalf("at %s: exit %d, %s", path, exitCode, stderr)
 			}
 			want(t, b.before, "after Ctrl-C at "+path)
@@ -111,7 +97,7 @@ func TestStoppedRuns(t *testing.T) {
 	})
 	t.Run("kill", func(t *testing.T) {
 		for path := range moments {
-			if exitCode, stderr := stop(t, path, syscall.SIGKILL); exitCode != -1 {
+			if exitCode, stderr := stop(path, syscall.SIGKILL); exitCode != -1 {
 				t.Fatalf("at %s: exit %d, %s", path, exitCode, stderr)
 			}
 			for name, content := range snapshot(t, b.Path("api")) {

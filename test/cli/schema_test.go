@@ -36,7 +36,7 @@ func TestSchemaAndGenAgree(t *testing.T) {
 	pages, _ := filepath.Glob(testenv.Repo("docs", "*.md"))
 	fromManual := 0
 	for _, page := range pages {
-		for _, block := range regexp.MustCompile("(?s)```yaml\n(version: 1\n.*?)```").FindAllStringSubmatch(testenv.ReadFile(t, page), -1) {
+		for _, block := range regexp.MustCompile("(?s)```yaml\n((?:# crdloom.yaml\n)?version: 1\n.*?)```").FindAllStringSubmatch(testenv.ReadFile(t, page), -1) {
 			if !strings.Contains(block[1], "sha256:") {
 				valid[block[1]] = true
 				fromManual++

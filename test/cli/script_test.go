@@ -64,6 +64,14 @@ func TestScripts(t *testing.T) {
 				ts.Check(os.MkdirAll(filepath.Dir(ts.MkAbs(args[0])), 0o755))
 				ts.Check(os.WriteFile(ts.MkAbs(args[0]), []byte(crd(args[1], args[2], args[3:]...)), 0o644))
 			},
+			// replace FILE OLD NEW edits the first place in a file that has OLD.
+			"replace": func(ts *testscript.TestScript, _ bool, args []string) {
+				before, after, found := strings.Cut(ts.ReadFile(args[0]), args[1])
+				if !found {
+					ts.Fatalf("%s has no %q", args[0], args[1])
+				}
+				ts.Check(os.WriteFile(ts.MkAbs(args[0]), []byte(before+args[2]+after), 0o644))
+			},
 			// expand FROM TO copies a file, and fills in its variables.
 			"expand": func(ts *testscript.TestScript, _ bool, args []string) {
 				ts.Check(os.WriteFile(ts.MkAbs(args[1]), []byte(os.Expand(ts.ReadFile(args[0]), ts.Getenv)), 0o644))

@@ -2,22 +2,25 @@ package clients
 
 import (
 	"fmt"
+	"go/types"
 	"reflect"
 	"slices"
 	"strings"
 	"testing"
 
+	"golang.org/x/mod/module"
+
 	"github.com/crdloom/crdloom/internal/config"
 	"github.com/crdloom/crdloom/internal/diag"
 	"github.com/crdloom/crdloom/internal/emit"
+	"github.com/crdloom/crdloom/internal/input/source"
 	"github.com/crdloom/crdloom/internal/pipeline"
-	"github.com/crdloom/crdloom/internal/source"
 	"github.com/crdloom/crdloom/test/testenv"
 )
 
 const importPath = "example.com/user/api"
 
-var defaults = pipeline.TypesOptions{ImportPath: importPath, Naming: "path", Crossplane: "none", Markers: true, Clients: true}
+var defaults = config.Types{Module: importPath, Naming: "path", Crossplane: "none", Clients: true}
 
 func newJob(files []source.File) *pipeline.Job {
 	return &pipeline.Job{Files: files, Config: new(config.Config), Diags: new(diag.List), CacheDir: cacheDir}
@@ -43,7 +46,7 @@ func jobOf(kinds ...string) *pipeline.Job {
 	return newJob(files)
 }
 
-func generate(tb testing.TB, job *pipeline.Job, options pipeline.TypesOptions) []emit.File {
+func generate(tb testing.TB, job *pipeline.Job, options config.Types) []emit.File {
 	tb.Helper()
 	files := job.Types(tb.Context(), options)
 	if job.Diags.HasErrors() {
@@ -108,7 +111,42 @@ func TestErrors(t *testing.T) {
 	wantError(t, jobOf("a.example.com v1 Store stores"), "--clients: the go command is not on PATH")
 }
 
-func TestEdgeCases(t *testing.T) {
+func TestWindowsCanHoldEveryFile(t *testing.T) {
+	options := defaults
+	options.Conversion, options.Validation, options.KeepUnknown, options.EmbedCRDs, options.Getters = new(true), true, true, true, true
+	files := generate(t, jobOf("aux.example.com v1 Aux aux", "aux.example.com nul Aux aux", "aux.example.com v1 Con con",
+		"prn.example.com com1 Nul nul", "prn.example.com com1 Prn prn"), options)
+	for _, file := range files {
+		if err := module.CheckFilePath(file.Path); err != nil {
+			t.Error(err)
+		}
+	}
+	typeCheck(t, files).has("clientset/typed/aux_.example.com/v1", "AuxV1Interface.Aux")
+}
+
+// The names must survive the edits that take newer features out. make corpus
+// checks the result against each release's own client-go.
+func TestAwkwardNamesOnAnOlderRelease(t *testing.T) {
+	options := defaults
+	options.Kubernetes = "1.34"
+	c := typeCheck(t, generate(t, jobOf(awkwardNames...), options))
+	c.has("informers/a.example.com/v1", "TypedTableInformer.Lister", "TableIndexInformer.Lister", "NewTypedTableInformer")
+}
+
+func TestConfigurationsPassBetweenVersionsUnderShortNames(t *testing.T) {
+	const spec = "tls: {type: object, properties: {mode: {type: string, enum: [strict]}, ttl: {type: integer, nullable: true, default: 1}}}"
+	options := defaults
+	options.Naming, options.Conversion = "short", new(true)
+	c := typeCheck(t, generate(t, jobOf("a.example.com v1alpha1 Probe probes "+spec, "a.example.com v1 Monitor monitors "+spec), options))
+	const folder = importPath + "/client/applyconfiguration/a.example.com/"
+	older, newer := c.packages[folder+"v1alpha1"].Scope().Lookup("TLS"), c.packages[folder+"v1"].Scope().Lookup("TLS")
+	if older == nil || newer == nil || !types.Identical(older.Type(), newer.Type()) {
+		t.Errorf("the two versions have %v and %v", older, newer)
+	}
+	c.has("applyconfiguration/a.example.com/v1alpha1", `ProbeSpec().WithTLS(TLS().WithMode("strict").WithTTLNull())`)
+}
+
+func TestSharedEdgeCases(t *testing.T) {
 	options := defaults
 	options.Validation, options.ShareTypes = true, true
 	typeCheck(t, generate(t, jobFor(t, testenv.Shared(t, "cases", "crds")), options)).has("clientset/fake", "NewClientset().ReservedV1().Packages")

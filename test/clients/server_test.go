@@ -126,7 +126,7 @@ func exampleController(t *testing.T, client clientset.Interface) {
 
 	check(api.Queues("default").Create(ctx, &messagingv1.Queue{
 		ObjectMeta: metav1.ObjectMeta{Name: "orders"},
-		Spec:       messagingv1.QueueSpec{BrokerName: "main", DeadLetter: &messagingv1.QueueDeadLetter{QueueName: "lost"}},
+		Spec:       messagingv1.QueueSpec{BrokerName: "main", DeadLetter: &messagingv1.DeadLetter{QueueName: "lost"}},
 	}, metav1.CreateOptions{}))
 	await("orders", "NoBroker")
 
@@ -134,7 +134,7 @@ func exampleController(t *testing.T, client clientset.Interface) {
 	if status := await("orders", "Available").Status; *status.URL != "amqp://mq.example.com/default/orders" || *status.Partitions != 1 {
 		t.Errorf("the status is %s", encode(t, status))
 	}
-	if spec := await("lost", "Available").Spec; !spec.TTLSeconds_IsNull || len(spec.RoutingKeys) != 0 {
+	if spec := await("lost", "Available").Spec; !spec.TTLSecondsIsNull || len(spec.RoutingKeys) != 0 {
 		t.Errorf("the queue for dead letters is %s", encode(t, spec))
 	}
 

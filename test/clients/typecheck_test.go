@@ -19,7 +19,7 @@ import (
 	"testing"
 
 	"github.com/crdloom/crdloom/internal/emit"
-	"github.com/crdloom/crdloom/internal/printer"
+	"github.com/crdloom/crdloom/internal/emit/printer"
 	"github.com/crdloom/crdloom/test/testenv"
 )
 

@@ -87,12 +87,16 @@ func TestConversion(t *testing.T) {
 	u.generate("own", []string{testenv.Repo("crds", "queues.yaml")}, "--reuse-k8s", "--share-types")
 	u.generate("overridden", []string{testdata("gateways.yaml")}, "--config", testdata("overrides.yaml"))
 	u.generate("random", u.randomCRDs(6))
+	u.generate("short", u.randomCRDs(6), "--naming", "short", "--keep-unknown")
 	u.CheckFormat("random")
-	// One link serves all sets. Without the public CRDs, only this part is skipped.
-	t.Run("public CRDs", func(t *testing.T) {
-		u.generate("cases", []string{testenv.Shared(t, "cases", "crds", "groups-and-versions.yaml")})
-		nodePools := testenv.Shared(t, "corpus", "bumps", "gke", "old", "container.gcp.upbound.io_nodepools.yaml")
-		u.generate("gke", []string{nodePools}, "--naming", "upjet", "--crossplane", "v2")
-	})
 	u.test(30, ".")
+}
+
+func TestSharedCRDsConvert(t *testing.T) {
+	cases := testenv.Shared(t, "cases", "crds", "groups-and-versions.yaml")
+	nodePools := testenv.Shared(t, "corpus", "bumps", "gke", "old", "container.gcp.upbound.io_nodepools.yaml")
+	u := newUser(t)
+	u.generate("cases", []string{cases})
+	u.generate("gke", []string{nodePools}, "--naming", "upjet", "--crossplane", "v2")
+	u.test(30, "EveryPair")
 }

@@ -10,8 +10,8 @@ import (
 
 	"github.com/crdloom/crdloom/internal/config"
 	"github.com/crdloom/crdloom/internal/diag"
+	"github.com/crdloom/crdloom/internal/input/source"
 	"github.com/crdloom/crdloom/internal/pipeline"
-	"github.com/crdloom/crdloom/internal/source"
 	"github.com/crdloom/crdloom/test/testenv"
 )
 
@@ -22,7 +22,7 @@ func BenchmarkWholeProvider(b *testing.B) {
 		Resources:  []config.CrossplaneResource{{Kind: "*", TerraformPrefix: "any"}},
 		References: []config.CrossplaneReference{{Value: config.ExternalName}},
 	}}
-	options := pipeline.TypesOptions{ImportPath: testenv.ModulePath, Naming: "upjet", Crossplane: "v2", Conversion: true, Markers: true}
+	options := config.Types{Module: testenv.ModulePath, Naming: "upjet", Crossplane: "v2", Conversion: new(true)}
 	for b.Loop() {
 		job := &pipeline.Job{Config: facts, Diags: new(diag.List)}
 		job.Files = source.Resolve(b.Context(), []string{crds}, source.Options{}, job.Diags)

@@ -104,7 +104,7 @@ func generateGKE(t *testing.T, config string, flags ...string) surface {
 	return readSurface(t, module.Path("api/container.gcp.upbound.io/v1beta1"))
 }
 
-func TestGKEWithTheManualsConfigIsTheProvidersPackage(t *testing.T) {
+func TestSharedGKEWithTheManualsConfigIsTheProvidersPackage(t *testing.T) {
 	got, want := generateGKE(t, manualsConfig(t)), referenceFields(t)
 	if gotNames, wantNames := slices.Sorted(maps.Keys(got.fields)), slices.Sorted(maps.Keys(want)); !slices.Equal(gotNames, wantNames) {
 		t.Errorf("got the %d structs %v, want the %d structs %v", len(gotNames), gotNames, len(wantNames), wantNames)
@@ -127,7 +127,7 @@ func TestGKEWithTheManualsConfigIsTheProvidersPackage(t *testing.T) {
 	}
 }
 
-func TestGKEWithoutAConfig(t *testing.T) {
+func TestSharedGKEWithoutAConfig(t *testing.T) {
 	got := generateGKE(t, "version: 1")
 	matching := 0
 	for name, fields := range referenceFields(t) {
@@ -142,7 +142,7 @@ func TestGKEWithoutAConfig(t *testing.T) {
 	}
 }
 
-func TestAFilterRenamesNothing(t *testing.T) {
+func TestSharedGKEUnderAFilterRenamesNothing(t *testing.T) {
 	got, want := generateGKE(t, manualsConfig(t), "--include", "NodePool"), referenceFields(t)
 	if _, found := got.fields["NodePoolParameters_2"]; !found || got.fields["Cluster"] != nil {
 		t.Fatalf("got the structs %v", slices.Sorted(maps.Keys(got.fields)))

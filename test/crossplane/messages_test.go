@@ -106,6 +106,10 @@ func TestWhatIsMissingIsSaidOnce(t *testing.T) {
 
 func TestTheListedLinesConfigureEveryReference(t *testing.T) {
 	_, result := tryGen(t, "", edit{}, "--crossplane", "v2")
+	if strings.Contains(result.Stderr, "FILL-IN") || !strings.Contains(result.Stderr, "8 references are unresolved") {
+		t.Errorf("without -v, got:\n%s", result.Stderr)
+	}
+	_, result = tryGen(t, "", edit{}, "--crossplane", "v2", "-v")
 	var entries []string
 	for line := range strings.Lines(result.Stderr) {
 		if strings.Contains(line, "FILL-IN") {
@@ -118,7 +122,7 @@ func TestTheListedLinesConfigureEveryReference(t *testing.T) {
 		t.Fatalf("got these %d lines:\n%s", len(entries), listed)
 	}
 	filled := strings.NewReplacer("value: FILL-IN", "value: externalName", "targetKind: FILL-IN", "targetKind: Server").Replace(listed)
-	if _, result = tryGen(t, "crossplane:\n  references:\n"+filled, edit{}, "--crossplane", "v2"); result.ExitCode != 0 || strings.Contains(result.Stderr, "FILL-IN") {
+	if _, result = tryGen(t, "crossplane:\n  references:\n"+filled, edit{}, "--crossplane", "v2"); result.ExitCode != 0 || strings.Contains(result.Stderr, "unresolved") {
 		t.Errorf("got exit %d and:\n%s", result.ExitCode, result.Stderr)
 	}
 }
@@ -138,7 +142,7 @@ func TestReferencesOfHandWrittenProviders(t *testing.T) {
 		"gUARDRef":  "field: ports.guard, targetKind: FILL-IN",
 		"keeperRef": "ResolveReferences leaves spec.forProvider.ports{}.keeperRef alone: neither its name nor its description",
 	} {
-		_, result := tryGen(t, "", edit{"servers.yaml", "guardRef", key}, "--crossplane", "v2")
+		_, result := tryGen(t, "", edit{"servers.yaml", "guardRef", key}, "--crossplane", "v2", "-v")
 		isStray := strings.Contains(result.Stderr, "ResolveReferences leaves")
 		if result.ExitCode != 0 || !strings.Contains(result.Stderr, message) || isStray != (key == "keeperRef") {
 			t.Errorf("%s: got exit %d and %q, want %q", key, result.ExitCode, result.Stderr, message)

@@ -11,8 +11,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/crdloom/crdloom/internal/managed"
 	"github.com/crdloom/crdloom/internal/schema"
+	"github.com/crdloom/crdloom/internal/schema/crossplane"
 	"github.com/crdloom/crdloom/test/roundtrip"
 	"github.com/crdloom/crdloom/test/testenv"
 )
@@ -22,6 +22,11 @@ const unoptimised = "-gcflags=" + testenv.ModulePath + "/...=-N -l -dwarf=false"
 
 func testdata(parts ...string) string {
 	return testenv.Repo(append([]string{"test", "crossplane", "testdata"}, parts...)...)
+}
+
+// rain returns a path in the source of a small provider.
+func rain(parts ...string) string {
+	return testenv.Repo(append([]string{"internal", "migrate", "upjet", "testdata", "rain"}, parts...)...)
 }
 
 // generate runs gen types on a set's crds folder, and returns the set with its
@@ -55,11 +60,11 @@ func exists(path string) bool {
 
 // hasCrossplanesType picks the nodes whose Go types drop empty values.
 func hasCrossplanesType(node *schema.Node) bool {
-	if managed.PartOf(node) != managed.ValuePart {
+	if crossplane.PartOf(node) != crossplane.ValuePart {
 		return true
 	}
 	keys := node.Keys()
-	return len(keys) == 2 && (keys[0] == "spec" && managed.SpecV1.Has(keys[1]) || keys[0] == "status" && managed.StatusV2.Has(keys[1]))
+	return len(keys) == 2 && keys[1] != "managementPolicies" && (keys[0] == "spec" && crossplane.V1.Cluster.Spec.Has(keys[1]) || keys[0] == "status" && crossplane.V2.Cluster.Status.Has(keys[1]))
 }
 
 // dropWhatTheEnvelopeOmits removes the empty values of the embedded types' own fields.
@@ -70,8 +75,10 @@ func dropWhatTheEnvelopeOmits(object map[string]any) {
 		return
 	}
 	isEmpty := func(value any) bool { return slices.Contains([]string{"", "0", "[]"}, fmt.Sprint(value)) }
-	maps.DeleteFunc(spec, func(key string, value any) bool { return managed.SpecV1.Has(key) && isEmpty(value) })
-	maps.DeleteFunc(status, func(key string, value any) bool { return managed.StatusV2.Has(key) && isEmpty(value) })
+	maps.DeleteFunc(spec, func(key string, value any) bool {
+		return crossplane.V1.Cluster.Spec.Has(key) && key != "managementPolicies" && isEmpty(value)
+	})
+	maps.DeleteFunc(status, func(key string, value any) bool { return crossplane.V2.Cluster.Status.Has(key) && isEmpty(value) })
 }
 
 // nameSecrets keeps secret references from being all empty, which upjet's
@@ -84,7 +91,7 @@ func nameSecrets(value any) {
 		}
 	case map[string]any:
 		for key, member := range value {
-			if secret, isObject := member.(map[string]any); isObject && strings.HasSuffix(key, managed.SecretSuffix) && secret["name"] == "" {
+			if secret, isObject := member.(map[string]any); isObject && strings.HasSuffix(key, crossplane.SecretSuffix) && secret["name"] == "" {
 				secret["name"] = "named"
 			}
 			nameSecrets(member)
@@ -95,10 +102,15 @@ func nameSecrets(value any) {
 // manualsConfig returns the worked example, so that the manual is what is tested.
 func manualsConfig(t testing.TB) string {
 	t.Helper()
-	_, rest, found := strings.Cut(testenv.ReadFile(t, testenv.Repo("docs", "crossplane.md")), "```yaml\n# crdloom.yaml\n")
-	config, _, closed := strings.Cut(rest, "```")
+	return manualsBlock(t, "crossplane.md", "```yaml\n# crdloom.yaml\n")
+}
+
+func manualsBlock(t testing.TB, page, opening string) string {
+	t.Helper()
+	_, rest, found := strings.Cut(testenv.ReadFile(t, testenv.Repo("docs", page)), opening)
+	block, _, closed := strings.Cut(rest, "```")
 	if !found || !closed {
-		t.Fatal("docs/crossplane.md has no worked example")
+		t.Fatalf("docs/%s has no block that starts with %q", page, opening)
 	}
-	return config
+	return block
 }

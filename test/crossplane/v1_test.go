@@ -22,6 +22,7 @@ func TestCrossplaneV1(t *testing.T) {
 	module := newV1Module(t)
 	sky := generate(t, module, "sky", testdata(), 60,
 		"--config="+testdata("sky.yaml"), "--naming", "upjet", "--crossplane", "v1", "--exclude", "storage.sky.m.example.com")
+	module.Gen("types", testdata("xrds"), "-o", "composites", "--crossplane", "v1")
 	module.CheckFormat("sky")
 	module.Copy(testdata("v1"), ".")
 	module.Go("build", unoptimised, "./assertions")
@@ -29,7 +30,7 @@ func TestCrossplaneV1(t *testing.T) {
 	roundtrip.Check(t, module, sky, generate(t, module, "random", randomManagedResources(t, module, 12), 10, "--naming", "upjet", "--crossplane", "v1"))
 }
 
-func TestPublicCRDsUnderCrossplaneV1(t *testing.T) {
+func TestSharedCRDsUnderCrossplaneV1(t *testing.T) {
 	gke := testenv.Shared(t, "reference", "gke")
 	module := newV1Module(t)
 	module.Write("gke.yaml", manualsConfig(t))

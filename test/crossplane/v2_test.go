@@ -3,6 +3,7 @@ package crossplane
 import (
 	"encoding/json"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -21,6 +22,10 @@ func TestCrossplaneV2(t *testing.T) {
 		generate(t, module, "plain", testdata(), 1),
 		generate(t, module, "random", randomManagedResources(t, module, 12), 10, "--naming", "upjet", "--crossplane", "v2"),
 	}
+	module.Write("rain.yaml", "{version: 1, crossplane: {facts: "+strconv.Quote(rain("..", "rain-facts.yaml"))+"}}")
+	module.Gen("types", rain("package", "crds"), "-o", "rain", "--config=rain.yaml", "--naming", "upjet", "--crossplane", "v2")
+	module.Gen("types", testdata("xrds"), testdata("crds", "servers.yaml"), "-o", "apis", "--naming", "upjet", "--crossplane", "v2", "--validation")
+	module.Write("function/function.go", manualsBlock(t, "crossplane-functions.md", "```go\n"))
 	module.CheckFormat(".")
 	t.Run("round trips", func(t *testing.T) { roundtrip.Check(t, module, sets...) })
 
@@ -40,7 +45,7 @@ func TestCrossplaneV2(t *testing.T) {
 		}
 		t.Run("alone", func(t *testing.T) { run(t, nil, "-test.skip=TestOnACluster") })
 		t.Run("on a cluster", func(t *testing.T) {
-			server := cluster.Start(t, testdata("crds"), testdata("elsewhere"))
+			server := cluster.Start(t, testdata("crds"), testdata("elsewhere"), rain("package", "crds"))
 			run(t, []string{"TEST_KUBECONFIG=" + server.Kubeconfig}, "-test.run=TestOnACluster")
 		})
 	})

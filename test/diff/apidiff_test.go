@@ -17,9 +17,9 @@ import (
 
 	"golang.org/x/exp/apidiff"
 
-	"github.com/crdloom/crdloom/internal/diff"
-	"github.com/crdloom/crdloom/internal/pipeline"
-	"github.com/crdloom/crdloom/internal/source"
+	"github.com/crdloom/crdloom/internal/compare/diff"
+	"github.com/crdloom/crdloom/internal/config"
+	"github.com/crdloom/crdloom/internal/input/source"
 	"github.com/crdloom/crdloom/test/testenv"
 )
 
@@ -152,17 +152,17 @@ func except(names, others []string) []string {
 }
 
 var (
-	plain    = pipeline.TypesOptions{Conversion: true}
-	sharing  = pipeline.TypesOptions{ShareTypes: true, ReuseK8s: true, Validation: true}
-	provider = pipeline.TypesOptions{Naming: "upjet", Crossplane: "v2", Conversion: true}
+	plain    = config.Types{Conversion: new(true)}
+	sharing  = config.Types{ShareTypes: true, ReuseK8s: true, Validation: true}
+	provider = config.Types{Naming: "upjet", Crossplane: "v2", Conversion: new(true)}
 )
 
-func realBump(t *testing.T, name string, options pipeline.TypesOptions) bump {
+func realBump(t *testing.T, name string, options config.Types) bump {
 	dir := testenv.Shared(t, "corpus", "bumps", name)
 	return bump{old: onDisk(t, dir+"/old"), new: onDisk(t, dir+"/new"), options: options}
 }
 
-func TestRealBumpsAgreeWithAPIDiff(t *testing.T) {
+func TestSharedBumpsAgreeWithAPIDiff(t *testing.T) {
 	for _, name := range []string{"gateway-api", "prometheus", "gke"} {
 		t.Run(name, func(t *testing.T) {
 			breaks := newChecker(t).agree(realBump(t, name, plain))
@@ -180,7 +180,7 @@ func TestCorpusBumpsAgreeWithAPIDiffUnderFlagsAndBackwards(t *testing.T) {
 	for _, name := range []string{"gateway-api", "prometheus", "gke"} {
 		t.Run(name, func(t *testing.T) {
 			c := newChecker(t)
-			for _, options := range []pipeline.TypesOptions{plain, sharing, provider} {
+			for _, options := range []config.Types{plain, sharing, provider} {
 				b := realBump(t, name, options)
 				forwards := c.agree(b)
 				b.old, b.new = b.new, b.old

@@ -9,10 +9,10 @@ import (
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	"sigs.k8s.io/yaml"
 
-	"github.com/crdloom/crdloom/internal/diff"
-	"github.com/crdloom/crdloom/internal/pipeline"
+	"github.com/crdloom/crdloom/internal/compare/diff"
+	"github.com/crdloom/crdloom/internal/config"
+	"github.com/crdloom/crdloom/internal/input/source"
 	"github.com/crdloom/crdloom/internal/schema"
-	"github.com/crdloom/crdloom/internal/source"
 	"github.com/crdloom/crdloom/test/random"
 )
 
@@ -167,7 +167,7 @@ func TestRandomBumpsAgreeWithAPIDiff(t *testing.T) {
 		maker := random.New(seed)
 		maker.Keys = []string{"port", "range", "portRange", "podIP", "podIp", "name", "a,b"}
 		definition := maker.CRD("example.com", "Widget", "v1beta1", "v1")
-		b := bump{old: encoded(t, definition), options: []pipeline.TypesOptions{plain, sharing}[seed%2]}
+		b := bump{old: encoded(t, definition), options: []config.Types{plain, sharing}[seed%2]}
 		for range 3 {
 			mutate(maker, definition.Spec.Versions[maker.IntN(2)].Schema.OpenAPIV3Schema)
 		}

@@ -6,19 +6,19 @@ import (
 	"path/filepath"
 	"testing"
 
+	"github.com/crdloom/crdloom/internal/compare/diff"
 	"github.com/crdloom/crdloom/internal/config"
 	"github.com/crdloom/crdloom/internal/diag"
-	"github.com/crdloom/crdloom/internal/diff"
+	"github.com/crdloom/crdloom/internal/input/source"
 	"github.com/crdloom/crdloom/internal/pipeline"
 	"github.com/crdloom/crdloom/internal/schema"
-	"github.com/crdloom/crdloom/internal/source"
 	"github.com/crdloom/crdloom/test/testenv"
 )
 
 // bump is two sets of CRDs, and the settings under which they are compared.
 type bump struct {
 	old, new []source.File
-	options  pipeline.TypesOptions
+	options  config.Types
 	filter   schema.Filter
 	// config is the text of crdloom.yaml, less its version.
 	config string
@@ -45,9 +45,9 @@ func (b bump) job(tb testing.TB, files []source.File) *pipeline.Job {
 	return job
 }
 
-func (b bump) settings() pipeline.TypesOptions {
+func (b bump) settings() config.Types {
 	options := b.options
-	options.ImportPath, options.Markers = "example.com/api", true
+	options.Module = "example.com/api"
 	return options
 }
 
@@ -85,7 +85,7 @@ func crd(kind, properties string, versions ...string) string {
 
 func BenchmarkDiffGCP(b *testing.B) {
 	files := onDisk(b, testenv.Shared(b, "corpus", "gcp", "crds"))
-	for name, options := range map[string]pipeline.TypesOptions{"default": {}, "upjet": {Naming: "upjet", Crossplane: "v2", Conversion: true}} {
+	for name, options := range map[string]config.Types{"default": {}, "upjet": {Naming: "upjet", Crossplane: "v2", Conversion: new(true)}} {
 		b.Run(name, func(b *testing.B) {
 			for b.Loop() {
 				bump{old: files, new: files, options: options}.report(b)

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"net/http"
 	"net/http/httptest"
-	"strings"
 	"testing"
 
 	"github.com/go-rod/rod/lib/input"
@@ -25,7 +24,7 @@ const (
 func TestInChromium(t *testing.T) {
 	browser := startChromium(t)
 	r, _ := hostileKind(t, 20)
-	r.inputs = append(r.inputs, ownCRDs().inputs[0], wideKind(t, 50, 50))
+	r.inputs = append(r.inputs, ownCRDs().inputs[0], wideKind(t, 50, 50), gatewayKind(t))
 	s := r.generate(t)
 	dir := s.write(t)
 	server := httptest.NewServer(http.StripPrefix("/some/prefix/", http.FileServer(http.Dir(dir))))
@@ -39,28 +38,15 @@ func TestInChromium(t *testing.T) {
 		t.Run(name, func(t *testing.T) { readersJourney(t, newTab(t, browser, base), s) })
 	}
 
-	t.Run("search", func(t *testing.T) {
-		tab := newTab(t, browser, fileURL(dir))
-		tab.open("index.html")
-		for query, want := range map[string]string{
-			"mq":                             queuePage,
-			"Database":                       databasePage,
-			"cron expression":                databasePage + "#spec.forProvider.backup.schedule",
-			"spec.initProvider.backup[].ret": databasePage + "#spec.initProvider.backup.retainDays",
-			"queue brokername":               queuePage + "#spec.brokerName",
-			"<script>alert":                  "text.example.com/v2/note.html#spec.",
-		} {
-			tab.search(query)
-			if got := tab.MustElement("[aria-selected=true]").MustProperty("href").Str(); !strings.HasPrefix(got, tab.base+want) {
-				t.Errorf("the first result for %q is %s, want %s", query, got, want)
-			}
-			tab.press(input.Escape)
-		}
-		tab.search("region")
-		second := tab.MustElements("[role=option]")[1].MustProperty("href").Str()
-		tab.press(input.ArrowDown, input.ArrowDown, input.ArrowUp, input.Enter)
-		tab.until(fmt.Sprintf("location.href === %q", second))
-	})
+	for name, check := range map[string]func(*testing.T, *tab){
+		"search finds what is pasted": searchFindsWhatIsPasted, "search leaves the page where it is": searchLeavesThePage,
+		"labels stand at the start of their paths": labelsStartTheirPaths, "names break between words": namesBreakBetweenWords,
+		"changes are summed up": changesAreSummedUp, "a phone has a way to each section": phoneReachesEachSection,
+		"a link finds the nearest field": linkFindsNearestField, "the reader's place is kept": placeIsKept,
+		"summaries and examples read well": summariesAndExamplesReadWell,
+	} {
+		t.Run(name, func(t *testing.T) { check(t, newTab(t, browser, fileURL(dir))) })
+	}
 
 	t.Run("large page", func(t *testing.T) {
 		const page = "wide.example.com/v1/wide.html"
@@ -82,7 +68,8 @@ func TestInChromium(t *testing.T) {
 		}
 		for page, id := range map[string]string{databasePage: "spec.forProvider.backup.schedule", "wide.example.com/v1/wide.html": "spec.branch7.leaf9"} {
 			tab.MustNavigate(tab.base + page + "#" + id)
-			tab.until(fmt.Sprintf(`document.getElementById(%q)?.checkVisibility() && document.querySelector(".language-hcl").checkVisibility() &&
+			tab.until(fmt.Sprintf(`((field) => field?.open && field.querySelector(".spellings").checkVisibility() && field.getBoundingClientRect().top >= 56)(
+				document.getElementById(%q)?.closest("details")) && document.querySelector(".language-hcl").checkVisibility() &&
 				!document.querySelector(".search").checkVisibility()`, id))
 		}
 	})
@@ -90,7 +77,7 @@ func TestInChromium(t *testing.T) {
 	t.Run("phone, light and dark", func(t *testing.T) {
 		tab := newTab(t, browser, fileURL(dir))
 		tab.MustSetViewport(360, 740, 1, true)
-		for _, page := range []string{"index.html", databasePage, queuePage, "text.example.com/v2/note.html"} {
+		for _, page := range []string{"index.html", databasePage, queuePage, gatewayPage, "text.example.com/v2/note.html"} {
 			tab.open(page)
 			tab.MustEval(`() => document.getElementById("_expand")?.click()`)
 			if width := tab.MustEval(`() => document.documentElement.scrollWidth`).Int(); width > 360 {
@@ -157,7 +144,7 @@ func TestScreenshot(t *testing.T) {
 		t.Skip("pass -screenshot to rewrite the README's picture")
 	}
 	tab := newTab(t, startChromium(t), fileURL(ownCRDs().generate(t).write(t)))
-	tab.MustSetViewport(1280, 1500, 1, false)
+	tab.MustSetViewport(1280, 1600, 1, false)
 	tab.prefer("light")
 	tab.open(databasePage)
 	tab.MustEval(`() => { document.documentElement.style.overflow = "hidden"; document.getElementById("spec.forProvider.region").open = true }`)

@@ -111,6 +111,22 @@ func (t *tab) search(query string) {
 	t.until(`!document.querySelector(".found").hidden && document.querySelector("[role=option]")`)
 }
 
+// holds fails the test unless a JavaScript expression is true now.
+func (t *tab) holds(what, condition string) {
+	t.tb.Helper()
+	if !t.MustEval(`() => !!(` + condition + `)`).Bool() {
+		t.tb.Errorf("at %s, it is not so that %s", t.MustInfo().URL, what)
+	}
+}
+
+// eachWidth runs a check on a desktop's screen, and on a phone's.
+func (t *tab) eachWidth(check func(width int)) {
+	for _, width := range []int{1280, 390} {
+		t.MustSetViewport(width, 800, 1, false)
+		check(width)
+	}
+}
+
 func (t *tab) press(keys ...input.Key) {
 	t.tb.Helper()
 	if err := t.Keyboard.Type(keys...); err != nil {

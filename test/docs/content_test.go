@@ -35,7 +35,7 @@ func at(value any, keys ...string) any {
 }
 
 // The CRDs are read as plain YAML here, so as not to share the model's faults.
-func TestPagesHaveEveryFieldDescriptionAndManifest(t *testing.T) {
+func TestPagesHaveEveryFieldDescriptionAndManifestOfSharedSets(t *testing.T) {
 	for _, folder := range []string{"reference/aks", "reference/tke"} {
 		eachFormat(t, sharedSet(t, folder), func(t *testing.T, s *site) {
 			files, _ := filepath.Glob(filepath.Join(s.inputs[0], "*.yaml"))
@@ -127,7 +127,7 @@ func TestManagedResource(t *testing.T) {
 		rows := "\n" + strings.Join(rowsOf(database), "\n") + "\n"
 		wantAll(t, "the table", rows, "\nregion required ✓ ✓ ✓\n", "\nid – – ✓\n", "\npasswordSecretRef secret ✓ ")
 
-		fold := database.ids()["spec.providerConfigRef"].Parent
+		fold := database.ids()["spec.providerConfigRef"].holder().Parent
 		for fold.Data != "details" {
 			fold = fold.Parent
 		}
@@ -159,6 +159,7 @@ func TestVersions(t *testing.T) {
 		}
 		wantAll(t, "v1", squeeze(s.page(t, "plant.example.com/v1/pump").text()), "Changes from v1beta1", "storage version", "Cluster")
 		wantAll(t, "v2alpha1", squeeze(s.page(t, "plant.example.com/v2alpha1/pump").text()), "Changes from v1 ")
+		wantAll(t, "the counts", strings.ReplaceAll(squeeze(s.page(t, "plant.example.com/v1beta1/pump").text()), " · ", " "), "See what v1 changes 1 removed 2 changed 1 added")
 		wantAll(t, "v1beta1", squeeze(s.page(t, "plant.example.com/v1beta1/pump").text()), "This version is deprecated. Use v1.")
 	})
 }
@@ -205,8 +206,10 @@ const refusal = "This example is not valid."
 func TestNoLinkIsBroken(t *testing.T) {
 	eachFormat(t, ownCRDs(), checkLinks)
 	eachFormat(t, randomKinds(t), checkLinks)
-	eachFormat(t, sharedSet(t, "cases"), checkLinks)
+	eachFormat(t, pumpsWithHistory(), checkLinks)
 }
+
+func TestNoLinkIsBrokenInSharedCases(t *testing.T) { eachFormat(t, sharedSet(t, "cases"), checkLinks) }
 
 func TestNoLinkIsBrokenInCorpus(t *testing.T) {
 	eachFormat(t, request{inputs: corpusSample(t, "gcp", 100)}, checkLinks)
@@ -249,13 +252,12 @@ func checkLinks(t *testing.T, s *site) {
 }
 
 func TestOutputIgnoresTheOrderOfInputs(t *testing.T) {
-	r := sharedSet(t, "reference/tke")
-	r.inputs, _ = filepath.Glob(filepath.Join(r.inputs[0], "*.yaml"))
+	r := randomKinds(t)
+	own, _ := filepath.Glob(testenv.Repo("crds", "*.yaml"))
+	r.inputs = append(r.inputs, own...)
 	first := r.generate(t)
-	objects := roundtrip.ReadObjects(t, r.examples[0])
-	slices.Reverse(objects)
 	slices.Reverse(r.inputs)
-	r.examples = []string{manifestFile(t, objects...)}
+	slices.Reverse(r.examples)
 	if !reflect.DeepEqual(first.files, r.generate(t).files) {
 		t.Error("the output differs")
 	}

@@ -19,23 +19,25 @@ import (
 	"k8s.io/apimachinery/pkg/util/json"
 	"sigs.k8s.io/yaml"
 
-	"github.com/crdloom/crdloom/internal/goapi"
-	"github.com/crdloom/crdloom/internal/pipeline"
+	"github.com/crdloom/crdloom/internal/config"
+	"github.com/crdloom/crdloom/internal/view/goapi"
 	"github.com/crdloom/crdloom/test/roundtrip"
 	"github.com/crdloom/crdloom/test/testenv"
 )
 
 // Each Go example is compiled against what gen types writes, and run. It must
 // build the object that the YAML beside it shows.
-func TestGoExamplesBuildTheirManifests(t *testing.T) {
-	requests := []request{ownCRDs(), randomKinds(t)}
-	t.Run("with the edge cases", func(t *testing.T) { requests = append(requests, sharedSet(t, "cases")) })
+func TestGoExamplesBuildTheirManifests(t *testing.T) { checkGoExamples(t, ownCRDs(), randomKinds(t)) }
+
+func TestGoExamplesBuildSharedCases(t *testing.T) { checkGoExamples(t, sharedSet(t, "cases")) }
+
+func checkGoExamples(t *testing.T, requests ...request) {
 	module := testenv.NewModule(t)
 	constructor := regexp.MustCompile(`func (New\w+)`)
 	var checks []func(got map[string]any)
 	calls := ""
 	for i, r := range requests {
-		r.types.ImportPath = fmt.Sprint(testenv.ModulePath, "/set", i)
+		r.types.Module = fmt.Sprint(testenv.ModulePath, "/set", i)
 		s := r.generate(t)
 		for name, content := range byPath(t, s.job.Types(t.Context(), s.types)) {
 			module.Write(fmt.Sprint("set", i, "/", name), content)
@@ -82,12 +84,14 @@ func decodeYAML(tb testing.TB, text string) (object map[string]any) {
 
 func TestGoSpellingsFollowTheOptions(t *testing.T) {
 	checker := newTypeChecker(t, testenv.Repo("test"))
-	for name, options := range map[string]pipeline.TypesOptions{
-		"default":    {},
-		"shared":     {ShareTypes: true},
-		"crossplane": {Crossplane: "v2"},
-		"upjet":      {Crossplane: "v2", Naming: "upjet"},
-		"reuse":      {ReuseK8s: true},
+	for name, options := range map[string]config.Types{
+		"default":          {},
+		"shared":           {ShareTypes: true},
+		"crossplane":       {Crossplane: "v2"},
+		"upjet":            {Crossplane: "v2", Naming: "upjet"},
+		"short":            {Naming: "short"},
+		"short crossplane": {Naming: "short", Crossplane: "v2", ReuseK8s: true},
+		"reuse":            {ReuseK8s: true},
 	} {
 		t.Run(name, func(t *testing.T) {
 			r := ownCRDs()
@@ -95,20 +99,7 @@ func TestGoSpellingsFollowTheOptions(t *testing.T) {
 			checker.check(t, r.generate(t))
 		})
 	}
-	t.Run("crossplane v1", func(t *testing.T) {
-		r := sharedSet(t, "reference/gke")
-		r.inputs = []string{filepath.Join(r.inputs[0], "container.gcp.upbound.io_nodepools.yaml")}
-		r.types = pipeline.TypesOptions{Crossplane: "v1", Naming: "upjet"}
-		newTypeChecker(t, testenv.Repo("test", "crossplanev1")).check(t, r.generate(t))
-	})
-	t.Run("maps with defined keys", func(t *testing.T) {
-		file := testenv.Shared(t, "corpus/operators/prometheus/crds/monitoring.coreos.com_thanosrulers.yaml")
-		s := request{inputs: []string{file}, types: pipeline.TypesOptions{ReuseK8s: true}}.generate(t)
-		wantAll(t, "the page", s.files["monitoring.coreos.com/v1/thanosruler.html"], "map[corev1.ResourceName]")
-		checker.check(t, s)
-	})
 	t.Run("awkward keys", func(t *testing.T) { checker.check(t, randomKinds(t).generate(t)) })
-	t.Run("edge cases", func(t *testing.T) { checker.check(t, sharedSet(t, "cases").generate(t)) })
 	t.Run("config", func(t *testing.T) {
 		r := ownCRDs()
 		r.config = "testdata/overrides.yaml"
@@ -118,13 +109,35 @@ func TestGoSpellingsFollowTheOptions(t *testing.T) {
 	})
 }
 
+func TestGoSpellingsOfSharedSets(t *testing.T) {
+	checker := newTypeChecker(t, testenv.Repo("test"))
+	t.Run("crossplane v1", func(t *testing.T) {
+		r := sharedSet(t, "reference/gke")
+		r.inputs = []string{filepath.Join(r.inputs[0], "container.gcp.upbound.io_nodepools.yaml")}
+		r.types = config.Types{Crossplane: "v1", Naming: "upjet"}
+		newTypeChecker(t, testenv.Repo("test", "crossplanev1")).check(t, r.generate(t))
+	})
+	t.Run("maps with defined keys", func(t *testing.T) {
+		file := testenv.Shared(t, "corpus/operators/prometheus/crds/monitoring.coreos.com_thanosrulers.yaml")
+		s := request{inputs: []string{file}, types: config.Types{ReuseK8s: true}}.generate(t)
+		wantAll(t, "the page", s.files["monitoring.coreos.com/v1/thanosruler.html"], "map[corev1.ResourceName]")
+		checker.check(t, s)
+	})
+	for _, folder := range []string{"cases", "corpus/operators/gateway-api"} {
+		t.Run("short names of "+folder, func(t *testing.T) {
+			checker.check(t, request{inputs: []string{testenv.Shared(t, folder, "crds")}, types: config.Types{Naming: "short"}}.generate(t))
+		})
+	}
+	t.Run("edge cases", func(t *testing.T) { checker.check(t, sharedSet(t, "cases").generate(t)) })
+}
+
 func TestGoExamplesCompileForCorpus(t *testing.T) {
 	checker := newTypeChecker(t, testenv.Repo("test"))
 	eachCorpus(t, func(t *testing.T, corpus string, files []string) {
 		r := request{inputs: files}
 		switch corpus {
 		case "gcp":
-			r.types = pipeline.TypesOptions{Crossplane: "v2", Naming: "upjet"}
+			r.types = config.Types{Crossplane: "v2", Naming: "upjet"}
 		case "operators/prometheus":
 			r.types.ReuseK8s = true
 		}
@@ -139,7 +152,10 @@ func TestGoExamplesCompileForCorpus(t *testing.T) {
 type typeChecker struct {
 	files     *token.FileSet
 	libraries types.Importer
-	generated *types.Package
+	// sources has the files of each generated package by import path, and generated those checked so far.
+	sources   map[string][]string
+	generated map[string]*types.Package
+	t         *testing.T
 }
 
 func newTypeChecker(t *testing.T, moduleDir string) *typeChecker {
@@ -157,10 +173,13 @@ func newTypeChecker(t *testing.T, moduleDir string) *typeChecker {
 }
 
 func (c *typeChecker) Import(importPath string) (*types.Package, error) {
-	if c.generated != nil && importPath == c.generated.Path() {
-		return c.generated, nil
+	if c.sources[importPath] == nil {
+		return c.libraries.Import(importPath)
 	}
-	return c.libraries.Import(importPath)
+	if c.generated[importPath] == nil {
+		c.generated[importPath] = c.checkPackage(c.t, importPath, true, c.sources[importPath]...)
+	}
+	return c.generated[importPath], nil
 }
 
 // qualified has the packages that a page's type names may mention.
@@ -176,27 +195,28 @@ var qualified = map[string]string{
 // checker, with the packages that gen types writes under the same options.
 func (c *typeChecker) check(t *testing.T, s *site) {
 	t.Helper()
-	sources := map[string][]string{}
+	c.t, c.sources = t, map[string][]string{}
 	for name, content := range byPath(t, s.job.Types(t.Context(), s.types)) {
 		if filepath.Ext(name) == ".go" {
-			sources[path.Dir(name)] = append(sources[path.Dir(name)], content)
+			importPath := path.Join(s.types.Module, path.Dir(name))
+			c.sources[importPath] = append(c.sources[importPath], content)
 		}
 	}
 	examples, fields := 0, 0
 	for _, group := range s.job.Model(s.types) {
+		var own []string
 		for _, pkg := range group.Packages {
-			var own []string
 			for _, kind := range pkg.Kinds {
 				page := s.page(t, pageOf(kind.Schema.Group, kind.Schema.Version, kind.Schema.Name))
 				source, count := spellingsAsGo(t, page, pkg.Name, kind)
-				sources[pkg.Dir], own, fields = append(sources[pkg.Dir], source), append(own, page.sources("go")...), fields+count
+				c.sources[pkg.ImportPath], own, fields = append(c.sources[pkg.ImportPath], source), append(own, page.sources("go")...), fields+count
 			}
-			c.generated = c.checkPackage(t, pkg.ImportPath, true, sources[pkg.Dir]...)
-			for _, source := range own {
-				c.checkPackage(t, "example", false, source)
-				examples++
-			}
-			delete(sources, pkg.Dir)
+		}
+		// Each package is checked when an example imports it. Only one group's are kept in memory.
+		c.generated = map[string]*types.Package{}
+		for _, source := range own {
+			c.checkPackage(t, "example", false, source)
+			examples++
 		}
 	}
 	if t.Logf("%d examples, %d fields", examples, fields); examples == 0 || fields == 0 {

@@ -18,13 +18,12 @@ import (
 	"github.com/yuin/goldmark/extension"
 	goldmarkhtml "github.com/yuin/goldmark/renderer/html"
 	"golang.org/x/net/html"
-	"sigs.k8s.io/yaml"
 
 	"github.com/crdloom/crdloom/internal/config"
 	"github.com/crdloom/crdloom/internal/diag"
 	"github.com/crdloom/crdloom/internal/emit"
+	"github.com/crdloom/crdloom/internal/input/source"
 	"github.com/crdloom/crdloom/internal/pipeline"
-	"github.com/crdloom/crdloom/internal/source"
 	"github.com/crdloom/crdloom/test/testenv"
 )
 
@@ -34,7 +33,8 @@ var formats = []string{"html", "markdown"}
 type request struct {
 	inputs, examples []string
 	format, config   string
-	types            pipeline.TypesOptions
+	types            config.Types
+	history          config.History
 }
 
 // site is the result of a request.
@@ -61,16 +61,16 @@ func (r request) as(format string) request {
 func (r request) generate(tb testing.TB) *site {
 	tb.Helper()
 	r.types.Naming, r.types.Crossplane = cmp.Or(r.types.Naming, "path"), cmp.Or(r.types.Crossplane, "none")
-	r.types.ImportPath = cmp.Or(r.types.ImportPath, testenv.ModulePath+"/api")
+	r.types.Module = cmp.Or(r.types.Module, testenv.ModulePath+"/api")
 	job := &pipeline.Job{Config: new(config.Config), Diags: new(diag.List)}
 	if r.config != "" {
 		job.Config = config.Load(r.config, job.Diags)
 	}
 	job.Files = source.Resolve(tb.Context(), r.inputs, source.Options{}, job.Diags)
 	s := &site{request: r, job: job}
-	s.files = byPath(tb, job.Docs(tb.Context(), pipeline.DocsOptions{
-		Format: cmp.Or(r.format, "html"), Types: r.types, Provider: "k8s",
-		Examples: source.Resolve(tb.Context(), r.examples, source.Options{}, job.Diags),
+	s.files = byPath(tb, job.Docs(tb.Context(), config.Docs{
+		Format: cmp.Or(r.format, "html"), Types: &r.types, Provider: "k8s",
+		Examples: r.examples, History: r.history,
 	}))
 	for _, d := range job.Diags.Sorted() {
 		s.messages += d.String() + "\n"
@@ -112,20 +112,6 @@ func writeFile(tb testing.TB, name, content string) string {
 		tb.Fatal(err)
 	}
 	return name
-}
-
-// manifestFile writes objects as one YAML stream.
-func manifestFile[Object any](tb testing.TB, objects ...Object) string {
-	tb.Helper()
-	var stream []byte
-	for _, object := range objects {
-		encoded, err := yaml.Marshal(object)
-		if err != nil {
-			tb.Fatal(err)
-		}
-		stream = slices.Concat(stream, []byte("---\n"), encoded)
-	}
-	return writeFile(tb, filepath.Join(tb.TempDir(), "manifests.yaml"), string(stream))
 }
 
 func (s *site) extension() string {
@@ -229,10 +215,15 @@ func (e element) field() string {
 	if e.Node == nil {
 		return ""
 	}
+	return squeeze(e.holder().text("details"))
+}
+
+// holder returns the element of the field whose id e has.
+func (e element) holder() element {
 	for e.Data != "details" && e.Data != "li" {
 		e = element{e.Parent}
 	}
-	return squeeze(e.text("details"))
+	return e
 }
 
 // sources returns a page's examples in one language.

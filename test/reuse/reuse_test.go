@@ -13,8 +13,8 @@ import (
 	"sigs.k8s.io/controller-tools/pkg/genall"
 
 	"github.com/crdloom/crdloom/internal/diag"
-	"github.com/crdloom/crdloom/internal/reuse"
 	"github.com/crdloom/crdloom/internal/schema"
+	"github.com/crdloom/crdloom/internal/view/reuse"
 	"github.com/crdloom/crdloom/test/roundtrip"
 	"github.com/crdloom/crdloom/test/testenv"
 )
@@ -70,6 +70,18 @@ func TestTheAuthorsTypesComeBack(t *testing.T) {
 
 	api := roundtrip.Load(t, module.Path("crds"))
 	roundtrip.Check(t, module, roundtrip.Set{Dir: "api", API: api, Objects: roundtrip.RandomObjects(api, 30), Foreign: isReused})
+}
+
+// The CRD was made before Kubernetes added a field to the type.
+func TestSharedOlderCopyIsReusedUnderShortNames(t *testing.T) {
+	crd := testenv.Shared(t, "corpus", "operators", "prometheus", "crds", "monitoring.coreos.com_alertmanagers.yaml")
+	module := testenv.NewModule(t)
+	for naming, want := range map[string]string{"short": "reusing", "path": "not reusing"} {
+		notes := module.Gen("types", crd, "-o", naming, "--reuse-k8s", "--naming", naming, "--verbose").Stderr
+		if want = "spec.storage.emptyDir: " + want + " corev1.EmptyDirVolumeSource"; !strings.Contains(notes, want) {
+			t.Errorf("under --naming %s no note says %s", naming, want)
+		}
+	}
 }
 
 func TestCorpusPrometheusTakesCoreValues(t *testing.T) {

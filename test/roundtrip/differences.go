@@ -10,14 +10,14 @@ import (
 
 	"k8s.io/apimachinery/pkg/api/resource"
 
-	"github.com/crdloom/crdloom/internal/apiserver"
 	"github.com/crdloom/crdloom/internal/schema"
+	"github.com/crdloom/crdloom/internal/schema/apiserver"
 )
 
 // Differences lists how got differs from want, less what the manual allows. It
 // looks at the schema only, never at the Go types, so as not to share their faults.
 func Differences(kind *schema.Kind, want, got map[string]any, foreign func(*schema.Node) bool) []string {
-	c := &comparison{isManaged: kind.IsManaged(), foreign: foreign}
+	c := &comparison{isManaged: kind.HasForProvider(), foreign: foreign}
 	c.compare("", kind.Schema, want, got, false)
 	return c.differences
 }

@@ -14,8 +14,8 @@ import (
 	kubectlyaml "k8s.io/apimachinery/pkg/util/yaml"
 
 	"github.com/crdloom/crdloom/internal/diag"
-	"github.com/crdloom/crdloom/internal/source"
-	"github.com/crdloom/crdloom/internal/yamltree"
+	"github.com/crdloom/crdloom/internal/input/source"
+	"github.com/crdloom/crdloom/internal/input/yamltree"
 	"github.com/crdloom/crdloom/test/testenv"
 )
 

@@ -68,10 +68,15 @@ func generate(t *testing.T, m *testenv.Module, inputs ...string) map[string]stri
 	if result := m.Gen(append([]string{"types", "-o", "api"}, inputs...)...); strings.Contains(result.Stderr, "warning") {
 		t.Errorf("%v: %s", inputs, result.Stderr)
 	}
+	return filesBelow(t, m.Path("api"))
+}
+
+func filesBelow(t *testing.T, dir string) map[string]string {
+	t.Helper()
 	files := map[string]string{}
-	err := filepath.WalkDir(m.Path("api"), func(path string, entry fs.DirEntry, err error) error {
+	err := filepath.WalkDir(dir, func(path string, entry fs.DirEntry, err error) error {
 		if err == nil && !entry.IsDir() {
-			files[path] = testenv.ReadFile(t, path)
+			files[strings.TrimPrefix(path, dir)] = testenv.ReadFile(t, path)
 		}
 		return err
 	})
@@ -133,7 +138,7 @@ func TestBadInputIsRefusedAndWritesNothing(t *testing.T) {
 	for content, want := range map[string]string{
 		"kind: Service\n---\nkind: Service\n---\nkind: Role\n": "in.yaml holds only other objects (1 Role, 2 Service)",
 		"# nothing\n": "in.yaml holds no Kubernetes objects",
-		"{{- if .Values.crds }}\n" + widget + "{{- end }}\n":             "in.yaml:1: this is an unrendered Helm template; run `helm template",
+		"{{- if .Values.crds }}\n" + widget + "{{- end }}\n":             "in.yaml:1: this is an unrendered Helm template; name the chart's own folder",
 		strings.Replace(widget, "group: example.com", "group: ../..", 1): `in.yaml:6:10: spec.group "../.." is not valid`,
 		strings.Replace(widget, "name: v1", "name: ../../v1", 1):         `in.yaml:10:11: spec.versions[].name "../../v1" is not valid`,
 		strings.Replace(widget, "kind: Widget", "kind: ../Widget", 1):    `in.yaml:8:17: spec.names.kind "../Widget" is not valid`,

@@ -50,6 +50,7 @@ func TestCorpusObjectsRoundTrip(t *testing.T) {
 		}
 	}
 	t.Run("HCL", func(t *testing.T) { checkRoundTrip(t, p, "tofu", objects, expected) })
+	t.Run("function", func(t *testing.T) { checkFunctionRoundTrip(t, p, "tofu", objects) })
 	t.Run("ManifestData", func(t *testing.T) { checkDataStructs(t, p, objects) })
 	t.Run("examples", func(t *testing.T) { testExamples(t, p, startServer(t, inputs...)) })
 }
@@ -105,18 +106,25 @@ func BenchmarkProviderOf300CRDs(b *testing.B) {
 	for i := range inputs {
 		inputs[i] = all[i*len(all)/count]
 	}
-	for b.Loop() {
-		p := generate(b, testenv.NewModule(b), inputs...)
-		measure(b, "build", p.module.Dir, p.module.Env, "go", "build", "-ldflags=", "-o", binary, "./provider")
-		info, err := os.Stat(p.module.Path(binary))
-		if err != nil {
-			b.Fatal(err)
-		}
-		b.ReportMetric(float64(info.Size())/(1<<20), "binary-MiB")
-		first := p.view.Names(p.view.Kinds[0]).Name
-		w := p.workspace(b, "tofu", map[string]string{first: p.examples(b)[first]})
-		measure(b, "plan", w.dir, w.env, w.tool, "plan")
+	for name, flags := range map[string][]string{"typed": nil, "strict": {"--strict"}} {
+		b.Run(name, func(b *testing.B) {
+			for b.Loop() {
+				measureProvider(b, generateWith(b, testenv.NewModule(b), flags, inputs...))
+			}
+		})
 	}
+}
+
+func measureProvider(b *testing.B, p *provider) {
+	measure(b, "build", p.module.Dir, p.module.Env, "go", "build", "-ldflags=", "-o", p.binary(), "./provider")
+	info, err := os.Stat(p.binary())
+	if err != nil {
+		b.Fatal(err)
+	}
+	b.ReportMetric(float64(info.Size())/(1<<20), "binary-MiB")
+	first := p.view.Names(p.view.Kinds[0]).Name
+	w := p.workspace(b, "tofu", map[string]string{first: p.examples(b)[first]})
+	measure(b, "plan", w.dir, w.env, w.tool, "plan")
 }
 
 // measure reports a command's time, the CPU time of it and its children, and the

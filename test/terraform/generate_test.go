@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"html"
 	"maps"
+	"os"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -16,8 +17,8 @@ import (
 	"github.com/crdloom/crdloom/internal/config"
 	"github.com/crdloom/crdloom/internal/diag"
 	emitter "github.com/crdloom/crdloom/internal/emit/terraform"
+	"github.com/crdloom/crdloom/internal/input/source"
 	"github.com/crdloom/crdloom/internal/pipeline"
-	"github.com/crdloom/crdloom/internal/source"
 	"github.com/crdloom/crdloom/test/testenv"
 )
 
@@ -27,7 +28,7 @@ func inMemory(t *testing.T, providerName string, crds ...string) (files map[stri
 	job := &pipeline.Job{Config: new(config.Config), Diags: new(diag.List)}
 	job.Files = []source.File{{Name: "crd.yaml", Read: func() ([]byte, error) { return []byte(strings.Join(crds, "\n---\n")), nil }}}
 	files = map[string]string{}
-	for _, file := range job.Terraform(t.Context(), pipeline.TerraformOptions{ImportPath: "example.com/p", Provider: providerName}) {
+	for _, file := range job.Terraform(t.Context(), config.Terraform{Module: "example.com/p", Provider: providerName}) {
 		if _, twice := files[file.Path]; twice {
 			t.Errorf("%s is written twice", file.Path)
 		}
@@ -60,6 +61,14 @@ func TestDiagnostics(t *testing.T) {
 	}
 }
 
+func TestABadAddress(t *testing.T) {
+	module := testenv.NewModule(t)
+	result := module.TryGen("terraform", testdata("gadgets.yaml"), "-o", "provider", "--address", "acme/k8s")
+	if result.ExitCode != 2 || !strings.Contains(result.Stderr, "write HOST/NAMESPACE/k8s") || len(testenv.ReadTree(t, module.Path("provider"))) > 0 {
+		t.Errorf("got %+v", result)
+	}
+}
+
 func TestOrderOfInputsChangesNothing(t *testing.T) {
 	paths, err := filepath.Glob(testenv.Repo("crds", "*.yaml"))
 	if err != nil {
@@ -86,6 +95,27 @@ func TestTextStaysTextInPages(t *testing.T) {
 	}
 	if strings.Count(page.String(), html.EscapeString(text)+" ``` - item") != 2 || !strings.Contains(page.String(), "<code>`&lt;b&gt;`</code>") {
 		t.Errorf("a description or the pattern became markup:\n%s", &page)
+	}
+}
+
+func TestReleaseFilesOfTheUserStay(t *testing.T) {
+	module := testenv.NewModule(t)
+	module.Write("crd.yaml", widgetCRD("true", ""))
+	module.Write("provider/terraform-registry-manifest.json", "mine")
+	module.Write("provider/.goreleaser.yml", "mine")
+	module.Gen("terraform", "crd.yaml", "-o", "provider")
+	if files := testenv.ReadTree(t, module.Path("provider")); files["terraform-registry-manifest.json"] != "mine" || files[".goreleaser.yaml"] != "" {
+		t.Errorf("the list is\n%s", files[".crdloom-files"])
+	}
+	for _, name := range []string{"terraform-registry-manifest.json", ".goreleaser.yml"} {
+		if err := os.Remove(module.Path("provider/" + name)); err != nil {
+			t.Fatal(err)
+		}
+	}
+	module.Gen("terraform", "crd.yaml", "-o", "provider")
+	module.Gen("terraform", "crd.yaml", "-o", "provider", "--check")
+	if files := testenv.ReadTree(t, module.Path("provider")); !strings.Contains(files["terraform-registry-manifest.json"], "6.0") || files[".goreleaser.yaml"] == "" {
+		t.Errorf("once they are gone, the list is\n%s", files[".crdloom-files"])
 	}
 }
 

@@ -42,6 +42,11 @@ func testValues(t *testing.T, p *provider) {
 		{`spec = { template = { api_version = "v1", kind = "Pod", metadata = { name = "p" } } }`,
 			"spec:\n  template:\n    apiVersion: v1\n    kind: Pod\n    metadata:\n      name: p\n"},
 		{`spec = { min_size = 10 }`, "spec:\n  minSize: 10\n"},
+		{`spec = { replicas = "3", enabled = "true", frozen = 0.1, texts = [false], tags = toset(["b", "a"]) }`,
+			"spec:\n  enabled: true\n  frozen: \"0.1\"\n  replicas: 3\n  tags:\n  - a\n  - b\n  texts:\n  - \"false\"\n"},
+		{`spec = { backend_refs = tolist([{ name = "a", max_weight = null }]), limits_by_host = tomap({}), texts = tolist([]) }`,
+			"spec:\n  backendRefs:\n  - name: a\n  limitsByHost: {}\n  texts: []\n"},
+		{`spec = { slots = [null] }`, "spec:\n  slots:\n  - null\n"},
 	}
 	files := map[string]string{"count": gadget("count", "k8s_count = 3")}
 	for i, c := range cases {
@@ -96,8 +101,11 @@ func checkRefusals(t *testing.T, errs map[string]string, cases []refusal) {
 	}
 }
 
+// laterFile gives local.later, which is not known until apply.
+const laterFile = `resource "terraform_data" "later" { input = "LATER" }` + "\nlocals { later = tostring(terraform_data.later.output) }\n"
+
 func filesOf(cases []refusal) map[string]string {
-	files := map[string]string{"later": `resource "terraform_data" "later" { input = "LATER" }` + "\nlocals { later = tostring(terraform_data.later.output) }\n"}
+	files := map[string]string{"later": laterFile}
 	for i, c := range cases {
 		files[label(i)] = gadget(label(i), c.hcl)
 	}
@@ -106,13 +114,18 @@ func filesOf(cases []refusal) map[string]string {
 
 func testErrors(t *testing.T, p *provider) {
 	cases := []refusal{
-		{`metadata = {}`, "", `attribute "name" is required`},
+		{`metadata = {}`, "metadata.name", "name or generateName is required"},
+		{`metadata = { generate_name = "Not_DNS" }`, "metadata.generate_name", "RFC 1123 subdomain"},
+		{`metadata = { name = "g", finalizers = ["a b"] }`, "metadata.finalizers", "a b"},
+		{`metadata = { name = "g", owner_references = [{ api_version = "v1", kind = "Pod", name = "p", uid = null }] }`, "", "uid"},
+		{`spec = { backend_refs = [{ name = null }] }`, "spec.backend_refs[0].name", "Required value"},
+		{`spec = { backend_refs = [{ name = null, max_weight = length(local.later) }] }`, "spec.backend_refs[0].name", "Required value"},
+		{`spec = { backend_refs = [null] }`, "spec.backend_refs[0]", "must be of type object"},
 		{`metadata = { name = "Not_DNS" }`, "metadata.name", "RFC 1123 subdomain"},
 		{`metadata = { name = "g", namespace = "a.b" }`, "metadata.namespace", "must not contain dots"},
 		{`metadata = { name = "g", labels = { a = "b c" } }`, "metadata.labels", "a valid label must"},
 		{`metadata = { name = "g", annotations = { "a/b/c" = "" } }`, "metadata.annotations", "a/b/c"},
 		{`metadata = { name = "forbidden" }`, "", "Invalid Gadget: that name is forbidden"},
-		{`spec = { backend_refs = [{}] }`, "", `attribute "name" is required`},
 		{`spec = { grid = [[{ cell_text = "a" }]] }`, "spec.grid[0][0].row", "Required value"},
 		{`spec = { mode = "quick" }`, "spec.mode", `supported values: "fast", "slow"`},
 		{`spec = { slug = "A" }`, "spec.slug", "should match '^[a-z]+$'"},
@@ -120,7 +133,6 @@ func testErrors(t *testing.T, p *provider) {
 		{`spec = { ratio = 1.5 }`, "spec.ratio", "less than or equal to 1"},
 		{`spec = { small = 3000000000 }`, "spec.small", "int32"},
 		{`spec = { replicas = -1 }`, "spec.replicas", "non-negative"},
-		{`spec = { replicas = 1.5 }`, "", "is not an integer"},
 		{`spec = { host_ip = "nowhere" }`, "spec.host_ip", "ipv4"},
 		{`spec = { tags = ["a", "b", "c"] }`, "spec.tags", "at most 2 items"},
 		{`spec = { tags = ["a", "a"] }`, "spec.tags[1]", "Duplicate value"},
@@ -145,6 +157,11 @@ func testErrors(t *testing.T, p *provider) {
 		{`spec = { tags = [local.later, "a", "b"] }`, "spec.tags", "at most 2 items"},
 		{`metadata = { name = local.later, labels = { "a b" = local.later } }`, "metadata.labels", "a b"},
 	}
+	if !p.view.Strict {
+		cases = append(cases,
+			refusal{`spec = { backend_refs = [{}] }`, "", `attribute "name" is required`},
+			refusal{`spec = { replicas = 1.5 }`, "", "is not an integer"})
+	}
 	checkRefusals(t, p.workspace(t, "tofu", filesOf(cases)).errors("plan"), cases)
 }
 
@@ -160,7 +177,7 @@ func testUnknownValues(t *testing.T, p *provider) {
 	files["valid"] = gadget("valid", `spec = {
 		min_size = 40, max_size = 10 * length(local.later), tags = [local.later, lower(local.later)], values = { a = [local.later] }
 		data_source = { git = "a", bucket = local.later == "" ? "b" : null }, patches = [jsonencode(local.later)]
-		backend_refs = [{ name = local.later }, { name = lower(local.later) }]
+		backend_refs = [{ name = local.later }, { name = lower(local.later) }, local.later == "" ? { name = "a" } : { name = "b" }]
 	}`)
 	w := p.workspace(t, "terraform", files)
 	if errs := w.errors("plan"); len(errs) > 0 {

@@ -7,11 +7,14 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"regexp"
+	"runtime"
+	"slices"
 	"strings"
 	"testing"
 
 	"github.com/crdloom/crdloom/internal/schema"
-	"github.com/crdloom/crdloom/internal/tfapi"
+	"github.com/crdloom/crdloom/internal/view/tfapi"
 	"github.com/crdloom/crdloom/test/roundtrip"
 	"github.com/crdloom/crdloom/test/testenv"
 )
@@ -27,21 +30,42 @@ type provider struct {
 
 func generate(tb testing.TB, module *testenv.Module, inputs ...string) *provider {
 	tb.Helper()
-	result := module.Gen(append([]string{"terraform", "-o", "provider", "--module", testenv.ModulePath + "/provider"}, inputs...)...)
+	return generateWith(tb, module, nil, inputs...)
+}
+
+var sourceLine = regexp.MustCompile(`source = "(.*)"`)
+
+func generateWith(tb testing.TB, module *testenv.Module, flags []string, inputs ...string) *provider {
+	tb.Helper()
+	result := module.Gen(slices.Concat([]string{"terraform", "-o", "provider", "--module", testenv.ModulePath + "/provider"}, flags, inputs)...)
 	p := &provider{module: module, view: tfapi.NewProvider("k8s", roundtrip.Load(tb, inputs...)), kinds: map[string]*schema.Kind{}, warnings: result.Stderr}
+	p.view.Strict, p.view.Address = slices.Contains(flags, "--strict"), sourceLine.FindStringSubmatch(p.read(tb, "examples/provider/provider.tf"))[1]
 	for _, kind := range p.view.Kinds {
 		p.kinds[kind.String()] = kind
 	}
-	module.Write("cli.tfrc", fmt.Sprintf("provider_installation {\n  dev_overrides {\n    \"terraform.local/local/k8s\" = %q\n  }\n}\n", module.Path("plugins")))
+	// With dev_overrides, a workspace needs no init.
+	module.Write("cli.tfrc", fmt.Sprintf("provider_installation {\n  dev_overrides {\n    %q = %q\n  }\n}\n", p.view.Address, filepath.Dir(p.binary())))
 	return p
 }
 
-const binary = "plugins/terraform-provider-k8s"
+const platform = runtime.GOOS + "_" + runtime.GOARCH
 
+func (p *provider) binary() string {
+	return p.module.Path(filepath.Join("mirror", p.view.Address, "0.1.0", platform, "terraform-provider-k8s_v0.1.0"))
+}
+
+// build runs the command of the provider's README.
 func (p *provider) build() *provider {
-	p.module.Go("build", "-o", binary, "./provider")
+	p.module.Go("run", "./provider", "install", "-mirror", "mirror")
 	return p
 }
+
+func (p *provider) read(tb testing.TB, name string) string {
+	tb.Helper()
+	return testenv.ReadFile(tb, p.module.Path("provider/"+name))
+}
+
+func testdata(name string) string { return testenv.Repo("test", "terraform", "testdata", name) }
 
 func kindName(object map[string]any) string {
 	return fmt.Sprint(object["apiVersion"], "/", object["kind"])
@@ -61,8 +85,8 @@ func (p *provider) examples(tb testing.TB) map[string]string {
 	tb.Helper()
 	files := map[string]string{}
 	for _, kind := range p.view.Kinds {
-		name := p.view.Names(kind).Name
-		files[name] = testenv.ReadFile(tb, p.module.Path("provider/examples/data-sources/"+name+"/data-source.tf"))
+		name := p.view.Names(kind).ExampleFolder
+		files[tfapi.FileName(name, ".tf")] = p.read(tb, "examples/data-sources/"+name+"/data-source.tf")
 	}
 	return files
 }
@@ -93,7 +117,7 @@ func (p *provider) workspace(tb testing.TB, tool string, files map[string]string
 		tb: tb, dir: tb.TempDir(), tool: testenv.Tool(tb, tool),
 		env: []string{"TF_CLI_CONFIG_FILE=" + p.module.Path("cli.tfrc"), "CHECKPOINT_DISABLE=1", "TF_IN_AUTOMATION=1"},
 	}
-	w.write("provider", testenv.ReadFile(tb, p.module.Path("provider/examples/provider/provider.tf")))
+	w.write("provider", p.read(tb, "examples/provider/provider.tf"))
 	for name, content := range files {
 		w.write(name, content)
 	}
@@ -177,35 +201,54 @@ func encode(tb testing.TB, value any) string {
 	return string(text)
 }
 
-// TestProvider shares one provider among its subtests, since linking one is
-// their largest cost. It has some of the public CRDs too, where they are present.
-func TestProvider(t *testing.T) {
-	gadgets, err := filepath.Abs("testdata/gadgets.yaml")
-	if err != nil {
-		t.Fatal(err)
+func forBothTools(t *testing.T, p *provider, test func(t *testing.T, p *provider, tool string)) {
+	for _, tool := range []string{"tofu", "terraform"} {
+		t.Run(tool, func(t *testing.T) { test(t, p, tool) })
 	}
-	installed := []string{testenv.Repo("crds"), gadgets}
-	t.Run("public CRDs", func(t *testing.T) {
-		for _, set := range []string{"cases", "reference/ocm", gatewayAPI} {
-			installed = append(installed, testenv.Shared(t, set, "crds"))
-		}
-	})
-	module := testenv.NewModule(t)
-	writeRandomCRDs(t, module)
-	p := generate(t, module, append([]string{module.Path("random")}, installed...)...).build()
+}
+
+func (p *provider) checkClean(t *testing.T) {
+	t.Helper()
 	if strings.Contains(p.warnings, "warning") {
 		t.Errorf("unexpected warnings:\n%s", p.warnings)
 	}
-	module.CheckFormat("provider")
-	server := startServer(t, installed...)
+	p.module.CheckFormat("provider")
+}
 
-	t.Run("examples", func(t *testing.T) { testExamples(t, p, server) })
+// TestProvider shares one provider among its subtests, since linking one is their largest cost.
+func TestProvider(t *testing.T) {
+	installed := []string{testenv.Repo("crds"), testdata("gadgets.yaml"), testdata("awkward.yaml")}
+	module := testenv.NewModule(t)
+	writeRandomCRDs(t, module)
+	p := generate(t, module, append([]string{module.Path("random")}, installed...)...).build()
+	p.checkClean(t)
+
+	t.Run("examples", func(t *testing.T) { testExamples(t, p, startServer(t, installed...)) })
 	t.Run("values", func(t *testing.T) { testValues(t, p) })
 	t.Run("errors", func(t *testing.T) { testErrors(t, p) })
 	t.Run("unknown values", func(t *testing.T) { testUnknownValues(t, p) })
 	t.Run("random objects", func(t *testing.T) { testRandomObjects(t, p) })
+	t.Run("function", func(t *testing.T) { forBothTools(t, p, testFunction) })
+	t.Run("errors of the function", func(t *testing.T) { forBothTools(t, p, testFunctionErrors) })
+	t.Run("secrets", func(t *testing.T) { forBothTools(t, p, testSecrets) })
+	t.Run("install", func(t *testing.T) { testInstall(t, p) })
+}
+
+func TestProviderOfSharedCRDs(t *testing.T) {
+	var inputs []string
+	for _, set := range []string{"cases", "reference/ocm", gatewayAPI} {
+		inputs = append(inputs, testenv.Shared(t, set, "crds"))
+	}
+	p := generate(t, testenv.NewModule(t), inputs...).build()
+	p.checkClean(t)
+	server := startServer(t, inputs...)
+
+	t.Run("examples", func(t *testing.T) { testExamples(t, p, server) })
 	t.Run("cases", func(t *testing.T) {
-		checkRoundTrip(t, p, "terraform", roundtrip.ReadObjects(t, testenv.Shared(t, "cases/objects.yaml")), expected)
+		objects := roundtrip.ReadObjects(t, testenv.Shared(t, "cases/objects.yaml"))
+		checkRoundTrip(t, p, "terraform", objects, expected)
+		checkFunctionRoundTrip(t, p, "terraform", objects)
+		checkDataStructs(t, p, append(objects, randomObjects(p)...))
 	})
 	t.Run("names of metio's provider", func(t *testing.T) { testReferenceNames(t, p) })
 	t.Run("invalid Gateway API objects", func(t *testing.T) { testInvalidObjects(t, p, server) })

@@ -3,7 +3,7 @@ package terraform
 import (
 	"fmt"
 	"maps"
-	"os"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -12,9 +12,7 @@ import (
 	utiljson "k8s.io/apimachinery/pkg/util/json"
 	"sigs.k8s.io/yaml"
 
-	"github.com/crdloom/crdloom/internal/example"
 	"github.com/crdloom/crdloom/internal/schema"
-	"github.com/crdloom/crdloom/test/random"
 	"github.com/crdloom/crdloom/test/testenv"
 )
 
@@ -39,7 +37,7 @@ func parseJSON(tb testing.TB, text string) map[string]any {
 // expectation says what becomes of an object on its way through a data source.
 type expectation func(kind *schema.Kind, object map[string]any) any
 
-// expected drops status, other metadata, and null under a default, and makes
+// expected drops status, the metadata that a server sets, and null under a default, and makes
 // integers of the digits in an int-or-string.
 func expected(kind *schema.Kind, object map[string]any) any {
 	return afterTerraform(kind.Schema, taken(kind, object), func(property *schema.Node) bool { return property.Default != nil }, false)
@@ -55,7 +53,8 @@ func taken(kind *schema.Kind, object map[string]any) map[string]any {
 	delete(object, "status")
 	metadata := maps.Clone(object["metadata"].(map[string]any))
 	maps.DeleteFunc(metadata, func(key string, value any) bool {
-		return value == nil || key != "name" && key != "labels" && key != "annotations" && (key != "namespace" || !kind.Namespaced)
+		isTaken := slices.Contains([]string{"name", "generateName", "labels", "annotations", "finalizers", "ownerReferences"}, key)
+		return value == nil || !isTaken && (key != "namespace" || !kind.Namespaced)
 	})
 	object["metadata"] = metadata
 	return object
@@ -136,109 +135,4 @@ func checkDataStructs(t *testing.T, p *provider, objects []map[string]any) {
 		kind := p.kindOf(t, object)
 		compare(t, fmt.Sprintf("ManifestData of %s %d", kind, i), expectedOfAny(kind, object), results[i])
 	}
-}
-
-// seed can be changed to look for new faults: CRDLOOM_SEED=7 go test ./terraform.
-func seed() uint64 {
-	chosen, _ := strconv.ParseUint(os.Getenv("CRDLOOM_SEED"), 10, 64)
-	return chosen
-}
-
-// The groups and kinds spell one name in twos.
-func writeRandomCRDs(t *testing.T, module *testenv.Module) {
-	t.Helper()
-	source := random.New(seed())
-	source.Keys = append(source.Keys[:len(source.Keys):len(source.Keys)], "count", "for", "yaml", "json", "Metadata", "api_version", "${x}", "<<", "null")
-	kinds := []string{"HTTPPort", "HttpPort", "Device", "DeviceSpec"}
-	for i, group := range []string{"a-b.random.example.com", "a.b.random.example.com", "3.random.example.com"} {
-		for _, kind := range kinds {
-			if i == 1 && kind != "Device" {
-				kind += "2"
-			}
-			crd := source.CRD(group, kind, "v1", []string{"test", "stable-1", "main"}[i])
-			crd.Spec.Names.Plural = fmt.Sprintf("%ss%d", strings.ToLower(kind), strings.Count(kind, "T"))
-			crd.Name = crd.Spec.Names.Plural + "." + group
-			module.Write(fmt.Sprintf("random/%s.json", crd.Name), encode(t, crd))
-		}
-	}
-}
-
-func isRandom(kind *schema.Kind) bool { return strings.HasSuffix(kind.Group, ".random.example.com") }
-
-// testRandomObjects passes objects of every kind through the Go structs, and
-// those that a server would accept through OpenTofu too.
-func testRandomObjects(t *testing.T, p *provider) {
-	source := random.New(seed())
-	var all, valid []map[string]any
-	for _, kind := range p.view.Kinds {
-		for range 4 {
-			object := source.Object(kind)
-			object["metadata"] = map[string]any{"name": "random"}
-			all = append(all, object)
-			if isRandom(kind) && len(example.NewChecker(kind).Check(taken(kind, object))) == 0 {
-				valid = append(valid, object)
-			}
-		}
-	}
-	checkDataStructs(t, p, all)
-	checkRoundTrip(t, p, "tofu", valid, expectedOfAny)
-}
-
-// testReferenceNames holds the names to those of metio/terraform-provider-k8s. The
-// schema that OpenTofu loads must have each, and the file by which the provider
-// writes must have its key.
-func testReferenceNames(t *testing.T, p *provider) {
-	type attribute struct {
-		NestedType *struct{ Attributes map[string]attribute } `json:"nested_type"`
-	}
-	var loaded struct {
-		Providers map[string]struct {
-			Sources map[string]struct {
-				Block struct{ Attributes map[string]attribute }
-			} `json:"data_source_schemas"`
-		} `json:"provider_schemas"`
-	}
-	rows := strings.Split(strings.TrimSpace(testenv.ReadFile(t, testenv.Shared(t, "reference/ocm/attributes.tsv"))), "\n")[1:]
-	decode(t, p.workspace(t, "tofu", nil).must("providers", "schema", "-json"), &loaded)
-	for _, row := range rows {
-		columns := strings.Split(row, "\t")
-		attributes := loaded.Providers["terraform.local/local/k8s"].Sources[columns[0]].Block.Attributes
-		var embedded embeddedType
-		stem := strings.TrimSuffix(strings.TrimPrefix(columns[0], "k8s_operator_open_cluster_management_io_"), "_v1_manifest")
-		decode(t, testenv.ReadFile(t, p.module.Path("provider/operator_open_cluster_management_io_v1/"+stem+".attributes.json")), &embedded)
-		var keys []string
-		for name := range strings.SplitSeq(columns[1], ".") {
-			found, exists := attributes[name]
-			if !exists {
-				t.Errorf("%s has no %s", columns[0], columns[1])
-			}
-			if attributes = nil; found.NestedType != nil {
-				attributes = found.NestedType.Attributes
-			}
-			embedded = embedded.attribute(name)
-			keys = append(keys, embedded.Key)
-		}
-		if got := strings.Join(keys, "."); got != columns[2] {
-			t.Errorf("%s writes %s, not %s", columns[1], got, columns[2])
-		}
-	}
-}
-
-// embeddedType is a part of an attributes file.
-type embeddedType struct {
-	Name, Key  string
-	Elem       *embeddedType
-	Attributes []embeddedType
-}
-
-func (e embeddedType) attribute(name string) embeddedType {
-	if e.Elem != nil {
-		return e.Elem.attribute(name)
-	}
-	for _, attribute := range e.Attributes {
-		if attribute.Name == name {
-			return attribute
-		}
-	}
-	return embeddedType{}
 }

@@ -76,12 +76,13 @@ func testInvalidObjects(t *testing.T, p *provider, server server) {
 		objects = append(objects, roundtrip.ReadObjects(t, path)...)
 	}
 	errs := p.workspace(t, "tofu", p.asHCL(t, objects)).errors("plan")
+	functionErrs := p.workspace(t, "tofu", p.asCalls(objects)).errors("plan")
 	rulesSeen := 0
 	for i, object := range objects {
 		kind := p.kindOf(t, object)
 		refusal := server.create(t, kind, object)
-		if refusal == nil || errs[label(i)] == "" {
-			t.Errorf("%v: the server says %v, the plan says %q", object["metadata"], refusal, errs[label(i)])
+		if refusal == nil || errs[label(i)] == "" || functionErrs[label(i)] == "" {
+			t.Errorf("%v: the server says %v, the data source %q, the function %q", object["metadata"], refusal, errs[label(i)], functionErrs[label(i)])
 			continue
 		}
 		kind.Schema.Walk(func(node *schema.Node) bool {

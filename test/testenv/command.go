@@ -54,7 +54,7 @@ var buildGen sync.Once
 func Gen(tb testing.TB) string {
 	tb.Helper()
 	gen := Repo("bin", "gen")
-	buildGen.Do(func() { MustRun(tb, Repo(), nil, "go", "build", "-o", gen, "./cmd/gen") })
+	buildGen.Do(func() { MustRun(tb, Repo(), nil, "go", "build", "-ldflags=-w", "-o", gen, "./cmd/gen") })
 	// go test reruns a cached test only if a file that it looked at has changed.
 	if _, err := os.Stat(gen); err != nil {
 		tb.Fatal(err)

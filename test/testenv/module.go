@@ -60,12 +60,7 @@ func (m *Module) Path(name string) string { return filepath.Join(m.Dir, name) }
 // Write writes a file, and the folders above it.
 func (m *Module) Write(name, content string) {
 	m.tb.Helper()
-	if err := os.MkdirAll(filepath.Dir(m.Path(name)), 0o755); err != nil {
-		m.tb.Fatal(err)
-	}
-	if err := os.WriteFile(m.Path(name), []byte(content), 0o644); err != nil {
-		m.tb.Fatal(err)
-	}
+	WriteTree(m.tb, m.Dir, map[string]string{name: content})
 }
 
 // Copy copies a folder, usually one under testdata, into the module.

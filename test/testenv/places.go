@@ -3,10 +3,13 @@
 package testenv
 
 import (
+	"cmp"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"runtime"
+	"strings"
 	"testing"
 )
 
@@ -16,20 +19,28 @@ func Repo(parts ...string) string {
 	return filepath.Join(append([]string{filepath.Dir(thisFile), "..", ".."}, parts...)...)
 }
 
-// Shared returns a path among the public CRDs, which are kept beside the
-// repository or at $CRDLOOM_SHARED. It skips the test where they are absent.
+// Shared returns a path among the public CRDs, which are kept at $CRDLOOM_SHARED
+// or else beside the repository. A missing path fails the test in the first
+// case, and skips it in the second.
+//
+// The caller must be a benchmark, or have Shared or Corpus in its top-level
+// name. That is how make test leaves it out.
 func Shared(tb testing.TB, parts ...string) string {
 	tb.Helper()
-	root := os.Getenv("CRDLOOM_SHARED")
-	if root == "" {
-		root = Repo("..", "shared")
+	if name, _, _ := strings.Cut(tb.Name(), "/"); !mayReadShared.MatchString(name) {
+		tb.Fatalf("%s reads the public CRDs, so its name must contain Shared or Corpus", name)
 	}
-	path := filepath.Join(append([]string{root}, parts...)...)
-	if _, err := os.Stat(path); err != nil {
+	given := os.Getenv("CRDLOOM_SHARED")
+	path := filepath.Join(append([]string{cmp.Or(given, Repo("..", "shared"))}, parts...)...)
+	if _, err := os.Stat(path); err != nil && given != "" {
+		tb.Fatalf("this test needs the public CRDs: %v", err)
+	} else if err != nil {
 		tb.Skipf("this test needs the public CRDs: %v", err)
 	}
 	return path
 }
+
+var mayReadShared = regexp.MustCompile(`Shared|Corpus|^Benchmark`)
 
 // FullCorpus reports whether tests should take all public CRDs, as under make
 // corpus, instead of a fixed sample.

@@ -66,13 +66,13 @@ func TestGeneratedKindsOnARealServer(t *testing.T) {
 
 	queue := &messaging.Queue{
 		ObjectMeta: metav1.ObjectMeta{Name: "orders", Namespace: "default"},
-		Spec:       messaging.QueueSpec{BrokerName: "main", Durable: new(false), RoutingKeys: []string{}, TTLSeconds_IsNull: true},
+		Spec:       messaging.QueueSpec{BrokerName: "main", Durable: new(false), RoutingKeys: []string{}, TTLSecondsIsNull: true},
 	}
 	ready := metav1.Condition{Type: "Ready", Status: metav1.ConditionTrue, Reason: "Created", LastTransitionTime: metav1.Unix(1e9, 0)}
 	lifecycle(t, c, cached, queue, &messaging.QueueList{},
 		func(q *messaging.Queue) { q.Spec.Partitions = new(int32(4)) },
 		func(q *messaging.Queue) { q.SetConditions([]metav1.Condition{ready}) })
-	if spec := queue.Spec; *spec.Durable || len(spec.RoutingKeys) > 0 || spec.TTLSeconds != nil || !spec.TTLSeconds_IsNull {
+	if spec := queue.Spec; *spec.Durable || len(spec.RoutingKeys) > 0 || spec.TTLSeconds != nil || !spec.TTLSecondsIsNull {
 		t.Errorf("an explicit false, [] or null got its default: %+v", spec)
 	}
 	if *queue.Spec.Delivery != messaging.QueueDeliveryAtLeastOnce || queue.GetConditions()[0] != ready {
@@ -88,7 +88,7 @@ func TestGeneratedKindsOnARealServer(t *testing.T) {
 	main := metav1.ObjectMeta{Name: "main"}
 	lifecycle(t, c, cached, &messaging.Broker{ObjectMeta: main, Spec: messaging.BrokerSpec{Host: "mq.example.com"}}, &messaging.BrokerList{},
 		func(b *messaging.Broker) {
-			b.Spec.TLS = &messaging.BrokerTLS{SelfSigned: &messaging.BrokerTLSSelfSigned{}}
+			b.Spec.TLS = &messaging.TLS{SelfSigned: &messaging.SelfSigned{}}
 		},
 		func(b *messaging.Broker) { b.Status.Phase = new(messaging.BrokerStatusPhaseRunning) })
 
@@ -99,6 +99,6 @@ func TestGeneratedKindsOnARealServer(t *testing.T) {
 
 	lifecycle(t, c, cached, &cloud.Network{ObjectMeta: main, Spec: cloud.NetworkSpec{ForProvider: cloud.NetworkParameters{CIDRBlock: new("10.0.0.0/8")}}},
 		&cloud.NetworkList{},
-		func(n *cloud.Network) { n.Spec.DeletionPolicy = new(cloud.NetworkDeletionPolicyOrphan) },
+		func(n *cloud.Network) { n.Spec.DeletionPolicy = new(cloud.DeletionPolicyOrphan) },
 		func(n *cloud.Network) { n.Status.AtProvider.ID = new("net-1") })
 }

@@ -7,12 +7,12 @@ import (
 
 	"github.com/crdloom/crdloom/internal/config"
 	"github.com/crdloom/crdloom/internal/diag"
-	"github.com/crdloom/crdloom/internal/goapi"
+	"github.com/crdloom/crdloom/internal/input/source"
 	"github.com/crdloom/crdloom/internal/pipeline"
-	"github.com/crdloom/crdloom/internal/source"
+	"github.com/crdloom/crdloom/internal/view/goapi"
 )
 
-var defaults = pipeline.TypesOptions{ImportPath: "example.com/api", Naming: "path", Crossplane: "none", Markers: true}
+var defaults = config.Types{Module: "example.com/api", Naming: "path", Crossplane: "none"}
 
 // jobOf reads files called 0.yaml, 1.yaml and so on from memory.
 func jobOf(contents ...string) *pipeline.Job {

@@ -4,7 +4,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/crdloom/crdloom/internal/goapi"
+	"github.com/crdloom/crdloom/internal/view/goapi"
 )
 
 const (

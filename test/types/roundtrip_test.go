@@ -37,8 +37,11 @@ func crdJSON(t *testing.T, crd *apiextensionsv1.CustomResourceDefinition) string
 func generate(t *testing.T, module *testenv.Module, dir string, perKind int, inputs []string, flags ...string) roundtrip.Set {
 	t.Helper()
 	result := module.Gen(append(append([]string{"types", "-o", dir}, flags...), inputs...)...)
-	if strings.Contains(result.Stderr, "warning") {
-		t.Errorf("%s: unexpected warnings:\n%s", dir, result.Stderr)
+	for line := range strings.Lines(result.Stderr) {
+		// The catalog has a file for each version, and some are from different releases of their project.
+		if strings.Contains(line, "warning") && (dir != "catalog" || !strings.Contains(line, "are merged into one CRD")) {
+			t.Errorf("%s: unexpected warning: %s", dir, line)
+		}
 	}
 	module.CheckFormat(dir)
 	api := roundtrip.Load(t, inputs...)
@@ -56,6 +59,8 @@ func TestRandomSchemasRoundTrip(t *testing.T) {
 		if errs := serverErrors(t, crd); len(errs) > 0 {
 			t.Fatalf("the random CRD %d is not one that a server accepts: %v", i, errs)
 		}
+		// The files of one kind are merged, and only one version can be stored.
+		crd.Spec.Versions[0].Storage = version == "v1"
 		module.Write(fmt.Sprintf("crds/%d.json", i), crdJSON(t, crd))
 	}
 	inputs := []string{module.Path("crds")}

@@ -118,7 +118,7 @@ func TestOrderOfFilesKeysAndCoresChangesNoByte(t *testing.T) {
 			}
 		}
 		options := defaults
-		options.ShareTypes, options.Conversion, options.Validation = round%2 == 0, round%3 == 0, round%4 == 0
+		options.ShareTypes, options.Conversion, options.Validation = round%2 == 0, new(round%3 == 0), round%4 == 0
 		generate := func(cores int) []emit.File {
 			runtime.GOMAXPROCS(cores)
 			source.Shuffle(len(crds), reflect.Swapper(crds))

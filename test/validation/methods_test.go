@@ -9,6 +9,7 @@ import (
 	"time"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 
 	messagingv1 "github.com/crdloom/crdloom/generated/api/messaging.example.com/v1"
 )
@@ -20,7 +21,7 @@ func newQueue() *messagingv1.Queue {
 func TestDefaultKeepsMetadataStatusAndWhatIsSet(t *testing.T) {
 	queue := newQueue()
 	queue.CreationTimestamp = metav1.NewTime(time.Unix(1, 500))
-	queue.Spec.Durable, queue.Spec.RoutingKeys, queue.Spec.TTLSeconds_IsNull = new(false), []string{}, true
+	queue.Spec.Durable, queue.Spec.RoutingKeys, queue.Spec.TTLSecondsIsNull = new(false), []string{}, true
 	queue.Status.URL = new("amqp://mq")
 	want := queue.DeepCopy()
 	want.Spec.Partitions, want.Spec.Delivery = new(int32(1)), new(messagingv1.QueueDeliveryAtLeastOnce)
@@ -36,6 +37,26 @@ func TestAnObjectThatCannotBeSent(t *testing.T) {
 	}
 	if errs := broker.Validate(); len(errs) != 1 || !strings.Contains(errs[0].Error(), "unsupported value: +Inf") {
 		t.Errorf("got %v", errs)
+	}
+}
+
+func TestAnOldObjectOfNoUse(t *testing.T) {
+	for _, old := range []runtime.Object{nil, (*messagingv1.Queue)(nil), &messagingv1.Broker{}} {
+		if errs := newQueue().ValidateUpdate(old); len(errs) != 1 || !strings.Contains(errs[0].Error(), "the old object must be a *v1.Queue") {
+			t.Errorf("a %T gives %v", old, errs)
+		}
+	}
+}
+
+func TestValidateUpdateChangesNeitherObject(t *testing.T) {
+	queue, old := newQueue(), newQueue()
+	queue.Name = "renamed"
+	before := []*messagingv1.Queue{queue.DeepCopy(), old.DeepCopy()}
+	if errs := queue.ValidateUpdate(old); len(errs) != 1 || errs[0].Field != "metadata.name" {
+		t.Errorf("got %v", errs)
+	}
+	if after := []*messagingv1.Queue{queue, old}; !reflect.DeepEqual(before, after) {
+		t.Errorf("%+v became %+v", before, after)
 	}
 }
 

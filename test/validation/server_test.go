@@ -6,9 +6,12 @@ import (
 	"errors"
 	"fmt"
 	"math/rand/v2"
+	"os"
 	"path/filepath"
+	"reflect"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -21,23 +24,51 @@ import (
 	"k8s.io/client-go/rest"
 
 	"github.com/crdloom/crdloom/internal/schema"
+	"github.com/crdloom/crdloom/internal/schema/apiserver"
 	"github.com/crdloom/crdloom/test/roundtrip"
 	"github.com/crdloom/crdloom/test/testenv"
 	"github.com/crdloom/crdloom/test/testenv/cluster"
 	"github.com/crdloom/crdloom/test/validation/answer"
 )
 
-// TestAgreesWithAnAPIServer takes our own CRDs, and Gateway API if it is there.
+func ownCRDs() []string {
+	return []string{testenv.Repo("crds"), testenv.Repo("test", "validation", "testdata", "crds")}
+}
+
+// seed can be changed to look for new faults: CRDLOOM_SEED=7 go test ./validation.
+func seed() uint64 {
+	chosen, _ := strconv.ParseUint(os.Getenv("CRDLOOM_SEED"), 10, 64)
+	return chosen
+}
+
 func TestAgreesWithAnAPIServer(t *testing.T) {
-	crds := []string{testenv.Repo("crds"), testenv.Repo("test", "validation", "testdata", "crds")}
 	objects := roundtrip.ReadObjects(t, "testdata/objects.yaml")
 	objects = append(objects, withChanges(objects, 15)...)
-	objects = append(objects, roundtrip.RandomObjects(roundtrip.Load(t, crds...), 10)...)
-	t.Run("Gateway API", func(t *testing.T) {
-		more := operatorObjects(t, "gateway-api")
-		crds, objects = append(crds, testenv.Shared(t, "corpus", "operators", "gateway-api", "crds")), append(objects, more...)
-	})
-	compare(t, crds, objects)
+	objects = append(objects, roundtrip.RandomObjects(roundtrip.Load(t, ownCRDs()...), 10)...)
+	compare(t, ownCRDs(), append(objects, withDefaults(t, ownCRDs(), objects)...))
+}
+
+// withDefaults returns copies that spell their defaults out. Nearly every other
+// valid object is changed by Default, and so does not show that it can leave one alone.
+func withDefaults(t *testing.T, crds []string, objects []map[string]any) (copies []map[string]any) {
+	kinds := loadKinds(t, crds)
+	for _, object := range objects {
+		validator, err := apiserver.NewValidator(kinds.of(object).Schema.ValidationProps(), true)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if stored, _ := validator.Stored(object); !reflect.DeepEqual(stored, object) {
+			copies = append(copies, stored)
+		}
+	}
+	return copies
+}
+
+func TestSharedGatewayAPIAgreesWithAnAPIServer(t *testing.T) {
+	objects := operatorObjects(t, "gateway-api")
+	crds := []string{testenv.Shared(t, "corpus", "operators", "gateway-api", "crds")}
+	objects = append(objects, withChanges(objects, 1)...)
+	compare(t, crds, append(objects, withDefaults(t, crds, objects[:len(objects)/4])...))
 }
 
 func TestCorpusAgreesWithAnAPIServer(t *testing.T) {
@@ -68,7 +99,7 @@ func operatorObjects(t *testing.T, operator string) []map[string]any {
 }
 
 func withChanges(objects []map[string]any, each int) (changes []map[string]any) {
-	random := rand.New(rand.NewPCG(4, 0))
+	random := rand.New(rand.NewPCG(4, seed()))
 	for _, object := range objects {
 		for range each {
 			changes = append(changes, changed(random, object))
@@ -78,35 +109,58 @@ func withChanges(objects []map[string]any, each int) (changes []map[string]any) 
 }
 
 func answers(t *testing.T, crds []string, objects []map[string]any) []answer.Answer {
+	questions := make([]answer.Question, len(objects))
+	for i, object := range objects {
+		questions[i].Object = object
+	}
+	return ask(t, crds, questions)
+}
+
+func ask(t *testing.T, crds []string, questions []answer.Question) []answer.Answer {
 	module := testenv.NewModule(t)
 	module.Gen(append([]string{"types", "-o", "api", "--validation", "--share-types"}, crds...)...)
-	input, err := json.Marshal(objects)
-	if err != nil {
-		t.Fatal(err)
-	}
-	module.Write("objects.json", string(input))
+	module.Write("objects.json", string(encode(t, questions)))
 	module.Write("main.go", `package main
 import ("example.com/user/api"; "github.com/crdloom/crdloom/test/validation/answer")
 func main() { answer.Main(api.AddToScheme) }`)
 	output := module.Go("run", "-gcflags="+testenv.ModulePath+"/...=-N -l -dwarf=false", ".", "objects.json").Stdout
 	var all []answer.Answer
-	if err := json.Unmarshal([]byte(output), &all); err != nil || len(all) != len(objects) {
-		t.Fatalf("%d answers for %d objects: %v", len(all), len(objects), err)
+	if err := json.Unmarshal([]byte(output), &all); err != nil || len(all) != len(questions) {
+		t.Fatalf("%d answers for %d objects: %v", len(all), len(questions), err)
 	}
 	return all
 }
 
-func compare(t *testing.T, crds []string, objects []map[string]any) {
+func startServer(t *testing.T, crds ...string) dynamic.Interface {
 	config := rest.CopyConfig(cluster.Start(t, crds...).Config)
 	config.QPS, config.WarningHandler = -1, rest.NoWarnings{}
-	client := dynamic.NewForConfigOrDie(config)
-	kinds := map[string]*schema.Kind{}
+	return dynamic.NewForConfigOrDie(config)
+}
+
+func resourceOf(client dynamic.Interface, kind *schema.Kind) dynamic.ResourceInterface {
+	resource := client.Resource(runtimeschema.GroupVersionResource{Group: kind.Group, Version: kind.Version, Resource: kind.Plural})
+	if kind.Namespaced {
+		return resource.Namespace(metav1.NamespaceDefault)
+	}
+	return resource
+}
+
+type kindsByName map[string]*schema.Kind
+
+func loadKinds(t *testing.T, crds []string) kindsByName {
+	kinds := kindsByName{}
 	for kind := range roundtrip.Load(t, crds...).Kinds() {
 		kinds[kind.String()] = kind
 	}
-	kindOf := func(object map[string]any) *schema.Kind {
-		return kinds[fmt.Sprint(object["apiVersion"], "/", object["kind"])]
-	}
+	return kinds
+}
+
+func (k kindsByName) of(object map[string]any) *schema.Kind {
+	return k[fmt.Sprint(object["apiVersion"], "/", object["kind"])]
+}
+
+func compare(t *testing.T, crds []string, objects []map[string]any) {
+	client, kindOf := startServer(t, crds...), loadKinds(t, crds).of
 	objects = slices.DeleteFunc(objects, func(object map[string]any) bool { return !kindOf(object).Served })
 	for _, object := range objects {
 		// A missing namespace is refused before validation starts.
@@ -136,12 +190,8 @@ func compare(t *testing.T, crds []string, objects []map[string]any) {
 
 // check asks the server to create the typed value, as a dry run.
 func check(t *testing.T, client dynamic.Interface, kind *schema.Kind, ours answer.Answer) (outcome, problem string) {
-	sent, namespace := &unstructured.Unstructured{Object: decode(t, ours.Encoded)}, ""
-	if kind.Namespaced {
-		namespace = metav1.NamespaceDefault
-	}
-	stored, err := client.Resource(runtimeschema.GroupVersionResource{Group: kind.Group, Version: kind.Version, Resource: kind.Plural}).
-		Namespace(namespace).Create(t.Context(), sent, metav1.CreateOptions{DryRun: []string{metav1.DryRunAll}})
+	sent := &unstructured.Unstructured{Object: decode(t, ours.Encoded)}
+	stored, err := resourceOf(client, kind).Create(t.Context(), sent, metav1.CreateOptions{DryRun: []string{metav1.DryRunAll}})
 	if err != nil {
 		return "refused", compareRefusal(err, ours.Causes, sent.GetName() == "")
 	}
@@ -169,6 +219,9 @@ func check(t *testing.T, client dynamic.Interface, kind *schema.Kind, ours answe
 // value, its type, or nothing.
 var echoedValue = regexp.MustCompile(`^(Invalid value: )("(\\.|[^"\\])*"|-?[\d.]+|true|false): `)
 
+// newerWording has the other phrases that differ between Kubernetes 1.34 and 1.37.
+var newerWording = strings.NewReplacer(" characters", " bytes", "a qualified name must", "a valid label key must")
+
 func compareRefusal(err error, ours []metav1.StatusCause, nameIsGenerated bool) (problem string) {
 	var status *apierrors.StatusError
 	// What the server cannot decode has no list of causes.
@@ -184,8 +237,7 @@ func compareRefusal(err error, ours []metav1.StatusCause, nameIsGenerated bool) 
 			if nameIsGenerated && cause.Field == "metadata.name" {
 				cause.Message = ""
 			}
-			// Releases also differ in the unit of a label's length.
-			message := strings.Replace(echoedValue.ReplaceAllString(cause.Message, "$1"), " characters", " bytes", 1)
+			message := newerWording.Replace(echoedValue.ReplaceAllString(cause.Message, "$1"))
 			lines = append(lines, fmt.Sprintf("%s %s %s", cause.Field, cause.Type, message))
 		}
 		slices.Sort(lines)

@@ -7,7 +7,7 @@ import (
 	"path/filepath"
 	"testing"
 
-	"github.com/crdloom/crdloom/internal/pipeline"
+	"github.com/crdloom/crdloom/internal/config"
 	"github.com/crdloom/crdloom/test/random"
 	"github.com/crdloom/crdloom/test/testenv"
 )
@@ -23,17 +23,17 @@ func TestRandomCRDsAreFixedPoints(t *testing.T) {
 			t.Fatal(err)
 		}
 	}
-	for _, options := range []pipeline.TypesOptions{{}, {ShareTypes: true}} {
+	for _, options := range []config.Types{{}, {ShareTypes: true}, {Naming: "short"}} {
 		checkFixedPoint(t, run(t, generate(t, options, dir)))
 	}
 }
 
 func TestCorpusIsAFixedPoint(t *testing.T) {
 	sets := []string{"cases", "reference/gke", "corpus/operators/gateway-api"}
-	variants := []pipeline.TypesOptions{{}}
+	variants := []config.Types{{}, {Naming: "short", ReuseK8s: true}}
 	if testenv.FullCorpus() {
 		sets = append(sets, "reference/aks", "reference/tke", "reference/ocm", "corpus/operators/prometheus", "corpus/operators/strimzi")
-		variants = append(variants, pipeline.TypesOptions{ReuseK8s: true, ShareTypes: true})
+		variants = append(variants, config.Types{ReuseK8s: true, ShareTypes: true})
 	}
 	for _, set := range sets {
 		t.Run(set, func(t *testing.T) {
@@ -48,7 +48,7 @@ func TestCorpusCatalogIsAFixedPoint(t *testing.T) {
 	if !testenv.FullCorpus() {
 		t.Skip("this takes minutes; run make corpus")
 	}
-	checkFixedPoint(t, run(t, generate(t, pipeline.TypesOptions{}, testenv.Shared(t, "corpus", "catalog", "crds"))))
+	checkFixedPoint(t, run(t, generate(t, config.Types{}, testenv.Shared(t, "corpus", "catalog", "crds"))))
 }
 
 func TestCorpusObjectsComeBack(t *testing.T) {
@@ -65,6 +65,6 @@ func TestCorpusObjectsComeBack(t *testing.T) {
 func BenchmarkVerify(b *testing.B) {
 	inputs := testenv.Shared(b, "corpus", "operators", "prometheus", "crds")
 	for b.Loop() {
-		run(b, generate(b, pipeline.TypesOptions{}, inputs))
+		run(b, generate(b, config.Types{}, inputs))
 	}
 }

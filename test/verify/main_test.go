@@ -6,11 +6,11 @@ import (
 	"os"
 	"testing"
 
+	"github.com/crdloom/crdloom/internal/compare/verify"
 	"github.com/crdloom/crdloom/internal/config"
 	"github.com/crdloom/crdloom/internal/diag"
+	"github.com/crdloom/crdloom/internal/input/source"
 	"github.com/crdloom/crdloom/internal/pipeline"
-	"github.com/crdloom/crdloom/internal/source"
-	"github.com/crdloom/crdloom/internal/verify"
 	"github.com/crdloom/crdloom/test/testenv"
 )
 
@@ -33,7 +33,7 @@ func gen(t *testing.T, args ...string) testenv.Result {
 	return testenv.Run(t, ".", []string{"CRDLOOM_CACHE=" + cacheDir}, testenv.Gen(t), args...)
 }
 
-func generate(tb testing.TB, options pipeline.TypesOptions, inputs ...string) []verify.Package {
+func generate(tb testing.TB, options config.Types, inputs ...string) []verify.Package {
 	tb.Helper()
 	job := &pipeline.Job{Config: new(config.Config), Diags: new(diag.List)}
 	job.Files = source.Resolve(tb.Context(), inputs, source.Options{}, job.Diags)

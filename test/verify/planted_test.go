@@ -7,9 +7,9 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/crdloom/crdloom/internal/compare/verify"
+	"github.com/crdloom/crdloom/internal/config"
 	"github.com/crdloom/crdloom/internal/emit"
-	"github.com/crdloom/crdloom/internal/pipeline"
-	"github.com/crdloom/crdloom/internal/verify"
 )
 
 // fault replaces the first occurrence of some text in a package.
@@ -49,7 +49,7 @@ func withoutEachMarker(pkg verify.Package) (faults []fault) {
 func TestPlantedFaultsAreFound(t *testing.T) {
 	var packages []verify.Package
 	var faults []fault
-	originals := generate(t, pipeline.TypesOptions{}, "testdata/everything.yaml")
+	originals := generate(t, config.Types{}, "testdata/everything.yaml")
 	plant := func(pkg verify.Package, more ...fault) {
 		for _, f := range more {
 			packages, faults = append(packages, f.plant(t, pkg, fmt.Sprintf("p%d/v", len(packages)))), append(faults, f)

@@ -64,13 +64,13 @@ func marshal[Value any](t *testing.T, value Value) []byte {
 
 func TestKindsAreThoseThatCrossplaneDerives(t *testing.T) {
 	got, want := slices.Collect(roundtrip.Load(t, "testdata").Kinds()), slices.Collect(roundtrip.Load(t, crossplaneCRDs(t)).Kinds())
-	if len(got) != 8 {
-		t.Fatalf("got %d kinds and versions, want 8", len(got))
-	}
-	if diff := cmp.Diff(want, got, cmpopts.IgnoreFields(schema.Kind{}, "Pos", "Schema")); diff != "" {
-		t.Fatal(diff)
+	if len(got) != 8 || len(want) != 8 {
+		t.Fatalf("got %d kinds and versions, and Crossplane %d; want 8", len(got), len(want))
 	}
 	for i, kind := range got {
+		if diff := cmp.Diff(*want[i], *kind, cmpopts.IgnoreFields(schema.Kind{}, "Pos", "Schema")); diff != "" {
+			t.Fatal(diff)
+		}
 		props := kind.Schema.ValidationProps()
 		_, publishes := props.Properties["spec"].Properties["publishConnectionDetailsTo"]
 		if isLegacy := strings.HasSuffix(kind.Name, "Bucket"); publishes != isLegacy {

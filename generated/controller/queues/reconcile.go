@@ -82,7 +82,7 @@ func deadLetterQueue(queue *messagingv1.Queue) *messagingv1.Queue {
 	return &messagingv1.Queue{
 		ObjectMeta: metav1.ObjectMeta{Name: queue.Spec.DeadLetter.QueueName, Namespace: queue.Namespace},
 		// It takes nothing by routing, and keeps its messages for ever.
-		Spec: messagingv1.QueueSpec{BrokerName: queue.Spec.BrokerName, RoutingKeys: []string{}, TTLSeconds_IsNull: true},
+		Spec: messagingv1.QueueSpec{BrokerName: queue.Spec.BrokerName, RoutingKeys: []string{}, TTLSecondsIsNull: true},
 	}
 }
 

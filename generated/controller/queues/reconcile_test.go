@@ -26,7 +26,7 @@ func TestReconcile(t *testing.T) {
 		{messagingv1.QueueSpec{BrokerName: "main", MaxSize: new(resource.MustParse("1Gi"))}, "Available", "hosted by main"},
 		{messagingv1.QueueSpec{BrokerName: "other"}, "NoBroker", `"other" not found`},
 		{messagingv1.QueueSpec{BrokerName: "main", MaxSize: new(resource.MustParse("2Gi"))}, "TooLarge", "2Gi is more than"},
-		{messagingv1.QueueSpec{BrokerName: "main", DeadLetter: &messagingv1.QueueDeadLetter{QueueName: "Dead Letters"}}, "InvalidDeadLetter", "metadata.name"},
+		{messagingv1.QueueSpec{BrokerName: "main", DeadLetter: &messagingv1.DeadLetter{QueueName: "Dead Letters"}}, "InvalidDeadLetter", "metadata.name"},
 	} {
 		t.Run(test.reason, func(t *testing.T) {
 			queue := &messagingv1.Queue{ObjectMeta: metav1.ObjectMeta{Name: "orders", Namespace: "shop"}, Spec: test.spec}

@@ -14,7 +14,7 @@ import (
 //go:embed database.attributes.json database.openapi.json
 var filesCloudExampleComDatabaseV1beta1Manifest embed.FS
 
-var kindCloudExampleComDatabaseV1beta1Manifest = manifest.NewKind(filesCloudExampleComDatabaseV1beta1Manifest, "database")
+var kindCloudExampleComDatabaseV1beta1Manifest = manifest.NewKind("cloud.example.com/v1beta1", "Database", filesCloudExampleComDatabaseV1beta1Manifest, "database")
 
 // CloudExampleComDatabaseV1beta1Manifest is the data source that writes a cloud.example.com/v1beta1 Database.
 type CloudExampleComDatabaseV1beta1Manifest struct{}
@@ -46,15 +46,22 @@ func (*CloudExampleComDatabaseV1beta1Manifest) Read(ctx context.Context, request
 	kindCloudExampleComDatabaseV1beta1Manifest.Read(ctx, request, response)
 }
 
+// Kind returns what the function manifest checks objects of this kind with.
+func (*CloudExampleComDatabaseV1beta1Manifest) Kind() *manifest.Kind {
+	return kindCloudExampleComDatabaseV1beta1Manifest
+}
+
 // CloudExampleComDatabaseV1beta1ManifestData is the configuration and state of the data source,
 // for Config.Get and State.Set.
 type CloudExampleComDatabaseV1beta1ManifestData struct {
-	YAML       types.String     `tfsdk:"yaml" json:"-"`
-	JSON       types.String     `tfsdk:"json" json:"-"`
-	ApiVersion *string          `tfsdk:"-" json:"apiVersion"`
-	Kind       *string          `tfsdk:"-" json:"kind"`
-	Metadata   DatabaseMetadata `tfsdk:"metadata" json:"metadata"`
-	Spec       *DatabaseSpec    `tfsdk:"spec" json:"spec"`
+	YAML            types.String     `tfsdk:"yaml" json:"-"`
+	JSON            types.String     `tfsdk:"json" json:"-"`
+	ApiVersion      *string          `tfsdk:"-" json:"apiVersion"`
+	Kind            *string          `tfsdk:"-" json:"kind"`
+	Metadata        DatabaseMetadata `tfsdk:"metadata" json:"metadata"`
+	Spec            *DatabaseSpec    `tfsdk:"spec" json:"spec"`
+	Sensitive       types.Bool       `tfsdk:"sensitive" json:"-"`
+	SensitiveResult *manifest.Result `tfsdk:"sensitive_result" json:"-"`
 }
 
 // MarshalJSON writes the manifest as Read does, without checking it.
@@ -70,9 +77,22 @@ func (data *CloudExampleComDatabaseV1beta1ManifestData) UnmarshalJSON(text []byt
 
 // DatabaseMetadata is an object at metadata.
 type DatabaseMetadata struct {
-	Name        string            `tfsdk:"name" json:"name"`
-	Labels      map[string]string `tfsdk:"labels" json:"labels,omitzero"`
-	Annotations map[string]string `tfsdk:"annotations" json:"annotations,omitzero"`
+	Name            string                            `tfsdk:"name" json:"name"`
+	Labels          map[string]string                 `tfsdk:"labels" json:"labels,omitzero"`
+	Annotations     map[string]string                 `tfsdk:"annotations" json:"annotations,omitzero"`
+	GenerateName    *string                           `tfsdk:"generate_name" json:"generateName,omitzero"`
+	Finalizers      []string                          `tfsdk:"finalizers" json:"finalizers,omitzero"`
+	OwnerReferences []DatabaseMetadataOwnerReferences `tfsdk:"owner_references" json:"ownerReferences,omitzero"`
+}
+
+// DatabaseMetadataOwnerReferences is an object at metadata.owner_references.
+type DatabaseMetadataOwnerReferences struct {
+	APIVersion         string `tfsdk:"api_version" json:"apiVersion"`
+	Kind               string `tfsdk:"kind" json:"kind"`
+	Name               string `tfsdk:"name" json:"name"`
+	UID                string `tfsdk:"uid" json:"uid"`
+	Controller         *bool  `tfsdk:"controller" json:"controller,omitzero"`
+	BlockOwnerDeletion *bool  `tfsdk:"block_owner_deletion" json:"blockOwnerDeletion,omitzero"`
 }
 
 // DatabaseSpec is an object at spec.

@@ -14,7 +14,7 @@ import (
 //go:embed network.attributes.json network.openapi.json
 var filesCloudExampleComNetworkV1beta1Manifest embed.FS
 
-var kindCloudExampleComNetworkV1beta1Manifest = manifest.NewKind(filesCloudExampleComNetworkV1beta1Manifest, "network")
+var kindCloudExampleComNetworkV1beta1Manifest = manifest.NewKind("cloud.example.com/v1beta1", "Network", filesCloudExampleComNetworkV1beta1Manifest, "network")
 
 // CloudExampleComNetworkV1beta1Manifest is the data source that writes a cloud.example.com/v1beta1 Network.
 type CloudExampleComNetworkV1beta1Manifest struct{}
@@ -46,15 +46,22 @@ func (*CloudExampleComNetworkV1beta1Manifest) Read(ctx context.Context, request 
 	kindCloudExampleComNetworkV1beta1Manifest.Read(ctx, request, response)
 }
 
+// Kind returns what the function manifest checks objects of this kind with.
+func (*CloudExampleComNetworkV1beta1Manifest) Kind() *manifest.Kind {
+	return kindCloudExampleComNetworkV1beta1Manifest
+}
+
 // CloudExampleComNetworkV1beta1ManifestData is the configuration and state of the data source,
 // for Config.Get and State.Set.
 type CloudExampleComNetworkV1beta1ManifestData struct {
-	YAML       types.String    `tfsdk:"yaml" json:"-"`
-	JSON       types.String    `tfsdk:"json" json:"-"`
-	ApiVersion *string         `tfsdk:"-" json:"apiVersion"`
-	Kind       *string         `tfsdk:"-" json:"kind"`
-	Metadata   NetworkMetadata `tfsdk:"metadata" json:"metadata"`
-	Spec       *NetworkSpec    `tfsdk:"spec" json:"spec"`
+	YAML            types.String     `tfsdk:"yaml" json:"-"`
+	JSON            types.String     `tfsdk:"json" json:"-"`
+	ApiVersion      *string          `tfsdk:"-" json:"apiVersion"`
+	Kind            *string          `tfsdk:"-" json:"kind"`
+	Metadata        NetworkMetadata  `tfsdk:"metadata" json:"metadata"`
+	Spec            *NetworkSpec     `tfsdk:"spec" json:"spec"`
+	Sensitive       types.Bool       `tfsdk:"sensitive" json:"-"`
+	SensitiveResult *manifest.Result `tfsdk:"sensitive_result" json:"-"`
 }
 
 // MarshalJSON writes the manifest as Read does, without checking it.
@@ -70,9 +77,22 @@ func (data *CloudExampleComNetworkV1beta1ManifestData) UnmarshalJSON(text []byte
 
 // NetworkMetadata is an object at metadata.
 type NetworkMetadata struct {
-	Name        string            `tfsdk:"name" json:"name"`
-	Labels      map[string]string `tfsdk:"labels" json:"labels,omitzero"`
-	Annotations map[string]string `tfsdk:"annotations" json:"annotations,omitzero"`
+	Name            string                           `tfsdk:"name" json:"name"`
+	Labels          map[string]string                `tfsdk:"labels" json:"labels,omitzero"`
+	Annotations     map[string]string                `tfsdk:"annotations" json:"annotations,omitzero"`
+	GenerateName    *string                          `tfsdk:"generate_name" json:"generateName,omitzero"`
+	Finalizers      []string                         `tfsdk:"finalizers" json:"finalizers,omitzero"`
+	OwnerReferences []NetworkMetadataOwnerReferences `tfsdk:"owner_references" json:"ownerReferences,omitzero"`
+}
+
+// NetworkMetadataOwnerReferences is an object at metadata.owner_references.
+type NetworkMetadataOwnerReferences struct {
+	APIVersion         string `tfsdk:"api_version" json:"apiVersion"`
+	Kind               string `tfsdk:"kind" json:"kind"`
+	Name               string `tfsdk:"name" json:"name"`
+	UID                string `tfsdk:"uid" json:"uid"`
+	Controller         *bool  `tfsdk:"controller" json:"controller,omitzero"`
+	BlockOwnerDeletion *bool  `tfsdk:"block_owner_deletion" json:"blockOwnerDeletion,omitzero"`
 }
 
 // NetworkSpec is an object at spec.

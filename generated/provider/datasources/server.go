@@ -4,15 +4,20 @@ package datasources
 
 import (
 	"context"
+	"slices"
+	"strings"
 
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
 	"github.com/hashicorp/terraform-plugin-go/tftypes"
 )
 
-// WithOptionalAttributes lets configurations leave out attributes of the objects
-// in a list of lists, a map of lists and the like. Terraform supports that, but
-// the framework cannot declare it, so that each would have to be set to null.
-// It applies to every data source of the server.
+// WithOptionalAttributes lifts two demands that the plugin framework makes and
+// Terraform does not:
+//
+//   - that an object in a list of lists, a map of lists and the like sets every
+//     attribute, if only to null. This applies to every data source of the server.
+//   - that an element of a list or map has its required attributes even where the
+//     element is null, or is not known until apply. This applies to those in All.
 func WithOptionalAttributes(server tfprotov6.ProviderServer) tfprotov6.ProviderServer {
 	return optionalAttributesServer{server}
 }
@@ -30,6 +35,27 @@ func (s optionalAttributesServer) GetProviderSchema(ctx context.Context, request
 		relaxAttributes(schema.Block.Attributes)
 	}
 	return response, nil
+}
+
+func (s optionalAttributesServer) ValidateDataResourceConfig(ctx context.Context, request *tfprotov6.ValidateDataResourceConfigRequest) (*tfprotov6.ValidateDataResourceConfigResponse, error) {
+	response, err := s.ProviderServer.ValidateDataResourceConfig(ctx, request)
+	if err == nil && strings.HasSuffix(request.TypeName, "_manifest") {
+		// Where an attribute really is missing, the API server's rules say so too.
+		response.Diagnostics = slices.DeleteFunc(response.Diagnostics, isMissingInElement)
+	}
+	return response, err
+}
+
+func isMissingInElement(diagnostic *tfprotov6.Diagnostic) bool {
+	if diagnostic.Summary != "Missing Configuration for Required Attribute" {
+		return false
+	}
+	switch diagnostic.Attribute.WithoutLastStep().LastStep().(type) {
+	case tftypes.ElementKeyInt, tftypes.ElementKeyString:
+		return true
+	default:
+		return false
+	}
 }
 
 func relaxAttributes(attributes []*tfprotov6.SchemaAttribute) {

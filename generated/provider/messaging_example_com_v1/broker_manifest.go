@@ -14,7 +14,7 @@ import (
 //go:embed broker.attributes.json broker.openapi.json
 var filesMessagingExampleComBrokerV1Manifest embed.FS
 
-var kindMessagingExampleComBrokerV1Manifest = manifest.NewKind(filesMessagingExampleComBrokerV1Manifest, "broker")
+var kindMessagingExampleComBrokerV1Manifest = manifest.NewKind("messaging.example.com/v1", "Broker", filesMessagingExampleComBrokerV1Manifest, "broker")
 
 // MessagingExampleComBrokerV1Manifest is the data source that writes a messaging.example.com/v1 Broker.
 type MessagingExampleComBrokerV1Manifest struct{}
@@ -46,15 +46,22 @@ func (*MessagingExampleComBrokerV1Manifest) Read(ctx context.Context, request da
 	kindMessagingExampleComBrokerV1Manifest.Read(ctx, request, response)
 }
 
+// Kind returns what the function manifest checks objects of this kind with.
+func (*MessagingExampleComBrokerV1Manifest) Kind() *manifest.Kind {
+	return kindMessagingExampleComBrokerV1Manifest
+}
+
 // MessagingExampleComBrokerV1ManifestData is the configuration and state of the data source,
 // for Config.Get and State.Set.
 type MessagingExampleComBrokerV1ManifestData struct {
-	YAML       types.String   `tfsdk:"yaml" json:"-"`
-	JSON       types.String   `tfsdk:"json" json:"-"`
-	ApiVersion *string        `tfsdk:"-" json:"apiVersion"`
-	Kind       *string        `tfsdk:"-" json:"kind"`
-	Metadata   BrokerMetadata `tfsdk:"metadata" json:"metadata"`
-	Spec       *BrokerSpec    `tfsdk:"spec" json:"spec"`
+	YAML            types.String     `tfsdk:"yaml" json:"-"`
+	JSON            types.String     `tfsdk:"json" json:"-"`
+	ApiVersion      *string          `tfsdk:"-" json:"apiVersion"`
+	Kind            *string          `tfsdk:"-" json:"kind"`
+	Metadata        BrokerMetadata   `tfsdk:"metadata" json:"metadata"`
+	Spec            *BrokerSpec      `tfsdk:"spec" json:"spec"`
+	Sensitive       types.Bool       `tfsdk:"sensitive" json:"-"`
+	SensitiveResult *manifest.Result `tfsdk:"sensitive_result" json:"-"`
 }
 
 // MarshalJSON writes the manifest as Read does, without checking it.
@@ -70,9 +77,22 @@ func (data *MessagingExampleComBrokerV1ManifestData) UnmarshalJSON(text []byte) 
 
 // BrokerMetadata is an object at metadata.
 type BrokerMetadata struct {
-	Name        string            `tfsdk:"name" json:"name"`
-	Labels      map[string]string `tfsdk:"labels" json:"labels,omitzero"`
-	Annotations map[string]string `tfsdk:"annotations" json:"annotations,omitzero"`
+	Name            string                          `tfsdk:"name" json:"name"`
+	Labels          map[string]string               `tfsdk:"labels" json:"labels,omitzero"`
+	Annotations     map[string]string               `tfsdk:"annotations" json:"annotations,omitzero"`
+	GenerateName    *string                         `tfsdk:"generate_name" json:"generateName,omitzero"`
+	Finalizers      []string                        `tfsdk:"finalizers" json:"finalizers,omitzero"`
+	OwnerReferences []BrokerMetadataOwnerReferences `tfsdk:"owner_references" json:"ownerReferences,omitzero"`
+}
+
+// BrokerMetadataOwnerReferences is an object at metadata.owner_references.
+type BrokerMetadataOwnerReferences struct {
+	APIVersion         string `tfsdk:"api_version" json:"apiVersion"`
+	Kind               string `tfsdk:"kind" json:"kind"`
+	Name               string `tfsdk:"name" json:"name"`
+	UID                string `tfsdk:"uid" json:"uid"`
+	Controller         *bool  `tfsdk:"controller" json:"controller,omitzero"`
+	BlockOwnerDeletion *bool  `tfsdk:"block_owner_deletion" json:"blockOwnerDeletion,omitzero"`
 }
 
 // BrokerSpec is an object at spec.

@@ -14,7 +14,7 @@ import (
 //go:embed queue.attributes.json queue.openapi.json
 var filesMessagingExampleComQueueV1alpha1Manifest embed.FS
 
-var kindMessagingExampleComQueueV1alpha1Manifest = manifest.NewKind(filesMessagingExampleComQueueV1alpha1Manifest, "queue")
+var kindMessagingExampleComQueueV1alpha1Manifest = manifest.NewKind("messaging.example.com/v1alpha1", "Queue", filesMessagingExampleComQueueV1alpha1Manifest, "queue")
 
 // MessagingExampleComQueueV1alpha1Manifest is the data source that writes a messaging.example.com/v1alpha1 Queue.
 type MessagingExampleComQueueV1alpha1Manifest struct{}
@@ -46,15 +46,22 @@ func (*MessagingExampleComQueueV1alpha1Manifest) Read(ctx context.Context, reque
 	kindMessagingExampleComQueueV1alpha1Manifest.Read(ctx, request, response)
 }
 
+// Kind returns what the function manifest checks objects of this kind with.
+func (*MessagingExampleComQueueV1alpha1Manifest) Kind() *manifest.Kind {
+	return kindMessagingExampleComQueueV1alpha1Manifest
+}
+
 // MessagingExampleComQueueV1alpha1ManifestData is the configuration and state of the data source,
 // for Config.Get and State.Set.
 type MessagingExampleComQueueV1alpha1ManifestData struct {
-	YAML       types.String  `tfsdk:"yaml" json:"-"`
-	JSON       types.String  `tfsdk:"json" json:"-"`
-	ApiVersion *string       `tfsdk:"-" json:"apiVersion"`
-	Kind       *string       `tfsdk:"-" json:"kind"`
-	Metadata   QueueMetadata `tfsdk:"metadata" json:"metadata"`
-	Spec       *QueueSpec    `tfsdk:"spec" json:"spec"`
+	YAML            types.String     `tfsdk:"yaml" json:"-"`
+	JSON            types.String     `tfsdk:"json" json:"-"`
+	ApiVersion      *string          `tfsdk:"-" json:"apiVersion"`
+	Kind            *string          `tfsdk:"-" json:"kind"`
+	Metadata        QueueMetadata    `tfsdk:"metadata" json:"metadata"`
+	Spec            *QueueSpec       `tfsdk:"spec" json:"spec"`
+	Sensitive       types.Bool       `tfsdk:"sensitive" json:"-"`
+	SensitiveResult *manifest.Result `tfsdk:"sensitive_result" json:"-"`
 }
 
 // MarshalJSON writes the manifest as Read does, without checking it.
@@ -70,10 +77,23 @@ func (data *MessagingExampleComQueueV1alpha1ManifestData) UnmarshalJSON(text []b
 
 // QueueMetadata is an object at metadata.
 type QueueMetadata struct {
-	Name        string            `tfsdk:"name" json:"name"`
-	Namespace   *string           `tfsdk:"namespace" json:"namespace,omitzero"`
-	Labels      map[string]string `tfsdk:"labels" json:"labels,omitzero"`
-	Annotations map[string]string `tfsdk:"annotations" json:"annotations,omitzero"`
+	Name            string                         `tfsdk:"name" json:"name"`
+	Namespace       *string                        `tfsdk:"namespace" json:"namespace,omitzero"`
+	Labels          map[string]string              `tfsdk:"labels" json:"labels,omitzero"`
+	Annotations     map[string]string              `tfsdk:"annotations" json:"annotations,omitzero"`
+	GenerateName    *string                        `tfsdk:"generate_name" json:"generateName,omitzero"`
+	Finalizers      []string                       `tfsdk:"finalizers" json:"finalizers,omitzero"`
+	OwnerReferences []QueueMetadataOwnerReferences `tfsdk:"owner_references" json:"ownerReferences,omitzero"`
+}
+
+// QueueMetadataOwnerReferences is an object at metadata.owner_references.
+type QueueMetadataOwnerReferences struct {
+	APIVersion         string `tfsdk:"api_version" json:"apiVersion"`
+	Kind               string `tfsdk:"kind" json:"kind"`
+	Name               string `tfsdk:"name" json:"name"`
+	UID                string `tfsdk:"uid" json:"uid"`
+	Controller         *bool  `tfsdk:"controller" json:"controller,omitzero"`
+	BlockOwnerDeletion *bool  `tfsdk:"block_owner_deletion" json:"blockOwnerDeletion,omitzero"`
 }
 
 // QueueSpec is an object at spec.

@@ -3,14 +3,12 @@ package clients
 import (
 	"path"
 	"slices"
-	"strings"
 
 	"github.com/crdloom/crdloom/internal/emit"
-	"github.com/crdloom/crdloom/internal/goapi"
+	"github.com/crdloom/crdloom/internal/emit/printer"
 	"github.com/crdloom/crdloom/internal/naming"
 	"github.com/crdloom/crdloom/internal/parallel"
-	"github.com/crdloom/crdloom/internal/printer"
-	"github.com/crdloom/crdloom/internal/schema"
+	"github.com/crdloom/crdloom/internal/view/goapi"
 	"github.com/crdloom/crdloom/templates"
 )
 
@@ -18,13 +16,6 @@ const (
 	applySuffix   = "ApplyConfiguration"
 	metaApplyPath = "k8s.io/client-go/applyconfigurations/meta/v1"
 )
-
-// withMetaConfiguration are the types whose configurations client-go has. Other
-// packages' types are applied whole.
-var withMetaConfiguration = []*goapi.Type{goapi.TypeMeta, goapi.ObjectMeta, goapi.Condition, goapi.LabelSelector}
-
-// configurationMembers are what a configuration has besides a type's fields.
-var configurationMembers = strings.Fields(`IsApplyConfiguration GetKind GetAPIVersion TypeMetaApplyConfiguration ObjectMetaApplyConfiguration`)
 
 // ApplyOptions say what apply configurations need to know of a package's types.
 type ApplyOptions struct {
@@ -57,9 +48,13 @@ func ApplyFiles(pkg *goapi.Package, options ApplyOptions) []emit.File {
 		return file(folder, k.FileStem+"_apply.go", f.Bytes())
 	})
 	shared := p.newFile()
-	shared.PackageDoc([]string{"Package " + pkg.Name + " builds server-side apply requests for " + pkg.Schema.Group + "/" + pkg.Schema.Name + "."}, nil)
+	subject := "the types that the API packages share"
+	if pkg.Schema != nil {
+		subject, files = pkg.Schema.Group+"/"+pkg.Schema.Name, append(files, mergeSchemasFile(pkg))
+	}
+	shared.PackageDoc([]string{"Package " + pkg.Name + " builds server-side apply requests for " + subject + "."}, nil)
 	p.nestedConfigurations(shared, pkg.Shared)
-	files = append(files, file(folder, "package.go", shared.Bytes()), mergeSchemasFile(pkg))
+	files = append(files, file(folder, "package.go", shared.Bytes()))
 	for _, configuration := range p.configurations {
 		if configuration.NeedsCodec() {
 			return append(files, file(folder, "jsonobject.go", printer.Copy(templates.JSONObject, pkg.Name)))
@@ -81,27 +76,32 @@ func newApplyPackage(pkg *goapi.Package, options ApplyOptions) *applyPackage {
 	for _, k := range pkg.Kinds {
 		roots, structs = append(roots, k.Root), append(structs, k.Nested...)
 	}
-	structs = slices.DeleteFunc(slices.Concat(roots, structs, pkg.Shared), func(decl *goapi.Decl) bool { return decl.Form != goapi.Struct })
+	structs = slices.DeleteFunc(slices.Concat(roots, structs, pkg.Shared), func(decl *goapi.Decl) bool {
+		return decl.Form != goapi.Struct && !isAliasOfOtherVersion(decl)
+	})
 	for _, decl := range structs {
-		p.configurations[decl] = &goapi.Decl{Name: decl.Name + applySuffix, Node: decl.Node}
+		p.configurations[decl] = &goapi.Decl{Name: decl.Name + applySuffix, Node: decl.Node, Package: decl.Package}
 	}
 	for _, decl := range structs {
-		configuration := p.configurations[decl]
-		if original := options.Originals[decl]; original != nil {
+		switch configuration, original := p.configurations[decl], options.Originals[decl]; {
+		case original != nil:
 			configuration.Form, configuration.Target = goapi.Alias, goapi.TypeOf(p.configurations[original])
-			continue
-		}
-		configuration.Open = decl.Open
-		for _, field := range decl.Fields {
-			configuration.Fields = append(configuration.Fields, p.optional(field))
+		case decl.Form == goapi.Alias:
+			configuration.Form, configuration.Target = goapi.Alias, p.configurationType(decl.Target)
+		default:
+			configuration.Open, configuration.Fields = decl.Open, p.fieldsOf(decl)
 		}
 	}
 	p.nameFunctions(structs)
 	return p
 }
 
-// nameFunctions lets types keep their names before constructors, and those
-// before Extract functions.
+func isAliasOfOtherVersion(decl *goapi.Decl) bool {
+	return decl.Form == goapi.Alias && decl.Target.Decl != nil && decl.Target.ImportPath != "" && decl.Target.Decl.Form == goapi.Struct
+}
+
+// nameFunctions settles clashes: a type keeps its name, then a constructor, and
+// an Extract function comes last.
 func (p *applyPackage) nameFunctions(structs []*goapi.Decl) {
 	scope := naming.Scope{}
 	for _, decl := range structs {
@@ -128,43 +128,6 @@ func free(scope naming.Scope, name string) string {
 	return name
 }
 
-// optional returns a field as a configuration has it: written only once set.
-func (p *applyPackage) optional(field *goapi.Field) *goapi.Field {
-	out := &goapi.Field{Name: naming.Unreserved(field.Name, configurationMembers), Key: field.Key, Node: field.Node, Embedded: field.Embedded}
-	out.Type = p.configurationType(field.Type)
-	if field.IsInline() {
-		return out
-	}
-	if out.Type, out.Presence = out.Type.Nilable(), goapi.OmitZero; out.Type.Form == goapi.Pointer {
-		out.Presence = goapi.OmitEmpty
-	}
-	if field.Flag == goapi.NullFlag || isRequiredAndNullable(field.Node) {
-		out.Flag = goapi.NullFlag
-	}
-	return out
-}
-
-func isRequiredAndNullable(node *schema.Node) bool {
-	return node != nil && node.Required && node.Nullable
-}
-
-func (p *applyPackage) configurationType(t *goapi.Type) *goapi.Type {
-	switch {
-	case t.Elem != nil:
-		return &goapi.Type{Form: t.Form, Elem: p.configurationType(t.Elem)}
-	case slices.ContainsFunc(withMetaConfiguration, t.Is):
-		return goapi.ImportedType(metaApplyPath, t.Name+applySuffix)
-	case t.Decl == nil:
-		return t
-	case t.Decl.Form == goapi.Struct:
-		return goapi.TypeOf(p.configurations[t.Decl])
-	case t.Decl.Form == goapi.Alias && t.Struct() != nil:
-		return p.configurationType(t.Decl.Target)
-	default:
-		return goapi.ImportedType(p.api.ImportPath, t.Decl.Name)
-	}
-}
-
 // isConfiguration reports whether callers build a type by chaining, and so hold a pointer.
 func isConfiguration(t *goapi.Type) bool {
 	return t.Form == goapi.Declared || t.ImportPath == metaApplyPath
@@ -186,12 +149,12 @@ func (p *applyPackage) declaration(f *printer.File, decl *goapi.Decl) {
 	configuration := p.configurations[decl]
 	comment := printer.Comment{Doc: []string{configuration.Name + " holds the fields of " + decl.Name + " that a manager applies."}}
 	if configuration.Form == goapi.Alias {
-		f.Type(comment, configuration.Name, "= "+configuration.Target.Decl.Name)
+		f.Type(comment, configuration.Name, "= "+p.source(f, configuration.Target))
 		return
 	}
 	var fields []printer.Field
 	for _, field := range configuration.Fields {
-		printed := printer.Field{Type: field.Type.Source(f.Qualifier), Tag: field.Tag()}
+		printed := printer.Field{Type: p.source(f, field.Type), Tag: field.Tag()}
 		if !field.Embedded {
 			printed.Name = field.Name
 		}
@@ -200,9 +163,7 @@ func (p *applyPackage) declaration(f *printer.File, decl *goapi.Decl) {
 		}
 	}
 	if configuration.Open {
-		fields = append(fields, printer.Field{Name: goapi.UnknownField, Type: unknownFields.Type.Source(f.Qualifier), Tag: `json:"-"`})
+		fields = append(fields, printer.Field{Name: goapi.UnknownField, Type: p.source(f, configuration.UnknownType()), Tag: `json:"-"`})
 	}
 	f.Struct(comment, configuration.Name, fields)
 }
-
-var unknownFields = &goapi.Field{Name: goapi.UnknownField, Type: goapi.MapOf(goapi.JSON)}

@@ -1,14 +1,16 @@
 package clients
 
 import (
+	"bytes"
 	"path"
 
 	"github.com/dave/jennifer/jen"
 
 	"github.com/crdloom/crdloom/internal/emit"
-	"github.com/crdloom/crdloom/internal/goapi"
+	"github.com/crdloom/crdloom/internal/emit/printer"
 	"github.com/crdloom/crdloom/internal/naming"
-	"github.com/crdloom/crdloom/internal/printer"
+	"github.com/crdloom/crdloom/internal/view/goapi"
+	"github.com/crdloom/crdloom/internal/view/skew"
 	"github.com/crdloom/crdloom/templates"
 )
 
@@ -103,7 +105,12 @@ func identityMethods(f *printer.File, configuration string) {
 }
 
 // applyRootFiles are what knows the configurations of all kinds.
-func applyRootFiles(n *names) []emit.File {
+func applyRootFiles(n *names, release skew.Release) []emit.File {
+	anyConfiguration, mergeSchemas := jen.Qual(goapi.RuntimePath, applySuffix), templates.MergeSchemas
+	if release.Before(FirstCurrentMerge) {
+		// That release also brought the interface that all configurations implement.
+		anyConfiguration, mergeSchemas = jen.Any(), bytes.ReplaceAll(mergeSchemas, []byte("merge-diff/v6/"), []byte("merge-diff/v4/"))
+	}
 	root, schemas := printer.NewFile("applyconfiguration"), printer.NewFile("internal")
 	root.PackageDoc([]string{"Package applyconfiguration knows the apply configurations in the folders below it."}, nil)
 	schemas.PackageDoc([]string{"Package internal says how server-side apply merges each kind."}, nil)
@@ -120,7 +127,7 @@ func applyRootFiles(n *names) []emit.File {
 	schemas.Add(jen.Comment("Kinds has the schema of every kind. The other files add them."), jen.Var().Id("Kinds").Op("=").Id("Schemas").Values())
 	root.Add(
 		jen.Comment("ForKind returns an empty configuration of a kind, or nil if the kind is unknown."),
-		jen.Func().Id("ForKind").Params(jen.Id("kind").Qual(goapi.SchemaPath, "GroupVersionKind")).Qual(goapi.RuntimePath, applySuffix).Block(
+		jen.Func().Id("ForKind").Params(jen.Id("kind").Qual(goapi.SchemaPath, "GroupVersionKind")).Add(anyConfiguration).Block(
 			jen.Switch(jen.Id("kind")).Block(cases...), jen.Return(jen.Nil()),
 		),
 	)
@@ -133,6 +140,6 @@ func applyRootFiles(n *names) []emit.File {
 	return []emit.File{
 		file(applyFolder, "kinds.go", root.Bytes()),
 		file(schemasFolder, "kinds.go", schemas.Bytes()),
-		file(schemasFolder, "schemas.go", printer.Copy(templates.MergeSchemas, "internal")),
+		file(schemasFolder, "schemas.go", printer.Copy(mergeSchemas, "internal")),
 	}
 }

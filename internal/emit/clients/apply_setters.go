@@ -3,9 +3,9 @@ package clients
 import (
 	"github.com/dave/jennifer/jen"
 
-	"github.com/crdloom/crdloom/internal/goapi"
+	"github.com/crdloom/crdloom/internal/emit/printer"
 	"github.com/crdloom/crdloom/internal/naming"
-	"github.com/crdloom/crdloom/internal/printer"
+	"github.com/crdloom/crdloom/internal/view/goapi"
 )
 
 // The holes of a setter's stencil.
@@ -74,7 +74,7 @@ func (p *applyPackage) methods(f *printer.File, configuration *goapi.Decl) {
 	}
 	fields := configuration.Fields
 	if configuration.Open {
-		fields = append(fields[:len(fields):len(fields)], unknownFields)
+		fields = append(fields[:len(fields):len(fields)], &goapi.Field{Name: goapi.UnknownField, Type: configuration.UnknownType()})
 	}
 	for _, field := range fields {
 		if field.Embedded && field.Type.Innermost().ImportPath == metaApplyPath {
@@ -82,15 +82,12 @@ func (p *applyPackage) methods(f *printer.File, configuration *goapi.Decl) {
 			continue
 		}
 		stencil, argument := setterOf(field.Type)
-		name := field.Name
-		if embedded := field.Type.Innermost(); field.Embedded && embedded.Decl != nil {
-			name = embedded.Decl.Name
-		}
-		f.Stamp(stencil, configuration.Name, free(members, "With"+field.Name), name, argument.Source(f.Qualifier))
+		f.Stamp(stencil, configuration.Name, free(members, "With"+field.Name), field.Name, p.source(f, argument))
 	}
 	for _, field := range fields {
 		if field.Flag == goapi.NullFlag {
-			f.Stamp(setNull, configuration.Name, free(members, "With"+field.Name+"_Null"), field.Name, "", field.FlagName())
+			suffix := map[bool]string{false: "_Null", true: "Null"}[field.PlainFlagName]
+			f.Stamp(setNull, configuration.Name, free(members, "With"+field.Name+suffix), field.Name, "", field.FlagName())
 		}
 	}
 	if configuration.NeedsCodec() {

@@ -14,8 +14,9 @@ import (
 	"slices"
 
 	"github.com/crdloom/crdloom/internal/emit"
-	"github.com/crdloom/crdloom/internal/goapi"
 	"github.com/crdloom/crdloom/internal/toolchain"
+	"github.com/crdloom/crdloom/internal/view/goapi"
+	"github.com/crdloom/crdloom/internal/view/skew"
 	"github.com/crdloom/crdloom/templates"
 )
 
@@ -31,6 +32,8 @@ type Options struct {
 	// Folders has the folder of every group in the inputs, selected or not, so
 	// that a filter renames nothing.
 	Folders map[string]string
+	// Release is that of the user's client-go.
+	Release skew.Release
 }
 
 // Files runs the generators in an empty module, and returns all but the ApplyFiles.
@@ -41,6 +44,9 @@ func Files(ctx context.Context, module *toolchain.Module, groups []*goapi.Group,
 	if err != nil {
 		return nil, err
 	}
+	if err := forRelease(generated, options.Release); err != nil {
+		return nil, err
+	}
 	files, err := rewrite(generated, names)
 	if err != nil {
 		return nil, err
@@ -49,7 +55,8 @@ func Files(ctx context.Context, module *toolchain.Module, groups []*goapi.Group,
 	for _, group := range groups {
 		packages = append(packages, group.Packages...)
 	}
-	return slices.Concat(files, fakeFiles(packages), applyRootFiles(names)), nil
+	forPointerLists(files, packages)
+	return slices.Concat(files, fakeFiles(packages), applyRootFiles(names, options.Release)), nil
 }
 
 func generate(ctx context.Context, module *toolchain.Module, names *names) ([]emit.File, error) {

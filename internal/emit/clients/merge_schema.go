@@ -8,10 +8,10 @@ import (
 	"github.com/dave/jennifer/jen"
 
 	"github.com/crdloom/crdloom/internal/emit"
-	"github.com/crdloom/crdloom/internal/goapi"
+	"github.com/crdloom/crdloom/internal/emit/printer"
 	"github.com/crdloom/crdloom/internal/naming"
-	"github.com/crdloom/crdloom/internal/printer"
 	"github.com/crdloom/crdloom/internal/schema"
+	"github.com/crdloom/crdloom/internal/view/goapi"
 )
 
 // mergeSchema is the part of an OpenAPI schema that server-side apply reads.
@@ -49,17 +49,37 @@ func mergeSchemasFile(pkg *goapi.Package) emit.File {
 	f.Add(jen.Func().Id("init").Params().BlockFunc(func(body *jen.Group) {
 		for _, k := range pkg.Kinds {
 			body.Id("Kinds").Index(jen.Qual(goapi.SchemaPath, "GroupVersionKind").Add(groupVersionAnd(k, "Kind", k.Schema.Name))).
-				Op("=").Id("parseOnce").Call(jen.Id(fmt.Sprintf("%#q", mergeSchemaJSON(k.Schema.Schema))))
+				Op("=").Id("parseOnce").Call(jen.Id(fmt.Sprintf("%#q", mergeSchemaJSON(k))))
 		}
 	}))
 	// The digest keeps folders apart that differ only in punctuation.
 	return file(schemasFolder, naming.Package(pkg.Dir)+"_"+naming.Digest(pkg.Dir)+".go", f.Bytes())
 }
 
-func mergeSchemaJSON(root *schema.Node) string {
+func mergeSchemaJSON(kind *goapi.Kind) string {
+	root := mergeSchemaOf(kind.Schema.Schema)
+	if kind.Root.KeepsUnknown() {
+		root.allowUnknownKeys()
+	}
 	// Nothing in a mergeSchema can fail to encode: defaults were read as JSON.
-	text, _ := json.Marshal(mergeSchemaOf(root))
+	text, _ := json.Marshal(root)
 	return string(text)
+}
+
+// allowUnknownKeys keeps the field manager from refusing an object of a newer CRD.
+// It leaves objectHeader alone, which all kinds share.
+func (s *mergeSchema) allowUnknownKeys() {
+	if s == nil {
+		return
+	}
+	s.Open = s.Open || len(s.Properties) > 0
+	s.Items.allowUnknownKeys()
+	s.Values.allowUnknownKeys()
+	for key, property := range s.Properties {
+		if property != objectHeader[key] {
+			property.allowUnknownKeys()
+		}
+	}
 }
 
 // mergeSchemaOf leaves out what is inside a value that is replaced whole.

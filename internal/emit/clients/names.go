@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/crdloom/crdloom/internal/goapi"
 	"github.com/crdloom/crdloom/internal/naming"
+	"github.com/crdloom/crdloom/internal/view/goapi"
 )
 
 // names are what clients call each group, version and kind. An index into one

@@ -10,9 +10,9 @@ import (
 	"unicode/utf8"
 
 	"github.com/crdloom/crdloom/internal/emit"
-	"github.com/crdloom/crdloom/internal/goapi"
 	"github.com/crdloom/crdloom/internal/naming"
 	"github.com/crdloom/crdloom/internal/toolchain"
+	"github.com/crdloom/crdloom/internal/view/goapi"
 )
 
 const stubFolder = "apis"

@@ -16,9 +16,9 @@ import (
 	"strings"
 
 	"github.com/crdloom/crdloom/internal/emit"
+	"github.com/crdloom/crdloom/internal/emit/printer"
 	"github.com/crdloom/crdloom/internal/naming"
 	"github.com/crdloom/crdloom/internal/parallel"
-	"github.com/crdloom/crdloom/internal/printer"
 )
 
 // source is a file as a generator wrote it.
@@ -41,6 +41,9 @@ var (
 
 // rewrite puts real names, import paths and our header into the generators' files.
 func rewrite(generated []emit.File, n *names) ([]emit.File, error) {
+	if slices.ContainsFunc(n.versions, func(v *version) bool { return !v.HasResourceFunc() }) {
+		generated = parallel.Map(generated, withoutResourceFunc)
+	}
 	sources := parallel.Map(generated, parse)
 	if err := firstError(sources); err != nil {
 		return nil, err
@@ -52,6 +55,14 @@ func rewrite(generated []emit.File, n *names) ([]emit.File, error) {
 		return emit.File{Path: n.filePath(s.Path), Content: content}
 	})
 	return files, firstError(sources)
+}
+
+var resourceCall = regexp.MustCompile(`(indexer, \w+)\.Resource\(("\w+")\)`)
+
+// withoutResourceFunc spells out a lister's call of Resource, for when a kind has that name.
+func withoutResourceFunc(file emit.File) emit.File {
+	file.Content = resourceCall.ReplaceAll(file.Content, []byte("$1.SchemeGroupVersion.WithResource($2).GroupResource()"))
+	return file
 }
 
 func parse(generated emit.File) *source {
@@ -131,6 +142,10 @@ func (r *renamer) comment(text string, aliases map[string]string) string {
 func (s *source) imports(r *renamer) (aliases map[string]string, block string) {
 	// The generators list imports in the order of a map.
 	specs := slices.SortedFunc(slices.Values(s.syntax.Imports), func(a, b *ast.ImportSpec) int { return cmp.Compare(a.Path.Value, b.Path.Value) })
+	// A downgrade may have removed an import's last use.
+	uses := map[string]int{}
+	eachIdentifier(s.syntax, func(id *ast.Ident) { uses[id.Name]++ })
+	specs = slices.DeleteFunc(specs, func(spec *ast.ImportSpec) bool { return spec.Name != nil && uses[spec.Name.Name] == 1 })
 	aliases = map[string]string{}
 	for _, spec := range specs {
 		if scratch, _ := strconv.Unquote(spec.Path.Value); r.importName(scratch) != "" {

@@ -10,9 +10,9 @@ import (
 
 	"github.com/crdloom/crdloom/internal/diag"
 	"github.com/crdloom/crdloom/internal/emit"
-	"github.com/crdloom/crdloom/internal/goapi"
+	"github.com/crdloom/crdloom/internal/emit/printer"
 	"github.com/crdloom/crdloom/internal/parallel"
-	"github.com/crdloom/crdloom/internal/printer"
+	"github.com/crdloom/crdloom/internal/view/goapi"
 	"github.com/crdloom/crdloom/templates"
 )
 
@@ -61,7 +61,7 @@ func Files(group *goapi.Group, diags *diag.List) []emit.File {
 				spoke.declarations(f)
 				spoke.noteHooks(diags)
 			}
-			files = append(files, emit.File{Path: path.Join(pkg.Dir, kind.FileStem+"_conversion.go"), Content: f.Bytes(), Kind: kind.Schema.Name})
+			files = append(files, emit.File{Path: path.Join(pkg.Dir, kind.FileStem+"_conversion.go"), Content: f.Bytes()})
 		}
 		if slices.ContainsFunc(spokes, func(spoke *Spoke) bool { return spoke != nil }) {
 			files = append(files, runtimeFiles(pkg)...)

@@ -6,8 +6,8 @@ import (
 
 	"github.com/dave/jennifer/jen"
 
-	"github.com/crdloom/crdloom/internal/goapi"
-	"github.com/crdloom/crdloom/internal/printer"
+	"github.com/crdloom/crdloom/internal/emit/printer"
+	"github.com/crdloom/crdloom/internal/view/goapi"
 )
 
 const conversionPath = "sigs.k8s.io/controller-runtime/pkg/conversion"
@@ -88,6 +88,7 @@ func (s *Spoke) pairVariable(f *printer.File) {
 	f.Add(jen.Var().Id(s.pairName()).Op("=").Id("conversionPair").Custom(onePerLine,
 		member("spoke", withKind(jen.Id("GroupVersion"), s.Kind)),
 		member("hub", withKind(jen.Qual(s.HubPackage.ImportPath, "GroupVersion"), s.HubKind)),
+		member("hasStatusSubresource", jen.Lit(s.Kind.Schema.HasStatusSubresource && s.HubKind.Schema.HasStatusSubresource)),
 		member("toHub", objectHook(toHub)),
 		member("fromHub", objectHook(fromHub)),
 		member("plan", jen.Id("conversionPlan").Values(s.planMembers(s.plan)...)),

@@ -4,9 +4,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/crdloom/crdloom/internal/goapi"
 	"github.com/crdloom/crdloom/internal/naming"
 	"github.com/crdloom/crdloom/internal/schema"
+	"github.com/crdloom/crdloom/internal/view/goapi"
 )
 
 // Hook is a change of type that the schemas do not explain.
@@ -21,7 +21,8 @@ type Hook struct {
 // Path returns the place of the change.
 func (h *Hook) Path() string { return h.named().Path() }
 
-// named prefers the spoke, unless it has a map where the hub names its keys.
+// named returns the node whose path names the hook: the spoke's, unless the spoke
+// has a map where the hub has a struct, whose keys make the longer path.
 func (h *Hook) named() *schema.Node {
 	if len(h.Hub.Keys()) > len(h.Spoke.Keys()) {
 		return h.Hub
@@ -41,7 +42,7 @@ var speller = naming.NewSpeller()
 func (s *Spoke) nameHooks() {
 	claims := make([]naming.Claim, len(s.Hooks))
 	for i, hook := range s.Hooks {
-		hook.SpokeType, hook.HubType = hookType(s.Kind, hook.Spoke), hookType(s.HubKind, hook.Hub)
+		hook.SpokeType, hook.HubType = namedFrom(s.Package, hookType(s.Kind, hook.Spoke)), hookType(s.HubKind, hook.Hub)
 		keys := hook.named().Keys()
 		var escaped []string
 		for j, key := range keys {
@@ -65,7 +66,8 @@ var scalarTypes = map[schema.Type]*goapi.Type{
 	schema.Boolean: goapi.Bool, schema.Integer: goapi.Int64, schema.Number: goapi.Float64, schema.String: goapi.String,
 }
 
-// hookType falls back on the schema inside a type of another package.
+// hookType returns the Go type of a node. Inside a type of another package that is
+// not known, so it goes by the schema there.
 func hookType(kind *goapi.Kind, node *schema.Node) *goapi.Type {
 	if held := typeAt(kind, node); held != nil {
 		return held
@@ -86,8 +88,8 @@ func typeAt(kind *goapi.Kind, node *schema.Node) *goapi.Type {
 	switch {
 	case parent == nil:
 	case node.Role != schema.Property:
-		held = parent.Elem
-	case parent.Form == goapi.Declared:
+		held = underlying(parent).Elem
+	case underlying(parent).Form == goapi.Declared:
 		if field := parent.Struct().Field(node.Key); field != nil {
 			held = field.Type
 		}
@@ -96,4 +98,28 @@ func typeAt(kind *goapi.Kind, node *schema.Node) *goapi.Type {
 		return held.Elem
 	}
 	return held
+}
+
+// underlying looks through the name of a list or a map.
+func underlying(t *goapi.Type) *goapi.Type {
+	for t.Decl != nil && t.Decl.Form != goapi.Struct && t.Decl.Target != nil {
+		t = t.Decl.Target
+	}
+	return t
+}
+
+// namedFrom returns a field's type as a package must write it. The struct that
+// has the field may be another package's.
+func namedFrom(pkg *goapi.Package, t *goapi.Type) *goapi.Type {
+	if t == nil {
+		return nil
+	}
+	named := *t
+	named.Key, named.Elem = namedFrom(pkg, t.Key), namedFrom(pkg, t.Elem)
+	if t.Decl != nil && t.Decl.Package != nil {
+		if named.ImportPath = t.Decl.Package.ImportPath; t.Decl.Package == pkg {
+			named.ImportPath = ""
+		}
+	}
+	return &named
 }

@@ -77,7 +77,7 @@ func (p *planner) compareTypes(spoke, hub *schema.Node) *plan {
 		return a.Type == schema.List && (b.Type == schema.List || b.Type == schema.Any)
 	}):
 		return p.list(spoke, hub)
-	case either(takesSomeOf):
+	case either(canHoldValuesOf):
 		return nil
 	case isListOf(spoke, hub):
 		return &plan{step: spokeList, elem: p.compare(spoke.Elem, hub)}
@@ -94,9 +94,9 @@ func isObject(node *schema.Node) bool {
 	return node.Type == schema.Struct || node.Type == schema.Map || node.Type == schema.FreeForm
 }
 
-// takesSomeOf reports whether narrow's values mean the same under wide. A
-// quantity is always written as a string, so no integer would come back.
-func takesSomeOf(wide, narrow *schema.Node) bool {
+// canHoldValuesOf reports whether the type of wide can hold the values of narrow, with
+// the same meaning. A quantity cannot stand for an integer: it is written as a string.
+func canHoldValuesOf(wide, narrow *schema.Node) bool {
 	return wide.Type == narrow.Type || wide.Type == schema.Any ||
 		wide.Type == schema.Number && narrow.Type == schema.Integer ||
 		wide.Type == schema.IntOrString && (narrow.Type == schema.String || narrow.Type == schema.Integer && !wide.IsQuantity())

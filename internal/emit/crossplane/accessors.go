@@ -5,33 +5,18 @@ import (
 
 	"github.com/dave/jennifer/jen"
 
-	"github.com/crdloom/crdloom/internal/goapi"
-	"github.com/crdloom/crdloom/internal/printer"
+	"github.com/crdloom/crdloom/internal/emit/printer"
+	"github.com/crdloom/crdloom/internal/schema/crossplane"
+	"github.com/crdloom/crdloom/internal/view/goapi"
 )
 
-// specMember is a field of the runtime's spec type that has a getter and a setter.
-type specMember struct {
-	key, field string
-	// The field's type in the cluster-scoped and in the namespaced spec.
-	cluster, namespaced string
-	isPointer           bool
-}
-
-var specMembers = []specMember{
-	{"deletionPolicy", "DeletionPolicy", "DeletionPolicy", "", false},
-	{"managementPolicies", "ManagementPolicies", "ManagementPolicies", "ManagementPolicies", false},
-	{"providerConfigRef", "ProviderConfigReference", "Reference", "ProviderConfigReference", true},
-	{"publishConnectionDetailsTo", "PublishConnectionDetailsTo", "PublishConnectionDetailsTo", "", true},
-	{"writeConnectionSecretToRef", "WriteConnectionSecretToReference", "SecretReference", "LocalSecretReference", true},
-}
-
-// Its holes are the kind, the field, its type, the way to its struct, and its key.
+// Its holes are the kind, the field, its type, the way to its struct, and its path.
 var accessorStencil = sync.OnceValue(func() *printer.Stencil {
 	name, field := printer.HoleText(1), jen.Id("in").Dot(printer.HoleText(3)).Dot(printer.HoleText(1))
 	return printer.Declaration(
-		jen.Commentf("Get%s returns spec.%s.", name, printer.HoleText(4)),
+		jen.Commentf("Get%s returns %s.", name, printer.HoleText(4)),
 		method("Get"+name).Params().Add(printer.Hole(2)).Block(jen.Return(field)).Line(),
-		jen.Commentf("Set%s replaces spec.%s.", name, printer.HoleText(4)),
+		jen.Commentf("Set%s replaces %s.", name, printer.HoleText(4)),
 		method("Set"+name).Params(jen.Id("value").Add(printer.Hole(2))).Block(jen.Add(field).Op("=").Id("value")),
 	)
 })
@@ -51,9 +36,9 @@ var conditionsStencil = sync.OnceValue(func() *printer.Stencil {
 	)
 })
 
-// Its holes are the list and the runtime's resource package.
+// Its holes are the list and the interface of its items.
 var itemsStencil = sync.OnceValue(func() *printer.Stencil {
-	items, listed := jen.Index().Add(printer.Hole(1)).Dot("Managed"), jen.Id("in").Dot("Items")
+	items, listed := jen.Index().Add(printer.Hole(1)), jen.Id("in").Dot("Items")
 	return printer.Declaration(
 		jen.Comment("GetItems returns pointers to the list's items."),
 		method("GetItems").Params().Add(items).Block(
@@ -64,23 +49,21 @@ var itemsStencil = sync.OnceValue(func() *printer.Stencil {
 	)
 })
 
-// accessors name the embedded types, since a CRD's own field can hide one of theirs.
-func accessors(f *printer.File, kind *goapi.Kind) {
+// accessors emits a managed resource's getters and setters. They go through the
+// embedded type by name, since a field of the CRD could hide one of that type's.
+func accessors(f *printer.File, kind *goapi.Kind, runtime *crossplane.Runtime) {
 	envelope := kind.Envelope
-	types := f.Qualifier(envelope.Runtime.TypesPath)
-	f.Stamp(conditionsStencil(), kind.Root.Name, types, kind.Root.Field("status").Name+"."+envelope.Status.Type.Name)
-	for _, member := range specMembers {
-		if !envelope.Spec.Has(member.key) {
-			continue
-		}
-		t := types + "." + member.cluster
-		if envelope.IsNamespaced() {
-			t = types + "." + member.namespaced
-		}
-		if member.isPointer {
-			t = "*" + t
-		}
-		f.Stamp(accessorStencil(), kind.Root.Name, member.field, t, kind.Root.Field("spec").Name+"."+envelope.Spec.Type.Name, member.key)
+	types := f.Qualifier(runtime.TypesPath)
+	f.Stamp(conditionsStencil(), kind.Root.Name, types, kind.Root.Field("status").Name+"."+envelope.Status.Name)
+	for _, accessor := range runtime.ManagedAccessors(envelope) {
+		f.Stamp(accessorStencil(), kind.Root.Name, accessor.Name, typeOf(f, accessor), kind.Root.Field("spec").Name+"."+envelope.Spec.Name, "spec."+accessor.Keys[1])
 	}
-	f.Stamp(itemsStencil(), kind.List.Name, f.Qualifier(envelope.Runtime.Module+"/pkg/resource"))
+	f.Stamp(itemsStencil(), kind.List.Name, f.Qualifier(runtime.Module+"/pkg/resource")+".Managed")
+}
+
+func typeOf(f *printer.File, accessor crossplane.Accessor) string {
+	if accessor.Package == "" {
+		return accessor.Wrapper + accessor.Type
+	}
+	return accessor.Wrapper + f.Qualifier(accessor.Package) + "." + accessor.Type
 }

@@ -6,8 +6,9 @@ import (
 
 	"github.com/dave/jennifer/jen"
 
-	"github.com/crdloom/crdloom/internal/goapi"
-	"github.com/crdloom/crdloom/internal/printer"
+	"github.com/crdloom/crdloom/internal/emit/printer"
+	"github.com/crdloom/crdloom/internal/schema/crossplane"
+	"github.com/crdloom/crdloom/internal/view/goapi"
 )
 
 var groupStencil = sync.OnceValue(func() *printer.Stencil {
@@ -44,8 +45,8 @@ func kindMetadata(f *printer.File, kind *goapi.Kind) {
 }
 
 // encodesItself reports whether a kind needs marshalJSON.
-func encodesItself(kind *goapi.Kind, runtime *goapi.Runtime) bool {
-	return runtime == goapi.CrossplaneV1 && !kind.Root.NeedsCodec()
+func encodesItself(kind *goapi.Kind, runtime *crossplane.Runtime) bool {
+	return runtime == crossplane.V1 && !kind.Root.NeedsCodec()
 }
 
 var marshalStencil = sync.OnceValue(func() *printer.Stencil {

@@ -1,6 +1,6 @@
 // Package crossplane emits what makes an API package a Crossplane provider's. A
 // package goes in; its type metadata and its managed resources' accessors,
-// Terraformed methods and resolvers come out.
+// Terraformed methods and resolvers come out, and the methods of its composites.
 package crossplane
 
 import (
@@ -12,9 +12,10 @@ import (
 
 	"github.com/crdloom/crdloom/internal/diag"
 	"github.com/crdloom/crdloom/internal/emit"
-	"github.com/crdloom/crdloom/internal/goapi"
+	"github.com/crdloom/crdloom/internal/emit/printer"
 	"github.com/crdloom/crdloom/internal/parallel"
-	"github.com/crdloom/crdloom/internal/printer"
+	"github.com/crdloom/crdloom/internal/schema/crossplane"
+	"github.com/crdloom/crdloom/internal/view/goapi"
 	"github.com/crdloom/crdloom/templates"
 )
 
@@ -26,12 +27,12 @@ func SchemeBuilder() jen.Code {
 	)
 }
 
-// Package returns the files that a runtime adds to a package.
-func Package(pkg *goapi.Package, runtime *goapi.Runtime, diags *diag.List) []emit.File {
+// Package returns the files that a runtime adds to a package. validates says that its kinds have Validate.
+func Package(pkg *goapi.Package, runtime *crossplane.Runtime, validates bool, diags *diag.List) []emit.File {
 	file := func(name string, content []byte) emit.File {
 		return emit.File{Path: path.Join(pkg.Dir, name), Content: content}
 	}
-	resolvers := parallel.Map(pkg.Kinds, func(kind *goapi.Kind) *resolver { return newResolver(kind, diags) })
+	resolvers := parallel.Map(pkg.Kinds, func(kind *goapi.Kind) *resolver { return newResolver(kind, runtime, diags) })
 	files := parallel.Map(resolvers, func(resolver *resolver) emit.File {
 		kind, f := resolver.kind, printer.NewFile(pkg.Name)
 		kindMetadata(f, kind)
@@ -39,7 +40,16 @@ func Package(pkg *goapi.Package, runtime *goapi.Runtime, diags *diag.List) []emi
 			marshalJSON(f, kind)
 		}
 		if kind.Envelope != nil {
-			accessors(f, kind)
+			accessors(f, kind, runtime)
+			extractors(f, kind)
+		} else {
+			providerConfig(f, kind, runtime)
+		}
+		if isComposite(kind, diags) {
+			composite(f, kind, runtime)
+		}
+		if validates {
+			validateComposed(f, kind)
 		}
 		if kind.IsTerraformed() {
 			terraformed(f, kind)
@@ -52,6 +62,9 @@ func Package(pkg *goapi.Package, runtime *goapi.Runtime, diags *diag.List) []emi
 	template := func(name string, content []byte) { files = append(files, file(name, printer.Copy(content, pkg.Name))) }
 	if slices.ContainsFunc(pkg.Kinds, func(kind *goapi.Kind) bool { return encodesItself(kind, runtime) }) {
 		template("kindjson.go", templates.KindJSON)
+	}
+	if slices.ContainsFunc(pkg.Kinds, func(kind *goapi.Kind) bool { return isComposite(kind, diags) }) {
+		template("compositefields.go", templates.CompositeFields)
 	}
 	if slices.ContainsFunc(pkg.Kinds, (*goapi.Kind).IsTerraformed) {
 		template("terraformed.go", templates.Terraformed)
@@ -66,9 +79,9 @@ func Package(pkg *goapi.Package, runtime *goapi.Runtime, diags *diag.List) []emi
 	return files
 }
 
-func withImportsOf(runtime *goapi.Runtime, template []byte) []byte {
-	template = bytes.ReplaceAll(template, []byte(goapi.CrossplaneV2.Module), []byte(runtime.Module))
-	return bytes.ReplaceAll(template, []byte(goapi.CrossplaneV2.TypesPath), []byte(runtime.TypesPath))
+func withImportsOf(runtime *crossplane.Runtime, template []byte) []byte {
+	template = bytes.ReplaceAll(template, []byte(crossplane.V2.Module), []byte(runtime.Module))
+	return bytes.ReplaceAll(template, []byte(crossplane.V2.TypesPath), []byte(runtime.TypesPath))
 }
 
 // method starts a method of the type in hole 0.

@@ -7,25 +7,26 @@ import (
 	"github.com/dave/jennifer/jen"
 
 	"github.com/crdloom/crdloom/internal/diag"
-	"github.com/crdloom/crdloom/internal/goapi"
-	"github.com/crdloom/crdloom/internal/managed"
-	"github.com/crdloom/crdloom/internal/printer"
+	"github.com/crdloom/crdloom/internal/emit/printer"
 	"github.com/crdloom/crdloom/internal/schema"
+	"github.com/crdloom/crdloom/internal/schema/crossplane"
+	"github.com/crdloom/crdloom/internal/view/goapi"
 )
 
 // resolver is the body of one kind's ResolveReferences.
 type resolver struct {
 	kind           *goapi.Kind
+	runtime        *crossplane.Runtime
 	body           []jen.Code
 	usesNamespaces bool
 
-	links map[*schema.Node]managed.Link
+	links map[*schema.Node]crossplane.Link
 	// above has the nodes that lead to a link.
 	above map[*schema.Node]bool
 }
 
-func newResolver(kind *goapi.Kind, diags *diag.List) *resolver {
-	r := &resolver{kind: kind, links: map[*schema.Node]managed.Link{}, above: map[*schema.Node]bool{}}
+func newResolver(kind *goapi.Kind, runtime *crossplane.Runtime, diags *diag.List) *resolver {
+	r := &resolver{kind: kind, runtime: runtime, links: map[*schema.Node]crossplane.Link{}, above: map[*schema.Node]bool{}}
 	if kind.Envelope == nil {
 		return r
 	}
@@ -35,12 +36,12 @@ func newResolver(kind *goapi.Kind, diags *diag.List) *resolver {
 			r.above[node] = true
 		}
 	}
-	r.body = r.inStruct(jen.Id("in"), kind.Root, 0)
+	r.body = r.inStruct(jen.Id("in"), kind.Root, kind.Schema.Schema, 0)
 	for _, link := range r.links {
 		diags.Warnf(link.Field.Pos, "ResolveReferences leaves %s alone: Crossplane's types cannot hold its reference and selector, or their types are overridden",
 			link.Field.Path())
 	}
-	for _, stray := range managed.Strays(kind.Schema) {
+	for _, stray := range crossplane.Strays(kind.Schema) {
 		diags.Warnf(stray.Pos, "ResolveReferences leaves %s alone: neither its name nor its description says which field it fills", stray.Path())
 	}
 	return r
@@ -66,20 +67,22 @@ func (r *resolver) method(f *printer.File) {
 	)
 }
 
-func (r *resolver) inStruct(holder jen.Code, decl *goapi.Decl, depth int) []jen.Code {
+// inStruct goes by node and not by the fields' own nodes, since one struct may serve several.
+func (r *resolver) inStruct(holder jen.Code, decl *goapi.Decl, node *schema.Node, depth int) []jen.Code {
 	var statements []jen.Code
 	for _, field := range decl.Fields {
-		if link, isLink := r.links[field.Node]; isLink {
+		property := node.Property(field.Key)
+		if link, isLink := r.links[property]; isLink && !field.IsInline() {
 			statements = append(statements, r.resolve(holder, decl, field, link)...)
-		} else if r.above[field.Node] {
-			statements = append(statements, r.inValue(jen.Add(holder).Dot(field.Name), field.Type, depth)...)
+		} else if r.above[property] && !field.IsInline() {
+			statements = append(statements, r.inValue(jen.Add(holder).Dot(field.Name), field.Type, property.Innermost(), depth)...)
 		}
 	}
 	return statements
 }
 
-// inValue reaches the structs in an addressable value.
-func (r *resolver) inValue(value jen.Code, t *goapi.Type, depth int) []jen.Code {
+// inValue reaches the structs in an addressable value. node is their schema.
+func (r *resolver) inValue(value jen.Code, t *goapi.Type, node *schema.Node, depth int) []jen.Code {
 	local := func(name string) *jen.Statement { return jen.Id(name + strconv.Itoa(depth+1)) }
 	around := func(head *jen.Statement, inner []jen.Code, after ...jen.Code) []jen.Code {
 		if len(inner) == 0 {
@@ -91,19 +94,23 @@ func (r *resolver) inValue(value jen.Code, t *goapi.Type, depth int) []jen.Code 
 	case t.Struct() == nil:
 		return nil
 	case t.Form == goapi.Pointer:
-		return around(jen.If(jen.Add(value).Op("!=").Nil()), r.inValue(value, t.Elem, depth))
+		pointed := value
+		if t.Elem.CanBeNil() {
+			pointed = jen.Parens(jen.Op("*").Add(value))
+		}
+		return around(jen.If(jen.Add(value).Op("!=").Nil()), r.inValue(pointed, t.Elem, node, depth))
 	case t.Form == goapi.Slice:
-		return around(jen.For(local("i").Op(":=").Range().Add(value)), r.inValue(jen.Add(value).Index(local("i")), t.Elem, depth+1))
+		return around(jen.For(local("i").Op(":=").Range().Add(value)), r.inValue(jen.Add(value).Index(local("i")), t.Elem, node, depth+1))
 	case t.Form == goapi.Map:
 		return around(jen.For(jen.List(local("key"), local("value")).Op(":=").Range().Add(value)),
-			r.inValue(local("value"), t.Elem, depth+1), jen.Add(value).Index(local("key")).Op("=").Add(local("value")))
+			r.inValue(local("value"), t.Elem, node, depth+1), jen.Add(value).Index(local("key")).Op("=").Add(local("value")))
 	default:
-		return r.inStruct(value, t.Struct(), depth)
+		return r.inStruct(value, t.Struct(), node, depth)
 	}
 }
 
 // resolve calls a method of templates.References, if the link has the runtime's types.
-func (r *resolver) resolve(holder jen.Code, decl *goapi.Decl, field *goapi.Field, link managed.Link) []jen.Code {
+func (r *resolver) resolve(holder jen.Code, decl *goapi.Decl, field *goapi.Field, link crossplane.Link) []jen.Code {
 	isList := link.Field.Type == schema.List
 	var ref, selector jen.Code = jen.Nil(), jen.Nil()
 	var scopes []string
@@ -120,7 +127,7 @@ func (r *resolver) resolve(holder jen.Code, decl *goapi.Decl, field *goapi.Field
 		} else {
 			selector = jen.Add(holder).Dot(sibling.Name)
 		}
-		if sibling.Type.Form != form || sibling.Type.Elem.ImportPath != r.kind.Envelope.Runtime.TypesPath {
+		if sibling.Type.Form != form || sibling.Type.Elem.ImportPath != r.runtime.TypesPath {
 			return nil
 		}
 		scope, isRuntimes := strings.CutSuffix(sibling.Type.Elem.Name, name)
@@ -132,11 +139,11 @@ func (r *resolver) resolve(holder jen.Code, decl *goapi.Decl, field *goapi.Field
 	r.usesNamespaces = r.usesNamespaces || scopes[0] != ""
 	name := map[bool]string{false: "resolveOne", true: "resolveList"}[isList] + scopes[0]
 	return []jen.Code{jen.Id("r").Dot(name).Custom(jen.Options{Open: "(", Close: ")", Separator: ",", Multi: true},
-		linkLiteral(link), jen.Op("&").Add(holder).Dot(field.Name), ref, selector,
+		r.linkLiteral(link), jen.Op("&").Add(holder).Dot(field.Name), ref, selector,
 	)}
 }
 
-func linkLiteral(link managed.Link) jen.Code {
+func (r *resolver) linkLiteral(link crossplane.Link) jen.Code {
 	return jen.Id("referenceLink").ValuesFunc(func(fields *jen.Group) {
 		fields.Id("field").Op(":").Lit(link.Field.Path())
 		if !link.IsConfigured() {
@@ -151,6 +158,11 @@ func linkLiteral(link managed.Link) jen.Code {
 				}
 			})
 		}
-		fields.Id("value").Op(":").Lit(link.Value)
+		if link.Extractor == "" {
+			fields.Id("value").Op(":").Lit(link.Value)
+			return
+		}
+		fields.Id("value").Op(":").Lit(r.kind.ExtractorsName() + "." + link.Extractor)
+		fields.Id("extractor").Op(":").Op("&").Id(r.kind.ExtractorsName()).Dot(link.Extractor)
 	})
 }

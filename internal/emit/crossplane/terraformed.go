@@ -7,9 +7,11 @@ import (
 
 	"github.com/dave/jennifer/jen"
 
-	"github.com/crdloom/crdloom/internal/goapi"
-	"github.com/crdloom/crdloom/internal/managed"
-	"github.com/crdloom/crdloom/internal/printer"
+	"github.com/crdloom/crdloom/internal/config"
+	"github.com/crdloom/crdloom/internal/emit/printer"
+	"github.com/crdloom/crdloom/internal/schema"
+	"github.com/crdloom/crdloom/internal/schema/crossplane"
+	"github.com/crdloom/crdloom/internal/view/goapi"
 )
 
 func attributes() *jen.Statement { return jen.Map(jen.String()).Any() }
@@ -63,7 +65,7 @@ func terraformed(f *printer.File, kind *goapi.Kind) {
 		jen.Add(receiver).Id("GetConnectionDetailsMapping").Params().Map(jen.String()).String().Block(jen.Return(connectionDetails(kind))).Line(),
 		jen.Comment("LateInitialize fills the unset fields of spec.forProvider from Terraform's state, and reports whether it did."),
 		jen.Add(receiver).Id("LateInitialize").Params(jen.Id("attrs").Index().Byte()).Params(jen.Bool(), jen.Error()).Block(
-			jen.Return(lateInitializer(kind, forProvider).Dot("fill").Call(jen.Op("&").Id(forProvider.source), jen.Id("attrs"))),
+			jen.Return(lateInitializer(kind, forProvider, initProvider).Dot("fill").Call(jen.Op("&").Id(forProvider.source), jen.Id("attrs"))),
 		),
 	)
 }
@@ -115,29 +117,36 @@ func connectionDetails(kind *goapi.Kind) jen.Code {
 	return jen.Map(jen.String()).String().Values(details)
 }
 
-func lateInitializer(kind *goapi.Kind, forProvider sectionField) *jen.Statement {
+func lateInitializer(kind *goapi.Kind, forProvider, initProvider sectionField) *jen.Statement {
 	var skip, required []string
-	var collect func(decl *goapi.Decl, prefix string)
-	collect = func(decl *goapi.Decl, prefix string) {
+	var skipIfSet []jen.Code
+	// One struct may serve several nodes, so this goes by the kind's own and not by those of the fields.
+	var collect func(decl *goapi.Decl, node *schema.Node, prefix string)
+	collect = func(decl *goapi.Decl, node *schema.Node, prefix string) {
 		for _, field := range decl.Fields {
-			if field.Node == nil || managed.PartOf(field.Node) != managed.ValuePart {
+			property := node.Property(field.Key)
+			if property == nil || field.IsInline() || crossplane.PartOf(property) != crossplane.ValuePart {
 				continue
 			}
-			attribute, path := kind.Facts.Attributes[field.Node], prefix+field.Name
-			if attribute.SkipLateInit {
+			attribute, path := kind.Facts.Attributes[property], prefix+field.Name
+			if attribute.SkipLateInit == config.SkipAlways {
 				skip = append(skip, path)
 				continue
 			}
-			if prefix != "" && field.Type.CanBeNil() && (field.Node.Required || attribute.Required) {
+			// Like upjet, this looks only at the fields of initProvider itself.
+			if attribute.SkipLateInit == config.SkipIfInInitProvider && prefix == "" {
+				skipIfSet = append(skipIfSet, jen.Lit(path))
+			}
+			if prefix != "" && field.Type.CanBeNil() && (property.Required || attribute.Required) {
 				required = append(required, path)
 			}
 			if nested := field.Type.Struct(); nested != nil {
-				collect(nested, path+".")
+				collect(nested, property.Innermost(), path+".")
 			}
 		}
 	}
 	if decl := forProvider.Type.Struct(); decl != nil {
-		collect(decl, "")
+		collect(decl, crossplane.Sections(kind.Schema)[0], "")
 	}
 	lists := jen.Dict{}
 	for name, paths := range map[string][]string{"skip": skip, "required": required} {
@@ -145,7 +154,11 @@ func lateInitializer(kind *goapi.Kind, forProvider sectionField) *jen.Statement 
 			lists[jen.Id(name)] = stringLines(slices.Sorted(slices.Values(paths)))
 		}
 	}
-	return jen.Id("lateInitializer").Values(lists)
+	initializer := jen.Id("lateInitializer").Values(lists)
+	if skipIfSet != nil && initProvider.Field != nil {
+		initializer.Dot("skippingSetIn").Call(append([]jen.Code{jen.Id(initProvider.source)}, skipIfSet...)...)
+	}
+	return initializer
 }
 
 func stringLines(values []string) jen.Code {

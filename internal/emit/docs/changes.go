@@ -5,18 +5,11 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/crdloom/crdloom/internal/example"
 	"github.com/crdloom/crdloom/internal/schema"
+	"github.com/crdloom/crdloom/internal/schema/example"
 )
 
-// change is how one field differs from the kind's previous version.
-type change struct {
-	// Sort is "added", "removed" or "changed".
-	Sort    string
-	Field   link
-	Details []span
-}
-
+// comparison collects how a kind differs from its previous version.
 type comparison struct {
 	previous *page
 	// byRule has the fields, of either version, that a CEL rule requires.
@@ -26,17 +19,20 @@ type comparison struct {
 
 // changesFrom compares what two pages say of each field, descriptions aside. A
 // list that became an object is one change, and its fields are still compared.
-func changesFrom(previous, p *page) []change {
+func changesFrom(previous, p *page) *changeList {
 	c := &comparison{previous: previous, byRule: map[*schema.Node]bool{}}
 	c.compare(previous.Schema, p.Schema)
-	slices.SortStableFunc(c.changes, func(a, b change) int { return cmp.Compare(a.Field.Text, b.Field.Text) })
-	return c.changes
+	return listChanges("_changes", c.changes)
+}
+
+func (c *comparison) add(sort string, field link, details []span) {
+	c.changes = append(c.changes, change{Sort: sort, Fields: []link{field}, Details: details})
 }
 
 func (c *comparison) compare(before, after *schema.Node) {
 	if details := c.differences(before, after); len(details) > 0 {
 		field := link{cmp.Or(after.Path(), "(the object)"), "#" + cmp.Or(anchorOf(after), "_fields")}
-		c.changes = append(c.changes, change{"changed", field, details})
+		c.add(changed, field, details)
 	}
 	before, after = before.Innermost(), after.Innermost()
 	for _, node := range append(example.RequiredByRules(before), example.RequiredByRules(after)...) {
@@ -44,7 +40,7 @@ func (c *comparison) compare(before, after *schema.Node) {
 	}
 	for _, node := range before.Properties {
 		if after.Property(node.Key) == nil && !node.IsObjectHeader() {
-			c.changes = append(c.changes, change{"removed", link{node.Path(), c.previous.Href() + "#" + anchorOf(node)}, []span{code(typeOf(node))}})
+			c.add(removed, link{node.Path(), c.previous.Href() + "#" + anchorOf(node)}, []span{code(typeOf(node))})
 		}
 	}
 	for _, node := range after.Properties {
@@ -55,7 +51,7 @@ func (c *comparison) compare(before, after *schema.Node) {
 			if c.isRequired(node) {
 				details = append(details, plain(", required"))
 			}
-			c.changes = append(c.changes, change{"added", link{node.Path(), "#" + anchorOf(node)}, details})
+			c.add(added, link{node.Path(), "#" + anchorOf(node)}, details)
 		}
 	}
 }

@@ -1,11 +1,9 @@
 package docs
 
 import (
-	"slices"
-
-	"github.com/crdloom/crdloom/internal/emit/docs/gospell"
+	"github.com/crdloom/crdloom/internal/emit/literal"
 	"github.com/crdloom/crdloom/internal/schema"
-	"github.com/crdloom/crdloom/internal/tfapi"
+	"github.com/crdloom/crdloom/internal/view/tfapi"
 )
 
 // content is all that a page says, in either format.
@@ -20,27 +18,29 @@ type content struct {
 	Fields   []*field
 	// Parameters are set for a managed resource.
 	Parameters []*parameter
-	// Previous is nil for a kind's first version.
-	Previous *page
-	Changes  []change
+	// Oldest is the first release that is known, and nil on a site without history.
+	Oldest  *release
+	History []kindRelease
 }
 
-func (s Site) contentOf(p *page) *content {
+func (s Site) contentOf(p *page, releases []*release) *content {
 	source := s.Provider.DataSource(p.Kind)
+	tree := &treeBuilder{page: p, source: source, releases: releases, requiredBy: map[*schema.Node][]fact{}}
+	root := &field{node: p.Schema, inGo: literal.Root(p.pkg, p.goKind), lineage: lineageOf(p.Kind, releases)}
 	c := &content{
 		page:        p,
 		Description: paragraphs(p.Schema.Description),
 		Identity:    identity(p, source),
 		Facts:       factsOf(p.Schema),
 		Examples:    s.samples(p, source),
-		Fields:      (&treeBuilder{page: p, source: source, requiredBy: map[*schema.Node][]fact{}}).children(&field{node: p.Schema, inGo: gospell.Root(p.goKind)}),
+		Fields:      tree.children(root),
 	}
 	if p.IsManaged() {
 		c.Parameters = parameters(p.Kind, c.Fields)
 	}
-	if i := slices.Index(p.Versions, p); i > 0 {
-		c.Previous = p.Versions[i-1]
-		c.Changes = changesFrom(c.Previous, p)
+	if len(releases) > 0 {
+		c.Identity = append(c.Identity, fact{Label: "Since", Spans: releases[len(root.lineage)-1].since()})
+		c.Oldest, c.History = releases[len(releases)-1], historyOf(p, releases)
 	}
 	return c
 }
@@ -66,10 +66,8 @@ func identity(p *page, source *tfapi.DataSource) []fact {
 	}
 	facts.add("Subresources", codeList(subresources)...)
 	facts.add("Field selectors", codeList(p.SelectableFields)...)
-	for _, version := range p.Versions {
-		if version.Storage && version != p {
-			facts.add("Stored as", span{text: version.Version, isCode: true, href: version.Href()})
-		}
+	if p.stored != nil && !p.Storage {
+		facts.add("Stored as", span{text: p.stored.Version, isCode: true, href: p.stored.Href()})
 	}
 	facts.add("Go type", code(p.pkg.Name+"."+p.goKind.Root.Name))
 	if source != nil {

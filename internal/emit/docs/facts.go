@@ -2,6 +2,7 @@ package docs
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"slices"
@@ -15,6 +16,8 @@ import (
 type fact struct {
 	Label string
 	Spans []span
+	// terms are what search finds the fact by: allowed values, or a rule's message.
+	terms []string
 }
 
 type factList []fact
@@ -22,7 +25,7 @@ type factList []fact
 // add leaves out a fact that has nothing to say.
 func (l *factList) add(label string, spans ...span) {
 	if len(spans) > 1 || len(spans) == 1 && spans[0].text != "" {
-		*l = append(*l, fact{label, spans})
+		*l = append(*l, fact{Label: label, Spans: spans})
 	}
 }
 
@@ -37,7 +40,8 @@ func factsOf(node *schema.Node) []fact {
 			prefix += "Value "
 		}
 		for _, inner := range ownFacts(node.Elem) {
-			facts.add(prefix[:1]+strings.ToLower(prefix[1:]+inner.Label), inner.Spans...)
+			inner.Label = prefix[:1] + strings.ToLower(prefix[1:]+inner.Label)
+			facts = append(facts, inner)
 		}
 	}
 	return facts
@@ -59,11 +63,9 @@ func ownFacts(node *schema.Node) factList {
 	if !node.IsConstrained() {
 		return facts
 	}
-	var values []string
-	for _, value := range node.Enum {
-		values = append(values, jsonText(value))
+	if len(node.Enum) > 0 {
+		facts = append(facts, enumFact(node.Enum))
 	}
-	facts.add("Allowed values", codeList(values)...)
 	facts.add("Range", plain(numberRange(node)))
 	facts.add("Length", plain(countRange(node.MinLength, node.MaxLength, "character")))
 	facts.add("Size", plain(countRange(node.MinItems, node.MaxItems, "item")+countRange(node.MinProperties, node.MaxProperties, "key")))
@@ -86,7 +88,7 @@ func ownFacts(node *schema.Node) factList {
 		facts.add("Not", branches([]*schema.Node{node.Not})...)
 	}
 	for _, rule := range node.Rules {
-		facts.add("Rule", ruleSpans(rule)...)
+		facts = append(facts, ruleFact(rule))
 	}
 	facts.add("Title", plain(node.Title))
 	facts.add("Example", code(jsonText(node.Example)))
@@ -94,7 +96,18 @@ func ownFacts(node *schema.Node) factList {
 	return facts
 }
 
-func ruleSpans(rule schema.Rule) []span {
+func enumFact(values []json.RawMessage) fact {
+	shown, terms := make([]string, len(values)), make([]string, len(values))
+	for i, value := range values {
+		shown[i] = jsonText(value)
+		if json.Unmarshal(value, &terms[i]) != nil {
+			terms[i] = shown[i]
+		}
+	}
+	return fact{Label: "Allowed values", Spans: codeList(shown), terms: terms}
+}
+
+func ruleFact(rule schema.Rule) fact {
 	var spans []span
 	if rule.Message != "" {
 		spans = append(spans, plain(oneLine(rule.Message)), span{isBreak: true})
@@ -103,7 +116,9 @@ func ruleSpans(rule schema.Rule) []span {
 	if rule.MessageExpression != "" {
 		spans = append(spans, span{isBreak: true}, plain("with the message "), code(strings.TrimSpace(rule.MessageExpression)))
 	}
-	return spans
+	// This is what a server says of a rule that has no message.
+	message := cmp.Or(rule.Message, "failed rule: "+rule.Rule)
+	return fact{Label: "Rule", Spans: spans, terms: []string{message, rule.MessageExpression}}
 }
 
 // branches puts each member of a oneOf, anyOf or allOf on a line. It returns

@@ -7,11 +7,11 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/crdloom/crdloom/internal/emit/docs/gospell"
-	"github.com/crdloom/crdloom/internal/example"
-	"github.com/crdloom/crdloom/internal/managed"
+	"github.com/crdloom/crdloom/internal/emit/literal"
 	"github.com/crdloom/crdloom/internal/schema"
-	"github.com/crdloom/crdloom/internal/tfapi"
+	"github.com/crdloom/crdloom/internal/schema/crossplane"
+	"github.com/crdloom/crdloom/internal/schema/example"
+	"github.com/crdloom/crdloom/internal/view/tfapi"
 )
 
 // field is one property in a page's tree. A list or map and what it holds are one.
@@ -30,8 +30,11 @@ type field struct {
 	startsOpen bool
 	isRequired bool
 
-	inGo        gospell.Place
+	inGo        literal.Place
 	inTerraform string
+	// otherNames are the key as Go and Terraform write it.
+	otherNames []string
+	lineage    lineage
 }
 
 // spelling is how one language names a field.
@@ -48,6 +51,8 @@ var standardKeys = map[string][]string{
 type treeBuilder struct {
 	page   *page
 	source *tfapi.DataSource
+	// releases are newest first.
+	releases []*release
 	// requiredBy has the CEL rules above a field that require it, worded.
 	requiredBy map[*schema.Node][]fact
 }
@@ -61,8 +66,9 @@ func (b *treeBuilder) children(parent *field) []*field {
 		}
 	}
 	var fields []*field
+	inGo := parent.inGo.Fields()
 	for _, node := range holder.Properties {
-		fields = append(fields, b.field(parent, node))
+		fields = append(fields, b.field(parent, node, inGo[node.Key]))
 	}
 	slices.SortStableFunc(fields, func(a, b *field) int { return cmp.Compare(a.rank(), b.rank()) })
 	return fields
@@ -75,10 +81,10 @@ func (b *treeBuilder) require(node *schema.Node, holder *field, rule schema.Rule
 	if holder.anchor != "" {
 		where = span{text: holder.node.Path(), isCode: true, href: "#" + holder.anchor}
 	}
-	spans := ruleSpans(rule)
-	b.requiredBy[node] = append(b.requiredBy[node], fact{"Required", append([]span{plain("by a rule of "), where, plain(": ")}, spans...)})
+	own := ruleFact(rule)
+	b.requiredBy[node] = append(b.requiredBy[node], fact{"Required", append([]span{plain("by a rule of "), where, plain(": ")}, own.Spans...), own.terms})
 	if b.page.IsManaged() {
-		holder.facts = slices.DeleteFunc(holder.facts, func(f fact) bool { return slices.Equal(f.Spans, spans) })
+		holder.facts = slices.DeleteFunc(holder.facts, func(f fact) bool { return slices.Equal(f.Spans, own.Spans) })
 	}
 }
 
@@ -96,14 +102,17 @@ func (f *field) rank() int {
 	}
 }
 
-func (b *treeBuilder) field(parent *field, node *schema.Node) *field {
+func (b *treeBuilder) field(parent *field, node *schema.Node, inGo literal.Place) *field {
 	f := &field{
 		node:        node,
 		anchor:      strings.TrimPrefix(parent.anchor+"."+anchorPart(node.Key), "."),
 		description: descriptionOf(node),
 		isRequired:  node.Required || b.requiredBy[node] != nil,
+		inGo:        inGo,
+		lineage:     parent.lineage.field(node),
 	}
 	b.describe(f)
+	b.date(parent, f)
 	b.spell(parent, f)
 	isManaged := b.page.IsManaged()
 	for _, child := range b.children(f) {
@@ -137,7 +146,7 @@ func (b *treeBuilder) describe(f *field) {
 	if slices.ContainsFunc(f.node.Rules, forbidsChange) {
 		f.tags = append(f.tags, mark("immutable"))
 	}
-	if b.page.IsManaged() && managed.PartOf(f.node) == managed.SecretPart {
+	if b.page.IsManaged() && crossplane.PartOf(f.node) == crossplane.SecretPart {
 		f.tags = append(f.tags, mark("secret"))
 	}
 	if target := b.page.targets[f.node]; target != nil {
@@ -147,6 +156,18 @@ func (b *treeBuilder) describe(f *field) {
 	f.facts = slices.Concat(facts, factsOf(f.node))
 }
 
+// date says in which release a field came. It marks one that came after its parent.
+func (b *treeBuilder) date(parent, f *field) {
+	if len(f.lineage) == 0 {
+		return
+	}
+	first := b.releases[len(f.lineage)-1]
+	f.facts = append(f.facts, fact{Label: "Since", Spans: first.since()})
+	if len(f.lineage) < len(parent.lineage) {
+		f.tags = append(f.tags, tag{class: "since", text: "since " + first.Label})
+	}
+}
+
 func forbidsChange(rule schema.Rule) bool {
 	compact := strings.Join(strings.Fields(rule.Rule), "")
 	return compact == "self==oldSelf" || compact == "oldSelf==self"
@@ -154,13 +175,15 @@ func forbidsChange(rule schema.Rule) bool {
 
 func (b *treeBuilder) spell(parent, f *field) {
 	f.spellings = []spelling{{language: "YAML", path: f.node.Path()}}
-	if f.inGo = parent.inGo.Field(f.node.Key); f.inGo.Type != nil {
+	if f.inGo.Type != nil {
+		f.otherNames = append(f.otherNames, f.inGo.Name)
 		f.spellings = append(f.spellings, spelling{"Go", f.inGo.Selector, f.inGo.TypeName()})
 	}
 	if b.source == nil {
 		return
 	}
 	if attribute := b.source.Attribute(f.node); attribute != nil {
+		f.otherNames = append(f.otherNames, attribute.Name)
 		path := parent.inTerraform + attribute.Name
 		f.spellings = append(f.spellings, spelling{"Terraform", path, attribute.Type.String()})
 		for t := attribute.Type; t.Elem != nil; t = t.Elem {

@@ -23,6 +23,7 @@ var htmlTemplates = sync.OnceValue(func() *template.Template {
 		"facts":      asHTML((*htmlWriter).facts),
 		"tree":       asHTML((*htmlWriter).tree),
 		"parameters": asHTML((*htmlWriter).parameters),
+		"changes":    asHTML((*htmlWriter).changes),
 		"siblings":   asHTML((*htmlWriter).siblings),
 		"source":     asHTML((*htmlWriter).source),
 	}).Parse(string(unixLines([]byte(templates.DocsPages)))))
@@ -36,22 +37,9 @@ func asHTML[Part any](write func(*htmlWriter, Part)) func(Part) template.HTML {
 	}
 }
 
-func htmlPage(c *content) []byte { return execute("kind", c) }
-
-func htmlIndex(groups []*group) []byte {
-	return execute("index", struct {
-		Groups []*group
-		Kinds  int
-	}{groups, countKinds(groups)})
-}
-
-func countKinds(groups []*group) int {
-	count := 0
-	for _, g := range groups {
-		count += len(g.Kinds)
-	}
-	return count
-}
+func htmlPage(c *content) []byte           { return execute("kind", c) }
+func htmlIndex(i *index) []byte            { return execute("index", i) }
+func htmlRelease(c *releaseContent) []byte { return execute("release", c) }
 
 // execute panics on a fault of the templates, which no input can cause.
 func execute(name string, data any) []byte {

@@ -3,6 +3,7 @@ package docs
 import (
 	"html"
 	"regexp"
+	"strconv"
 	"strings"
 )
 
@@ -85,7 +86,7 @@ func (w *htmlWriter) facts(facts []fact) {
 }
 
 // A tree of more than largeTree fields puts each branch of up to packedBranch in
-// <noscript>. Without JavaScript that changes nothing. With it, kind.js parses a
+// <noscript>. Without JavaScript that changes nothing. With it, tree.js parses a
 // branch when it is opened, and the page is ready several times sooner.
 const (
 	largeTree    = 2000
@@ -110,7 +111,7 @@ func (w *htmlWriter) field(f *field, mayPack bool) {
 	if f.size > 0 {
 		w.markup(" parent")
 	}
-	w.markup(`" id="`, f.anchor, `"`)
+	w.markup(`"`)
 	if f.startsOpen {
 		w.markup(" open")
 	}
@@ -127,7 +128,8 @@ func (w *htmlWriter) field(f *field, mayPack bool) {
 		w.markup(" ")
 		w.element("small", summary(f.description, 110))
 	}
-	w.markup(` <a href="#`, f.anchor, `" aria-label="Link to this field">#</a></summary><div>`)
+	// A browser unfolds what is around a link's target, so the id goes inside the field.
+	w.markup(` <a href="#`, f.anchor, `" aria-label="Link to this field">#</a></summary><div id="`, f.anchor, `">`)
 	w.paragraphs(paragraphs(f.description))
 	w.facts(f.facts)
 	w.spellings(f.spellings)
@@ -139,7 +141,7 @@ func (w *htmlWriter) field(f *field, mayPack bool) {
 		w.field(child, mayPack && !packs)
 	}
 	if len(f.standard) > 0 {
-		w.markup(`<details class="standard parent"><summary><b>`, standardTitle, "</b> ")
+		w.markup(`<details class="standard parent" id="_standard-`, f.anchor, `"><summary><b>`, standardTitle, "</b> ")
 		w.element("small", keysOf(f.standard))
 		w.markup("</summary><div>")
 		for _, child := range f.standard {
@@ -190,9 +192,32 @@ func (w *htmlWriter) parameters(rows []*parameter) {
 	}
 }
 
+func (w *htmlWriter) changes(list *changeList) {
+	w.markup(`<div class="sheet"><table class="changes">`, "\n<thead><tr><th>Change</th><th>Field</th><th>Details</th></tr></thead>\n<tbody>\n")
+	name := func(field link) { w.spans([]span{{text: field.Text, isCode: true, href: field.Href}}) }
+	for i, row := range list.Rows {
+		w.markup(`<tr><td><span class="tag `, row.Sort, `">`, row.Sort, "</span></td><td>")
+		if len(row.Fields) == 1 {
+			name(row.Fields[0])
+		} else {
+			w.markup(`<details class="fold" id="`, list.ID, "_", strconv.Itoa(i), `"><summary>`, counted(len(row.Fields), "field"), "</summary><ul>\n")
+			for _, field := range row.Fields {
+				w.markup("<li>")
+				name(field)
+				w.markup("</li>\n")
+			}
+			w.markup("</ul></details>")
+		}
+		w.markup("</td><td>")
+		w.spans(row.Details)
+		w.markup("</td></tr>\n")
+	}
+	w.markup("</tbody>\n</table></div>")
+}
+
 // siblings links to the kinds of a page's group.
 func (w *htmlWriter) siblings(c *content) {
-	for _, other := range c.InGroup.Kinds {
+	for _, other := range c.NearKinds() {
 		if other == c.Current {
 			w.markup(`<a aria-current="page" href="`, html.EscapeString(c.Href()), `">`)
 		} else {

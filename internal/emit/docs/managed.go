@@ -5,8 +5,8 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/crdloom/crdloom/internal/managed"
 	"github.com/crdloom/crdloom/internal/schema"
+	"github.com/crdloom/crdloom/internal/schema/crossplane"
 )
 
 var sectionNames = [3]string{"forProvider", "initProvider", "atProvider"}
@@ -21,12 +21,12 @@ type parameter struct {
 }
 
 func parameters(kind *schema.Kind, fields []*field) []*parameter {
-	sections := managed.Sections(kind)
+	sections := crossplane.Sections(kind)
 	rows := map[string]*parameter{}
 	var add func(section int, parent *field)
 	add = func(section int, parent *field) {
 		for _, f := range parent.children {
-			path := managed.FieldPath(f.node)
+			path := crossplane.FieldPath(f.node)
 			if rows[path] == nil {
 				rows[path] = &parameter{path: path, key: f.node.Key}
 			}
@@ -35,7 +35,7 @@ func parameters(kind *schema.Kind, fields []*field) []*parameter {
 			}
 			rows[path].in[section] = f
 			// Every reference has the same few fields.
-			if managed.PartOf(f.node) == managed.ValuePart {
+			if crossplane.PartOf(f.node) == crossplane.ValuePart {
 				add(section, f)
 			}
 		}
@@ -74,10 +74,10 @@ func (r *relation) Href() string {
 }
 
 // relate tells each page what its kind refers to, and what refers to it.
-func relate(pages []*page, referencesOf func(*schema.Kind) []managed.Reference) {
-	current := map[managed.Target]*page{}
+func relate(pages []*page, referencesOf func(*schema.Kind) []crossplane.Reference) {
+	current := map[crossplane.Target]*page{}
 	for _, p := range pages {
-		current[managed.Target{Group: p.Group, Kind: p.Name}] = p.Current
+		current[crossplane.Target{Group: p.Group, Kind: p.Name}] = p.Current
 	}
 	for _, p := range pages {
 		p.targets = map[*schema.Node]*relation{}
@@ -115,7 +115,7 @@ func relate(pages []*page, referencesOf func(*schema.Kind) []managed.Reference) 
 	}
 }
 
-func (p *page) refer(reference managed.Reference, target *page) {
+func (p *page) refer(reference crossplane.Reference, target *page) {
 	i := slices.IndexFunc(p.RefersTo, func(r *relation) bool { return r.Group == reference.Target.Group && r.Kind == reference.Target.Kind })
 	if i < 0 {
 		i, p.RefersTo = len(p.RefersTo), append(p.RefersTo, &relation{Group: reference.Target.Group, Kind: reference.Target.Kind, Page: target})
@@ -127,7 +127,7 @@ func (p *page) refer(reference managed.Reference, target *page) {
 		}
 	}
 	// forProvider comes first, and initProvider repeats it.
-	path := managed.FieldPath(reference.Field)
+	path := crossplane.FieldPath(reference.Field)
 	if !slices.ContainsFunc(to.Via, func(via link) bool { return via.Text == path }) {
 		to.Via = append(to.Via, link{path, "#" + anchorOf(reference.Field)})
 	}

@@ -26,23 +26,30 @@ func (w *markdownWriter) table(headings ...string) {
 
 func (w *markdownWriter) finished() []byte { return append(bytes.TrimRight(w.Bytes(), "\n"), '\n') }
 
-func markdownIndex(groups []*group) []byte {
+func markdownIndex(i *index) []byte {
 	var w markdownWriter
-	w.block("# API reference\n\n%s in %s.", counted(countKinds(groups), "kind"), counted(len(groups), "group"))
-	for _, g := range groups {
+	w.block("# API reference\n\n%s in %s.", counted(i.Kinds(), "kind"), counted(len(i.Groups), "group"))
+	if len(i.Releases) > 0 {
+		w.block("## Releases")
+		for _, r := range i.Releases {
+			w.WriteString("- " + markdownSpans([]span{{text: r.Label, href: r.Path}}) + markdownTags(r.Counts) + "\n")
+		}
+		w.WriteByte('\n')
+	}
+	for _, g := range i.Groups {
 		w.block("## %s", markdownText(g.Name))
 		w.table("Kind", "Versions", "Description")
 		for _, p := range g.Kinds {
-			w.row(markdownCell(span{text: p.Name, href: p.Path}), versionLinks(p, nil, ""), markdownCell(plain(p.Summary())))
+			w.row(markdownCell(span{text: p.Name, href: p.Path}), versionLinks(p.Versions, nil, ""), markdownCell(plain(p.Summary())))
 		}
 		w.WriteByte('\n')
 	}
 	return w.finished()
 }
 
-func versionLinks(p, shown *page, root string) string {
+func versionLinks(versions []*page, shown *page, root string) string {
 	var links []string
-	for _, version := range p.Versions {
+	for _, version := range versions {
 		if version == shown {
 			links = append(links, "**"+markdownText(version.Version)+"**")
 		} else {
@@ -56,7 +63,11 @@ func markdownPage(c *content) []byte {
 	var w markdownWriter
 	w.block("[API reference](%sindex.md) / %s", toRoot, markdownText(c.Group))
 	w.block("# %s", markdownText(c.Name))
-	w.block("Version: %s%s", versionLinks(c.page, c.page, toRoot), markdownTags(c.Tags()))
+	versions := versionLinks(c.NearVersions(), c.page, toRoot)
+	if len(c.Versions) > linkedVersions {
+		versions += fmt.Sprintf(" · [all %d](%sindex.md)", len(c.Versions), toRoot)
+	}
+	w.block("Version: %s%s", versions, markdownTags(c.Tags()))
 	if warning := c.Warning(); warning != "" {
 		w.block("> [!WARNING]\n> %s", markdownSpans([]span{plain(strings.TrimSpace(warning))}))
 	}
@@ -79,7 +90,8 @@ func markdownPage(c *content) []byte {
 	}
 	w.parameters(c.Parameters)
 	w.relations(c.page)
-	w.changes(c)
+	w.versionChanges(c.page)
+	w.history(c)
 	w.columns(c.page)
 	return w.finished()
 }
@@ -199,22 +211,6 @@ func (w *markdownWriter) relations(p *page) {
 			}
 			w.row([]string{"Refers to", "Referred to by"}[i], markdownCell(span{text: r.Kind, href: r.Href()}), markdownText(r.Group), strings.Join(fields, ", "))
 		}
-	}
-	w.WriteByte('\n')
-}
-
-func (w *markdownWriter) changes(c *content) {
-	if c.Previous == nil {
-		return
-	}
-	w.block("## Changes from %s", markdownText(c.Previous.Version))
-	if len(c.Changes) == 0 {
-		w.block("The fields and their constraints are the same.")
-		return
-	}
-	w.table("Change", "Field", "Details")
-	for _, each := range c.Changes {
-		w.row(each.Sort, markdownCell(span{text: each.Field.Text, isCode: true, href: each.Field.Href}), markdownCell(each.Details...))
 	}
 	w.WriteByte('\n')
 }

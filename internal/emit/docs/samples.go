@@ -12,9 +12,9 @@ import (
 	"sigs.k8s.io/yaml"
 
 	"github.com/crdloom/crdloom/internal/diag"
-	"github.com/crdloom/crdloom/internal/emit/docs/gospell"
-	"github.com/crdloom/crdloom/internal/example"
-	"github.com/crdloom/crdloom/internal/tfapi"
+	"github.com/crdloom/crdloom/internal/emit/literal"
+	"github.com/crdloom/crdloom/internal/schema/example"
+	"github.com/crdloom/crdloom/internal/view/tfapi"
 )
 
 // Manifest is an object that the user wrote.
@@ -89,7 +89,9 @@ func (s Site) samples(p *page, source *tfapi.DataSource) []*sample {
 	}
 	all := append(distinct(valid), distinct(invalid)...)
 	for _, each := range all {
-		each.Go = gospell.Example(p.pkg, p.goKind, each.object)
+		file := literal.NewFile("example")
+		file.Add("New"+p.goKind.Root.Name, "", literal.Object{Package: p.pkg, Kind: p.goKind, Value: each.object})
+		each.Go = file.Source()
 		if source != nil {
 			each.HCL = source.HCL("example", each.object)
 		}

@@ -98,6 +98,14 @@ func withLinks(spans []span, text string) []span {
 // printable drops carriage returns, and replaces the other control characters
 // that are not white space.
 func printable(text string) string {
+	// Nearly all text is plain ASCII, and a page has much of it.
+	plain := 0
+	for plain < len(text) && (text[plain] >= ' ' && text[plain] <= '~' || text[plain] == '\n') {
+		plain++
+	}
+	if plain == len(text) {
+		return text
+	}
 	return strings.Map(func(r rune) rune {
 		switch {
 		case r == '\r':
@@ -115,23 +123,4 @@ func oneLine(text string) string {
 		return strings.TrimSpace(text)
 	}
 	return strings.Join(strings.Fields(text), " ")
-}
-
-// summary returns a description's first sentence, in about limit bytes at most.
-func summary(description string, limit int) string {
-	const shortSentence = 24
-	text := oneLine(printable(description))
-	if len(text) > shortSentence {
-		if end := strings.Index(text[shortSentence:], ". "); end >= 0 && !strings.HasSuffix(text[:shortSentence+end], "e.g") {
-			text = text[:shortSentence+end+1]
-		}
-	}
-	if len(text) <= limit {
-		return text
-	}
-	end := strings.LastIndexByte(text[:limit], ' ')
-	if end < 0 {
-		end = limit
-	}
-	return strings.ToValidUTF8(text[:end], "") + "…"
 }

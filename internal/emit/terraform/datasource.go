@@ -7,19 +7,19 @@ import (
 	"github.com/dave/jennifer/jen"
 
 	"github.com/crdloom/crdloom/internal/emit"
+	"github.com/crdloom/crdloom/internal/emit/printer"
 	"github.com/crdloom/crdloom/internal/naming"
 	"github.com/crdloom/crdloom/internal/parallel"
-	"github.com/crdloom/crdloom/internal/printer"
-	"github.com/crdloom/crdloom/internal/tfapi"
+	"github.com/crdloom/crdloom/internal/view/tfapi"
 )
 
 // Package returns the files of the data sources that share a folder.
 func Package(sources []*tfapi.DataSource, importPath string, speller *naming.Speller) []emit.File {
 	structs := nameStructs(sources, speller)
 	return parallel.FlatMap(sources, func(source *tfapi.DataSource) []emit.File {
-		stem := source.Folder + "/" + source.FileStem
+		stem := source.Folder + "/" + source.DataStem
 		return []emit.File{
-			{Path: stem + "_manifest.go", Content: dataSourceFile(source, structs, importPath)},
+			{Path: source.Folder + "/" + source.FileStem + "_manifest.go", Content: dataSourceFile(source, structs, importPath)},
 			{Path: stem + ".attributes.json", Content: attributesFile(source)},
 			{Path: stem + ".openapi.json", Content: openAPIFile(source.Kind)},
 		}
@@ -36,22 +36,26 @@ const (
 	runtimeHole
 	contextHole
 	embedHole
+	headerHole
 )
 
 func dataSourceFile(source *tfapi.DataSource, structs structNames, importPath string) []byte {
 	f := printer.NewFile(source.Package)
 	holes := []string{
-		source.GoName, source.FileStem, strconv.Quote("_" + source.ShortName), source.Kind.APIVersion() + " " + source.Kind.Name,
+		source.GoName, source.DataStem, strconv.Quote("_" + source.ShortName), source.Kind.APIVersion() + " " + source.Kind.Name,
 		f.Qualifier(datasourcePath), f.Qualifier(importPath + "/" + runtimeFolder), f.Qualifier("context"), f.Qualifier("embed"),
+		strconv.Quote(source.Kind.APIVersion()) + ", " + strconv.Quote(source.Kind.Name),
 	}
 	for _, stencil := range dataSourceStencils() {
 		f.Stamp(stencil, holes...)
 	}
-	dataStruct(f, source, structs)
+	dataStruct(f, source, structs, importPath)
 	for _, stencil := range codecStencils() {
 		f.Stamp(stencil, holes...)
 	}
-	nestedStructs(f, source.Root, structs)
+	if !source.Strict {
+		nestedStructs(f, source.Root, structs)
+	}
 	return f.Bytes()
 }
 
@@ -75,7 +79,7 @@ var dataSourceStencils = sync.OnceValue(func() []*printer.Stencil {
 	return []*printer.Stencil{
 		printer.Declaration(jen.Comment("//go:embed "+stem+".attributes.json "+stem+".openapi.json"),
 			jen.Var().Add(around("files", "")).Add(printer.Hole(embedHole)).Dot("FS")),
-		printer.Declaration(jen.Var().Add(around("kind", "")).Op("=").Add(printer.Hole(runtimeHole)).Dot("NewKind").Call(around("files", ""), jen.Id(`"`+stem+`"`))),
+		printer.Declaration(jen.Var().Add(around("kind", "")).Op("=").Add(printer.Hole(runtimeHole)).Dot("NewKind").Call(printer.Hole(headerHole), around("files", ""), jen.Id(`"`+stem+`"`))),
 		printer.Declaration(jen.Comment(name+" is the data source that writes a "+printer.HoleText(kindHole)+"."), jen.Type().Id(name).Struct()),
 		printer.Declaration(jen.Var().Id("_").Add(framework("DataSourceWithValidateConfig")).Op("=").Parens(around("*", "")).Call(jen.Nil())),
 		printer.Declaration(jen.Comment("New"+name+" returns the data source."),
@@ -85,6 +89,8 @@ var dataSourceStencils = sync.OnceValue(func() []*printer.Stencil {
 		method("Schema", "returns its attributes.", "_", "_", jen.Id("response").Dot("Schema").Op("=").Add(around("kind", "")).Dot("Schema").Call()),
 		delegate("ValidateConfig", "reports what an API server would refuse, as far as values are known."),
 		delegate("Read", "checks the configuration, and sets yaml and json."),
+		printer.Declaration(jen.Comment("Kind returns what the function manifest checks objects of this kind with."),
+			jen.Func().Params(around("*", "")).Id("Kind").Params().Op("*").Add(printer.Hole(runtimeHole)).Dot("Kind").Block(jen.Return(around("kind", "")))),
 	}
 })
 

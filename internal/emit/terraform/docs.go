@@ -1,7 +1,6 @@
 package terraform
 
 import (
-	"bytes"
 	"fmt"
 	"slices"
 	"strconv"
@@ -10,69 +9,94 @@ import (
 
 	"github.com/crdloom/crdloom/internal/emit"
 	"github.com/crdloom/crdloom/internal/schema"
-	"github.com/crdloom/crdloom/internal/tfapi"
+	"github.com/crdloom/crdloom/internal/view/tfapi"
 )
 
 // Docs returns a data source's page and its example, which writes this object,
 // where the Terraform Registry and its tools look for them.
 func Docs(provider string, source *tfapi.DataSource, object map[string]any) []emit.File {
 	example := fmt.Sprintf("%s\noutput %q {\n  value = data.%s.example.yaml\n}\n", source.HCL("example", object), source.ShortName, source.Name)
-	return []emit.File{
-		{Path: "docs/data-sources/" + source.ShortName + ".md", Content: page(provider, source, example)},
-		{Path: "examples/data-sources/" + source.Name + "/data-source.tf", Content: []byte(example)},
+	file := emit.File{Path: "examples/data-sources/" + source.ExampleFolder + "/data-source.tf", Content: []byte(example)}
+	if len(example) > textLimit {
+		example = "# See " + file.Path + "\n"
 	}
+	passages := attributeLists([]passage{{text: introduction(provider, source, example)}}, source.Root, "", "\n### %s\n\n")
+	passages = append(passages, passage{text: resultAttributes(source)})
+	return append(paginate(source, nestedSchemas(passages, source.Root, "")), file)
 }
 
-func page(provider string, source *tfapi.DataSource, example string) []byte {
+// warning is the callout of a provider that is not strict, in the Registry's Markdown.
+func warning(docsFolder string) string {
+	return "!> **A misspelled key is lost without a word.** Below the top level of a data source, Terraform drops every key that is not one of " +
+		"its attributes, before the provider sees it. That includes keys in camel case, as `yamldecode` gives them. The function " +
+		"[`manifest`](" + docsFolder + "functions/manifest.md) refuses such keys, and so does a provider generated with `--strict`."
+}
+
+func introduction(provider string, source *tfapi.DataSource, example string) string {
 	kind := source.Kind
-	var out bytes.Buffer
+	var out strings.Builder
 	fmt.Fprintf(&out, "---\npage_title: %q\nsubcategory: %q\ndescription: %q\n---\n\n",
 		source.Name+" Data Source - terraform-provider-"+provider, kind.Group, "Writes the manifest of a "+kind.APIVersion()+" "+kind.Name+".")
-	fmt.Fprintf(&out, "# %s (Data Source)\n\n%s\n\n", source.Name, paragraph(description(kind)))
-	if kind.Deprecated {
-		fmt.Fprintf(&out, "~> **Deprecated.** %s\n\n", prose(deprecation(kind)))
+	fmt.Fprintf(&out, "# %s (Data Source)\n\n", source.Name)
+	if !source.Strict {
+		out.WriteString(warning("../") + "\n\n")
 	}
-	fmt.Fprintf(&out, "## Example Usage\n\n```terraform\n%s```\n\n## Schema\n", example)
-	attributeLists(&out, source.Root, "", "\n### %s\n\n")
-	out.WriteString("\n### Read-Only\n\n- `json` (string) The manifest, as JSON.\n- `yaml` (string) The manifest, as YAML.\n")
-	nestedSchemas(&out, source.Root, "")
-	return out.Bytes()
+	out.WriteString(clip(paragraph(description(kind))) + "\n\n")
+	if kind.Deprecated {
+		fmt.Fprintf(&out, "~> **Deprecated.** %s\n\n", clip(prose(deprecation(kind))))
+	}
+	fmt.Fprintf(&out, "## Example Usage\n\n```terraform\n%s```\n\n", example)
+	fmt.Fprintf(&out, "~> A plan shows `yaml` and `json` in clear, even if a sensitive value went into them. To hide them, set `%s = true` and read `%s.yaml`.\n\n## Schema",
+		source.Sensitive, source.SensitiveResult)
+	return out.String()
 }
 
-func nestedSchemas(out *bytes.Buffer, object *tfapi.Type, parent string) {
+func resultAttributes(source *tfapi.DataSource) string {
+	return fmt.Sprintf(`
+### Settings
+
+- %[1]s (bool) Whether to return the manifest in %[2]s alone, and to leave values out of errors. It is not written to the manifest.
+
+### Read-Only
+
+- %[3]s (string) The manifest, as JSON.
+- %[4]s (string) The manifest, as YAML.
+- %[2]s (object) If %[1]s is true: %[4]s and %[3]s, marked as sensitive.`, code(source.Sensitive), code(source.SensitiveResult), code("json"), code("yaml"))
+}
+
+func nestedSchemas(passages []passage, object *tfapi.Type, parent string) []passage {
 	for _, attribute := range object.Attributes {
 		if inner := attribute.Type.Innermost(); len(inner.Attributes) > 0 {
-			path := joinPath(parent, attribute.Name)
-			fmt.Fprintf(out, "\n<a id=%q></a>\n### Nested Schema for `%s`\n", anchor(path), path)
-			attributeLists(out, inner, path, "\n%s:\n\n")
-			nestedSchemas(out, inner, path)
+			path, start := joinPath(parent, attribute.Name), len(passages)
+			passages = attributeLists(passages, inner, path, "\n%s:\n\n")
+			// The heading stays on the page of the first attribute.
+			first := &passages[start]
+			first.anchor, first.text = anchor(path), fmt.Sprintf("\n<a id=%q></a>\n### Nested Schema for `%s`\n%s", anchor(path), path, first.text)
+			passages = nestedSchemas(passages, inner, path)
 		}
 	}
+	return passages
 }
 
 func anchor(path string) string { return "nestedatt--" + strings.ReplaceAll(path, ".", "--") }
 
-func attributeLists(out *bytes.Buffer, object *tfapi.Type, parent, heading string) {
+// attributeLists adds a passage for each attribute of an object, the required ones first.
+func attributeLists(passages []passage, object *tfapi.Type, parent, headingFormat string) []passage {
 	for _, title := range []string{"Required", "Optional"} {
-		isFirst := true
+		heading := fmt.Sprintf(headingFormat, title)
 		for _, attribute := range object.Attributes {
 			if attribute.Required != (title == "Required") {
 				continue
 			}
-			if isFirst {
-				fmt.Fprintf(out, heading, title)
-				isFirst = false
-			}
-			out.WriteString("- `" + attribute.Name + "` (" + attribute.Type.String() + ")")
-			for _, sentence := range sentences(attribute) {
-				out.WriteString(" " + sentence)
-			}
+			line := slices.Insert(sentences(attribute), 0, "- `"+attribute.Name+"` ("+attribute.Type.String()+")")
+			item := passage{text: heading + clip(strings.Join(line, " "))}
 			if len(attribute.Type.Innermost().Attributes) > 0 {
-				out.WriteString(" (see [below for nested schema](#" + anchor(joinPath(parent, attribute.Name)) + "))")
+				item.link = anchor(joinPath(parent, attribute.Name))
 			}
-			out.WriteByte('\n')
+			passages, heading = append(passages, item), ""
 		}
 	}
+	return passages
 }
 
 // sentences says what an attribute is, and what a plan holds it to.

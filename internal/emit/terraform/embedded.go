@@ -4,11 +4,10 @@ import (
 	"bytes"
 	"cmp"
 	"encoding/json"
-	"slices"
 	"strings"
 
 	"github.com/crdloom/crdloom/internal/schema"
-	"github.com/crdloom/crdloom/internal/tfapi"
+	"github.com/crdloom/crdloom/internal/view/tfapi"
 )
 
 // attributesFile returns what the runtime builds a data source's schema from. It
@@ -16,19 +15,32 @@ import (
 func attributesFile(source *tfapi.DataSource) []byte {
 	kind := source.Kind
 	w := newJSONWriter()
-	w.WriteString(`{"apiVersion": `)
-	w.value(kind.APIVersion())
-	w.text("kind", kind.Name)
-	w.text("description", description(kind))
+	w.WriteString(`{"description": `)
+	w.value(strings.TrimSpace(description(kind) + "\n\n" + shortWarning(source.Strict)))
 	w.text("deprecation", deprecation(kind))
-	w.flag("hasStatusSubresource", kind.HasStatusSubresource)
-	if kind.Scale != nil {
-		w.text("replicasPath", kind.Scale.SpecReplicasPath)
+	w.flag("strict", source.Strict)
+	w.text("sensitive", source.Sensitive)
+	w.text("sensitiveResult", source.SensitiveResult)
+	w.flag("namespaced", kind.Namespaced)
+	w.flag("statusSubresource", kind.HasStatusSubresource)
+	if scale := kind.Scale; scale != nil {
+		w.text("specReplicas", scale.SpecReplicasPath)
+		w.text("statusReplicas", scale.StatusReplicasPath)
+		w.text("labelSelector", scale.LabelSelectorPath)
 	}
 	w.WriteString(", ")
-	w.valueType(source.Root, "\n")
+	// Terraform sees only the root attributes of a strict data source, so no other description is shown.
+	w.valueType(source.Root, "\n", true, !source.Strict)
 	w.WriteString("}\n")
 	return w.Bytes()
+}
+
+// shortWarning is for the description that editors show.
+func shortWarning(strict bool) string {
+	if strict {
+		return ""
+	}
+	return "Terraform silently drops a misspelled key below the top level. The function manifest does not."
 }
 
 func description(kind *schema.Kind) string {
@@ -72,12 +84,12 @@ func (w jsonWriter) flag(key string, isSet bool) {
 	}
 }
 
-func (w jsonWriter) valueType(of *tfapi.Type, newline string) {
+func (w jsonWriter) valueType(of *tfapi.Type, newline string, describe, describeBelow bool) {
 	w.WriteString(`"type": "` + string(of.Sort) + `"`)
 	w.flag("nullable", of.IsNullable())
 	if of.Elem != nil {
 		w.WriteString(`, "elem": {`)
-		w.valueType(of.Elem, newline)
+		w.valueType(of.Elem, newline, describe, describeBelow)
 		w.WriteString("}")
 	}
 	if len(of.Attributes) == 0 {
@@ -90,25 +102,20 @@ func (w jsonWriter) valueType(of *tfapi.Type, newline string) {
 		w.flag("required", attribute.Required)
 		w.flag("writesNull", attribute.WritesNull)
 		w.flag("rest", attribute.Rest)
-		w.text("description", attribute.Description)
+		if describe {
+			w.text("description", attribute.Description)
+		}
 		w.WriteString(", ")
-		w.valueType(attribute.Type, inner)
+		w.valueType(attribute.Type, inner, describeBelow, describeBelow)
 		before = "},"
 	}
 	w.WriteString("}" + newline + "]")
 }
 
-// openAPIFile returns the schema that the runtime validates with. No manifest
-// has a status, so its schema stays only for rules at the root to compile against.
+// openAPIFile returns the schema that the runtime validates with.
 func openAPIFile(kind *schema.Kind) []byte {
-	root, constraints := *kind.Schema, *kind.Schema.Constraints
-	root.Constraints = &constraints
-	root.RequiredKeys = slices.DeleteFunc(slices.Clone(root.RequiredKeys), func(key string) bool { return key == "status" })
-	if len(root.Rules) == 0 {
-		root.Properties = slices.DeleteFunc(slices.Clone(root.Properties), func(property *schema.Node) bool { return property.Key == "status" })
-	}
 	w := newJSONWriter()
 	w.encoder.SetIndent("", "\t")
-	mustSucceed(w.encoder.Encode(root.ValidationProps()))
+	mustSucceed(w.encoder.Encode(kind.Schema.ValidationProps()))
 	return w.Bytes()
 }

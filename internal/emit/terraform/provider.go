@@ -8,16 +8,16 @@ package terraform
 import (
 	"bytes"
 	"fmt"
-	"io/fs"
 	"path"
+	"slices"
 	"strings"
 	"text/template"
 
 	"github.com/dave/jennifer/jen"
 
 	"github.com/crdloom/crdloom/internal/emit"
-	"github.com/crdloom/crdloom/internal/printer"
-	"github.com/crdloom/crdloom/internal/tfapi"
+	"github.com/crdloom/crdloom/internal/emit/printer"
+	"github.com/crdloom/crdloom/internal/view/tfapi"
 	"github.com/crdloom/crdloom/templates"
 )
 
@@ -28,6 +28,12 @@ var Requirements = []string{
 	"k8s.io/apiextensions-apiserver@v0.37.2",
 }
 
+// The files for publishing a provider. A user may have written their own.
+const (
+	ReleaseConfig    = ".goreleaser.yaml"
+	RegistryManifest = "terraform-registry-manifest.json"
+)
+
 const (
 	goVersion      = "1.26"
 	runtimeFolder  = "internal/manifest"
@@ -37,9 +43,14 @@ const (
 
 // overview is what the templates are filled with.
 type overview struct {
-	Name, Address, ImportPath, GoVersion string
-	Requirements                         []string
-	Sources                              []listedSource
+	*tfapi.Provider
+	ImportPath, GoVersion string
+	Requirements          []string
+	Sources               []listedSource
+	// ListsSources is false if a table of them would make the index page too large.
+	ListsSources bool
+	// Example is a configuration that calls the function. Warning is a paragraph on unknown keys.
+	Example, Warning string
 }
 
 type listedSource struct {
@@ -47,11 +58,15 @@ type listedSource struct {
 	Kind, APIVersion string
 }
 
-// Provider returns the files that belong to no single data source.
-func Provider(provider *tfapi.Provider, importPath string) []emit.File {
+// Provider returns the files that belong to no single data source. The function's
+// example writes the object.
+func Provider(provider *tfapi.Provider, importPath string, object map[string]any) []emit.File {
 	facts := overview{
-		Name: provider.Name, Address: "terraform.local/local/" + provider.Name,
-		ImportPath: importPath, GoVersion: goVersion, Requirements: Requirements,
+		Provider: provider, ImportPath: importPath, GoVersion: goVersion, Requirements: Requirements,
+		ListsSources: true, Example: functionExample(provider, object), Warning: warning(""),
+	}
+	if provider.Strict {
+		facts.Warning = "To refuse unknown keys, data sources take their objects untyped. Editors therefore complete only the top level; each page lists the rest."
 	}
 	for _, kind := range provider.Kinds {
 		facts.Sources = append(facts.Sources, listedSource{provider.Names(kind), kind.Name, kind.APIVersion()})
@@ -62,31 +77,41 @@ func Provider(provider *tfapi.Provider, importPath string) []emit.File {
 		mustSucceed(pages.ExecuteTemplate(&text, name, facts))
 		return bytes.ReplaceAll(text.Bytes(), []byte("\r\n"), []byte("\n"))
 	}
-	files := []emit.File{
+	// The Registry lists every page beside the index in any case.
+	facts.ListsSources = len(fill("index.md.tmpl")) <= pageLimit
+	return slices.Concat([]emit.File{
 		{Path: "README.md", Content: fill("README.md.tmpl")},
+		{Path: ReleaseConfig, Content: fill("goreleaser.yaml.tmpl")},
+		{Path: RegistryManifest, Content: fill("terraform-registry-manifest.json.tmpl")},
 		{Path: "docs/index.md", Content: fill("index.md.tmpl")},
+		{Path: "docs/functions/manifest.md", Content: fill("function.md.tmpl")},
 		{Path: "examples/provider/provider.tf", Content: fill("provider.tf.tmpl")},
+		{Path: "examples/functions/manifest/function.tf", Content: []byte(facts.Example)},
 		{Path: "main.go", Content: append([]byte(printer.Header+"\n"), fill("main.go.tmpl")...)},
 		{Path: "datasources/all.go", Content: constructorList(facts)},
-		copied("terraform/server.go.txt", "datasources"),
-		{Path: path.Join(runtimeFolder, "serverchecks.go"), Content: printer.Copy(templates.ServerChecks, path.Base(runtimeFolder))},
-	}
-	runtime, err := fs.Glob(templates.Terraform, "terraform/manifest/*.go.txt")
-	mustSucceed(err)
-	for _, name := range runtime {
-		files = append(files, copied(name, runtimeFolder))
-	}
-	return append(files, packageDocs(facts.Sources)...)
+	}, fixedPackages(importPath), packageDocs(facts.Sources))
 }
 
-// copied returns a template with its package comment, which printer.Copy would drop.
-func copied(name, folder string) emit.File {
-	text, err := templates.Terraform.ReadFile(name)
-	mustSucceed(err)
-	return emit.File{
-		Path:    folder + "/" + strings.TrimSuffix(path.Base(name), ".txt"),
-		Content: append([]byte(printer.Header+"\n"), bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n"))...),
+func functionExample(provider *tfapi.Provider, object map[string]any) string {
+	call := strings.ReplaceAll(provider.FunctionCall(object), "\n", "\n  ")
+	return "locals {\n  manifest = " + call + "\n}\n\noutput \"manifest\" {\n  value = local.manifest\n}\n"
+}
+
+// fixedPackages returns the Go code that is the same in every provider.
+func fixedPackages(importPath string) []emit.File {
+	var files []emit.File
+	for _, folder := range []string{"datasources", runtimeFolder, "internal/mirror"} {
+		from := "terraform/" + path.Base(folder)
+		entries, err := templates.Terraform.ReadDir(from)
+		mustSucceed(err)
+		for _, entry := range entries {
+			file := printer.CopyPackage(templates.Terraform, from, folder, entry.Name())[0]
+			file.Content = bytes.ReplaceAll(file.Content, []byte(`"`+templates.TerraformImportPath+"/"), []byte(`"`+importPath+"/"))
+			files = append(files, file)
+		}
 	}
+	return append(files, printer.CopyPackage(templates.ServerRulesPackage, templates.ServerRulesSource, templates.ServerRulesFolder,
+		"schema.go", "kind.go", "manifest.go", "pending.go", "unknownfields.go")...)
 }
 
 func constructorList(facts overview) []byte {

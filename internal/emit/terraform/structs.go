@@ -6,9 +6,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/crdloom/crdloom/internal/emit/printer"
 	"github.com/crdloom/crdloom/internal/naming"
-	"github.com/crdloom/crdloom/internal/printer"
-	"github.com/crdloom/crdloom/internal/tfapi"
+	"github.com/crdloom/crdloom/internal/view/tfapi"
 )
 
 // structNames has the Go names of a package's objects and of their attributes.
@@ -22,7 +22,7 @@ type structName struct {
 	// segments are the kind and the fields on the way from the root.
 	segments []string
 	source   *tfapi.DataSource
-	// path is the way from the root in attribute names.
+	// path leads from the root to the object, in attribute names: spec.dead_letter.
 	path string
 }
 
@@ -85,22 +85,31 @@ func (n structNames) addBelow(object *tfapi.Type, parent *structName, speller *n
 
 func joinPath(parent, name string) string { return strings.TrimPrefix(parent+"."+name, ".") }
 
-func dataStruct(f *printer.File, source *tfapi.DataSource, names structNames) {
+func dataStruct(f *printer.File, source *tfapi.DataSource, names structNames, importPath string) {
 	text := f.Qualifier(typesPath) + ".String"
-	doc := []string{source.GoName + "Data is the configuration and state of the data source,", "for Config.Get and State.Set."}
-	f.Struct(printer.Comment{Doc: doc}, source.GoName+"Data", append([]printer.Field{
+	fields := append([]printer.Field{
 		{Name: "YAML", Type: text, Tag: `tfsdk:"yaml" json:"-"`},
 		{Name: "JSON", Type: text, Tag: `tfsdk:"json" json:"-"`},
 		{Name: "ApiVersion", Type: "*string", Tag: `tfsdk:"-" json:"apiVersion"`},
 		{Name: "Kind", Type: "*string", Tag: `tfsdk:"-" json:"kind"`},
-	}, structFields(f, source.Root, names)...))
+	}, structFields(f, source.Root, names, source.Strict)...)
+	addUnderFreeName := func(name, goType, attribute string) {
+		for slices.ContainsFunc(fields, func(field printer.Field) bool { return field.Name == name }) {
+			name += naming.ReservedSuffix
+		}
+		fields = append(fields, printer.Field{Name: name, Type: goType, Tag: `tfsdk:"` + attribute + `" json:"-"`})
+	}
+	addUnderFreeName("Sensitive", f.Qualifier(typesPath)+".Bool", source.Sensitive)
+	addUnderFreeName("SensitiveResult", "*"+f.Qualifier(importPath+"/"+runtimeFolder)+".Result", source.SensitiveResult)
+	doc := []string{source.GoName + "Data is the configuration and state of the data source,", "for Config.Get and State.Set."}
+	f.Struct(printer.Comment{Doc: doc}, source.GoName+"Data", fields)
 }
 
 func nestedStructs(f *printer.File, object *tfapi.Type, names structNames) {
 	for _, attribute := range object.Attributes {
 		inner := attribute.Type.Innermost()
 		if named := names.types[inner]; named != nil {
-			f.Struct(printer.Comment{Doc: []string{named.name + " is an object at " + named.path + "."}}, named.name, structFields(f, inner, names))
+			f.Struct(printer.Comment{Doc: []string{named.name + " is an object at " + named.path + "."}}, named.name, structFields(f, inner, names, false))
 			nestedStructs(f, inner, names)
 		}
 	}
@@ -109,20 +118,24 @@ func nestedStructs(f *printer.File, object *tfapi.Type, names structNames) {
 // taggable matches the keys that a json tag can carry.
 var taggable = regexp.MustCompile(`^[\pL\p{Nd}!#$%&()*+./:;<=>?@\[\]^_{|}~-]+$`)
 
-func structFields(f *printer.File, object *tfapi.Type, names structNames) []printer.Field {
+func structFields(f *printer.File, object *tfapi.Type, names structNames, objectsAreDynamic bool) []printer.Field {
 	fields := make([]printer.Field, len(object.Attributes))
 	for i, attribute := range object.Attributes {
-		jsonTag := attribute.Key
+		jsonTag, isOptional := attribute.Key, !attribute.Required && !attribute.IsObjectName
 		if jsonTag == "-" || !taggable.MatchString(jsonTag) {
 			jsonTag = "-"
-		} else if !attribute.Required && !attribute.WritesNull {
+		} else if isOptional && !attribute.WritesNull {
 			jsonTag += ",omitzero"
 		}
 		// Objects are pointers even if required, as in metio's provider. Its metadata is not.
 		isMetadata := attribute.Key == "metadata" && names.types[object] == nil
+		of := attribute.Type
+		if objectsAreDynamic && of.HoldsObjects() {
+			of = &tfapi.Type{Sort: tfapi.Dynamic}
+		}
 		fields[i] = printer.Field{
 			Name: *names.fields[attribute],
-			Type: goType(f, attribute.Type, !attribute.Required || attribute.Type.Sort == tfapi.Object && !isMetadata, names),
+			Type: goType(f, of, isOptional || of.Sort == tfapi.Object && !isMetadata, names),
 			Tag:  `tfsdk:"` + attribute.Name + `" json:"` + jsonTag + `"`,
 		}
 	}

@@ -6,16 +6,22 @@ import (
 
 	"github.com/dave/jennifer/jen"
 
-	"github.com/crdloom/crdloom/internal/goapi"
-	"github.com/crdloom/crdloom/internal/printer"
+	"github.com/crdloom/crdloom/internal/emit/printer"
 	"github.com/crdloom/crdloom/internal/schema"
+	"github.com/crdloom/crdloom/internal/view/goapi"
 )
 
 // CodecMethods emits MarshalJSON and UnmarshalJSON for a struct that NeedsCodec.
-// They call the functions of templates.JSONObject.
+// They call the package jsoncodec, or else the functions of templates.JSONObject.
 func CodecMethods(f *printer.File, decl *goapi.Decl) {
+	if decl.Codec != nil {
+		codecPackageMethods(f, decl)
+		return
+	}
 	marshalJSON(f, decl)
-	unmarshalJSON(f, decl)
+	if decl.NeedsDecoder() {
+		unmarshalJSON(f, decl)
+	}
 }
 
 func marshalJSON(f *printer.File, decl *goapi.Decl) {
@@ -33,6 +39,7 @@ func marshalJSON(f *printer.File, decl *goapi.Decl) {
 			}
 			body = append(body, write)
 		}
+		body = append(body, adjustments(field)...)
 		switch flag := jen.Id("in").Dot(field.FlagName()); field.Flag {
 		case goapi.NullFlag:
 			body = append(body, jen.If(flag.Op("&&").Add(value).Op("==").Nil()).Block(jen.Add(object).Dot("writeNull").Call(key)))
@@ -50,6 +57,22 @@ func marshalJSON(f *printer.File, decl *goapi.Decl) {
 			append(body, jen.Return(jen.Add(object).Dot("bytes").Call()))...,
 		),
 	)
+}
+
+// adjustments emits what a field's KeptLists and OmittedWithoutName ask for.
+func adjustments(field *goapi.Field) (statements []jen.Code) {
+	object, in := jen.Id("object"), func(name string) *jen.Statement { return jen.Id("in").Dot(name) }
+	for _, key := range slices.Sorted(maps.Keys(field.KeptLists)) {
+		list := in(field.Name).Dot(field.KeptLists[key])
+		statements = append(statements, jen.If(jen.Add(list).Op("!=").Nil()).Block(jen.Id("writeJSONKey").Call(object, jen.Lit(key), list)))
+	}
+	if field.OmittedWithoutName {
+		statements = append(statements, jen.If(in("Name").Op("==").Lit("").Op("&&").Add(in("GenerateName")).Op("==").Lit("")).Block(
+			jen.Id("omitJSONKeyIfZero").Call(object, jen.Lit("metadata"), in("ObjectMeta")),
+			jen.Id("omitJSONKeyIfZero").Call(object, jen.Lit(field.Key), in(field.Name)),
+		))
+	}
+	return statements
 }
 
 func unmarshalJSON(f *printer.File, decl *goapi.Decl) {
@@ -84,6 +107,7 @@ func withKnownKeys(decl *goapi.Decl, arguments ...jen.Code) []jen.Code {
 	for _, property := range decl.Node.Properties {
 		known[property.Key] = true
 	}
+	addFieldKeys(known, decl)
 	if decl.Node.Role == schema.Root || decl.Node.EmbeddedResource {
 		known["apiVersion"], known["kind"], known["metadata"] = true, true, true
 	}
@@ -91,4 +115,15 @@ func withKnownKeys(decl *goapi.Decl, arguments ...jen.Code) []jen.Code {
 		arguments = append(arguments, jen.Lit(key))
 	}
 	return arguments
+}
+
+// addFieldKeys finds those that Node lacks: a struct may have fields for other places too.
+func addFieldKeys(keys map[string]bool, decl *goapi.Decl) {
+	for _, field := range decl.Fields {
+		if !field.IsInline() {
+			keys[field.Key] = true
+		} else if embedded := field.Type.Struct(); embedded != nil {
+			addFieldKeys(keys, embedded)
+		}
+	}
 }

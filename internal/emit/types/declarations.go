@@ -1,17 +1,30 @@
 package types
 
 import (
+	"fmt"
+	"maps"
+	"slices"
+	"strconv"
+	"time"
+
 	"github.com/dave/jennifer/jen"
 
-	"github.com/crdloom/crdloom/internal/goapi"
-	"github.com/crdloom/crdloom/internal/printer"
+	"github.com/crdloom/crdloom/internal/emit/printer"
+	"github.com/crdloom/crdloom/internal/view/goapi"
 )
 
 func declaration(f *printer.File, decl *goapi.Decl, doc []string) {
 	comment := printer.Comment{Doc: doc, Markers: decl.Markers}
 	switch decl.Form {
 	case goapi.Struct:
+		if decl.Target != nil {
+			f.Type(comment, decl.Name, decl.Target.Source(f.Qualifier))
+			return
+		}
 		f.Struct(comment, decl.Name, structFields(f, decl))
+	case goapi.Defined:
+		f.Type(comment, decl.Name, decl.Target.Source(f.Qualifier))
+		enumConstants(f, decl)
 	case goapi.Enum:
 		f.Type(comment, decl.Name, "string")
 		enumConstants(f, decl)
@@ -22,14 +35,54 @@ func declaration(f *printer.File, decl *goapi.Decl, doc []string) {
 }
 
 func enumConstants(f *printer.File, decl *goapi.Decl) {
-	if len(decl.Constants) == 0 {
+	doc := "The values of " + decl.Name + " that the schema allows."
+	if decl.Package != nil && len(decl.Node.Enum) == 0 {
+		doc = "The values of " + decl.Name + " that have a name."
+	}
+	constants(f, doc, decl.Name, decl.Constants)
+}
+
+// packageConstants emits a block for each type that they have.
+func packageConstants(f *printer.File, values []*goapi.Constant) {
+	byType := map[string][]*goapi.Constant{}
+	for _, constant := range values {
+		typeName := ""
+		if constant.Type != nil {
+			typeName = constant.Type.Source(f.Qualifier)
+		}
+		if constant.Type != nil && constant.Type.Is(duration) {
+			constant = &goapi.Constant{Name: constant.Name, Value: inLargestUnit(constant.Value, f.Qualifier("time")), IsLiteral: true}
+		}
+		byType[typeName] = append(byType[typeName], constant)
+	}
+	for _, typeName := range slices.Sorted(maps.Keys(byType)) {
+		constants(f, "These are kept from the package that this one replaces.", typeName, byType[typeName])
+	}
+}
+
+var duration = goapi.PlainImported("time", "Duration")
+
+// inLargestUnit writes a number of nanoseconds as a person would.
+func inLargestUnit(value, timePackage string) string {
+	nanoseconds, _ := strconv.ParseInt(value, 10, 64)
+	units := []time.Duration{time.Hour, time.Minute, time.Second, time.Millisecond}
+	for i, name := range []string{"Hour", "Minute", "Second", "Millisecond"} {
+		if unit := units[i].Nanoseconds(); nanoseconds != 0 && nanoseconds%unit == 0 {
+			return fmt.Sprintf("%d * %s.%s", nanoseconds/unit, timePackage, name)
+		}
+	}
+	return value
+}
+
+func constants(f *printer.File, doc, typeName string, values []*goapi.Constant) {
+	if len(values) == 0 {
 		return
 	}
-	constants := make([]printer.Constant, len(decl.Constants))
-	for i, constant := range decl.Constants {
-		constants[i] = printer.Constant(*constant)
+	printed := make([]printer.Constant, len(values))
+	for i, constant := range values {
+		printed[i] = printer.Constant{Name: constant.Name, Value: constant.Value, IsLiteral: constant.IsLiteral}
 	}
-	f.Constants([]string{"The values of " + decl.Name + " that the schema allows."}, decl.Name, constants)
+	f.Constants([]string{doc}, typeName, printed)
 }
 
 func structFields(f *printer.File, decl *goapi.Decl) []printer.Field {
@@ -48,16 +101,17 @@ func structFields(f *printer.File, decl *goapi.Decl) []printer.Field {
 			fields = append(fields, untaggedField(field.FlagName(), "bool", flagDoc(field)))
 		}
 	}
+	for _, field := range decl.Unencoded {
+		fields = append(fields, untaggedField(field.Name, field.Type.Source(f.Qualifier), field.Name+" is no part of the JSON, so a cluster never sees it."))
+	}
 	if decl.Open {
-		fields = append(fields, untaggedField(goapi.UnknownField, unknownType.Source(f.Qualifier),
+		fields = append(fields, untaggedField(goapi.UnknownField, decl.UnknownType().Source(f.Qualifier),
 			goapi.UnknownField+" keeps the keys that the schema allows and does not name."))
 	}
-	return fields
+	return withCodecField(fields, decl)
 }
 
-var unknownType = goapi.MapOf(goapi.JSON)
-
-// untaggedField is read and written by the struct's own JSON methods.
+// untaggedField is one that encoding/json passes over. The struct's own JSON methods may read and write it.
 func untaggedField(name, typeSource, doc string) printer.Field {
 	return printer.Field{Comment: printer.Comment{Doc: []string{doc}}, Name: name, Type: typeSource, Tag: `json:"-"`}
 }

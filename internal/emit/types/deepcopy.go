@@ -1,13 +1,14 @@
 package types
 
 import (
+	"slices"
 	"strconv"
 	"sync"
 
 	"github.com/dave/jennifer/jen"
 
-	"github.com/crdloom/crdloom/internal/goapi"
-	"github.com/crdloom/crdloom/internal/printer"
+	"github.com/crdloom/crdloom/internal/emit/printer"
+	"github.com/crdloom/crdloom/internal/view/goapi"
 )
 
 // In the three method stencils, hole 0 is the type and hole 1 the runtime package.
@@ -45,11 +46,11 @@ var deepCopyObject = sync.OnceValue(func() *printer.Stencil {
 
 func deepCopyMethods(f *printer.File, decl *goapi.Decl, isObject bool) {
 	f.StampAround(deepCopyInto(), func() {
-		for _, field := range decl.Fields {
+		for _, field := range slices.Concat(decl.Fields, decl.Unencoded) {
 			copyField(f, field.Name, field.Type)
 		}
 		if decl.Open {
-			copyField(f, goapi.UnknownField, unknownType)
+			copyField(f, goapi.UnknownField, decl.UnknownType())
 		}
 	}, decl.Name)
 	f.Stamp(deepCopy(), decl.Name)
@@ -70,6 +71,8 @@ type fieldCopier struct {
 	stencil *printer.Stencil
 	// A package must be imported only if the statement uses it.
 	namesInnermost, clonesMap bool
+	// qualifier is set for a type with named map keys, whose statement no other field shares.
+	qualifier func(importPath string) string
 }
 
 var fieldCopiers sync.Map
@@ -78,7 +81,7 @@ func copyField(f *printer.File, name string, t *goapi.Type) {
 	if t.IsPlainData() {
 		return
 	}
-	copier := copierFor(t)
+	copier := copierFor(t, f.Qualifier)
 	var innermost, mapsPackage string
 	if copier.namesInnermost {
 		innermost = t.Innermost().Source(f.Qualifier)
@@ -89,20 +92,26 @@ func copyField(f *printer.File, name string, t *goapi.Type) {
 	f.Stamp(copier.stencil, name, innermost, mapsPackage)
 }
 
-func copierFor(t *goapi.Type) *fieldCopier {
+func copierFor(t *goapi.Type, qualifier func(string) string) *fieldCopier {
 	var shape []byte
-	for wrapper := t; wrapper.Elem != nil; wrapper = wrapper.Elem {
+	for wrapper := t; wrapper != nil; wrapper = wrapper.Elem {
+		if wrapper.Key != nil || wrapper.IsCollection || wrapper.IsPlainList {
+			return newFieldCopier(t, qualifier)
+		}
 		shape = append(shape, byte(wrapper.Form))
 	}
 	key := string(strconv.AppendBool(shape, t.Innermost().IsPlainData()))
 	known, found := fieldCopiers.Load(key)
 	if !found {
-		copier := new(fieldCopier)
-		field := printer.HoleText(fieldHole)
-		copier.stencil = printer.Statements(copier.copyValue(jen.Id("out").Dot(field), jen.Id("in").Dot(field), t, 0))
-		known, _ = fieldCopiers.LoadOrStore(key, copier)
+		known, _ = fieldCopiers.LoadOrStore(key, newFieldCopier(t, nil))
 	}
 	copier, _ := known.(*fieldCopier)
+	return copier
+}
+
+func newFieldCopier(t *goapi.Type, qualifier func(string) string) *fieldCopier {
+	copier, field := &fieldCopier{qualifier: qualifier}, printer.HoleText(fieldHole)
+	copier.stencil = printer.Statements(copier.copyAtAnyDepth(jen.Id("out").Dot(field), jen.Id("in").Dot(field), t))
 	return copier
 }
 
@@ -115,6 +124,8 @@ func (c *fieldCopier) copyValue(dst, src jen.Code, t *goapi.Type, depth int) jen
 		statements = []jen.Code{jen.Add(dst).Op("=").New(c.typeCode(t.Elem)), jen.Add(src).Dot("DeepCopyInto").Call(dst)}
 		if t.Elem.IsPlainData() {
 			statements[1] = jen.Op("*").Add(dst).Op("=").Op("*").Add(src)
+		} else if t.Elem.CanBeNil() || t.Elem.IsCollection || t.Elem.IsPlainList {
+			statements[1] = c.copyValue(jen.Parens(jen.Op("*").Add(dst)), jen.Parens(jen.Op("*").Add(src)), t.Elem, depth)
 		}
 	case goapi.Slice:
 		statements = []jen.Code{c.allocate(dst, src, t), c.copyItems(dst, src, t.Elem, depth)}
@@ -126,7 +137,12 @@ func (c *fieldCopier) copyValue(dst, src jen.Code, t *goapi.Type, depth int) jen
 			statements = []jen.Code{c.allocate(dst, src, t), c.copyEntries(dst, src, t.Elem, depth)}
 		}
 	default:
-		return jen.Add(src).Dot("DeepCopyInto").Call(jen.Op("&").Add(dst))
+		statements = []jen.Code{jen.Add(src).Dot("DeepCopyInto").Call(jen.Op("&").Add(dst))}
+		if t.IsPlainList {
+			return jen.Add(dst).Op("=").Append(jen.Add(src).Index(jen.Empty(), jen.Lit(0), jen.Lit(0)), jen.Add(src).Op("..."))
+		} else if !t.IsCollection {
+			return statements[0]
+		}
 	}
 	return jen.If(jen.Add(src).Op("!=").Nil()).Block(statements...)
 }
@@ -167,6 +183,9 @@ func (c *fieldCopier) typeCode(t *goapi.Type) jen.Code {
 	case goapi.Slice:
 		return jen.Index().Add(c.typeCode(t.Elem))
 	case goapi.Map:
+		if t.Key != nil {
+			return jen.Map(jen.Id(t.Key.Source(c.qualifier))).Add(c.typeCode(t.Elem))
+		}
 		return jen.Map(jen.String()).Add(c.typeCode(t.Elem))
 	default:
 		return printer.Hole(innermostHole)

@@ -6,9 +6,9 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/crdloom/crdloom/internal/goapi"
-	"github.com/crdloom/crdloom/internal/printer"
+	"github.com/crdloom/crdloom/internal/emit/printer"
 	"github.com/crdloom/crdloom/internal/schema"
+	"github.com/crdloom/crdloom/internal/view/goapi"
 )
 
 func typeDoc(decl *goapi.Decl, isShared bool) []string {
@@ -24,9 +24,12 @@ func typeDoc(decl *goapi.Decl, isShared bool) []string {
 
 func fieldDoc(field *goapi.Field) []string {
 	if field.Node == nil {
-		return nil
+		return printer.Text(field.Note)
 	}
 	var notes []string
+	if field.Note != "" {
+		notes = append(notes, field.Note)
+	}
 	if !field.FitsTag() {
 		notes = append(notes, "Written under the key "+strconv.Quote(field.Key)+".")
 	}

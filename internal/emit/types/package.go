@@ -3,17 +3,15 @@
 package types
 
 import (
-	"encoding/json"
 	"path"
 	"slices"
-	"strconv"
 
 	"github.com/dave/jennifer/jen"
 
 	"github.com/crdloom/crdloom/internal/emit"
-	"github.com/crdloom/crdloom/internal/goapi"
+	"github.com/crdloom/crdloom/internal/emit/printer"
 	"github.com/crdloom/crdloom/internal/parallel"
-	"github.com/crdloom/crdloom/internal/printer"
+	"github.com/crdloom/crdloom/internal/view/goapi"
 	"github.com/crdloom/crdloom/templates"
 )
 
@@ -30,16 +28,13 @@ type Options struct {
 func Package(pkg *goapi.Package, options Options) []emit.File {
 	shared := newSharing(options.Originals)
 	files := parallel.FlatMap(pkg.Kinds, func(kind *goapi.Kind) []emit.File {
-		own := declarationFiles(pkg, shared, kind.FileStem+"_", kind, kind.Decls())
-		for i := range own {
-			own[i].Kind = kind.Schema.Name
-		}
-		return own
+		return declarationFiles(pkg, shared, kind.FileStem+"_", kind, kind.Decls())
 	})
-	// A kind has no underscore in its name, so no kind has these files.
-	files = append(files, declarationFiles(pkg, shared, "package_shared_", nil, pkg.Shared)...)
-	files = append(files, file(pkg, "doc.go", docFile(pkg).Bytes()), file(pkg, "register.go", registerFile(pkg, options).Bytes()))
-	if slices.ContainsFunc(slices.Collect(pkg.Decls()), (*goapi.Decl).NeedsCodec) {
+	files = append(files, declarationFiles(pkg, shared, SharedPrefix(pkg), nil, pkg.Shared)...)
+	if files = append(files, file(pkg, "doc.go", docFile(pkg).Bytes())); pkg.Schema != nil {
+		files = append(files, file(pkg, "register.go", registerFile(pkg, options).Bytes()))
+	}
+	if slices.ContainsFunc(slices.Collect(pkg.Decls()), usesJSONObject) {
 		files = append(files, file(pkg, "jsonobject.go", printer.Copy(templates.JSONObject, pkg.Name)))
 	}
 	if slices.ContainsFunc(pkg.Kinds, func(kind *goapi.Kind) bool { return hasTwoListKinds(pkg, kind) }) {
@@ -48,18 +43,14 @@ func Package(pkg *goapi.Package, options Options) []emit.File {
 	return files
 }
 
-// Footprint returns all that Package takes from a kind's schema for files other
-// than the kind's own. The cache keeps those files while it stays the same.
-func Footprint(kind *goapi.Kind) []byte {
-	footprint := strconv.AppendBool(nil, slices.ContainsFunc(kind.Decls(), (*goapi.Decl).NeedsCodec))
-	for _, decl := range kind.Shapes {
-		props := decl.Node.Props()
-		props.Description = decl.Doc
-		// A schema that was read from JSON values always encodes.
-		encoded, _ := json.Marshal(props)
-		footprint = append(append(footprint, decl.Name...), encoded...)
+// SharedPrefix starts the names of the files for the types that belong to no single kind.
+func SharedPrefix(pkg *goapi.Package) string {
+	hasShortNames := len(pkg.Shared) > 0 && pkg.Shared[0].Package != nil
+	if hasShortNames && !slices.ContainsFunc(pkg.Kinds, func(kind *goapi.Kind) bool { return kind.FileStem == "shared" }) {
+		return "shared_"
 	}
-	return footprint
+	// A kind has no underscore in its name, so no kind has these files.
+	return "package_shared_"
 }
 
 func file(pkg *goapi.Package, name string, content []byte) emit.File {
@@ -76,6 +67,9 @@ func declarationFiles(pkg *goapi.Package, shared sharing, prefix string, kind *g
 			doc = []string{decl.Name + " is a list of " + kind.Root.Name + " objects."}
 		}
 		declaration(types, printed, doc)
+		if printed.Form == goapi.Defined && !printed.Target.IsPlainData() {
+			definedCopyMethods(copies, printed)
+		}
 		if printed.Form != goapi.Struct {
 			continue
 		}
@@ -101,6 +95,11 @@ func declarationFiles(pkg *goapi.Package, shared sharing, prefix string, kind *g
 
 func docFile(pkg *goapi.Package) *printer.File {
 	f := printer.NewFile(pkg.Name)
-	f.PackageDoc([]string{"Package " + pkg.Name + " holds the types of the API " + pkg.Schema.Group + "/" + pkg.Schema.Name + "."}, pkg.Markers)
+	subject := "types that the API packages share"
+	if pkg.Schema != nil {
+		subject = "the types of the API " + pkg.Schema.Group + "/" + pkg.Schema.Name
+	}
+	f.PackageDoc([]string{"Package " + pkg.Name + " holds " + subject + "."}, pkg.Markers)
+	packageConstants(f, pkg.Constants)
 	return f
 }

@@ -8,9 +8,9 @@ import (
 	"github.com/dave/jennifer/jen"
 
 	"github.com/crdloom/crdloom/internal/emit"
-	"github.com/crdloom/crdloom/internal/goapi"
+	"github.com/crdloom/crdloom/internal/emit/printer"
 	"github.com/crdloom/crdloom/internal/naming"
-	"github.com/crdloom/crdloom/internal/printer"
+	"github.com/crdloom/crdloom/internal/view/goapi"
 )
 
 func registerFile(pkg *goapi.Package, options Options) *printer.File {
@@ -31,12 +31,14 @@ func registerFile(pkg *goapi.Package, options Options) *printer.File {
 		jen.Comment("AddToScheme registers this package's kinds."),
 		jen.Id("AddToScheme").Op("=").Id("SchemeBuilder").Dot("AddToScheme"),
 	))
-	f.Add(
-		jen.Comment("Resource qualifies a resource's name with this package's group."),
-		jen.Func().Id("Resource").Params(jen.Id("resource").String()).Qual(goapi.SchemaPath, "GroupResource").Block(
-			jen.Return(jen.Id("GroupVersion").Dot("WithResource").Call(jen.Id("resource")).Dot("GroupResource").Call()),
-		),
-	)
+	if pkg.HasResourceFunc() {
+		f.Add(
+			jen.Comment("Resource qualifies a resource's name with this package's group."),
+			jen.Func().Id("Resource").Params(jen.Id("resource").String()).Qual(goapi.SchemaPath, "GroupResource").Block(
+				jen.Return(jen.Id("GroupVersion").Dot("WithResource").Call(jen.Id("resource")).Dot("GroupResource").Call()),
+			),
+		)
+	}
 	f.Add(jen.Func().Id("addKnownTypes").Params(schemeParameter()).Error().BlockFunc(func(body *jen.Group) {
 		register := func(name string, decl *goapi.Decl) {
 			body.Id("scheme").Dot("AddKnownTypeWithName").Call(withKind(name), jen.Op("&").Id(decl.Name).Values())
@@ -99,11 +101,22 @@ func listObjectKind(f *printer.File, kind *goapi.Kind) {
 	)
 }
 
+const (
+	// RootFile is the name of the file that Root returns.
+	RootFile = "addtoscheme.go"
+	// ShortNamesNotice in that file tells a later run that there must be a names file.
+	ShortNamesNotice = "The names of their types are kept in a names file."
+)
+
 // Root returns the file of the package in the target's folder, which registers
 // all the others. It needs only their names and places.
-func Root(name string, packages []*goapi.Package) emit.File {
+func Root(name string, packages []*goapi.Package, hasShortNames bool) emit.File {
 	f := printer.NewFile(name)
-	f.PackageDoc([]string{"Package " + name + " registers the API packages in the folders below it."}, nil)
+	doc := []string{"Package " + name + " registers the API packages in the folders below it."}
+	if hasShortNames {
+		doc = append(doc, ShortNamesNotice)
+	}
+	f.PackageDoc(doc, nil)
 	aliases := make([]string, len(packages))
 	claims := make([]naming.Claim, len(packages))
 	for i, pkg := range packages {
@@ -125,5 +138,5 @@ func Root(name string, packages []*goapi.Package) emit.File {
 			jen.Return(jen.Id("builder").Dot("AddToScheme").Call(jen.Id("scheme"))),
 		),
 	)
-	return emit.File{Path: "addtoscheme.go", Content: f.Bytes()}
+	return emit.File{Path: RootFile, Content: f.Bytes()}
 }

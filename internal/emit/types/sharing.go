@@ -1,7 +1,7 @@
 package types
 
 import (
-	"github.com/crdloom/crdloom/internal/goapi"
+	"github.com/crdloom/crdloom/internal/view/goapi"
 )
 
 // sharing says which declarations are printed as aliases of which others.

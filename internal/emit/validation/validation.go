@@ -1,5 +1,5 @@
-// Package validation emits Validate and Default. A package's kinds go in; their
-// methods come out, with each kind's schema and the code that applies it.
+// Package validation emits Validate, ValidateUpdate and Default. A package's kinds
+// go in; their methods come out, with each kind's schema and the code that applies it.
 package validation
 
 import (
@@ -7,21 +7,25 @@ import (
 	"encoding/json"
 	"fmt"
 	"path"
+	"slices"
+	"strings"
 
 	"github.com/dave/jennifer/jen"
 
 	"github.com/crdloom/crdloom/internal/diag"
 	"github.com/crdloom/crdloom/internal/emit"
-	"github.com/crdloom/crdloom/internal/goapi"
+	"github.com/crdloom/crdloom/internal/emit/printer"
+	"github.com/crdloom/crdloom/internal/naming"
 	"github.com/crdloom/crdloom/internal/parallel"
-	"github.com/crdloom/crdloom/internal/printer"
 	"github.com/crdloom/crdloom/internal/schema"
+	"github.com/crdloom/crdloom/internal/view/goapi"
 	"github.com/crdloom/crdloom/templates"
 )
 
 // Package returns the files that --validation adds to a package.
 func Package(pkg *goapi.Package, diags *diag.List) []emit.File {
-	files := parallel.Map(pkg.Kinds, func(kind *goapi.Kind) emit.File {
+	runtimePath := path.Join(strings.TrimSuffix(pkg.ImportPath, pkg.Dir), templates.ServerRulesFolder)
+	return parallel.Map(pkg.Kinds, func(kind *goapi.Kind) emit.File {
 		openAPI, err := compactSchema(kind.Schema)
 		if err != nil {
 			diags.Errorf(kind.Schema.Pos, "%s: --validation cannot write the schema as JSON: %v", kind.Schema.Name, err)
@@ -29,14 +33,11 @@ func Package(pkg *goapi.Package, diags *diag.List) []emit.File {
 		f := printer.NewFile(pkg.Name)
 		rules := "rulesOf" + kind.Root.Name
 		validateMethod(f, kind, rules)
+		updateMethods(f, kind, rules, diags)
 		defaultMethod(f, kind, rules)
-		rulesVariable(f, kind.Schema, rules, openAPI)
-		return emit.File{Path: path.Join(pkg.Dir, kind.FileStem+"_validation.go"), Content: f.Bytes(), Kind: kind.Schema.Name}
+		rulesVariable(f, kind, rules, openAPI, runtimePath)
+		return emit.File{Path: path.Join(pkg.Dir, kind.FileStem+"_validation.go"), Content: f.Bytes()}
 	})
-	return append(files,
-		emit.File{Path: path.Join(pkg.Dir, "serverrules.go"), Content: printer.Copy(templates.ServerRules, pkg.Name)},
-		emit.File{Path: path.Join(pkg.Dir, "serverchecks.go"), Content: printer.Copy(templates.ServerChecks, pkg.Name)},
-	)
 }
 
 // compactSchema returns the schema as one line of JSON, without its prose.
@@ -48,30 +49,57 @@ func compactSchema(kind *schema.Kind) (string, error) {
 	return string(bytes.TrimSpace(text.Bytes())), err
 }
 
-func method(kind *goapi.Kind, name string) *jen.Statement {
-	return jen.Func().Params(jen.Id("in").Op("*").Id(kind.Root.Name)).Id(name).Params()
+const fieldPath = "k8s.io/apimachinery/pkg/util/validation/field"
+
+func method(kind *goapi.Kind, name string, parameters ...jen.Code) *jen.Statement {
+	return jen.Func().Params(jen.Id("in").Op("*").Id(kind.Root.Name)).Id(name).Params(parameters...)
 }
 
 func validateMethod(f *printer.File, kind *goapi.Kind, rules string) {
 	f.Add(
 		jen.Comment("Validate returns why an API server would refuse to create the object. As on"),
 		jen.Comment("the server, defaults count; the object itself is left as it is."),
-		method(kind, "Validate").Qual("k8s.io/apimachinery/pkg/util/validation/field", "ErrorList").Block(
-			jen.Return(jen.Id(rules).Dot("validate").Call(jen.Id("in"))),
-		),
+		method(kind, "Validate").Qual(fieldPath, "ErrorList").Block(jen.Return(jen.Id(rules).Dot("Validate").Call(jen.Id("in")))),
 	)
+}
+
+func updateMethods(f *printer.File, kind *goapi.Kind, rules string, diags *diag.List) {
+	add := func(usual, summary, detail string) {
+		// These names are not reserved, so a root field that has one keeps it.
+		name := usual
+		for slices.ContainsFunc(kind.Root.Fields, func(field *goapi.Field) bool { return field.Name == name }) {
+			name += naming.ReservedSuffix
+		}
+		if name != usual {
+			diags.Warnf(kind.Schema.Pos, "%s has a field called %s, so the method is called %s", kind.Schema.Name, usual, name)
+		}
+		f.Add(
+			jen.Comment(name+" "+summary), jen.Comment(detail),
+			method(kind, name, jen.Id("old").Qual("k8s.io/apimachinery/pkg/runtime", "Object")).Qual(fieldPath, "ErrorList").Block(
+				jen.Return(jen.Id(rules).Dot(usual).Call(jen.Id("in"), jen.Id("old")))),
+		)
+	}
+	add("ValidateUpdate", "returns why an API server would refuse to replace old with the",
+		"object. Rules on oldSelf run, and most invalid values pass if they are unchanged.")
+	if kind.Schema.HasStatusSubresource {
+		add("ValidateStatusUpdate", "is ValidateUpdate for the status subresource, which takes",
+			"nothing from the object but its status.")
+	}
 }
 
 func defaultMethod(f *printer.File, kind *goapi.Kind, rules string) {
 	metas := func(object string) *jen.Statement {
 		return jen.List(jen.Id(object).Dot("TypeMeta"), jen.Id(object).Dot("ObjectMeta"))
 	}
+	doc := "Default fills in the schema's defaults and drops what it does not know, as an\n// API server would."
+	if kind.Root.KeepsUnknown() {
+		doc = "Default fills in the schema's defaults, as an API server would. It leaves the\n// keys that the schema lacks, since the server's CRD may be newer."
+	}
 	f.Add(
-		jen.Comment("Default fills in the schema's defaults and drops what it does not know, as an"),
-		jen.Comment("API server would."),
+		jen.Comment("// "+doc),
 		method(kind, "Default").Block(
 			jen.Var().Id("out").Id(kind.Root.Name),
-			jen.If(jen.Id(rules).Dot("decodeDefaulted").Call(jen.Id("in"), jen.Op("&").Id("out"))).Block(
+			jen.If(jen.Id(rules).Dot("DecodeDefaulted").Call(jen.Id("in"), jen.Op("&").Id("out"))).Block(
 				metas("out").Op("=").Add(metas("in")),
 				jen.Op("*").Id("in").Op("=").Id("out"),
 			),
@@ -79,20 +107,23 @@ func defaultMethod(f *printer.File, kind *goapi.Kind, rules string) {
 	)
 }
 
-func rulesVariable(f *printer.File, kind *schema.Kind, name, openAPI string) {
-	f.Add(jen.Var().Id(name).Op("=").Id("serverRules").CustomFunc(jen.Options{Open: "{", Close: "}", Separator: ",", Multi: true}, func(fields *jen.Group) {
+func rulesVariable(f *printer.File, goKind *goapi.Kind, name, openAPI, runtimePath string) {
+	kind := goKind.Schema
+	f.Add(jen.Var().Id(name).Op("=").Qual(runtimePath, "Kind").CustomFunc(jen.Options{Open: "{", Close: "}", Separator: ",", Multi: true}, func(fields *jen.Group) {
 		set := func(field string, value jen.Code) { fields.Id(field).Op(":").Add(value) }
 		// A literal, unlike a call, lets the linker drop the schemas of unused kinds.
-		set("kind", jen.Qual(goapi.SchemaPath, "GroupVersionKind").Values(
-			jen.Id("Group").Op(":").Lit(kind.Group), jen.Id("Version").Op(":").Lit(kind.Version), jen.Id("Kind").Op(":").Lit(kind.Name),
-		))
-		set("namespaced", jen.Lit(kind.Namespaced))
-		set("statusSubresource", jen.Lit(kind.HasStatusSubresource))
-		if scale := kind.Scale; scale != nil {
-			set("specReplicas", jen.Lit(scale.SpecReplicasPath))
-			set("statusReplicas", jen.Lit(scale.StatusReplicasPath))
-			set("labelSelector", jen.Lit(scale.LabelSelectorPath))
+		set("APIVersion", jen.Lit(kind.APIVersion()))
+		set("Name", jen.Lit(kind.Name))
+		set("Namespaced", jen.Lit(kind.Namespaced))
+		set("StatusSubresource", jen.Lit(kind.HasStatusSubresource))
+		if goKind.Root.KeepsUnknown() {
+			set("KeepsUnknown", jen.True())
 		}
-		set("openAPI", jen.Id(fmt.Sprintf("%#q", openAPI)))
+		if scale := kind.Scale; scale != nil {
+			set("SpecReplicas", jen.Lit(scale.SpecReplicasPath))
+			set("StatusReplicas", jen.Lit(scale.StatusReplicasPath))
+			set("LabelSelector", jen.Lit(scale.LabelSelectorPath))
+		}
+		set("OpenAPI", jen.Id(fmt.Sprintf("%#q", openAPI)))
 	}))
 }

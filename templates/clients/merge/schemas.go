@@ -51,7 +51,7 @@ func (s Schemas) prepare(kind schema.GroupVersionKind, object runtime.Object) (*
 }
 
 // Extract fills a configuration with the fields that a manager has applied.
-func (s Schemas) Extract(kind schema.GroupVersionKind, object runtime.Object, manager, subresource string, into runtime.ApplyConfiguration) error {
+func (s Schemas) Extract(kind schema.GroupVersionKind, object runtime.Object, manager, subresource string, into any) error {
 	encoded, objectType, err := s.prepare(kind, object)
 	if err != nil {
 		return err

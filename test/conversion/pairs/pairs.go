@@ -16,8 +16,8 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/conversion"
 	webhook "sigs.k8s.io/controller-runtime/pkg/webhook/conversion"
 
-	"github.com/crdloom/crdloom/internal/apiserver"
 	"github.com/crdloom/crdloom/internal/schema"
+	"github.com/crdloom/crdloom/internal/schema/apiserver"
 	"github.com/crdloom/crdloom/test/random"
 	"github.com/crdloom/crdloom/test/roundtrip"
 )

@@ -79,6 +79,15 @@ spec:
                   properties:
                     name: {type: string, maxLength: 10}
                     maxWeight: {type: integer, maximum: 100}
+              slots:
+                type: array
+                items:
+                  type: object
+                  nullable: true
+                  required: [size]
+                  properties:
+                    size: {type: integer}
+                    extra: {x-kubernetes-preserve-unknown-fields: true, nullable: true}
               limitsByHost:
                 type: object
                 additionalProperties:

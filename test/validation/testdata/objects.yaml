@@ -49,3 +49,21 @@ apiVersion: rules.example.com/v1
 kind: Pool
 metadata: {generateName: pool-of-many-}
 spec: {prefix: p, size: 3000000000}
+---
+apiVersion: rules.example.com/v1
+kind: Volume
+metadata: {name: full, labels: {team: a}, finalizers: [example.com/detach]}
+spec: {class: fast, size: 5, limit: 10, zone: eu-1, note: a, mounts: [{name: a, readOnly: true}, {name: b, readOnly: false}]}
+status: {phase: Bound, used: 3}
+---
+apiVersion: rules.example.com/v1
+kind: Volume
+metadata: {name: small, annotations: {example.com/note: kept}}
+spec: {class: slow, size: 2, note: b}
+status: {used: 1}
+---
+apiVersion: rules.example.com/v1
+kind: Volume
+metadata: {name: abroad}
+spec: {zone: us-1, size: 20, limit: 10, note: c, mounts: [{name: A, readOnly: true}]}
+status: {phase: Lost, used: 2}

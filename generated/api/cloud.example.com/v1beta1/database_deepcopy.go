@@ -3,6 +3,8 @@
 package v1beta1
 
 import (
+	"maps"
+
 	"k8s.io/apimachinery/pkg/runtime"
 )
 
@@ -66,21 +68,21 @@ func (in *DatabaseList) DeepCopyObject() runtime.Object {
 func (in *DatabaseSpec) DeepCopyInto(out *DatabaseSpec) {
 	*out = *in
 	if in.DeletionPolicy != nil {
-		out.DeletionPolicy = new(DatabaseDeletionPolicy)
+		out.DeletionPolicy = new(DeletionPolicy)
 		*out.DeletionPolicy = *in.DeletionPolicy
 	}
 	in.ForProvider.DeepCopyInto(&out.ForProvider)
 	in.InitProvider.DeepCopyInto(&out.InitProvider)
 	if in.ManagementPolicies != nil {
-		out.ManagementPolicies = make([]DatabaseManagementPolicies, len(in.ManagementPolicies))
+		out.ManagementPolicies = make([]ManagementPolicy, len(in.ManagementPolicies))
 		copy(out.ManagementPolicies, in.ManagementPolicies)
 	}
 	if in.ProviderConfigRef != nil {
-		out.ProviderConfigRef = new(CrossplaneReference)
+		out.ProviderConfigRef = new(Reference)
 		in.ProviderConfigRef.DeepCopyInto(out.ProviderConfigRef)
 	}
 	if in.WriteConnectionSecretToRef != nil {
-		out.WriteConnectionSecretToRef = new(CrossplaneSecretReference)
+		out.WriteConnectionSecretToRef = new(SecretReference)
 		*out.WriteConnectionSecretToRef = *in.WriteConnectionSecretToRef
 	}
 }
@@ -99,7 +101,7 @@ func (in *DatabaseSpec) DeepCopy() *DatabaseSpec {
 func (in *DatabaseParameters) DeepCopyInto(out *DatabaseParameters) {
 	*out = *in
 	if in.Backup != nil {
-		out.Backup = make([]DatabaseBackupParameters, len(in.Backup))
+		out.Backup = make([]BackupParameters, len(in.Backup))
 		for i := range in.Backup {
 			in.Backup[i].DeepCopyInto(&out.Backup[i])
 		}
@@ -109,15 +111,15 @@ func (in *DatabaseParameters) DeepCopyInto(out *DatabaseParameters) {
 		*out.NetworkID = *in.NetworkID
 	}
 	if in.NetworkIDRef != nil {
-		out.NetworkIDRef = new(CrossplaneReference)
+		out.NetworkIDRef = new(Reference)
 		in.NetworkIDRef.DeepCopyInto(out.NetworkIDRef)
 	}
 	if in.NetworkIDSelector != nil {
-		out.NetworkIDSelector = new(CrossplaneSelector)
+		out.NetworkIDSelector = new(Selector)
 		in.NetworkIDSelector.DeepCopyInto(out.NetworkIDSelector)
 	}
 	if in.PasswordSecretRef != nil {
-		out.PasswordSecretRef = new(CrossplaneSecretKeySelector)
+		out.PasswordSecretRef = new(SecretKeySelector)
 		*out.PasswordSecretRef = *in.PasswordSecretRef
 	}
 	if in.Region != nil {
@@ -141,7 +143,7 @@ func (in *DatabaseParameters) DeepCopy() *DatabaseParameters {
 }
 
 // DeepCopyInto copies the receiver into out. The two then share no memory.
-func (in *DatabaseBackupParameters) DeepCopyInto(out *DatabaseBackupParameters) {
+func (in *BackupParameters) DeepCopyInto(out *BackupParameters) {
 	*out = *in
 	if in.RetainDays != nil {
 		out.RetainDays = new(float64)
@@ -154,11 +156,52 @@ func (in *DatabaseBackupParameters) DeepCopyInto(out *DatabaseBackupParameters) 
 }
 
 // DeepCopy returns a copy that shares no memory with the receiver.
-func (in *DatabaseBackupParameters) DeepCopy() *DatabaseBackupParameters {
+func (in *BackupParameters) DeepCopy() *BackupParameters {
 	if in == nil {
 		return nil
 	}
-	out := new(DatabaseBackupParameters)
+	out := new(BackupParameters)
+	in.DeepCopyInto(out)
+	return out
+}
+
+// DeepCopyInto copies the receiver into out. The two then share no memory.
+func (in *Selector) DeepCopyInto(out *Selector) {
+	*out = *in
+	if in.MatchControllerRef != nil {
+		out.MatchControllerRef = new(bool)
+		*out.MatchControllerRef = *in.MatchControllerRef
+	}
+	if in.MatchLabels != nil {
+		out.MatchLabels = maps.Clone(in.MatchLabels)
+	}
+	if in.Policy != nil {
+		out.Policy = new(Policy)
+		in.Policy.DeepCopyInto(out.Policy)
+	}
+}
+
+// DeepCopy returns a copy that shares no memory with the receiver.
+func (in *Selector) DeepCopy() *Selector {
+	if in == nil {
+		return nil
+	}
+	out := new(Selector)
+	in.DeepCopyInto(out)
+	return out
+}
+
+// DeepCopyInto copies the receiver into out. The two then share no memory.
+func (in *SecretKeySelector) DeepCopyInto(out *SecretKeySelector) {
+	*out = *in
+}
+
+// DeepCopy returns a copy that shares no memory with the receiver.
+func (in *SecretKeySelector) DeepCopy() *SecretKeySelector {
+	if in == nil {
+		return nil
+	}
+	out := new(SecretKeySelector)
 	in.DeepCopyInto(out)
 	return out
 }
@@ -167,7 +210,7 @@ func (in *DatabaseBackupParameters) DeepCopy() *DatabaseBackupParameters {
 func (in *DatabaseInitParameters) DeepCopyInto(out *DatabaseInitParameters) {
 	*out = *in
 	if in.Backup != nil {
-		out.Backup = make([]DatabaseBackupInitParameters, len(in.Backup))
+		out.Backup = make([]BackupInitParameters, len(in.Backup))
 		for i := range in.Backup {
 			in.Backup[i].DeepCopyInto(&out.Backup[i])
 		}
@@ -177,15 +220,15 @@ func (in *DatabaseInitParameters) DeepCopyInto(out *DatabaseInitParameters) {
 		*out.NetworkID = *in.NetworkID
 	}
 	if in.NetworkIDRef != nil {
-		out.NetworkIDRef = new(CrossplaneReference)
+		out.NetworkIDRef = new(Reference)
 		in.NetworkIDRef.DeepCopyInto(out.NetworkIDRef)
 	}
 	if in.NetworkIDSelector != nil {
-		out.NetworkIDSelector = new(CrossplaneSelector)
+		out.NetworkIDSelector = new(Selector)
 		in.NetworkIDSelector.DeepCopyInto(out.NetworkIDSelector)
 	}
 	if in.PasswordSecretRef != nil {
-		out.PasswordSecretRef = new(CrossplaneSecretKeySelector)
+		out.PasswordSecretRef = new(SecretKeySelector)
 		*out.PasswordSecretRef = *in.PasswordSecretRef
 	}
 	if in.Region != nil {
@@ -209,7 +252,7 @@ func (in *DatabaseInitParameters) DeepCopy() *DatabaseInitParameters {
 }
 
 // DeepCopyInto copies the receiver into out. The two then share no memory.
-func (in *DatabaseBackupInitParameters) DeepCopyInto(out *DatabaseBackupInitParameters) {
+func (in *BackupInitParameters) DeepCopyInto(out *BackupInitParameters) {
 	*out = *in
 	if in.RetainDays != nil {
 		out.RetainDays = new(float64)
@@ -222,11 +265,11 @@ func (in *DatabaseBackupInitParameters) DeepCopyInto(out *DatabaseBackupInitPara
 }
 
 // DeepCopy returns a copy that shares no memory with the receiver.
-func (in *DatabaseBackupInitParameters) DeepCopy() *DatabaseBackupInitParameters {
+func (in *BackupInitParameters) DeepCopy() *BackupInitParameters {
 	if in == nil {
 		return nil
 	}
-	out := new(DatabaseBackupInitParameters)
+	out := new(BackupInitParameters)
 	in.DeepCopyInto(out)
 	return out
 }
@@ -236,7 +279,7 @@ func (in *DatabaseStatus) DeepCopyInto(out *DatabaseStatus) {
 	*out = *in
 	in.AtProvider.DeepCopyInto(&out.AtProvider)
 	if in.Conditions != nil {
-		out.Conditions = make([]DatabaseStatusConditions, len(in.Conditions))
+		out.Conditions = make([]Condition, len(in.Conditions))
 		for i := range in.Conditions {
 			in.Conditions[i].DeepCopyInto(&out.Conditions[i])
 		}
@@ -261,7 +304,7 @@ func (in *DatabaseStatus) DeepCopy() *DatabaseStatus {
 func (in *DatabaseObservation) DeepCopyInto(out *DatabaseObservation) {
 	*out = *in
 	if in.Backup != nil {
-		out.Backup = make([]DatabaseBackupObservation, len(in.Backup))
+		out.Backup = make([]BackupObservation, len(in.Backup))
 		for i := range in.Backup {
 			in.Backup[i].DeepCopyInto(&out.Backup[i])
 		}
@@ -299,7 +342,7 @@ func (in *DatabaseObservation) DeepCopy() *DatabaseObservation {
 }
 
 // DeepCopyInto copies the receiver into out. The two then share no memory.
-func (in *DatabaseBackupObservation) DeepCopyInto(out *DatabaseBackupObservation) {
+func (in *BackupObservation) DeepCopyInto(out *BackupObservation) {
 	*out = *in
 	if in.RetainDays != nil {
 		out.RetainDays = new(float64)
@@ -312,34 +355,11 @@ func (in *DatabaseBackupObservation) DeepCopyInto(out *DatabaseBackupObservation
 }
 
 // DeepCopy returns a copy that shares no memory with the receiver.
-func (in *DatabaseBackupObservation) DeepCopy() *DatabaseBackupObservation {
+func (in *BackupObservation) DeepCopy() *BackupObservation {
 	if in == nil {
 		return nil
 	}
-	out := new(DatabaseBackupObservation)
-	in.DeepCopyInto(out)
-	return out
-}
-
-// DeepCopyInto copies the receiver into out. The two then share no memory.
-func (in *DatabaseStatusConditions) DeepCopyInto(out *DatabaseStatusConditions) {
-	*out = *in
-	if in.Message != nil {
-		out.Message = new(string)
-		*out.Message = *in.Message
-	}
-	if in.ObservedGeneration != nil {
-		out.ObservedGeneration = new(int64)
-		*out.ObservedGeneration = *in.ObservedGeneration
-	}
-}
-
-// DeepCopy returns a copy that shares no memory with the receiver.
-func (in *DatabaseStatusConditions) DeepCopy() *DatabaseStatusConditions {
-	if in == nil {
-		return nil
-	}
-	out := new(DatabaseStatusConditions)
+	out := new(BackupObservation)
 	in.DeepCopyInto(out)
 	return out
 }

@@ -11,6 +11,8 @@ import (
 // +kubebuilder:storageversion
 // +kubebuilder:subresource:status
 
+// Database is a kind of cloud.example.com/v1beta1.
+//
 // A Database is a hosted SQL server.
 type Database struct {
 	metav1.TypeMeta   `json:",inline"`
@@ -37,12 +39,14 @@ type DatabaseList struct {
 
 // +kubebuilder:validation:XValidation:rule="has(self.forProvider.region) || (has(self.initProvider) && has(self.initProvider.region))",message="spec.forProvider.region is a required parameter"
 
+// DatabaseSpec is the type of Database.Spec.
+//
 // The desired state of a Database.
 type DatabaseSpec struct {
 	// What happens to the external resource when this object is deleted.
 	// +optional
 	// +default="Delete"
-	DeletionPolicy *DatabaseDeletionPolicy `json:"deletionPolicy,omitzero"`
+	DeletionPolicy *DeletionPolicy `json:"deletionPolicy,omitzero"`
 
 	// The database that should exist.
 	// +required
@@ -55,34 +59,25 @@ type DatabaseSpec struct {
 	// What the provider may do to the external resource.
 	// +optional
 	// +default=["*"]
-	ManagementPolicies []DatabaseManagementPolicies `json:"managementPolicies,omitzero"`
+	ManagementPolicies []ManagementPolicy `json:"managementPolicies,omitzero"`
 
 	// The ProviderConfig with the credentials to use.
 	// +optional
 	// +default={"name":"default"}
-	ProviderConfigRef *CrossplaneReference `json:"providerConfigRef,omitzero"`
+	ProviderConfigRef *Reference `json:"providerConfigRef,omitzero"`
 
 	// Where to write the connection details.
 	// +optional
-	WriteConnectionSecretToRef *CrossplaneSecretReference `json:"writeConnectionSecretToRef,omitzero"`
+	WriteConnectionSecretToRef *SecretReference `json:"writeConnectionSecretToRef,omitzero"`
 }
 
-// +kubebuilder:validation:Enum=Orphan;Delete
-
-// What happens to the external resource when this object is deleted.
-type DatabaseDeletionPolicy string
-
-// The values of DatabaseDeletionPolicy that the schema allows.
-const (
-	DatabaseDeletionPolicyOrphan DatabaseDeletionPolicy = "Orphan"
-	DatabaseDeletionPolicyDelete DatabaseDeletionPolicy = "Delete"
-)
-
+// DatabaseParameters is the type of DatabaseSpec.ForProvider.
+//
 // The database that should exist.
 type DatabaseParameters struct {
 	// When to take backups.
 	// +optional
-	Backup []DatabaseBackupParameters `json:"backup,omitzero"`
+	Backup []BackupParameters `json:"backup,omitzero"`
 
 	// The network that it is reachable from.
 	// +optional
@@ -90,15 +85,15 @@ type DatabaseParameters struct {
 
 	// Reference to a Network to populate networkId.
 	// +optional
-	NetworkIDRef *CrossplaneReference `json:"networkIdRef,omitzero"`
+	NetworkIDRef *Reference `json:"networkIdRef,omitzero"`
 
 	// Selector for a Network to populate networkId.
 	// +optional
-	NetworkIDSelector *CrossplaneSelector `json:"networkIdSelector,omitzero"`
+	NetworkIDSelector *Selector `json:"networkIdSelector,omitzero"`
 
 	// The administrator's password.
 	// +optional
-	PasswordSecretRef *CrossplaneSecretKeySelector `json:"passwordSecretRef,omitzero"`
+	PasswordSecretRef *SecretKeySelector `json:"passwordSecretRef,omitzero"`
 
 	// Where it runs.
 	// +optional
@@ -109,7 +104,8 @@ type DatabaseParameters struct {
 	StorageGb *float64 `json:"storageGb,omitempty"`
 }
 
-type DatabaseBackupParameters struct {
+// BackupParameters is one element of DatabaseParameters.Backup.
+type BackupParameters struct {
 	// How long to keep each one.
 	// +optional
 	RetainDays *float64 `json:"retainDays,omitempty"`
@@ -119,11 +115,45 @@ type DatabaseBackupParameters struct {
 	Schedule *string `json:"schedule,omitzero"`
 }
 
+// Selector for a Network to populate networkId.
+type Selector struct {
+	// Picks only objects with the same controller.
+	// +optional
+	MatchControllerRef *bool `json:"matchControllerRef,omitempty"`
+
+	// Picks only objects with these labels.
+	// +optional
+	MatchLabels map[string]string `json:"matchLabels,omitzero"`
+
+	// When and how strictly to resolve.
+	// +optional
+	Policy *Policy `json:"policy,omitzero"`
+}
+
+// SecretKeySelector is the type of DatabaseParameters.PasswordSecretRef and DatabaseInitParameters.PasswordSecretRef.
+//
+// The administrator's password.
+type SecretKeySelector struct {
+	// The key in the Secret.
+	// +required
+	Key string `json:"key"`
+
+	// The Secret's name.
+	// +required
+	Name string `json:"name"`
+
+	// The Secret's namespace.
+	// +required
+	Namespace string `json:"namespace"`
+}
+
+// DatabaseInitParameters is the type of DatabaseSpec.InitProvider.
+//
 // Settings that apply only when it is created.
 type DatabaseInitParameters struct {
 	// When to take backups.
 	// +optional
-	Backup []DatabaseBackupInitParameters `json:"backup,omitzero"`
+	Backup []BackupInitParameters `json:"backup,omitzero"`
 
 	// The network that it is reachable from.
 	// +optional
@@ -131,15 +161,15 @@ type DatabaseInitParameters struct {
 
 	// Reference to a Network to populate networkId.
 	// +optional
-	NetworkIDRef *CrossplaneReference `json:"networkIdRef,omitzero"`
+	NetworkIDRef *Reference `json:"networkIdRef,omitzero"`
 
 	// Selector for a Network to populate networkId.
 	// +optional
-	NetworkIDSelector *CrossplaneSelector `json:"networkIdSelector,omitzero"`
+	NetworkIDSelector *Selector `json:"networkIdSelector,omitzero"`
 
 	// The administrator's password.
 	// +optional
-	PasswordSecretRef *CrossplaneSecretKeySelector `json:"passwordSecretRef,omitzero"`
+	PasswordSecretRef *SecretKeySelector `json:"passwordSecretRef,omitzero"`
 
 	// Where it runs.
 	// +optional
@@ -150,7 +180,8 @@ type DatabaseInitParameters struct {
 	StorageGb *float64 `json:"storageGb,omitempty"`
 }
 
-type DatabaseBackupInitParameters struct {
+// BackupInitParameters is one element of DatabaseInitParameters.Backup.
+type BackupInitParameters struct {
 	// How long to keep each one.
 	// +optional
 	RetainDays *float64 `json:"retainDays,omitempty"`
@@ -160,20 +191,8 @@ type DatabaseBackupInitParameters struct {
 	Schedule *string `json:"schedule,omitzero"`
 }
 
-// +kubebuilder:validation:Enum=Observe;Create;Update;Delete;LateInitialize;"*"
-
-type DatabaseManagementPolicies string
-
-// The values of DatabaseManagementPolicies that the schema allows.
-const (
-	DatabaseManagementPoliciesObserve        DatabaseManagementPolicies = "Observe"
-	DatabaseManagementPoliciesCreate         DatabaseManagementPolicies = "Create"
-	DatabaseManagementPoliciesUpdate         DatabaseManagementPolicies = "Update"
-	DatabaseManagementPoliciesDelete         DatabaseManagementPolicies = "Delete"
-	DatabaseManagementPoliciesLateInitialize DatabaseManagementPolicies = "LateInitialize"
-	DatabaseManagementPoliciesStar           DatabaseManagementPolicies = "*"
-)
-
+// DatabaseStatus is the type of Database.Status.
+//
 // The observed state of a Database.
 type DatabaseStatus struct {
 	// The database as the provider reports it.
@@ -184,18 +203,20 @@ type DatabaseStatus struct {
 	// +optional
 	// +listType=map
 	// +listMapKey=type
-	Conditions []DatabaseStatusConditions `json:"conditions,omitzero"`
+	Conditions []Condition `json:"conditions,omitzero"`
 
 	// The generation that was last acted on.
 	// +optional
 	ObservedGeneration *int64 `json:"observedGeneration,omitempty"`
 }
 
+// DatabaseObservation is the type of DatabaseStatus.AtProvider.
+//
 // The database as the provider reports it.
 type DatabaseObservation struct {
 	// When to take backups.
 	// +optional
-	Backup []DatabaseBackupObservation `json:"backup,omitzero"`
+	Backup []BackupObservation `json:"backup,omitzero"`
 
 	// Where clients connect.
 	// +optional
@@ -218,7 +239,8 @@ type DatabaseObservation struct {
 	StorageGb *float64 `json:"storageGb,omitempty"`
 }
 
-type DatabaseBackupObservation struct {
+// BackupObservation is one element of DatabaseObservation.Backup.
+type BackupObservation struct {
 	// How long to keep each one.
 	// +optional
 	RetainDays *float64 `json:"retainDays,omitempty"`
@@ -226,24 +248,4 @@ type DatabaseBackupObservation struct {
 	// A cron expression.
 	// +optional
 	Schedule *string `json:"schedule,omitzero"`
-}
-
-type DatabaseStatusConditions struct {
-	// +required
-	LastTransitionTime metav1.Time `json:"lastTransitionTime"`
-
-	// +optional
-	Message *string `json:"message,omitzero"`
-
-	// +optional
-	ObservedGeneration *int64 `json:"observedGeneration,omitempty"`
-
-	// +required
-	Reason string `json:"reason"`
-
-	// +required
-	Status string `json:"status"`
-
-	// +required
-	Type string `json:"type"`
 }

@@ -3,29 +3,43 @@
 package v1beta1
 
 import (
-	"k8s.io/apimachinery/pkg/runtime/schema"
+	"github.com/crdloom/crdloom/generated/api/internal/serverrules"
+	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 )
 
 // Validate returns why an API server would refuse to create the object. As on
 // the server, defaults count; the object itself is left as it is.
 func (in *Database) Validate() field.ErrorList {
-	return rulesOfDatabase.validate(in)
+	return rulesOfDatabase.Validate(in)
+}
+
+// ValidateUpdate returns why an API server would refuse to replace old with the
+// object. Rules on oldSelf run, and most invalid values pass if they are unchanged.
+func (in *Database) ValidateUpdate(old runtime.Object) field.ErrorList {
+	return rulesOfDatabase.ValidateUpdate(in, old)
+}
+
+// ValidateStatusUpdate is ValidateUpdate for the status subresource, which takes
+// nothing from the object but its status.
+func (in *Database) ValidateStatusUpdate(old runtime.Object) field.ErrorList {
+	return rulesOfDatabase.ValidateStatusUpdate(in, old)
 }
 
 // Default fills in the schema's defaults and drops what it does not know, as an
 // API server would.
 func (in *Database) Default() {
 	var out Database
-	if rulesOfDatabase.decodeDefaulted(in, &out) {
+	if rulesOfDatabase.DecodeDefaulted(in, &out) {
 		out.TypeMeta, out.ObjectMeta = in.TypeMeta, in.ObjectMeta
 		*in = out
 	}
 }
 
-var rulesOfDatabase = serverRules{
-	kind:              schema.GroupVersionKind{Group: "cloud.example.com", Version: "v1beta1", Kind: "Database"},
-	namespaced:        false,
-	statusSubresource: true,
-	openAPI:           `{"type":"object","required":["spec"],"properties":{"spec":{"type":"object","required":["forProvider"],"properties":{"deletionPolicy":{"type":"string","default":"Delete","enum":["Orphan","Delete"]},"forProvider":{"type":"object","properties":{"backup":{"type":"array","items":{"type":"object","properties":{"retainDays":{"type":"number"},"schedule":{"type":"string"}}}},"networkId":{"type":"string"},"networkIdRef":{"type":"object","required":["name"],"properties":{"name":{"type":"string"},"policy":{"type":"object","properties":{"resolution":{"type":"string","default":"Required","enum":["Required","Optional"]},"resolve":{"type":"string","enum":["Always","IfNotPresent"]}}}}},"networkIdSelector":{"type":"object","properties":{"matchControllerRef":{"type":"boolean"},"matchLabels":{"type":"object","additionalProperties":{"type":"string"}},"policy":{"type":"object","properties":{"resolution":{"type":"string","default":"Required","enum":["Required","Optional"]},"resolve":{"type":"string","enum":["Always","IfNotPresent"]}}}}},"passwordSecretRef":{"type":"object","required":["key","name","namespace"],"properties":{"key":{"type":"string"},"name":{"type":"string"},"namespace":{"type":"string"}}},"region":{"type":"string"},"storageGb":{"type":"number"}}},"initProvider":{"type":"object","properties":{"backup":{"type":"array","items":{"type":"object","properties":{"retainDays":{"type":"number"},"schedule":{"type":"string"}}}},"networkId":{"type":"string"},"networkIdRef":{"type":"object","required":["name"],"properties":{"name":{"type":"string"},"policy":{"type":"object","properties":{"resolution":{"type":"string","default":"Required","enum":["Required","Optional"]},"resolve":{"type":"string","enum":["Always","IfNotPresent"]}}}}},"networkIdSelector":{"type":"object","properties":{"matchControllerRef":{"type":"boolean"},"matchLabels":{"type":"object","additionalProperties":{"type":"string"}},"policy":{"type":"object","properties":{"resolution":{"type":"string","default":"Required","enum":["Required","Optional"]},"resolve":{"type":"string","enum":["Always","IfNotPresent"]}}}}},"passwordSecretRef":{"type":"object","required":["key","name","namespace"],"properties":{"key":{"type":"string"},"name":{"type":"string"},"namespace":{"type":"string"}}},"region":{"type":"string"},"storageGb":{"type":"number"}}},"managementPolicies":{"type":"array","default":["*"],"items":{"type":"string","enum":["Observe","Create","Update","Delete","LateInitialize","*"]}},"providerConfigRef":{"type":"object","default":{"name":"default"},"required":["name"],"properties":{"name":{"type":"string"},"policy":{"type":"object","properties":{"resolution":{"type":"string","default":"Required","enum":["Required","Optional"]},"resolve":{"type":"string","enum":["Always","IfNotPresent"]}}}}},"writeConnectionSecretToRef":{"type":"object","required":["name","namespace"],"properties":{"name":{"type":"string"},"namespace":{"type":"string"}}}},"x-kubernetes-validations":[{"rule":"has(self.forProvider.region) || (has(self.initProvider) && has(self.initProvider.region))","message":"spec.forProvider.region is a required parameter"}]},"status":{"type":"object","properties":{"atProvider":{"type":"object","properties":{"backup":{"type":"array","items":{"type":"object","properties":{"retainDays":{"type":"number"},"schedule":{"type":"string"}}}},"endpointUrl":{"type":"string"},"id":{"type":"string"},"networkId":{"type":"string"},"region":{"type":"string"},"storageGb":{"type":"number"}}},"conditions":{"type":"array","items":{"type":"object","required":["lastTransitionTime","reason","status","type"],"properties":{"lastTransitionTime":{"type":"string","format":"date-time"},"message":{"type":"string"},"observedGeneration":{"type":"integer","format":"int64"},"reason":{"type":"string"},"status":{"type":"string"},"type":{"type":"string"}}},"x-kubernetes-list-map-keys":["type"],"x-kubernetes-list-type":"map"},"observedGeneration":{"type":"integer","format":"int64"}}}}}`,
+var rulesOfDatabase = serverrules.Kind{
+	APIVersion:        "cloud.example.com/v1beta1",
+	Name:              "Database",
+	Namespaced:        false,
+	StatusSubresource: true,
+	OpenAPI:           `{"type":"object","required":["spec"],"properties":{"spec":{"type":"object","required":["forProvider"],"properties":{"deletionPolicy":{"type":"string","default":"Delete","enum":["Orphan","Delete"]},"forProvider":{"type":"object","properties":{"backup":{"type":"array","items":{"type":"object","properties":{"retainDays":{"type":"number"},"schedule":{"type":"string"}}}},"networkId":{"type":"string"},"networkIdRef":{"type":"object","required":["name"],"properties":{"name":{"type":"string"},"policy":{"type":"object","properties":{"resolution":{"type":"string","default":"Required","enum":["Required","Optional"]},"resolve":{"type":"string","enum":["Always","IfNotPresent"]}}}}},"networkIdSelector":{"type":"object","properties":{"matchControllerRef":{"type":"boolean"},"matchLabels":{"type":"object","additionalProperties":{"type":"string"}},"policy":{"type":"object","properties":{"resolution":{"type":"string","default":"Required","enum":["Required","Optional"]},"resolve":{"type":"string","enum":["Always","IfNotPresent"]}}}}},"passwordSecretRef":{"type":"object","required":["key","name","namespace"],"properties":{"key":{"type":"string"},"name":{"type":"string"},"namespace":{"type":"string"}}},"region":{"type":"string"},"storageGb":{"type":"number"}}},"initProvider":{"type":"object","properties":{"backup":{"type":"array","items":{"type":"object","properties":{"retainDays":{"type":"number"},"schedule":{"type":"string"}}}},"networkId":{"type":"string"},"networkIdRef":{"type":"object","required":["name"],"properties":{"name":{"type":"string"},"policy":{"type":"object","properties":{"resolution":{"type":"string","default":"Required","enum":["Required","Optional"]},"resolve":{"type":"string","enum":["Always","IfNotPresent"]}}}}},"networkIdSelector":{"type":"object","properties":{"matchControllerRef":{"type":"boolean"},"matchLabels":{"type":"object","additionalProperties":{"type":"string"}},"policy":{"type":"object","properties":{"resolution":{"type":"string","default":"Required","enum":["Required","Optional"]},"resolve":{"type":"string","enum":["Always","IfNotPresent"]}}}}},"passwordSecretRef":{"type":"object","required":["key","name","namespace"],"properties":{"key":{"type":"string"},"name":{"type":"string"},"namespace":{"type":"string"}}},"region":{"type":"string"},"storageGb":{"type":"number"}}},"managementPolicies":{"type":"array","default":["*"],"items":{"type":"string","enum":["Observe","Create","Update","Delete","LateInitialize","*"]}},"providerConfigRef":{"type":"object","default":{"name":"default"},"required":["name"],"properties":{"name":{"type":"string"},"policy":{"type":"object","properties":{"resolution":{"type":"string","default":"Required","enum":["Required","Optional"]},"resolve":{"type":"string","enum":["Always","IfNotPresent"]}}}}},"writeConnectionSecretToRef":{"type":"object","required":["name","namespace"],"properties":{"name":{"type":"string"},"namespace":{"type":"string"}}}},"x-kubernetes-validations":[{"rule":"has(self.forProvider.region) || (has(self.initProvider) && has(self.initProvider.region))","message":"spec.forProvider.region is a required parameter"}]},"status":{"type":"object","properties":{"atProvider":{"type":"object","properties":{"backup":{"type":"array","items":{"type":"object","properties":{"retainDays":{"type":"number"},"schedule":{"type":"string"}}}},"endpointUrl":{"type":"string"},"id":{"type":"string"},"networkId":{"type":"string"},"region":{"type":"string"},"storageGb":{"type":"number"}}},"conditions":{"type":"array","items":{"type":"object","required":["lastTransitionTime","reason","status","type"],"properties":{"lastTransitionTime":{"type":"string","format":"date-time"},"message":{"type":"string"},"observedGeneration":{"type":"integer","format":"int64"},"reason":{"type":"string"},"status":{"type":"string"},"type":{"type":"string"}}},"x-kubernetes-list-map-keys":["type"],"x-kubernetes-list-type":"map"},"observedGeneration":{"type":"integer","format":"int64"}}}}}`,
 }

@@ -66,21 +66,21 @@ func (in *NetworkList) DeepCopyObject() runtime.Object {
 func (in *NetworkSpec) DeepCopyInto(out *NetworkSpec) {
 	*out = *in
 	if in.DeletionPolicy != nil {
-		out.DeletionPolicy = new(NetworkDeletionPolicy)
+		out.DeletionPolicy = new(DeletionPolicy)
 		*out.DeletionPolicy = *in.DeletionPolicy
 	}
 	in.ForProvider.DeepCopyInto(&out.ForProvider)
 	in.InitProvider.DeepCopyInto(&out.InitProvider)
 	if in.ManagementPolicies != nil {
-		out.ManagementPolicies = make([]NetworkManagementPolicies, len(in.ManagementPolicies))
+		out.ManagementPolicies = make([]ManagementPolicy, len(in.ManagementPolicies))
 		copy(out.ManagementPolicies, in.ManagementPolicies)
 	}
 	if in.ProviderConfigRef != nil {
-		out.ProviderConfigRef = new(CrossplaneReference)
+		out.ProviderConfigRef = new(Reference)
 		in.ProviderConfigRef.DeepCopyInto(out.ProviderConfigRef)
 	}
 	if in.WriteConnectionSecretToRef != nil {
-		out.WriteConnectionSecretToRef = new(CrossplaneSecretReference)
+		out.WriteConnectionSecretToRef = new(SecretReference)
 		*out.WriteConnectionSecretToRef = *in.WriteConnectionSecretToRef
 	}
 }
@@ -138,7 +138,7 @@ func (in *NetworkStatus) DeepCopyInto(out *NetworkStatus) {
 	*out = *in
 	in.AtProvider.DeepCopyInto(&out.AtProvider)
 	if in.Conditions != nil {
-		out.Conditions = make([]NetworkStatusConditions, len(in.Conditions))
+		out.Conditions = make([]Condition, len(in.Conditions))
 		for i := range in.Conditions {
 			in.Conditions[i].DeepCopyInto(&out.Conditions[i])
 		}
@@ -178,29 +178,6 @@ func (in *NetworkObservation) DeepCopy() *NetworkObservation {
 		return nil
 	}
 	out := new(NetworkObservation)
-	in.DeepCopyInto(out)
-	return out
-}
-
-// DeepCopyInto copies the receiver into out. The two then share no memory.
-func (in *NetworkStatusConditions) DeepCopyInto(out *NetworkStatusConditions) {
-	*out = *in
-	if in.Message != nil {
-		out.Message = new(string)
-		*out.Message = *in.Message
-	}
-	if in.ObservedGeneration != nil {
-		out.ObservedGeneration = new(int64)
-		*out.ObservedGeneration = *in.ObservedGeneration
-	}
-}
-
-// DeepCopy returns a copy that shares no memory with the receiver.
-func (in *NetworkStatusConditions) DeepCopy() *NetworkStatusConditions {
-	if in == nil {
-		return nil
-	}
-	out := new(NetworkStatusConditions)
 	in.DeepCopyInto(out)
 	return out
 }

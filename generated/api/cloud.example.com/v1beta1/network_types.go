@@ -11,6 +11,8 @@ import (
 // +kubebuilder:storageversion
 // +kubebuilder:subresource:status
 
+// Network is a kind of cloud.example.com/v1beta1.
+//
 // A Network is a private address range.
 type Network struct {
 	metav1.TypeMeta   `json:",inline"`
@@ -37,12 +39,14 @@ type NetworkList struct {
 
 // +kubebuilder:validation:XValidation:rule="has(self.forProvider.cidrBlock) || (has(self.initProvider) && has(self.initProvider.cidrBlock))",message="spec.forProvider.cidrBlock is a required parameter"
 
+// NetworkSpec is the type of Network.Spec.
+//
 // The desired state of a Network.
 type NetworkSpec struct {
 	// What happens to the external resource when this object is deleted.
 	// +optional
 	// +default="Delete"
-	DeletionPolicy *NetworkDeletionPolicy `json:"deletionPolicy,omitzero"`
+	DeletionPolicy *DeletionPolicy `json:"deletionPolicy,omitzero"`
 
 	// The network that should exist.
 	// +required
@@ -55,29 +59,20 @@ type NetworkSpec struct {
 	// What the provider may do to the external resource.
 	// +optional
 	// +default=["*"]
-	ManagementPolicies []NetworkManagementPolicies `json:"managementPolicies,omitzero"`
+	ManagementPolicies []ManagementPolicy `json:"managementPolicies,omitzero"`
 
 	// The ProviderConfig with the credentials to use.
 	// +optional
 	// +default={"name":"default"}
-	ProviderConfigRef *CrossplaneReference `json:"providerConfigRef,omitzero"`
+	ProviderConfigRef *Reference `json:"providerConfigRef,omitzero"`
 
 	// Where to write the connection details.
 	// +optional
-	WriteConnectionSecretToRef *CrossplaneSecretReference `json:"writeConnectionSecretToRef,omitzero"`
+	WriteConnectionSecretToRef *SecretReference `json:"writeConnectionSecretToRef,omitzero"`
 }
 
-// +kubebuilder:validation:Enum=Orphan;Delete
-
-// What happens to the external resource when this object is deleted.
-type NetworkDeletionPolicy string
-
-// The values of NetworkDeletionPolicy that the schema allows.
-const (
-	NetworkDeletionPolicyOrphan NetworkDeletionPolicy = "Orphan"
-	NetworkDeletionPolicyDelete NetworkDeletionPolicy = "Delete"
-)
-
+// NetworkParameters is the type of NetworkSpec.ForProvider.
+//
 // The network that should exist.
 type NetworkParameters struct {
 	// The addresses that it hands out.
@@ -85,6 +80,8 @@ type NetworkParameters struct {
 	CIDRBlock *string `json:"cidrBlock,omitzero"`
 }
 
+// NetworkInitParameters is the type of NetworkSpec.InitProvider.
+//
 // Settings that apply only when it is created.
 type NetworkInitParameters struct {
 	// The addresses that it hands out.
@@ -92,20 +89,8 @@ type NetworkInitParameters struct {
 	CIDRBlock *string `json:"cidrBlock,omitzero"`
 }
 
-// +kubebuilder:validation:Enum=Observe;Create;Update;Delete;LateInitialize;"*"
-
-type NetworkManagementPolicies string
-
-// The values of NetworkManagementPolicies that the schema allows.
-const (
-	NetworkManagementPoliciesObserve        NetworkManagementPolicies = "Observe"
-	NetworkManagementPoliciesCreate         NetworkManagementPolicies = "Create"
-	NetworkManagementPoliciesUpdate         NetworkManagementPolicies = "Update"
-	NetworkManagementPoliciesDelete         NetworkManagementPolicies = "Delete"
-	NetworkManagementPoliciesLateInitialize NetworkManagementPolicies = "LateInitialize"
-	NetworkManagementPoliciesStar           NetworkManagementPolicies = "*"
-)
-
+// NetworkStatus is the type of Network.Status.
+//
 // The observed state of a Network.
 type NetworkStatus struct {
 	// The network as the provider reports it.
@@ -116,13 +101,15 @@ type NetworkStatus struct {
 	// +optional
 	// +listType=map
 	// +listMapKey=type
-	Conditions []NetworkStatusConditions `json:"conditions,omitzero"`
+	Conditions []Condition `json:"conditions,omitzero"`
 
 	// The generation that was last acted on.
 	// +optional
 	ObservedGeneration *int64 `json:"observedGeneration,omitempty"`
 }
 
+// NetworkObservation is the type of NetworkStatus.AtProvider.
+//
 // The network as the provider reports it.
 type NetworkObservation struct {
 	// The addresses that it hands out.
@@ -132,24 +119,4 @@ type NetworkObservation struct {
 	// The network's identifier.
 	// +optional
 	ID *string `json:"id,omitzero"`
-}
-
-type NetworkStatusConditions struct {
-	// +required
-	LastTransitionTime metav1.Time `json:"lastTransitionTime"`
-
-	// +optional
-	Message *string `json:"message,omitzero"`
-
-	// +optional
-	ObservedGeneration *int64 `json:"observedGeneration,omitempty"`
-
-	// +required
-	Reason string `json:"reason"`
-
-	// +required
-	Status string `json:"status"`
-
-	// +required
-	Type string `json:"type"`
 }

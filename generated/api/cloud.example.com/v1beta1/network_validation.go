@@ -3,29 +3,43 @@
 package v1beta1
 
 import (
-	"k8s.io/apimachinery/pkg/runtime/schema"
+	"github.com/crdloom/crdloom/generated/api/internal/serverrules"
+	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 )
 
 // Validate returns why an API server would refuse to create the object. As on
 // the server, defaults count; the object itself is left as it is.
 func (in *Network) Validate() field.ErrorList {
-	return rulesOfNetwork.validate(in)
+	return rulesOfNetwork.Validate(in)
+}
+
+// ValidateUpdate returns why an API server would refuse to replace old with the
+// object. Rules on oldSelf run, and most invalid values pass if they are unchanged.
+func (in *Network) ValidateUpdate(old runtime.Object) field.ErrorList {
+	return rulesOfNetwork.ValidateUpdate(in, old)
+}
+
+// ValidateStatusUpdate is ValidateUpdate for the status subresource, which takes
+// nothing from the object but its status.
+func (in *Network) ValidateStatusUpdate(old runtime.Object) field.ErrorList {
+	return rulesOfNetwork.ValidateStatusUpdate(in, old)
 }
 
 // Default fills in the schema's defaults and drops what it does not know, as an
 // API server would.
 func (in *Network) Default() {
 	var out Network
-	if rulesOfNetwork.decodeDefaulted(in, &out) {
+	if rulesOfNetwork.DecodeDefaulted(in, &out) {
 		out.TypeMeta, out.ObjectMeta = in.TypeMeta, in.ObjectMeta
 		*in = out
 	}
 }
 
-var rulesOfNetwork = serverRules{
-	kind:              schema.GroupVersionKind{Group: "cloud.example.com", Version: "v1beta1", Kind: "Network"},
-	namespaced:        false,
-	statusSubresource: true,
-	openAPI:           `{"type":"object","required":["spec"],"properties":{"spec":{"type":"object","required":["forProvider"],"properties":{"deletionPolicy":{"type":"string","default":"Delete","enum":["Orphan","Delete"]},"forProvider":{"type":"object","properties":{"cidrBlock":{"type":"string"}}},"initProvider":{"type":"object","properties":{"cidrBlock":{"type":"string"}}},"managementPolicies":{"type":"array","default":["*"],"items":{"type":"string","enum":["Observe","Create","Update","Delete","LateInitialize","*"]}},"providerConfigRef":{"type":"object","default":{"name":"default"},"required":["name"],"properties":{"name":{"type":"string"},"policy":{"type":"object","properties":{"resolution":{"type":"string","default":"Required","enum":["Required","Optional"]},"resolve":{"type":"string","enum":["Always","IfNotPresent"]}}}}},"writeConnectionSecretToRef":{"type":"object","required":["name","namespace"],"properties":{"name":{"type":"string"},"namespace":{"type":"string"}}}},"x-kubernetes-validations":[{"rule":"has(self.forProvider.cidrBlock) || (has(self.initProvider) && has(self.initProvider.cidrBlock))","message":"spec.forProvider.cidrBlock is a required parameter"}]},"status":{"type":"object","properties":{"atProvider":{"type":"object","properties":{"cidrBlock":{"type":"string"},"id":{"type":"string"}}},"conditions":{"type":"array","items":{"type":"object","required":["lastTransitionTime","reason","status","type"],"properties":{"lastTransitionTime":{"type":"string","format":"date-time"},"message":{"type":"string"},"observedGeneration":{"type":"integer","format":"int64"},"reason":{"type":"string"},"status":{"type":"string"},"type":{"type":"string"}}},"x-kubernetes-list-map-keys":["type"],"x-kubernetes-list-type":"map"},"observedGeneration":{"type":"integer","format":"int64"}}}}}`,
+var rulesOfNetwork = serverrules.Kind{
+	APIVersion:        "cloud.example.com/v1beta1",
+	Name:              "Network",
+	Namespaced:        false,
+	StatusSubresource: true,
+	OpenAPI:           `{"type":"object","required":["spec"],"properties":{"spec":{"type":"object","required":["forProvider"],"properties":{"deletionPolicy":{"type":"string","default":"Delete","enum":["Orphan","Delete"]},"forProvider":{"type":"object","properties":{"cidrBlock":{"type":"string"}}},"initProvider":{"type":"object","properties":{"cidrBlock":{"type":"string"}}},"managementPolicies":{"type":"array","default":["*"],"items":{"type":"string","enum":["Observe","Create","Update","Delete","LateInitialize","*"]}},"providerConfigRef":{"type":"object","default":{"name":"default"},"required":["name"],"properties":{"name":{"type":"string"},"policy":{"type":"object","properties":{"resolution":{"type":"string","default":"Required","enum":["Required","Optional"]},"resolve":{"type":"string","enum":["Always","IfNotPresent"]}}}}},"writeConnectionSecretToRef":{"type":"object","required":["name","namespace"],"properties":{"name":{"type":"string"},"namespace":{"type":"string"}}}},"x-kubernetes-validations":[{"rule":"has(self.forProvider.cidrBlock) || (has(self.initProvider) && has(self.initProvider.cidrBlock))","message":"spec.forProvider.cidrBlock is a required parameter"}]},"status":{"type":"object","properties":{"atProvider":{"type":"object","properties":{"cidrBlock":{"type":"string"},"id":{"type":"string"}}},"conditions":{"type":"array","items":{"type":"object","required":["lastTransitionTime","reason","status","type"],"properties":{"lastTransitionTime":{"type":"string","format":"date-time"},"message":{"type":"string"},"observedGeneration":{"type":"integer","format":"int64"},"reason":{"type":"string"},"status":{"type":"string"},"type":{"type":"string"}}},"x-kubernetes-list-map-keys":["type"],"x-kubernetes-list-type":"map"},"observedGeneration":{"type":"integer","format":"int64"}}}}}`,
 }

@@ -4,7 +4,6 @@ package v1
 
 import (
 	corev1 "k8s.io/api/core/v1"
-	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
 )
@@ -79,15 +78,15 @@ func (in *BrokerSpec) DeepCopyInto(out *BrokerSpec) {
 		*out.HighWatermark = *in.HighWatermark
 	}
 	if in.Listeners != nil {
-		out.Listeners = make([]BrokerListeners, len(in.Listeners))
+		out.Listeners = make([]Listener, len(in.Listeners))
 		for i := range in.Listeners {
 			in.Listeners[i].DeepCopyInto(&out.Listeners[i])
 		}
 	}
 	if in.Plugins != nil {
-		out.Plugins = make(map[string]apiextensionsv1.JSON, len(in.Plugins))
+		out.Plugins = make(map[string]runtime.RawExtension, len(in.Plugins))
 		for key, value := range in.Plugins {
-			var copied apiextensionsv1.JSON
+			var copied runtime.RawExtension
 			value.DeepCopyInto(&copied)
 			out.Plugins[key] = copied
 		}
@@ -97,7 +96,7 @@ func (in *BrokerSpec) DeepCopyInto(out *BrokerSpec) {
 		in.Resources.DeepCopyInto(out.Resources)
 	}
 	if in.TLS != nil {
-		out.TLS = new(BrokerTLS)
+		out.TLS = new(TLS)
 		in.TLS.DeepCopyInto(out.TLS)
 	}
 }
@@ -113,62 +112,62 @@ func (in *BrokerSpec) DeepCopy() *BrokerSpec {
 }
 
 // DeepCopyInto copies the receiver into out. The two then share no memory.
-func (in *BrokerListeners) DeepCopyInto(out *BrokerListeners) {
+func (in *Listener) DeepCopyInto(out *Listener) {
 	*out = *in
 	if in.Protocol != nil {
-		out.Protocol = new(BrokerListenersProtocol)
+		out.Protocol = new(ListenerProtocol)
 		*out.Protocol = *in.Protocol
 	}
 }
 
 // DeepCopy returns a copy that shares no memory with the receiver.
-func (in *BrokerListeners) DeepCopy() *BrokerListeners {
+func (in *Listener) DeepCopy() *Listener {
 	if in == nil {
 		return nil
 	}
-	out := new(BrokerListeners)
+	out := new(Listener)
 	in.DeepCopyInto(out)
 	return out
 }
 
 // DeepCopyInto copies the receiver into out. The two then share no memory.
-func (in *BrokerTLS) DeepCopyInto(out *BrokerTLS) {
+func (in *TLS) DeepCopyInto(out *TLS) {
 	*out = *in
-	if in.CaBundle != nil {
-		out.CaBundle = make([]byte, len(in.CaBundle))
-		copy(out.CaBundle, in.CaBundle)
+	if in.CABundle != nil {
+		out.CABundle = make([]byte, len(in.CABundle))
+		copy(out.CABundle, in.CABundle)
 	}
 	if in.SecretName != nil {
 		out.SecretName = new(string)
 		*out.SecretName = *in.SecretName
 	}
 	if in.SelfSigned != nil {
-		out.SelfSigned = new(BrokerTLSSelfSigned)
+		out.SelfSigned = new(SelfSigned)
 		*out.SelfSigned = *in.SelfSigned
 	}
 }
 
 // DeepCopy returns a copy that shares no memory with the receiver.
-func (in *BrokerTLS) DeepCopy() *BrokerTLS {
+func (in *TLS) DeepCopy() *TLS {
 	if in == nil {
 		return nil
 	}
-	out := new(BrokerTLS)
+	out := new(TLS)
 	in.DeepCopyInto(out)
 	return out
 }
 
 // DeepCopyInto copies the receiver into out. The two then share no memory.
-func (in *BrokerTLSSelfSigned) DeepCopyInto(out *BrokerTLSSelfSigned) {
+func (in *SelfSigned) DeepCopyInto(out *SelfSigned) {
 	*out = *in
 }
 
 // DeepCopy returns a copy that shares no memory with the receiver.
-func (in *BrokerTLSSelfSigned) DeepCopy() *BrokerTLSSelfSigned {
+func (in *SelfSigned) DeepCopy() *SelfSigned {
 	if in == nil {
 		return nil
 	}
-	out := new(BrokerTLSSelfSigned)
+	out := new(SelfSigned)
 	in.DeepCopyInto(out)
 	return out
 }

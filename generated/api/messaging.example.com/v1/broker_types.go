@@ -4,7 +4,6 @@ package v1
 
 import (
 	corev1 "k8s.io/api/core/v1"
-	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/runtime/schema"
@@ -16,6 +15,8 @@ import (
 // +kubebuilder:storageversion
 // +kubebuilder:subresource:status
 
+// Broker is a kind of messaging.example.com/v1.
+//
 // A Broker is a message server that hosts queues for all namespaces.
 type Broker struct {
 	metav1.TypeMeta   `json:",inline"`
@@ -40,6 +41,8 @@ type BrokerList struct {
 	Items []Broker `json:"items"`
 }
 
+// BrokerSpec is the type of Broker.Spec.
+//
 // The broker that should exist.
 type BrokerSpec struct {
 	// Objects to create beside the broker.
@@ -63,11 +66,11 @@ type BrokerSpec struct {
 	// +kubebuilder:validation:MaxItems=8
 	// +listType=map
 	// +listMapKey=name
-	Listeners []BrokerListeners `json:"listeners,omitzero"`
+	Listeners []Listener `json:"listeners,omitzero"`
 
 	// Each plugin's settings, by its name.
 	// +optional
-	Plugins map[string]apiextensionsv1.JSON `json:"plugins,omitzero"`
+	Plugins map[string]runtime.RawExtension `json:"plugins,omitzero"`
 
 	// The processor time and memory of each server.
 	// +optional
@@ -75,11 +78,13 @@ type BrokerSpec struct {
 
 	// The broker's certificate.
 	// +optional
-	TLS *BrokerTLS `json:"tls,omitzero"`
+	TLS *TLS `json:"tls,omitzero"`
 }
 
+// Listener is one element of BrokerSpec.Listeners.
+//
 // One port and its protocol.
-type BrokerListeners struct {
+type Listener struct {
 	// The listener's name.
 	// +required
 	// +kubebuilder:validation:Pattern="^[a-z][a-z0-9-]*$"
@@ -92,28 +97,32 @@ type BrokerListeners struct {
 	// What clients speak on this port.
 	// +optional
 	// +default="amqp"
-	Protocol *BrokerListenersProtocol `json:"protocol,omitzero"`
+	Protocol *ListenerProtocol `json:"protocol,omitzero"`
 }
 
 // +kubebuilder:validation:Enum=amqp;mqtt;stomp
 
+// ListenerProtocol is a value of Listener.Protocol.
+//
 // What clients speak on this port.
-type BrokerListenersProtocol string
+type ListenerProtocol string
 
-// The values of BrokerListenersProtocol that the schema allows.
+// The values of ListenerProtocol that the schema allows.
 const (
-	BrokerListenersProtocolAMQP  BrokerListenersProtocol = "amqp"
-	BrokerListenersProtocolMqtt  BrokerListenersProtocol = "mqtt"
-	BrokerListenersProtocolStomp BrokerListenersProtocol = "stomp"
+	ListenerProtocolAMQP  ListenerProtocol = "amqp"
+	ListenerProtocolMqtt  ListenerProtocol = "mqtt"
+	ListenerProtocolStomp ListenerProtocol = "stomp"
 )
 
+// TLS is the type of BrokerSpec.TLS.
+//
 // The broker's certificate.
 // ---
 // Exactly one of these must hold (oneOf): secretName is set; selfSigned is set.
-type BrokerTLS struct {
+type TLS struct {
 	// The authorities that sign clients' certificates.
 	// +optional
-	CaBundle []byte `json:"caBundle,omitzero"`
+	CABundle []byte `json:"caBundle,omitzero"`
 
 	// A Secret that holds it.
 	// +optional
@@ -121,12 +130,16 @@ type BrokerTLS struct {
 
 	// Makes the broker sign its own.
 	// +optional
-	SelfSigned *BrokerTLSSelfSigned `json:"selfSigned,omitzero"`
+	SelfSigned *SelfSigned `json:"selfSigned,omitzero"`
 }
 
+// SelfSigned is the type of TLS.SelfSigned.
+//
 // Makes the broker sign its own.
-type BrokerTLSSelfSigned struct{}
+type SelfSigned struct{}
 
+// BrokerStatus is the type of Broker.Status.
+//
 // The broker as last seen.
 type BrokerStatus struct {
 	// Where the broker is in its life.
@@ -140,6 +153,8 @@ type BrokerStatus struct {
 
 // +kubebuilder:validation:Enum=Pending;Running;Draining
 
+// BrokerStatusPhase is a value of BrokerStatus.Phase.
+//
 // Where the broker is in its life.
 type BrokerStatusPhase string
 

@@ -3,29 +3,43 @@
 package v1
 
 import (
-	"k8s.io/apimachinery/pkg/runtime/schema"
+	"github.com/crdloom/crdloom/generated/api/internal/serverrules"
+	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 )
 
 // Validate returns why an API server would refuse to create the object. As on
 // the server, defaults count; the object itself is left as it is.
 func (in *Broker) Validate() field.ErrorList {
-	return rulesOfBroker.validate(in)
+	return rulesOfBroker.Validate(in)
+}
+
+// ValidateUpdate returns why an API server would refuse to replace old with the
+// object. Rules on oldSelf run, and most invalid values pass if they are unchanged.
+func (in *Broker) ValidateUpdate(old runtime.Object) field.ErrorList {
+	return rulesOfBroker.ValidateUpdate(in, old)
+}
+
+// ValidateStatusUpdate is ValidateUpdate for the status subresource, which takes
+// nothing from the object but its status.
+func (in *Broker) ValidateStatusUpdate(old runtime.Object) field.ErrorList {
+	return rulesOfBroker.ValidateStatusUpdate(in, old)
 }
 
 // Default fills in the schema's defaults and drops what it does not know, as an
 // API server would.
 func (in *Broker) Default() {
 	var out Broker
-	if rulesOfBroker.decodeDefaulted(in, &out) {
+	if rulesOfBroker.DecodeDefaulted(in, &out) {
 		out.TypeMeta, out.ObjectMeta = in.TypeMeta, in.ObjectMeta
 		*in = out
 	}
 }
 
-var rulesOfBroker = serverRules{
-	kind:              schema.GroupVersionKind{Group: "messaging.example.com", Version: "v1", Kind: "Broker"},
-	namespaced:        false,
-	statusSubresource: true,
-	openAPI:           `{"type":"object","required":["spec"],"properties":{"spec":{"type":"object","required":["host"],"properties":{"extraObjects":{"type":"array","items":{"type":"object","x-kubernetes-preserve-unknown-fields":true,"x-kubernetes-embedded-resource":true}},"highWatermark":{"type":"number","maximum":1,"minimum":0},"host":{"type":"string","format":"hostname"},"listeners":{"type":"array","maxItems":8,"items":{"type":"object","required":["name","port"],"properties":{"name":{"type":"string","pattern":"^[a-z][a-z0-9-]*$"},"port":{"x-kubernetes-int-or-string":true},"protocol":{"type":"string","default":"amqp","enum":["amqp","mqtt","stomp"]}}},"x-kubernetes-list-map-keys":["name"],"x-kubernetes-list-type":"map"},"plugins":{"type":"object","additionalProperties":{"x-kubernetes-preserve-unknown-fields":true}},"resources":{"type":"object","properties":{"limits":{"type":"object","additionalProperties":{"pattern":"^(\\+|-)?(([0-9]+(\\.[0-9]*)?)|(\\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\\+|-)?(([0-9]+(\\.[0-9]*)?)|(\\.[0-9]+))))?$","anyOf":[{"type":"integer"},{"type":"string"}],"x-kubernetes-int-or-string":true}},"requests":{"type":"object","additionalProperties":{"pattern":"^(\\+|-)?(([0-9]+(\\.[0-9]*)?)|(\\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\\+|-)?(([0-9]+(\\.[0-9]*)?)|(\\.[0-9]+))))?$","anyOf":[{"type":"integer"},{"type":"string"}],"x-kubernetes-int-or-string":true}}}},"tls":{"type":"object","oneOf":[{"required":["secretName"]},{"required":["selfSigned"]}],"properties":{"caBundle":{"type":"string","format":"byte"},"secretName":{"type":"string"},"selfSigned":{"type":"object"}}}}},"status":{"type":"object","properties":{"phase":{"type":"string","enum":["Pending","Running","Draining"]},"startedAt":{"type":"string","format":"date-time"}}}}}`,
+var rulesOfBroker = serverrules.Kind{
+	APIVersion:        "messaging.example.com/v1",
+	Name:              "Broker",
+	Namespaced:        false,
+	StatusSubresource: true,
+	OpenAPI:           `{"type":"object","required":["spec"],"properties":{"spec":{"type":"object","required":["host"],"properties":{"extraObjects":{"type":"array","items":{"type":"object","x-kubernetes-preserve-unknown-fields":true,"x-kubernetes-embedded-resource":true}},"highWatermark":{"type":"number","maximum":1,"minimum":0},"host":{"type":"string","format":"hostname"},"listeners":{"type":"array","maxItems":8,"items":{"type":"object","required":["name","port"],"properties":{"name":{"type":"string","pattern":"^[a-z][a-z0-9-]*$"},"port":{"x-kubernetes-int-or-string":true},"protocol":{"type":"string","default":"amqp","enum":["amqp","mqtt","stomp"]}}},"x-kubernetes-list-map-keys":["name"],"x-kubernetes-list-type":"map"},"plugins":{"type":"object","additionalProperties":{"x-kubernetes-preserve-unknown-fields":true}},"resources":{"type":"object","properties":{"limits":{"type":"object","additionalProperties":{"pattern":"^(\\+|-)?(([0-9]+(\\.[0-9]*)?)|(\\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\\+|-)?(([0-9]+(\\.[0-9]*)?)|(\\.[0-9]+))))?$","anyOf":[{"type":"integer"},{"type":"string"}],"x-kubernetes-int-or-string":true}},"requests":{"type":"object","additionalProperties":{"pattern":"^(\\+|-)?(([0-9]+(\\.[0-9]*)?)|(\\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\\+|-)?(([0-9]+(\\.[0-9]*)?)|(\\.[0-9]+))))?$","anyOf":[{"type":"integer"},{"type":"string"}],"x-kubernetes-int-or-string":true}}}},"tls":{"type":"object","oneOf":[{"required":["secretName"]},{"required":["selfSigned"]}],"properties":{"caBundle":{"type":"string","format":"byte"},"secretName":{"type":"string"},"selfSigned":{"type":"object"}}}}},"status":{"type":"object","properties":{"phase":{"type":"string","enum":["Pending","Running","Draining"]},"startedAt":{"type":"string","format":"date-time"}}}}}`,
 }

@@ -3,7 +3,6 @@
 package v1
 
 import (
-	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	"k8s.io/apimachinery/pkg/api/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
@@ -69,7 +68,7 @@ func (in *QueueList) DeepCopyObject() runtime.Object {
 func (in *QueueSpec) DeepCopyInto(out *QueueSpec) {
 	*out = *in
 	if in.Arguments != nil {
-		out.Arguments = new(QueueArguments)
+		out.Arguments = new(Arguments)
 		in.Arguments.DeepCopyInto(out.Arguments)
 	}
 	if in.ConsumerSelector != nil {
@@ -77,7 +76,7 @@ func (in *QueueSpec) DeepCopyInto(out *QueueSpec) {
 		in.ConsumerSelector.DeepCopyInto(out.ConsumerSelector)
 	}
 	if in.DeadLetter != nil {
-		out.DeadLetter = new(QueueDeadLetter)
+		out.DeadLetter = new(DeadLetter)
 		in.DeadLetter.DeepCopyInto(out.DeadLetter)
 	}
 	if in.Delivery != nil {
@@ -117,16 +116,16 @@ func (in *QueueSpec) DeepCopy() *QueueSpec {
 }
 
 // DeepCopyInto copies the receiver into out. The two then share no memory.
-func (in *QueueArguments) DeepCopyInto(out *QueueArguments) {
+func (in *Arguments) DeepCopyInto(out *Arguments) {
 	*out = *in
 	if in.XMaxPriority != nil {
 		out.XMaxPriority = new(int32)
 		*out.XMaxPriority = *in.XMaxPriority
 	}
 	if in.AdditionalProperties != nil {
-		out.AdditionalProperties = make(map[string]apiextensionsv1.JSON, len(in.AdditionalProperties))
+		out.AdditionalProperties = make(map[string]runtime.RawExtension, len(in.AdditionalProperties))
 		for key, value := range in.AdditionalProperties {
-			var copied apiextensionsv1.JSON
+			var copied runtime.RawExtension
 			value.DeepCopyInto(&copied)
 			out.AdditionalProperties[key] = copied
 		}
@@ -134,17 +133,17 @@ func (in *QueueArguments) DeepCopyInto(out *QueueArguments) {
 }
 
 // DeepCopy returns a copy that shares no memory with the receiver.
-func (in *QueueArguments) DeepCopy() *QueueArguments {
+func (in *Arguments) DeepCopy() *Arguments {
 	if in == nil {
 		return nil
 	}
-	out := new(QueueArguments)
+	out := new(Arguments)
 	in.DeepCopyInto(out)
 	return out
 }
 
 // DeepCopyInto copies the receiver into out. The two then share no memory.
-func (in *QueueDeadLetter) DeepCopyInto(out *QueueDeadLetter) {
+func (in *DeadLetter) DeepCopyInto(out *DeadLetter) {
 	*out = *in
 	if in.MaxAttempts != nil {
 		out.MaxAttempts = new(int32)
@@ -153,11 +152,11 @@ func (in *QueueDeadLetter) DeepCopyInto(out *QueueDeadLetter) {
 }
 
 // DeepCopy returns a copy that shares no memory with the receiver.
-func (in *QueueDeadLetter) DeepCopy() *QueueDeadLetter {
+func (in *DeadLetter) DeepCopy() *DeadLetter {
 	if in == nil {
 		return nil
 	}
-	out := new(QueueDeadLetter)
+	out := new(DeadLetter)
 	in.DeepCopyInto(out)
 	return out
 }

@@ -6,7 +6,7 @@ package v1
 func (in QueueSpec) MarshalJSON() ([]byte, error) {
 	type tagged QueueSpec
 	object := encodeJSONObject(tagged(in))
-	if in.TTLSeconds_IsNull && in.TTLSeconds == nil {
+	if in.TTLSecondsIsNull && in.TTLSeconds == nil {
 		object.writeNull("ttlSeconds")
 	}
 	return object.bytes()
@@ -16,21 +16,21 @@ func (in QueueSpec) MarshalJSON() ([]byte, error) {
 func (in *QueueSpec) UnmarshalJSON(data []byte) error {
 	type tagged QueueSpec
 	object := decodeJSONObject(data, (*tagged)(in))
-	in.TTLSeconds_IsNull = object.isNull("ttlSeconds")
+	in.TTLSecondsIsNull = object.isNull("ttlSeconds")
 	return object.err
 }
 
 // MarshalJSON also writes what struct tags cannot describe.
-func (in QueueArguments) MarshalJSON() ([]byte, error) {
-	type tagged QueueArguments
+func (in Arguments) MarshalJSON() ([]byte, error) {
+	type tagged Arguments
 	object := encodeJSONObject(tagged(in))
 	writeUnknownJSONKeys(object, in.AdditionalProperties, "x-max-priority")
 	return object.bytes()
 }
 
 // UnmarshalJSON also reads what struct tags cannot describe.
-func (in *QueueArguments) UnmarshalJSON(data []byte) error {
-	type tagged QueueArguments
+func (in *Arguments) UnmarshalJSON(data []byte) error {
+	type tagged Arguments
 	object := decodeJSONObject(data, (*tagged)(in))
 	readUnknownJSONKeys(object, &in.AdditionalProperties, "x-max-priority")
 	return object.err

@@ -3,9 +3,9 @@
 package v1
 
 import (
-	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	"k8s.io/apimachinery/pkg/api/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 )
 
 // +kubebuilder:object:root=true
@@ -18,6 +18,8 @@ import (
 // +kubebuilder:printcolumn:name="URL",type=string,JSONPath=".status.url",priority=1
 // +kubebuilder:selectablefield:JSONPath=".spec.brokerName"
 
+// Queue is a kind of messaging.example.com/v1.
+//
 // A Queue holds messages until a consumer takes them.
 type Queue struct {
 	metav1.TypeMeta   `json:",inline"`
@@ -44,11 +46,13 @@ type QueueList struct {
 
 // +kubebuilder:validation:XValidation:rule="self.delivery != 'ExactlyOnce' || self.durable",message="ExactlyOnce delivery needs a durable queue",fieldPath=".durable"
 
+// QueueSpec is the type of Queue.Spec.
+//
 // The queue that should exist.
 type QueueSpec struct {
 	// Settings that are passed to the broker. Any others than these are passed as they are.
 	// +optional
-	Arguments *QueueArguments `json:"arguments,omitzero"`
+	Arguments *Arguments `json:"arguments,omitzero"`
 
 	// The Broker that hosts the queue.
 	// +required
@@ -64,7 +68,7 @@ type QueueSpec struct {
 
 	// Where undeliverable messages go.
 	// +optional
-	DeadLetter *QueueDeadLetter `json:"deadLetter,omitzero"`
+	DeadLetter *DeadLetter `json:"deadLetter,omitzero"`
 
 	// How often a message may reach a consumer.
 	// +optional
@@ -102,24 +106,26 @@ type QueueSpec struct {
 	// +kubebuilder:validation:Minimum=0
 	TTLSeconds *int64 `json:"ttlSeconds,omitempty"`
 
-	// TTLSeconds_IsNull makes a nil TTLSeconds an explicit null, which differs from leaving it out.
-	TTLSeconds_IsNull bool `json:"-"`
+	// TTLSecondsIsNull makes a nil TTLSeconds an explicit null, which differs from leaving it out.
+	TTLSecondsIsNull bool `json:"-"`
 }
 
 // +kubebuilder:pruning:PreserveUnknownFields
 
+// Arguments is the type of QueueSpec.Arguments.
+//
 // Settings that are passed to the broker. Any others than these are passed as they are.
-type QueueArguments struct {
+type Arguments struct {
 	// The highest priority that a message can have.
 	// +optional
 	XMaxPriority *int32 `json:"x-max-priority,omitempty"`
 
 	// AdditionalProperties keeps the keys that the schema allows and does not name.
-	AdditionalProperties map[string]apiextensionsv1.JSON `json:"-"`
+	AdditionalProperties map[string]runtime.RawExtension `json:"-"`
 }
 
-// Where undeliverable messages go.
-type QueueDeadLetter struct {
+// DeadLetter is the type of QueueSpec.DeadLetter.
+type DeadLetter struct {
 	// How often delivery is tried first.
 	// +optional
 	MaxAttempts *int32 `json:"maxAttempts,omitempty"`
@@ -131,6 +137,8 @@ type QueueDeadLetter struct {
 
 // +kubebuilder:validation:Enum=AtMostOnce;AtLeastOnce;ExactlyOnce
 
+// QueueDelivery is a value of QueueSpec.Delivery.
+//
 // How often a message may reach a consumer.
 type QueueDelivery string
 
@@ -141,6 +149,8 @@ const (
 	QueueDeliveryExactlyOnce QueueDelivery = "ExactlyOnce"
 )
 
+// QueueStatus is the type of Queue.Status.
+//
 // The queue as last seen.
 type QueueStatus struct {
 	// The queue's conditions.

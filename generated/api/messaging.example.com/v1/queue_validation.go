@@ -3,32 +3,46 @@
 package v1
 
 import (
-	"k8s.io/apimachinery/pkg/runtime/schema"
+	"github.com/crdloom/crdloom/generated/api/internal/serverrules"
+	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 )
 
 // Validate returns why an API server would refuse to create the object. As on
 // the server, defaults count; the object itself is left as it is.
 func (in *Queue) Validate() field.ErrorList {
-	return rulesOfQueue.validate(in)
+	return rulesOfQueue.Validate(in)
+}
+
+// ValidateUpdate returns why an API server would refuse to replace old with the
+// object. Rules on oldSelf run, and most invalid values pass if they are unchanged.
+func (in *Queue) ValidateUpdate(old runtime.Object) field.ErrorList {
+	return rulesOfQueue.ValidateUpdate(in, old)
+}
+
+// ValidateStatusUpdate is ValidateUpdate for the status subresource, which takes
+// nothing from the object but its status.
+func (in *Queue) ValidateStatusUpdate(old runtime.Object) field.ErrorList {
+	return rulesOfQueue.ValidateStatusUpdate(in, old)
 }
 
 // Default fills in the schema's defaults and drops what it does not know, as an
 // API server would.
 func (in *Queue) Default() {
 	var out Queue
-	if rulesOfQueue.decodeDefaulted(in, &out) {
+	if rulesOfQueue.DecodeDefaulted(in, &out) {
 		out.TypeMeta, out.ObjectMeta = in.TypeMeta, in.ObjectMeta
 		*in = out
 	}
 }
 
-var rulesOfQueue = serverRules{
-	kind:              schema.GroupVersionKind{Group: "messaging.example.com", Version: "v1", Kind: "Queue"},
-	namespaced:        true,
-	statusSubresource: true,
-	specReplicas:      ".spec.partitions",
-	statusReplicas:    ".status.partitions",
-	labelSelector:     "",
-	openAPI:           `{"type":"object","required":["spec"],"properties":{"spec":{"type":"object","required":["brokerName"],"properties":{"arguments":{"type":"object","properties":{"x-max-priority":{"type":"integer","format":"int32"}},"x-kubernetes-preserve-unknown-fields":true},"brokerName":{"type":"string","maxLength":63,"minLength":1,"x-kubernetes-validations":[{"rule":"self == oldSelf","message":"a queue cannot move to another broker"}]},"consumerSelector":{"type":"object","properties":{"matchExpressions":{"type":"array","items":{"type":"object","required":["key","operator"],"properties":{"key":{"type":"string"},"operator":{"type":"string"},"values":{"type":"array","items":{"type":"string"}}}}},"matchLabels":{"type":"object","additionalProperties":{"type":"string"}}},"x-kubernetes-map-type":"atomic"},"deadLetter":{"type":"object","required":["queueName"],"properties":{"maxAttempts":{"type":"integer","format":"int32"},"queueName":{"type":"string"}}},"delivery":{"type":"string","default":"AtLeastOnce","enum":["AtMostOnce","AtLeastOnce","ExactlyOnce"]},"durable":{"type":"boolean","default":true},"maxSize":{"pattern":"^(\\+|-)?(([0-9]+(\\.[0-9]*)?)|(\\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\\+|-)?(([0-9]+(\\.[0-9]*)?)|(\\.[0-9]+))))?$","anyOf":[{"type":"integer"},{"type":"string"}],"x-kubernetes-int-or-string":true},"partitions":{"type":"integer","format":"int32","default":1,"maximum":256,"minimum":1},"routingKeys":{"type":"array","default":["#"],"maxItems":64,"items":{"type":"string","maxLength":255},"x-kubernetes-list-type":"set"},"ttlSeconds":{"type":"integer","default":86400,"minimum":0,"nullable":true}},"x-kubernetes-validations":[{"rule":"self.delivery != 'ExactlyOnce' || self.durable","message":"ExactlyOnce delivery needs a durable queue","fieldPath":".durable"}]},"status":{"type":"object","properties":{"conditions":{"type":"array","items":{"type":"object","required":["lastTransitionTime","message","reason","status","type"],"properties":{"lastTransitionTime":{"type":"string","format":"date-time"},"message":{"type":"string"},"observedGeneration":{"type":"integer","format":"int64"},"reason":{"type":"string"},"status":{"type":"string","enum":["True","False","Unknown"]},"type":{"type":"string"}}},"x-kubernetes-list-map-keys":["type"],"x-kubernetes-list-type":"map"},"partitions":{"type":"integer","format":"int32"},"url":{"type":"string"}}}}}`,
+var rulesOfQueue = serverrules.Kind{
+	APIVersion:        "messaging.example.com/v1",
+	Name:              "Queue",
+	Namespaced:        true,
+	StatusSubresource: true,
+	SpecReplicas:      ".spec.partitions",
+	StatusReplicas:    ".status.partitions",
+	LabelSelector:     "",
+	OpenAPI:           `{"type":"object","required":["spec"],"properties":{"spec":{"type":"object","required":["brokerName"],"properties":{"arguments":{"type":"object","properties":{"x-max-priority":{"type":"integer","format":"int32"}},"x-kubernetes-preserve-unknown-fields":true},"brokerName":{"type":"string","maxLength":63,"minLength":1,"x-kubernetes-validations":[{"rule":"self == oldSelf","message":"a queue cannot move to another broker"}]},"consumerSelector":{"type":"object","properties":{"matchExpressions":{"type":"array","items":{"type":"object","required":["key","operator"],"properties":{"key":{"type":"string"},"operator":{"type":"string"},"values":{"type":"array","items":{"type":"string"}}}}},"matchLabels":{"type":"object","additionalProperties":{"type":"string"}}},"x-kubernetes-map-type":"atomic"},"deadLetter":{"type":"object","required":["queueName"],"properties":{"maxAttempts":{"type":"integer","format":"int32"},"queueName":{"type":"string"}}},"delivery":{"type":"string","default":"AtLeastOnce","enum":["AtMostOnce","AtLeastOnce","ExactlyOnce"]},"durable":{"type":"boolean","default":true},"maxSize":{"pattern":"^(\\+|-)?(([0-9]+(\\.[0-9]*)?)|(\\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\\+|-)?(([0-9]+(\\.[0-9]*)?)|(\\.[0-9]+))))?$","anyOf":[{"type":"integer"},{"type":"string"}],"x-kubernetes-int-or-string":true},"partitions":{"type":"integer","format":"int32","default":1,"maximum":256,"minimum":1},"routingKeys":{"type":"array","default":["#"],"maxItems":64,"items":{"type":"string","maxLength":255},"x-kubernetes-list-type":"set"},"ttlSeconds":{"type":"integer","default":86400,"minimum":0,"nullable":true}},"x-kubernetes-validations":[{"rule":"self.delivery != 'ExactlyOnce' || self.durable","message":"ExactlyOnce delivery needs a durable queue","fieldPath":".durable"}]},"status":{"type":"object","properties":{"conditions":{"type":"array","items":{"type":"object","required":["lastTransitionTime","message","reason","status","type"],"properties":{"lastTransitionTime":{"type":"string","format":"date-time"},"message":{"type":"string"},"observedGeneration":{"type":"integer","format":"int64"},"reason":{"type":"string"},"status":{"type":"string","enum":["True","False","Unknown"]},"type":{"type":"string"}}},"x-kubernetes-list-map-keys":["type"],"x-kubernetes-list-type":"map"},"partitions":{"type":"integer","format":"int32"},"url":{"type":"string"}}}}}`,
 }

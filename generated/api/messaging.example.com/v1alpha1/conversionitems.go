@@ -113,7 +113,8 @@ func (m *conversionMatch) index(labels func(conversionItem) []string) (before, n
 	return side(m.before), side(m.now)
 }
 
-// unchanged pairs equal items in order, or by place where one of them was edited.
+// unchanged pairs the items whose content is the same. Several equal items are
+// paired in order, or by their index if one of them has been edited.
 func (m *conversionMatch) unchanged() {
 	before, now := m.index(func(item conversionItem) []string { return []string{item.Content} })
 	for content, olds := range before {
@@ -145,8 +146,8 @@ func (m *conversionMatch) byID() {
 	}
 }
 
-// byMarks pairs an item with the only one that keeps half of its fields, one of
-// which no other item has.
+// byMarks recognises an edited item that has no keys. It must still have half of
+// its fields, and one of those must be in no other item.
 func (m *conversionMatch) byMarks() {
 	before, now := m.index(func(item conversionItem) []string { return item.Marks })
 	heirs, claims := map[int][]int{}, map[int]int{}

@@ -10,8 +10,11 @@ import (
 )
 
 // conversionPatch turns a value that went to another version and back into what
-// it was. Stored objects hold these, so the JSON form must not change.
+// it was. Stored objects hold these, so the JSON form may only grow.
 type conversionPatch struct {
+	// Of signs the patch of a whole object with that object's conversionIdentity.
+	Of string `json:"of,omitempty"`
+
 	// Fields patch an object. Create says that the object itself did not return.
 	Fields map[string]*conversionPatch `json:"fields,omitempty"`
 	Create bool                        `json:"create,omitempty"`
@@ -24,13 +27,15 @@ type conversionPatch struct {
 	First *conversionPatch `json:"first,omitempty"`
 	Rest  []any            `json:"rest,omitempty"`
 
-	// Any other patch puts Value, or nothing, in place of a value whose digest is
-	// still If. Another digest means an edit, which wins. No value has no digest.
+	// Any other patch replaces a value with Value, or removes it if Value is empty.
+	// It does so only while the value has the digest If, which is "" for a missing
+	// value. Another digest means that someone has edited it, and the edit wins.
 	If    string          `json:"if,omitempty"`
 	Value json.RawMessage `json:"value,omitempty"`
 }
 
-// patch returns nil if nothing was lost. toHub is the way that original went.
+// patch compares a value with what returned from the other version, and is nil if
+// nothing was lost. toHub says that the other version is the hub.
 func (p *conversionPlan) patch(original, returned any, toHub bool) *conversionPatch {
 	if p == nil {
 		p = new(conversionPlan)

@@ -39,10 +39,11 @@ type conversionHooksOfQueue struct {
 }
 
 var conversionOfQueue = conversionPair{
-	spoke:   GroupVersion.WithKind("Queue"),
-	hub:     hub.GroupVersion.WithKind("Queue"),
-	toHub:   conversionObjectHook(&Queue_Hooks.ToHub),
-	fromHub: conversionObjectHook(&Queue_Hooks.FromHub),
+	spoke:                GroupVersion.WithKind("Queue"),
+	hub:                  hub.GroupVersion.WithKind("Queue"),
+	hasStatusSubresource: true,
+	toHub:                conversionObjectHook(&Queue_Hooks.ToHub),
+	fromHub:              conversionObjectHook(&Queue_Hooks.FromHub),
 	plan: conversionPlan{fields: []conversionPlan{
 		{key: "spec", fields: []conversionPlan{
 			{key: "arguments", step: conversionHubOnly},

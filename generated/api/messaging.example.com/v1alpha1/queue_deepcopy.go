@@ -3,6 +3,7 @@
 package v1alpha1
 
 import (
+	messagingv1 "github.com/crdloom/crdloom/generated/api/messaging.example.com/v1"
 	"k8s.io/apimachinery/pkg/runtime"
 )
 
@@ -66,7 +67,7 @@ func (in *QueueList) DeepCopyObject() runtime.Object {
 func (in *QueueSpec) DeepCopyInto(out *QueueSpec) {
 	*out = *in
 	if in.DeadLetter != nil {
-		out.DeadLetter = make([]QueueDeadLetter, len(in.DeadLetter))
+		out.DeadLetter = make([]messagingv1.DeadLetter, len(in.DeadLetter))
 		for i := range in.DeadLetter {
 			in.DeadLetter[i].DeepCopyInto(&out.DeadLetter[i])
 		}
@@ -87,25 +88,6 @@ func (in *QueueSpec) DeepCopy() *QueueSpec {
 		return nil
 	}
 	out := new(QueueSpec)
-	in.DeepCopyInto(out)
-	return out
-}
-
-// DeepCopyInto copies the receiver into out. The two then share no memory.
-func (in *QueueDeadLetter) DeepCopyInto(out *QueueDeadLetter) {
-	*out = *in
-	if in.MaxAttempts != nil {
-		out.MaxAttempts = new(int32)
-		*out.MaxAttempts = *in.MaxAttempts
-	}
-}
-
-// DeepCopy returns a copy that shares no memory with the receiver.
-func (in *QueueDeadLetter) DeepCopy() *QueueDeadLetter {
-	if in == nil {
-		return nil
-	}
-	out := new(QueueDeadLetter)
 	in.DeepCopyInto(out)
 	return out
 }

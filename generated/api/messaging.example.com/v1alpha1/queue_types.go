@@ -3,6 +3,7 @@
 package v1alpha1
 
 import (
+	messagingv1 "github.com/crdloom/crdloom/generated/api/messaging.example.com/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 )
 
@@ -11,6 +12,8 @@ import (
 // +kubebuilder:deprecatedversion:warning="messaging.example.com/v1alpha1 Queue is deprecated; use v1."
 // +kubebuilder:subresource:status
 
+// Queue is a kind of messaging.example.com/v1alpha1.
+//
 // A Queue holds messages until a consumer takes them.
 type Queue struct {
 	metav1.TypeMeta   `json:",inline"`
@@ -35,6 +38,8 @@ type QueueList struct {
 	Items []Queue `json:"items"`
 }
 
+// QueueSpec is the type of Queue.Spec.
+//
 // The queue that should exist.
 type QueueSpec struct {
 	// The Broker that hosts the queue.
@@ -45,7 +50,7 @@ type QueueSpec struct {
 
 	// Where undeliverable messages go. Only the first entry counts.
 	// +optional
-	DeadLetter []QueueDeadLetter `json:"deadLetter,omitzero"`
+	DeadLetter []messagingv1.DeadLetter `json:"deadLetter,omitzero"`
 
 	// Whether messages outlive a restart of the broker.
 	// +optional
@@ -60,16 +65,8 @@ type QueueSpec struct {
 	Partitions *int32 `json:"partitions,omitempty"`
 }
 
-type QueueDeadLetter struct {
-	// How often delivery is tried first.
-	// +optional
-	MaxAttempts *int32 `json:"maxAttempts,omitempty"`
-
-	// The Queue that receives them.
-	// +required
-	QueueName string `json:"queueName"`
-}
-
+// QueueStatus is the type of Queue.Status.
+//
 // The queue as last seen.
 type QueueStatus struct {
 	// Where clients connect.

@@ -3,29 +3,43 @@
 package v1alpha1
 
 import (
-	"k8s.io/apimachinery/pkg/runtime/schema"
+	"github.com/crdloom/crdloom/generated/api/internal/serverrules"
+	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 )
 
 // Validate returns why an API server would refuse to create the object. As on
 // the server, defaults count; the object itself is left as it is.
 func (in *Queue) Validate() field.ErrorList {
-	return rulesOfQueue.validate(in)
+	return rulesOfQueue.Validate(in)
+}
+
+// ValidateUpdate returns why an API server would refuse to replace old with the
+// object. Rules on oldSelf run, and most invalid values pass if they are unchanged.
+func (in *Queue) ValidateUpdate(old runtime.Object) field.ErrorList {
+	return rulesOfQueue.ValidateUpdate(in, old)
+}
+
+// ValidateStatusUpdate is ValidateUpdate for the status subresource, which takes
+// nothing from the object but its status.
+func (in *Queue) ValidateStatusUpdate(old runtime.Object) field.ErrorList {
+	return rulesOfQueue.ValidateStatusUpdate(in, old)
 }
 
 // Default fills in the schema's defaults and drops what it does not know, as an
 // API server would.
 func (in *Queue) Default() {
 	var out Queue
-	if rulesOfQueue.decodeDefaulted(in, &out) {
+	if rulesOfQueue.DecodeDefaulted(in, &out) {
 		out.TypeMeta, out.ObjectMeta = in.TypeMeta, in.ObjectMeta
 		*in = out
 	}
 }
 
-var rulesOfQueue = serverRules{
-	kind:              schema.GroupVersionKind{Group: "messaging.example.com", Version: "v1alpha1", Kind: "Queue"},
-	namespaced:        true,
-	statusSubresource: true,
-	openAPI:           `{"type":"object","required":["spec"],"properties":{"spec":{"type":"object","required":["brokerName"],"properties":{"brokerName":{"type":"string","maxLength":63,"minLength":1},"deadLetter":{"type":"array","items":{"type":"object","required":["queueName"],"properties":{"maxAttempts":{"type":"integer","format":"int32"},"queueName":{"type":"string"}}}},"durable":{"type":"boolean","default":true},"partitions":{"type":"integer","format":"int32","default":1,"maximum":256,"minimum":1}}},"status":{"type":"object","properties":{"url":{"type":"string"}}}}}`,
+var rulesOfQueue = serverrules.Kind{
+	APIVersion:        "messaging.example.com/v1alpha1",
+	Name:              "Queue",
+	Namespaced:        true,
+	StatusSubresource: true,
+	OpenAPI:           `{"type":"object","required":["spec"],"properties":{"spec":{"type":"object","required":["brokerName"],"properties":{"brokerName":{"type":"string","maxLength":63,"minLength":1},"deadLetter":{"type":"array","items":{"type":"object","required":["queueName"],"properties":{"maxAttempts":{"type":"integer","format":"int32"},"queueName":{"type":"string"}}}},"durable":{"type":"boolean","default":true},"partitions":{"type":"integer","format":"int32","default":1,"maximum":256,"minimum":1}}},"status":{"type":"object","properties":{"url":{"type":"string"}}}}}`,
 }

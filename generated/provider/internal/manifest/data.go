@@ -14,6 +14,8 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/tfsdk"
 	"github.com/hashicorp/terraform-plugin-go/tftypes"
 	"k8s.io/apimachinery/pkg/util/json"
+
+	"github.com/crdloom/crdloom/generated/provider/internal/serverrules"
 )
 
 // Marshal writes a ManifestData struct as the JSON that Read would return.
@@ -26,7 +28,7 @@ func (k *Kind) Marshal(data any) ([]byte, error) {
 	if diagnostics.HasError() {
 		return nil, asError(diagnostics)
 	}
-	if !isKnown(object) {
+	if serverrules.HasPending(object) {
 		return nil, errors.New("a manifest can be written only once all of its values are known")
 	}
 	text, err := encodeJSON(object)
@@ -40,8 +42,7 @@ func (k *Kind) Unmarshal(text []byte, data any) (apiVersion, kind *string, err e
 	if err := json.Unmarshal(text, &object); err != nil {
 		return nil, nil, err
 	}
-	defined := k.definition()
-	header := map[string]string{"apiVersion": defined.APIVersion, "kind": defined.Kind}
+	header := map[string]string{"apiVersion": k.apiVersion, "kind": k.name}
 	for key, want := range header {
 		if got, isSet := object[key]; isSet && got != want {
 			return nil, nil, fmt.Errorf("%s is %v, not %s", key, got, want)
@@ -49,13 +50,22 @@ func (k *Kind) Unmarshal(text []byte, data any) (apiVersion, kind *string, err e
 		delete(object, key)
 	}
 	delete(object, "status")
+	if metadata, isObject := object["metadata"].(map[string]any); isObject && metadata["name"] == nil {
+		if metadata["generateName"] == nil {
+			return nil, nil, errors.New("metadata: name is required")
+		}
+		metadata["name"] = ""
+	}
 
-	ctx := context.Background()
-	state := tfsdk.State{Schema: k.Schema()}
-	if state.Raw, err = defined.terraformValue(state.Schema.Type().TerraformType(ctx), object); err != nil {
+	ctx, defined := context.Background(), k.definition()
+	typed, err := defined.terraformValue(defined.schema(false).Type().TerraformType(ctx), object)
+	if err != nil {
 		return nil, nil, err
 	}
-	gotVersion, gotKind := defined.APIVersion, defined.Kind
+	// The dynamic attributes of a strict data source take typed values too.
+	state := tfsdk.State{Schema: k.Schema()}
+	state.Raw = tftypes.NewValue(state.Schema.Type().TerraformType(ctx), as[map[string]tftypes.Value](typed))
+	gotVersion, gotKind := k.apiVersion, k.name
 	return &gotVersion, &gotKind, asError(state.Get(ctx, data))
 }
 
@@ -64,11 +74,12 @@ func (t *valueType) terraformValue(as tftypes.Type, value any) (tftypes.Value, e
 	var content any
 	var err error
 	switch {
+	// A JSON string can spell null, where a null attribute would mean unset.
+	case t.Sort == encodedSort:
+		content, err = encodeJSON(value)
 	case value == nil:
 	case t.Sort == dynamicSort:
 		return dynamicValue(value), nil
-	case t.Sort == encodedSort:
-		content, err = encodeJSON(value)
 	default:
 		content, err = t.terraformContent(as, value)
 	}
@@ -121,15 +132,17 @@ func (t *valueType) terraformAttributes(as tftypes.Object, object map[string]any
 	}
 	rest := maps.Clone(object)
 	for _, a := range t.Attributes {
-		var value any
-		if !a.Rest {
-			value = object[a.Key]
+		value, isSet := object[a.Key]
+		if a.Rest {
+			value, isSet = rest, len(rest) > 0
+		} else {
 			delete(rest, a.Key)
-		} else if len(rest) > 0 {
-			value = rest
 		}
 		if a.Required && value == nil {
 			return nil, fmt.Errorf("%s is required", a.Key)
+		}
+		if !isSet {
+			continue
 		}
 		if attributes[a.Name], err = a.terraformValue(as.AttributeTypes[a.Name], value); err != nil {
 			return nil, fmt.Errorf("%s: %w", a.Key, err)

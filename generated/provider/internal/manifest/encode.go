@@ -23,7 +23,7 @@ func encodeJSON(value any) (string, error) {
 }
 
 // encodeYAML lays an object out as kubectl does, with sorted keys.
-func encodeYAML(object map[string]any) (string, error) {
+func encodeYAML(object any) (string, error) {
 	var text strings.Builder
 	encoder := yaml.NewEncoder(&text)
 	encoder.SetIndent(2)

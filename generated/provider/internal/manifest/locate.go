@@ -3,7 +3,9 @@
 package manifest
 
 import (
+	"maps"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -20,7 +22,8 @@ func hasNoField(err *field.Error) bool { return err.Field == "" || err.Field == 
 // oneOf and its kin, and of number formats, have it only in their message.
 func fieldOf(err *field.Error) string {
 	if !hasNoField(err) {
-		return err.Field
+		// The paths of the scale subresource start with a dot.
+		return strings.TrimPrefix(err.Field, ".")
 	}
 	if quoted, _ := strconv.QuotedPrefix(err.Detail); quoted != "" && strings.HasPrefix(err.Detail[len(quoted):], " must ") {
 		name, _ := strconv.Unquote(quoted)
@@ -40,6 +43,24 @@ func messageOf(err *field.Error) string {
 	return err.Error()
 }
 
+var jsonTypes = []string{"array", "boolean", "integer", "null", "number", "object", "string"}
+
+// withoutValue returns an error that does not repeat a value, which may be a
+// secret. The object's own metadata is taken to hold none.
+func withoutValue(err *field.Error) *field.Error {
+	text, isText := err.BadValue.(string)
+	// An error of type has the name of a type in place of the value.
+	if strings.HasPrefix(err.Field, "metadata.") || slices.Contains(jsonTypes, text) {
+		return err
+	}
+	hidden := *err
+	hidden.BadValue = field.OmitValueType{}
+	if isText {
+		hidden.Detail = strings.ReplaceAll(err.Detail, strconv.Quote(text), "(hidden)")
+	}
+	return &hidden
+}
+
 // locate returns the innermost attribute that holds a path of a manifest. Keys
 // may have dots and brackets of their own, so the path is read along the value.
 func (t *valueType) locate(fieldPath string, value any) path.Path {
@@ -54,7 +75,7 @@ func (t *valueType) locate(fieldPath string, value any) path.Path {
 			for _, a := range t.Attributes {
 				keys = append(keys, a.Key)
 			}
-			key, rest, found = cutKey(rest, append(keys, keysOf(mapping)...))
+			key, rest, found = cutKey(rest, slices.AppendSeq(keys, maps.Keys(mapping)))
 			a := t.attributeOf(key)
 			if a == nil && found && t.rest() != nil {
 				return at.AtName(t.rest().Name)
@@ -64,7 +85,7 @@ func (t *valueType) locate(fieldPath string, value any) path.Path {
 			}
 			at, t, value = at.AtName(a.Name), &a.valueType, mapping[key]
 		case mapSort:
-			if key, rest, found = cutKey(rest, keysOf(mapping)); !found {
+			if key, rest, found = cutKey(rest, slices.Collect(maps.Keys(mapping))); !found {
 				return at
 			}
 			at, t, value = at.AtMapKey(key), t.Elem, mapping[key]
@@ -94,12 +115,4 @@ func cutKey(fieldPath string, keys []string) (longest, rest string, found bool) 
 		}
 	}
 	return longest, rest, found
-}
-
-func keysOf(mapping map[string]any) []string {
-	keys := make([]string, 0, len(mapping))
-	for key := range mapping {
-		keys = append(keys, key)
-	}
-	return keys
 }

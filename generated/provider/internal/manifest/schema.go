@@ -15,6 +15,7 @@ const (
 	boolSort    sort = "bool"
 	integerSort sort = "integer"
 	numberSort  sort = "number"
+	stringSort  sort = "string"
 	// intOrStringSort is a string, written as an integer if it spells one.
 	intOrStringSort sort = "int-or-string"
 	dynamicSort     sort = "dynamic"
@@ -44,13 +45,43 @@ type attribute struct {
 	valueType
 }
 
+// Result is the manifest of a data source that is set to be sensitive.
+type Result struct {
+	YAML types.String `tfsdk:"yaml"`
+	JSON types.String `tfsdk:"json"`
+}
+
 // Schema returns the schema of the kind's data source.
-func (k *Kind) Schema() schema.Schema {
-	kind := k.definition()
-	attributes := kind.schemaAttributes()
-	attributes["yaml"] = schema.StringAttribute{Computed: true, Description: "The manifest, as YAML."}
-	attributes["json"] = schema.StringAttribute{Computed: true, Description: "The manifest, as JSON."}
-	return schema.Schema{Description: kind.Description, DeprecationMessage: kind.Deprecation, Attributes: attributes}
+func (k *Kind) Schema() schema.Schema { return k.definition().schema(k.definition().Strict) }
+
+func (d *definition) schema(strict bool) schema.Schema {
+	attributes := resultAttributes(false)
+	attributes[d.Sensitive] = schema.BoolAttribute{Optional: true, Description: "Whether to return the manifest in " + d.SensitiveResult + " alone."}
+	// The object itself is not marked, and is null unless asked for. Otherwise a
+	// data source could no longer be output whole without being called sensitive.
+	attributes[d.SensitiveResult] = schema.SingleNestedAttribute{
+		Computed: true, Description: "The manifest, hidden from plans, if " + d.Sensitive + " is true.", Attributes: resultAttributes(true),
+	}
+	for _, a := range d.Attributes {
+		if strict && a.holdsObjects() {
+			// Terraform drops the unknown keys of any object whose type it knows.
+			attributes[a.Name] = schema.DynamicAttribute{Required: a.Required, Optional: !a.Required, Description: a.Description}
+		} else {
+			attributes[a.Name] = a.schemaAttribute()
+		}
+	}
+	return schema.Schema{Description: d.Description, DeprecationMessage: d.Deprecation, Attributes: attributes}
+}
+
+func resultAttributes(sensitive bool) map[string]schema.Attribute {
+	return map[string]schema.Attribute{
+		"yaml": schema.StringAttribute{Computed: true, Sensitive: sensitive, Description: "The manifest, as YAML."},
+		"json": schema.StringAttribute{Computed: true, Sensitive: sensitive, Description: "The manifest, as JSON."},
+	}
+}
+
+func (t *valueType) holdsObjects() bool {
+	return t.Sort == objectSort || t.Elem != nil && t.Elem.holdsObjects()
 }
 
 func (t *valueType) schemaAttributes() map[string]schema.Attribute {

@@ -58,8 +58,16 @@ func serve(t *testing.T) client.Client {
 	return nil
 }
 
-func TestWebhookServesEveryVersion(t *testing.T) {
-	c, ctx := serve(t), t.Context()
+func TestWebhook(t *testing.T) {
+	c := serve(t)
+	t.Run("every version", func(t *testing.T) { servesEveryVersion(t, c) })
+	t.Run("exports, stored in the spoke", func(t *testing.T) { exportsHarmNothing(t, c, "first") })
+	storeIn(t, c, "v1")
+	t.Run("exports, stored in the hub", func(t *testing.T) { exportsHarmNothing(t, c, "second") })
+}
+
+func servesEveryVersion(t *testing.T, c client.Client) {
+	ctx := t.Context()
 	key := client.ObjectKey{Namespace: "default", Name: "edge"}
 
 	// v1alpha1 is the storage version, so what only v1 has goes through etcd in the annotation.

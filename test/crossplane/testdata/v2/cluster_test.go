@@ -28,6 +28,7 @@ import (
 	compute "example.com/user/both/compute.sky.example.com/v1"
 	network "example.com/user/both/network.sky.example.com/v1"
 	storage "example.com/user/both/storage.sky.m.example.com/v1"
+	"example.com/user/rain"
 	pathcompute "example.com/user/runtime/compute.sky.example.com/v1"
 )
 
@@ -56,6 +57,7 @@ func TestOnACluster(t *testing.T) {
 	config.QPS = -1
 	scheme := runtime.NewScheme()
 	must(t, api.AddToScheme(scheme))
+	must(t, rain.AddToScheme(scheme))
 	must(t, corev1.AddToScheme(scheme))
 	mgr, err := manager.New(config, manager.Options{Scheme: scheme, Metrics: metrics.Options{BindAddress: "0"}})
 	must(t, err)
@@ -71,6 +73,8 @@ func TestOnACluster(t *testing.T) {
 	t.Run("a namespaced resource becomes ready", func(t *testing.T) { bucketBecomesReady(t, mgr) })
 	t.Run("references resolve", func(t *testing.T) { referencesResolve(t, mgr.GetClient()) })
 	t.Run("references fail clearly", func(t *testing.T) { referencesFail(t, mgr.GetClient()) })
+	t.Run("a migrated provider's references resolve", func(t *testing.T) { migratedReferencesResolve(t, mgr.GetClient()) })
+	t.Run("a paused resource stays paused", func(t *testing.T) { aPausedResourceStaysPaused(t, mgr.GetClient()) })
 }
 
 // becomeReady runs Crossplane's reconciler, and returns the parameters that the cloud was given.

@@ -7,6 +7,7 @@ import (
 	upjet "github.com/crossplane/upjet/pkg/resource"
 	"sigs.k8s.io/controller-runtime/pkg/conversion"
 
+	platform "example.com/user/composites/platform.example.com/v1"
 	compute "example.com/user/sky/compute.sky.example.com/v1"
 )
 
@@ -15,4 +16,8 @@ var (
 	_ resource.ManagedList = &compute.ServerList{}
 	_ upjet.Terraformed    = &compute.Server{}
 	_ conversion.Hub       = &compute.Server{}
+
+	_ resource.Composite      = &platform.App{}
+	_ resource.Composite      = &platform.XQueue{}
+	_ resource.CompositeClaim = &platform.Queue{}
 )

@@ -4,7 +4,7 @@ package v1beta1
 
 import (
 	"github.com/crdloom/crdloom/generated/api/client/applyconfiguration/internal"
-	cloudexamplecomv1beta1 "github.com/crdloom/crdloom/generated/api/cloud.example.com/v1beta1"
+	cloudv1beta1 "github.com/crdloom/crdloom/generated/api/cloud.example.com/v1beta1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
 	metav1apply "k8s.io/client-go/applyconfigurations/meta/v1"
@@ -28,19 +28,19 @@ func Database(name string) *DatabaseApplyConfiguration {
 }
 
 // ExtractDatabase returns what a manager has applied to an object, to be changed and applied again.
-func ExtractDatabase(object *cloudexamplecomv1beta1.Database, fieldManager string) (*DatabaseApplyConfiguration, error) {
+func ExtractDatabase(object *cloudv1beta1.Database, fieldManager string) (*DatabaseApplyConfiguration, error) {
 	return ExtractDatabaseFrom(object, fieldManager, "")
 }
 
 // ExtractDatabaseStatus returns what a manager has applied to an object's status.
-func ExtractDatabaseStatus(object *cloudexamplecomv1beta1.Database, fieldManager string) (*DatabaseApplyConfiguration, error) {
+func ExtractDatabaseStatus(object *cloudv1beta1.Database, fieldManager string) (*DatabaseApplyConfiguration, error) {
 	return ExtractDatabaseFrom(object, fieldManager, "status")
 }
 
 // ExtractDatabaseFrom returns what a manager has applied through a subresource.
-func ExtractDatabaseFrom(object *cloudexamplecomv1beta1.Database, fieldManager, subresource string) (*DatabaseApplyConfiguration, error) {
+func ExtractDatabaseFrom(object *cloudv1beta1.Database, fieldManager, subresource string) (*DatabaseApplyConfiguration, error) {
 	b := new(DatabaseApplyConfiguration)
-	kind := cloudexamplecomv1beta1.GroupVersion.WithKind("Database")
+	kind := cloudv1beta1.GroupVersion.WithKind("Database")
 	if err := internal.Kinds.Extract(kind, object, fieldManager, subresource, b); err != nil {
 		return nil, err
 	}
@@ -173,12 +173,12 @@ func (b *DatabaseApplyConfiguration) WithStatus(value *DatabaseStatusApplyConfig
 
 // DatabaseSpecApplyConfiguration holds the fields of DatabaseSpec that a manager applies.
 type DatabaseSpecApplyConfiguration struct {
-	DeletionPolicy             *cloudexamplecomv1beta1.DatabaseDeletionPolicy      `json:"deletionPolicy,omitempty"`
-	ForProvider                *DatabaseParametersApplyConfiguration               `json:"forProvider,omitempty"`
-	InitProvider               *DatabaseInitParametersApplyConfiguration           `json:"initProvider,omitempty"`
-	ManagementPolicies         []cloudexamplecomv1beta1.DatabaseManagementPolicies `json:"managementPolicies,omitzero"`
-	ProviderConfigRef          *CrossplaneReferenceApplyConfiguration              `json:"providerConfigRef,omitempty"`
-	WriteConnectionSecretToRef *CrossplaneSecretReferenceApplyConfiguration        `json:"writeConnectionSecretToRef,omitempty"`
+	DeletionPolicy             *cloudv1beta1.DeletionPolicy              `json:"deletionPolicy,omitempty"`
+	ForProvider                *DatabaseParametersApplyConfiguration     `json:"forProvider,omitempty"`
+	InitProvider               *DatabaseInitParametersApplyConfiguration `json:"initProvider,omitempty"`
+	ManagementPolicies         []cloudv1beta1.ManagementPolicy           `json:"managementPolicies,omitzero"`
+	ProviderConfigRef          *ReferenceApplyConfiguration              `json:"providerConfigRef,omitempty"`
+	WriteConnectionSecretToRef *SecretReferenceApplyConfiguration        `json:"writeConnectionSecretToRef,omitempty"`
 }
 
 // DatabaseSpec starts an empty configuration.
@@ -187,7 +187,7 @@ func DatabaseSpec() *DatabaseSpecApplyConfiguration {
 }
 
 // WithDeletionPolicy sets DeletionPolicy.
-func (b *DatabaseSpecApplyConfiguration) WithDeletionPolicy(value cloudexamplecomv1beta1.DatabaseDeletionPolicy) *DatabaseSpecApplyConfiguration {
+func (b *DatabaseSpecApplyConfiguration) WithDeletionPolicy(value cloudv1beta1.DeletionPolicy) *DatabaseSpecApplyConfiguration {
 	b.DeletionPolicy = &value
 	return b
 }
@@ -205,35 +205,35 @@ func (b *DatabaseSpecApplyConfiguration) WithInitProvider(value *DatabaseInitPar
 }
 
 // WithManagementPolicies appends to ManagementPolicies.
-func (b *DatabaseSpecApplyConfiguration) WithManagementPolicies(values ...cloudexamplecomv1beta1.DatabaseManagementPolicies) *DatabaseSpecApplyConfiguration {
+func (b *DatabaseSpecApplyConfiguration) WithManagementPolicies(values ...cloudv1beta1.ManagementPolicy) *DatabaseSpecApplyConfiguration {
 	if b.ManagementPolicies == nil && values != nil {
-		b.ManagementPolicies = []cloudexamplecomv1beta1.DatabaseManagementPolicies{}
+		b.ManagementPolicies = []cloudv1beta1.ManagementPolicy{}
 	}
 	b.ManagementPolicies = append(b.ManagementPolicies, values...)
 	return b
 }
 
 // WithProviderConfigRef sets ProviderConfigRef.
-func (b *DatabaseSpecApplyConfiguration) WithProviderConfigRef(value *CrossplaneReferenceApplyConfiguration) *DatabaseSpecApplyConfiguration {
+func (b *DatabaseSpecApplyConfiguration) WithProviderConfigRef(value *ReferenceApplyConfiguration) *DatabaseSpecApplyConfiguration {
 	b.ProviderConfigRef = value
 	return b
 }
 
 // WithWriteConnectionSecretToRef sets WriteConnectionSecretToRef.
-func (b *DatabaseSpecApplyConfiguration) WithWriteConnectionSecretToRef(value *CrossplaneSecretReferenceApplyConfiguration) *DatabaseSpecApplyConfiguration {
+func (b *DatabaseSpecApplyConfiguration) WithWriteConnectionSecretToRef(value *SecretReferenceApplyConfiguration) *DatabaseSpecApplyConfiguration {
 	b.WriteConnectionSecretToRef = value
 	return b
 }
 
 // DatabaseParametersApplyConfiguration holds the fields of DatabaseParameters that a manager applies.
 type DatabaseParametersApplyConfiguration struct {
-	Backup            []DatabaseBackupParametersApplyConfiguration   `json:"backup,omitzero"`
-	NetworkID         *string                                        `json:"networkId,omitempty"`
-	NetworkIDRef      *CrossplaneReferenceApplyConfiguration         `json:"networkIdRef,omitempty"`
-	NetworkIDSelector *CrossplaneSelectorApplyConfiguration          `json:"networkIdSelector,omitempty"`
-	PasswordSecretRef *CrossplaneSecretKeySelectorApplyConfiguration `json:"passwordSecretRef,omitempty"`
-	Region            *string                                        `json:"region,omitempty"`
-	StorageGb         *float64                                       `json:"storageGb,omitempty"`
+	Backup            []BackupParametersApplyConfiguration `json:"backup,omitzero"`
+	NetworkID         *string                              `json:"networkId,omitempty"`
+	NetworkIDRef      *ReferenceApplyConfiguration         `json:"networkIdRef,omitempty"`
+	NetworkIDSelector *SelectorApplyConfiguration          `json:"networkIdSelector,omitempty"`
+	PasswordSecretRef *SecretKeySelectorApplyConfiguration `json:"passwordSecretRef,omitempty"`
+	Region            *string                              `json:"region,omitempty"`
+	StorageGb         *float64                             `json:"storageGb,omitempty"`
 }
 
 // DatabaseParameters starts an empty configuration.
@@ -242,9 +242,9 @@ func DatabaseParameters() *DatabaseParametersApplyConfiguration {
 }
 
 // WithBackup appends to Backup. No value may be nil.
-func (b *DatabaseParametersApplyConfiguration) WithBackup(values ...*DatabaseBackupParametersApplyConfiguration) *DatabaseParametersApplyConfiguration {
+func (b *DatabaseParametersApplyConfiguration) WithBackup(values ...*BackupParametersApplyConfiguration) *DatabaseParametersApplyConfiguration {
 	if b.Backup == nil && values != nil {
-		b.Backup = []DatabaseBackupParametersApplyConfiguration{}
+		b.Backup = []BackupParametersApplyConfiguration{}
 	}
 	for _, value := range values {
 		b.Backup = append(b.Backup, *value)
@@ -259,19 +259,19 @@ func (b *DatabaseParametersApplyConfiguration) WithNetworkID(value string) *Data
 }
 
 // WithNetworkIDRef sets NetworkIDRef.
-func (b *DatabaseParametersApplyConfiguration) WithNetworkIDRef(value *CrossplaneReferenceApplyConfiguration) *DatabaseParametersApplyConfiguration {
+func (b *DatabaseParametersApplyConfiguration) WithNetworkIDRef(value *ReferenceApplyConfiguration) *DatabaseParametersApplyConfiguration {
 	b.NetworkIDRef = value
 	return b
 }
 
 // WithNetworkIDSelector sets NetworkIDSelector.
-func (b *DatabaseParametersApplyConfiguration) WithNetworkIDSelector(value *CrossplaneSelectorApplyConfiguration) *DatabaseParametersApplyConfiguration {
+func (b *DatabaseParametersApplyConfiguration) WithNetworkIDSelector(value *SelectorApplyConfiguration) *DatabaseParametersApplyConfiguration {
 	b.NetworkIDSelector = value
 	return b
 }
 
 // WithPasswordSecretRef sets PasswordSecretRef.
-func (b *DatabaseParametersApplyConfiguration) WithPasswordSecretRef(value *CrossplaneSecretKeySelectorApplyConfiguration) *DatabaseParametersApplyConfiguration {
+func (b *DatabaseParametersApplyConfiguration) WithPasswordSecretRef(value *SecretKeySelectorApplyConfiguration) *DatabaseParametersApplyConfiguration {
 	b.PasswordSecretRef = value
 	return b
 }
@@ -288,38 +288,103 @@ func (b *DatabaseParametersApplyConfiguration) WithStorageGb(value float64) *Dat
 	return b
 }
 
-// DatabaseBackupParametersApplyConfiguration holds the fields of DatabaseBackupParameters that a manager applies.
-type DatabaseBackupParametersApplyConfiguration struct {
+// BackupParametersApplyConfiguration holds the fields of BackupParameters that a manager applies.
+type BackupParametersApplyConfiguration struct {
 	RetainDays *float64 `json:"retainDays,omitempty"`
 	Schedule   *string  `json:"schedule,omitempty"`
 }
 
-// DatabaseBackupParameters starts an empty configuration.
-func DatabaseBackupParameters() *DatabaseBackupParametersApplyConfiguration {
-	return &DatabaseBackupParametersApplyConfiguration{}
+// BackupParameters starts an empty configuration.
+func BackupParameters() *BackupParametersApplyConfiguration {
+	return &BackupParametersApplyConfiguration{}
 }
 
 // WithRetainDays sets RetainDays.
-func (b *DatabaseBackupParametersApplyConfiguration) WithRetainDays(value float64) *DatabaseBackupParametersApplyConfiguration {
+func (b *BackupParametersApplyConfiguration) WithRetainDays(value float64) *BackupParametersApplyConfiguration {
 	b.RetainDays = &value
 	return b
 }
 
 // WithSchedule sets Schedule.
-func (b *DatabaseBackupParametersApplyConfiguration) WithSchedule(value string) *DatabaseBackupParametersApplyConfiguration {
+func (b *BackupParametersApplyConfiguration) WithSchedule(value string) *BackupParametersApplyConfiguration {
 	b.Schedule = &value
+	return b
+}
+
+// SelectorApplyConfiguration holds the fields of Selector that a manager applies.
+type SelectorApplyConfiguration struct {
+	MatchControllerRef *bool                     `json:"matchControllerRef,omitempty"`
+	MatchLabels        map[string]string         `json:"matchLabels,omitzero"`
+	Policy             *PolicyApplyConfiguration `json:"policy,omitempty"`
+}
+
+// Selector starts an empty configuration.
+func Selector() *SelectorApplyConfiguration {
+	return &SelectorApplyConfiguration{}
+}
+
+// WithMatchControllerRef sets MatchControllerRef.
+func (b *SelectorApplyConfiguration) WithMatchControllerRef(value bool) *SelectorApplyConfiguration {
+	b.MatchControllerRef = &value
+	return b
+}
+
+// WithMatchLabels puts entries into MatchLabels.
+func (b *SelectorApplyConfiguration) WithMatchLabels(entries map[string]string) *SelectorApplyConfiguration {
+	if b.MatchLabels == nil && entries != nil {
+		b.MatchLabels = map[string]string{}
+	}
+	for key, value := range entries {
+		b.MatchLabels[key] = value
+	}
+	return b
+}
+
+// WithPolicy sets Policy.
+func (b *SelectorApplyConfiguration) WithPolicy(value *PolicyApplyConfiguration) *SelectorApplyConfiguration {
+	b.Policy = value
+	return b
+}
+
+// SecretKeySelectorApplyConfiguration holds the fields of SecretKeySelector that a manager applies.
+type SecretKeySelectorApplyConfiguration struct {
+	Key       *string `json:"key,omitempty"`
+	Name      *string `json:"name,omitempty"`
+	Namespace *string `json:"namespace,omitempty"`
+}
+
+// SecretKeySelector starts an empty configuration.
+func SecretKeySelector() *SecretKeySelectorApplyConfiguration {
+	return &SecretKeySelectorApplyConfiguration{}
+}
+
+// WithKey sets Key.
+func (b *SecretKeySelectorApplyConfiguration) WithKey(value string) *SecretKeySelectorApplyConfiguration {
+	b.Key = &value
+	return b
+}
+
+// WithName sets Name.
+func (b *SecretKeySelectorApplyConfiguration) WithName(value string) *SecretKeySelectorApplyConfiguration {
+	b.Name = &value
+	return b
+}
+
+// WithNamespace sets Namespace.
+func (b *SecretKeySelectorApplyConfiguration) WithNamespace(value string) *SecretKeySelectorApplyConfiguration {
+	b.Namespace = &value
 	return b
 }
 
 // DatabaseInitParametersApplyConfiguration holds the fields of DatabaseInitParameters that a manager applies.
 type DatabaseInitParametersApplyConfiguration struct {
-	Backup            []DatabaseBackupInitParametersApplyConfiguration `json:"backup,omitzero"`
-	NetworkID         *string                                          `json:"networkId,omitempty"`
-	NetworkIDRef      *CrossplaneReferenceApplyConfiguration           `json:"networkIdRef,omitempty"`
-	NetworkIDSelector *CrossplaneSelectorApplyConfiguration            `json:"networkIdSelector,omitempty"`
-	PasswordSecretRef *CrossplaneSecretKeySelectorApplyConfiguration   `json:"passwordSecretRef,omitempty"`
-	Region            *string                                          `json:"region,omitempty"`
-	StorageGb         *float64                                         `json:"storageGb,omitempty"`
+	Backup            []BackupInitParametersApplyConfiguration `json:"backup,omitzero"`
+	NetworkID         *string                                  `json:"networkId,omitempty"`
+	NetworkIDRef      *ReferenceApplyConfiguration             `json:"networkIdRef,omitempty"`
+	NetworkIDSelector *SelectorApplyConfiguration              `json:"networkIdSelector,omitempty"`
+	PasswordSecretRef *SecretKeySelectorApplyConfiguration     `json:"passwordSecretRef,omitempty"`
+	Region            *string                                  `json:"region,omitempty"`
+	StorageGb         *float64                                 `json:"storageGb,omitempty"`
 }
 
 // DatabaseInitParameters starts an empty configuration.
@@ -328,9 +393,9 @@ func DatabaseInitParameters() *DatabaseInitParametersApplyConfiguration {
 }
 
 // WithBackup appends to Backup. No value may be nil.
-func (b *DatabaseInitParametersApplyConfiguration) WithBackup(values ...*DatabaseBackupInitParametersApplyConfiguration) *DatabaseInitParametersApplyConfiguration {
+func (b *DatabaseInitParametersApplyConfiguration) WithBackup(values ...*BackupInitParametersApplyConfiguration) *DatabaseInitParametersApplyConfiguration {
 	if b.Backup == nil && values != nil {
-		b.Backup = []DatabaseBackupInitParametersApplyConfiguration{}
+		b.Backup = []BackupInitParametersApplyConfiguration{}
 	}
 	for _, value := range values {
 		b.Backup = append(b.Backup, *value)
@@ -345,19 +410,19 @@ func (b *DatabaseInitParametersApplyConfiguration) WithNetworkID(value string) *
 }
 
 // WithNetworkIDRef sets NetworkIDRef.
-func (b *DatabaseInitParametersApplyConfiguration) WithNetworkIDRef(value *CrossplaneReferenceApplyConfiguration) *DatabaseInitParametersApplyConfiguration {
+func (b *DatabaseInitParametersApplyConfiguration) WithNetworkIDRef(value *ReferenceApplyConfiguration) *DatabaseInitParametersApplyConfiguration {
 	b.NetworkIDRef = value
 	return b
 }
 
 // WithNetworkIDSelector sets NetworkIDSelector.
-func (b *DatabaseInitParametersApplyConfiguration) WithNetworkIDSelector(value *CrossplaneSelectorApplyConfiguration) *DatabaseInitParametersApplyConfiguration {
+func (b *DatabaseInitParametersApplyConfiguration) WithNetworkIDSelector(value *SelectorApplyConfiguration) *DatabaseInitParametersApplyConfiguration {
 	b.NetworkIDSelector = value
 	return b
 }
 
 // WithPasswordSecretRef sets PasswordSecretRef.
-func (b *DatabaseInitParametersApplyConfiguration) WithPasswordSecretRef(value *CrossplaneSecretKeySelectorApplyConfiguration) *DatabaseInitParametersApplyConfiguration {
+func (b *DatabaseInitParametersApplyConfiguration) WithPasswordSecretRef(value *SecretKeySelectorApplyConfiguration) *DatabaseInitParametersApplyConfiguration {
 	b.PasswordSecretRef = value
 	return b
 }
@@ -374,34 +439,34 @@ func (b *DatabaseInitParametersApplyConfiguration) WithStorageGb(value float64) 
 	return b
 }
 
-// DatabaseBackupInitParametersApplyConfiguration holds the fields of DatabaseBackupInitParameters that a manager applies.
-type DatabaseBackupInitParametersApplyConfiguration struct {
+// BackupInitParametersApplyConfiguration holds the fields of BackupInitParameters that a manager applies.
+type BackupInitParametersApplyConfiguration struct {
 	RetainDays *float64 `json:"retainDays,omitempty"`
 	Schedule   *string  `json:"schedule,omitempty"`
 }
 
-// DatabaseBackupInitParameters starts an empty configuration.
-func DatabaseBackupInitParameters() *DatabaseBackupInitParametersApplyConfiguration {
-	return &DatabaseBackupInitParametersApplyConfiguration{}
+// BackupInitParameters starts an empty configuration.
+func BackupInitParameters() *BackupInitParametersApplyConfiguration {
+	return &BackupInitParametersApplyConfiguration{}
 }
 
 // WithRetainDays sets RetainDays.
-func (b *DatabaseBackupInitParametersApplyConfiguration) WithRetainDays(value float64) *DatabaseBackupInitParametersApplyConfiguration {
+func (b *BackupInitParametersApplyConfiguration) WithRetainDays(value float64) *BackupInitParametersApplyConfiguration {
 	b.RetainDays = &value
 	return b
 }
 
 // WithSchedule sets Schedule.
-func (b *DatabaseBackupInitParametersApplyConfiguration) WithSchedule(value string) *DatabaseBackupInitParametersApplyConfiguration {
+func (b *BackupInitParametersApplyConfiguration) WithSchedule(value string) *BackupInitParametersApplyConfiguration {
 	b.Schedule = &value
 	return b
 }
 
 // DatabaseStatusApplyConfiguration holds the fields of DatabaseStatus that a manager applies.
 type DatabaseStatusApplyConfiguration struct {
-	AtProvider         *DatabaseObservationApplyConfiguration       `json:"atProvider,omitempty"`
-	Conditions         []DatabaseStatusConditionsApplyConfiguration `json:"conditions,omitzero"`
-	ObservedGeneration *int64                                       `json:"observedGeneration,omitempty"`
+	AtProvider         *DatabaseObservationApplyConfiguration `json:"atProvider,omitempty"`
+	Conditions         []ConditionApplyConfiguration          `json:"conditions,omitzero"`
+	ObservedGeneration *int64                                 `json:"observedGeneration,omitempty"`
 }
 
 // DatabaseStatus starts an empty configuration.
@@ -416,9 +481,9 @@ func (b *DatabaseStatusApplyConfiguration) WithAtProvider(value *DatabaseObserva
 }
 
 // WithConditions appends to Conditions. No value may be nil.
-func (b *DatabaseStatusApplyConfiguration) WithConditions(values ...*DatabaseStatusConditionsApplyConfiguration) *DatabaseStatusApplyConfiguration {
+func (b *DatabaseStatusApplyConfiguration) WithConditions(values ...*ConditionApplyConfiguration) *DatabaseStatusApplyConfiguration {
 	if b.Conditions == nil && values != nil {
-		b.Conditions = []DatabaseStatusConditionsApplyConfiguration{}
+		b.Conditions = []ConditionApplyConfiguration{}
 	}
 	for _, value := range values {
 		b.Conditions = append(b.Conditions, *value)
@@ -434,12 +499,12 @@ func (b *DatabaseStatusApplyConfiguration) WithObservedGeneration(value int64) *
 
 // DatabaseObservationApplyConfiguration holds the fields of DatabaseObservation that a manager applies.
 type DatabaseObservationApplyConfiguration struct {
-	Backup      []DatabaseBackupObservationApplyConfiguration `json:"backup,omitzero"`
-	EndpointURL *string                                       `json:"endpointUrl,omitempty"`
-	ID          *string                                       `json:"id,omitempty"`
-	NetworkID   *string                                       `json:"networkId,omitempty"`
-	Region      *string                                       `json:"region,omitempty"`
-	StorageGb   *float64                                      `json:"storageGb,omitempty"`
+	Backup      []BackupObservationApplyConfiguration `json:"backup,omitzero"`
+	EndpointURL *string                               `json:"endpointUrl,omitempty"`
+	ID          *string                               `json:"id,omitempty"`
+	NetworkID   *string                               `json:"networkId,omitempty"`
+	Region      *string                               `json:"region,omitempty"`
+	StorageGb   *float64                              `json:"storageGb,omitempty"`
 }
 
 // DatabaseObservation starts an empty configuration.
@@ -448,9 +513,9 @@ func DatabaseObservation() *DatabaseObservationApplyConfiguration {
 }
 
 // WithBackup appends to Backup. No value may be nil.
-func (b *DatabaseObservationApplyConfiguration) WithBackup(values ...*DatabaseBackupObservationApplyConfiguration) *DatabaseObservationApplyConfiguration {
+func (b *DatabaseObservationApplyConfiguration) WithBackup(values ...*BackupObservationApplyConfiguration) *DatabaseObservationApplyConfiguration {
 	if b.Backup == nil && values != nil {
-		b.Backup = []DatabaseBackupObservationApplyConfiguration{}
+		b.Backup = []BackupObservationApplyConfiguration{}
 	}
 	for _, value := range values {
 		b.Backup = append(b.Backup, *value)
@@ -488,76 +553,25 @@ func (b *DatabaseObservationApplyConfiguration) WithStorageGb(value float64) *Da
 	return b
 }
 
-// DatabaseBackupObservationApplyConfiguration holds the fields of DatabaseBackupObservation that a manager applies.
-type DatabaseBackupObservationApplyConfiguration struct {
+// BackupObservationApplyConfiguration holds the fields of BackupObservation that a manager applies.
+type BackupObservationApplyConfiguration struct {
 	RetainDays *float64 `json:"retainDays,omitempty"`
 	Schedule   *string  `json:"schedule,omitempty"`
 }
 
-// DatabaseBackupObservation starts an empty configuration.
-func DatabaseBackupObservation() *DatabaseBackupObservationApplyConfiguration {
-	return &DatabaseBackupObservationApplyConfiguration{}
+// BackupObservation starts an empty configuration.
+func BackupObservation() *BackupObservationApplyConfiguration {
+	return &BackupObservationApplyConfiguration{}
 }
 
 // WithRetainDays sets RetainDays.
-func (b *DatabaseBackupObservationApplyConfiguration) WithRetainDays(value float64) *DatabaseBackupObservationApplyConfiguration {
+func (b *BackupObservationApplyConfiguration) WithRetainDays(value float64) *BackupObservationApplyConfiguration {
 	b.RetainDays = &value
 	return b
 }
 
 // WithSchedule sets Schedule.
-func (b *DatabaseBackupObservationApplyConfiguration) WithSchedule(value string) *DatabaseBackupObservationApplyConfiguration {
+func (b *BackupObservationApplyConfiguration) WithSchedule(value string) *BackupObservationApplyConfiguration {
 	b.Schedule = &value
-	return b
-}
-
-// DatabaseStatusConditionsApplyConfiguration holds the fields of DatabaseStatusConditions that a manager applies.
-type DatabaseStatusConditionsApplyConfiguration struct {
-	LastTransitionTime *metav1.Time `json:"lastTransitionTime,omitempty"`
-	Message            *string      `json:"message,omitempty"`
-	ObservedGeneration *int64       `json:"observedGeneration,omitempty"`
-	Reason             *string      `json:"reason,omitempty"`
-	Status             *string      `json:"status,omitempty"`
-	Type               *string      `json:"type,omitempty"`
-}
-
-// DatabaseStatusConditions starts an empty configuration.
-func DatabaseStatusConditions() *DatabaseStatusConditionsApplyConfiguration {
-	return &DatabaseStatusConditionsApplyConfiguration{}
-}
-
-// WithLastTransitionTime sets LastTransitionTime.
-func (b *DatabaseStatusConditionsApplyConfiguration) WithLastTransitionTime(value metav1.Time) *DatabaseStatusConditionsApplyConfiguration {
-	b.LastTransitionTime = &value
-	return b
-}
-
-// WithMessage sets Message.
-func (b *DatabaseStatusConditionsApplyConfiguration) WithMessage(value string) *DatabaseStatusConditionsApplyConfiguration {
-	b.Message = &value
-	return b
-}
-
-// WithObservedGeneration sets ObservedGeneration.
-func (b *DatabaseStatusConditionsApplyConfiguration) WithObservedGeneration(value int64) *DatabaseStatusConditionsApplyConfiguration {
-	b.ObservedGeneration = &value
-	return b
-}
-
-// WithReason sets Reason.
-func (b *DatabaseStatusConditionsApplyConfiguration) WithReason(value string) *DatabaseStatusConditionsApplyConfiguration {
-	b.Reason = &value
-	return b
-}
-
-// WithStatus sets Status.
-func (b *DatabaseStatusConditionsApplyConfiguration) WithStatus(value string) *DatabaseStatusConditionsApplyConfiguration {
-	b.Status = &value
-	return b
-}
-
-// WithType sets Type.
-func (b *DatabaseStatusConditionsApplyConfiguration) WithType(value string) *DatabaseStatusConditionsApplyConfiguration {
-	b.Type = &value
 	return b
 }

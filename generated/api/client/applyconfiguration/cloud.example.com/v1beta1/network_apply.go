@@ -4,7 +4,7 @@ package v1beta1
 
 import (
 	"github.com/crdloom/crdloom/generated/api/client/applyconfiguration/internal"
-	cloudexamplecomv1beta1 "github.com/crdloom/crdloom/generated/api/cloud.example.com/v1beta1"
+	cloudv1beta1 "github.com/crdloom/crdloom/generated/api/cloud.example.com/v1beta1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
 	metav1apply "k8s.io/client-go/applyconfigurations/meta/v1"
@@ -28,19 +28,19 @@ func Network(name string) *NetworkApplyConfiguration {
 }
 
 // ExtractNetwork returns what a manager has applied to an object, to be changed and applied again.
-func ExtractNetwork(object *cloudexamplecomv1beta1.Network, fieldManager string) (*NetworkApplyConfiguration, error) {
+func ExtractNetwork(object *cloudv1beta1.Network, fieldManager string) (*NetworkApplyConfiguration, error) {
 	return ExtractNetworkFrom(object, fieldManager, "")
 }
 
 // ExtractNetworkStatus returns what a manager has applied to an object's status.
-func ExtractNetworkStatus(object *cloudexamplecomv1beta1.Network, fieldManager string) (*NetworkApplyConfiguration, error) {
+func ExtractNetworkStatus(object *cloudv1beta1.Network, fieldManager string) (*NetworkApplyConfiguration, error) {
 	return ExtractNetworkFrom(object, fieldManager, "status")
 }
 
 // ExtractNetworkFrom returns what a manager has applied through a subresource.
-func ExtractNetworkFrom(object *cloudexamplecomv1beta1.Network, fieldManager, subresource string) (*NetworkApplyConfiguration, error) {
+func ExtractNetworkFrom(object *cloudv1beta1.Network, fieldManager, subresource string) (*NetworkApplyConfiguration, error) {
 	b := new(NetworkApplyConfiguration)
-	kind := cloudexamplecomv1beta1.GroupVersion.WithKind("Network")
+	kind := cloudv1beta1.GroupVersion.WithKind("Network")
 	if err := internal.Kinds.Extract(kind, object, fieldManager, subresource, b); err != nil {
 		return nil, err
 	}
@@ -173,12 +173,12 @@ func (b *NetworkApplyConfiguration) WithStatus(value *NetworkStatusApplyConfigur
 
 // NetworkSpecApplyConfiguration holds the fields of NetworkSpec that a manager applies.
 type NetworkSpecApplyConfiguration struct {
-	DeletionPolicy             *cloudexamplecomv1beta1.NetworkDeletionPolicy      `json:"deletionPolicy,omitempty"`
-	ForProvider                *NetworkParametersApplyConfiguration               `json:"forProvider,omitempty"`
-	InitProvider               *NetworkInitParametersApplyConfiguration           `json:"initProvider,omitempty"`
-	ManagementPolicies         []cloudexamplecomv1beta1.NetworkManagementPolicies `json:"managementPolicies,omitzero"`
-	ProviderConfigRef          *CrossplaneReferenceApplyConfiguration             `json:"providerConfigRef,omitempty"`
-	WriteConnectionSecretToRef *CrossplaneSecretReferenceApplyConfiguration       `json:"writeConnectionSecretToRef,omitempty"`
+	DeletionPolicy             *cloudv1beta1.DeletionPolicy             `json:"deletionPolicy,omitempty"`
+	ForProvider                *NetworkParametersApplyConfiguration     `json:"forProvider,omitempty"`
+	InitProvider               *NetworkInitParametersApplyConfiguration `json:"initProvider,omitempty"`
+	ManagementPolicies         []cloudv1beta1.ManagementPolicy          `json:"managementPolicies,omitzero"`
+	ProviderConfigRef          *ReferenceApplyConfiguration             `json:"providerConfigRef,omitempty"`
+	WriteConnectionSecretToRef *SecretReferenceApplyConfiguration       `json:"writeConnectionSecretToRef,omitempty"`
 }
 
 // NetworkSpec starts an empty configuration.
@@ -187,7 +187,7 @@ func NetworkSpec() *NetworkSpecApplyConfiguration {
 }
 
 // WithDeletionPolicy sets DeletionPolicy.
-func (b *NetworkSpecApplyConfiguration) WithDeletionPolicy(value cloudexamplecomv1beta1.NetworkDeletionPolicy) *NetworkSpecApplyConfiguration {
+func (b *NetworkSpecApplyConfiguration) WithDeletionPolicy(value cloudv1beta1.DeletionPolicy) *NetworkSpecApplyConfiguration {
 	b.DeletionPolicy = &value
 	return b
 }
@@ -205,22 +205,22 @@ func (b *NetworkSpecApplyConfiguration) WithInitProvider(value *NetworkInitParam
 }
 
 // WithManagementPolicies appends to ManagementPolicies.
-func (b *NetworkSpecApplyConfiguration) WithManagementPolicies(values ...cloudexamplecomv1beta1.NetworkManagementPolicies) *NetworkSpecApplyConfiguration {
+func (b *NetworkSpecApplyConfiguration) WithManagementPolicies(values ...cloudv1beta1.ManagementPolicy) *NetworkSpecApplyConfiguration {
 	if b.ManagementPolicies == nil && values != nil {
-		b.ManagementPolicies = []cloudexamplecomv1beta1.NetworkManagementPolicies{}
+		b.ManagementPolicies = []cloudv1beta1.ManagementPolicy{}
 	}
 	b.ManagementPolicies = append(b.ManagementPolicies, values...)
 	return b
 }
 
 // WithProviderConfigRef sets ProviderConfigRef.
-func (b *NetworkSpecApplyConfiguration) WithProviderConfigRef(value *CrossplaneReferenceApplyConfiguration) *NetworkSpecApplyConfiguration {
+func (b *NetworkSpecApplyConfiguration) WithProviderConfigRef(value *ReferenceApplyConfiguration) *NetworkSpecApplyConfiguration {
 	b.ProviderConfigRef = value
 	return b
 }
 
 // WithWriteConnectionSecretToRef sets WriteConnectionSecretToRef.
-func (b *NetworkSpecApplyConfiguration) WithWriteConnectionSecretToRef(value *CrossplaneSecretReferenceApplyConfiguration) *NetworkSpecApplyConfiguration {
+func (b *NetworkSpecApplyConfiguration) WithWriteConnectionSecretToRef(value *SecretReferenceApplyConfiguration) *NetworkSpecApplyConfiguration {
 	b.WriteConnectionSecretToRef = value
 	return b
 }
@@ -259,9 +259,9 @@ func (b *NetworkInitParametersApplyConfiguration) WithCIDRBlock(value string) *N
 
 // NetworkStatusApplyConfiguration holds the fields of NetworkStatus that a manager applies.
 type NetworkStatusApplyConfiguration struct {
-	AtProvider         *NetworkObservationApplyConfiguration       `json:"atProvider,omitempty"`
-	Conditions         []NetworkStatusConditionsApplyConfiguration `json:"conditions,omitzero"`
-	ObservedGeneration *int64                                      `json:"observedGeneration,omitempty"`
+	AtProvider         *NetworkObservationApplyConfiguration `json:"atProvider,omitempty"`
+	Conditions         []ConditionApplyConfiguration         `json:"conditions,omitzero"`
+	ObservedGeneration *int64                                `json:"observedGeneration,omitempty"`
 }
 
 // NetworkStatus starts an empty configuration.
@@ -276,9 +276,9 @@ func (b *NetworkStatusApplyConfiguration) WithAtProvider(value *NetworkObservati
 }
 
 // WithConditions appends to Conditions. No value may be nil.
-func (b *NetworkStatusApplyConfiguration) WithConditions(values ...*NetworkStatusConditionsApplyConfiguration) *NetworkStatusApplyConfiguration {
+func (b *NetworkStatusApplyConfiguration) WithConditions(values ...*ConditionApplyConfiguration) *NetworkStatusApplyConfiguration {
 	if b.Conditions == nil && values != nil {
-		b.Conditions = []NetworkStatusConditionsApplyConfiguration{}
+		b.Conditions = []ConditionApplyConfiguration{}
 	}
 	for _, value := range values {
 		b.Conditions = append(b.Conditions, *value)
@@ -312,56 +312,5 @@ func (b *NetworkObservationApplyConfiguration) WithCIDRBlock(value string) *Netw
 // WithID sets ID.
 func (b *NetworkObservationApplyConfiguration) WithID(value string) *NetworkObservationApplyConfiguration {
 	b.ID = &value
-	return b
-}
-
-// NetworkStatusConditionsApplyConfiguration holds the fields of NetworkStatusConditions that a manager applies.
-type NetworkStatusConditionsApplyConfiguration struct {
-	LastTransitionTime *metav1.Time `json:"lastTransitionTime,omitempty"`
-	Message            *string      `json:"message,omitempty"`
-	ObservedGeneration *int64       `json:"observedGeneration,omitempty"`
-	Reason             *string      `json:"reason,omitempty"`
-	Status             *string      `json:"status,omitempty"`
-	Type               *string      `json:"type,omitempty"`
-}
-
-// NetworkStatusConditions starts an empty configuration.
-func NetworkStatusConditions() *NetworkStatusConditionsApplyConfiguration {
-	return &NetworkStatusConditionsApplyConfiguration{}
-}
-
-// WithLastTransitionTime sets LastTransitionTime.
-func (b *NetworkStatusConditionsApplyConfiguration) WithLastTransitionTime(value metav1.Time) *NetworkStatusConditionsApplyConfiguration {
-	b.LastTransitionTime = &value
-	return b
-}
-
-// WithMessage sets Message.
-func (b *NetworkStatusConditionsApplyConfiguration) WithMessage(value string) *NetworkStatusConditionsApplyConfiguration {
-	b.Message = &value
-	return b
-}
-
-// WithObservedGeneration sets ObservedGeneration.
-func (b *NetworkStatusConditionsApplyConfiguration) WithObservedGeneration(value int64) *NetworkStatusConditionsApplyConfiguration {
-	b.ObservedGeneration = &value
-	return b
-}
-
-// WithReason sets Reason.
-func (b *NetworkStatusConditionsApplyConfiguration) WithReason(value string) *NetworkStatusConditionsApplyConfiguration {
-	b.Reason = &value
-	return b
-}
-
-// WithStatus sets Status.
-func (b *NetworkStatusConditionsApplyConfiguration) WithStatus(value string) *NetworkStatusConditionsApplyConfiguration {
-	b.Status = &value
-	return b
-}
-
-// WithType sets Type.
-func (b *NetworkStatusConditionsApplyConfiguration) WithType(value string) *NetworkStatusConditionsApplyConfiguration {
-	b.Type = &value
 	return b
 }

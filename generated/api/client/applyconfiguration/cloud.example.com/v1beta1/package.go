@@ -4,139 +4,126 @@
 package v1beta1
 
 import (
-	cloudexamplecomv1beta1 "github.com/crdloom/crdloom/generated/api/cloud.example.com/v1beta1"
+	cloudv1beta1 "github.com/crdloom/crdloom/generated/api/cloud.example.com/v1beta1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 )
 
-// CrossplanePolicyApplyConfiguration holds the fields of CrossplanePolicy that a manager applies.
-type CrossplanePolicyApplyConfiguration struct {
-	Resolution *cloudexamplecomv1beta1.CrossplanePolicyResolution `json:"resolution,omitempty"`
-	Resolve    *cloudexamplecomv1beta1.CrossplanePolicyResolve    `json:"resolve,omitempty"`
+// ConditionApplyConfiguration holds the fields of Condition that a manager applies.
+type ConditionApplyConfiguration struct {
+	LastTransitionTime *metav1.Time `json:"lastTransitionTime,omitempty"`
+	Message            *string      `json:"message,omitempty"`
+	ObservedGeneration *int64       `json:"observedGeneration,omitempty"`
+	Reason             *string      `json:"reason,omitempty"`
+	Status             *string      `json:"status,omitempty"`
+	Type               *string      `json:"type,omitempty"`
 }
 
-// CrossplanePolicy starts an empty configuration.
-func CrossplanePolicy() *CrossplanePolicyApplyConfiguration {
-	return &CrossplanePolicyApplyConfiguration{}
+// Condition starts an empty configuration.
+func Condition() *ConditionApplyConfiguration {
+	return &ConditionApplyConfiguration{}
+}
+
+// WithLastTransitionTime sets LastTransitionTime.
+func (b *ConditionApplyConfiguration) WithLastTransitionTime(value metav1.Time) *ConditionApplyConfiguration {
+	b.LastTransitionTime = &value
+	return b
+}
+
+// WithMessage sets Message.
+func (b *ConditionApplyConfiguration) WithMessage(value string) *ConditionApplyConfiguration {
+	b.Message = &value
+	return b
+}
+
+// WithObservedGeneration sets ObservedGeneration.
+func (b *ConditionApplyConfiguration) WithObservedGeneration(value int64) *ConditionApplyConfiguration {
+	b.ObservedGeneration = &value
+	return b
+}
+
+// WithReason sets Reason.
+func (b *ConditionApplyConfiguration) WithReason(value string) *ConditionApplyConfiguration {
+	b.Reason = &value
+	return b
+}
+
+// WithStatus sets Status.
+func (b *ConditionApplyConfiguration) WithStatus(value string) *ConditionApplyConfiguration {
+	b.Status = &value
+	return b
+}
+
+// WithType sets Type.
+func (b *ConditionApplyConfiguration) WithType(value string) *ConditionApplyConfiguration {
+	b.Type = &value
+	return b
+}
+
+// PolicyApplyConfiguration holds the fields of Policy that a manager applies.
+type PolicyApplyConfiguration struct {
+	Resolution *cloudv1beta1.PolicyResolution `json:"resolution,omitempty"`
+	Resolve    *cloudv1beta1.PolicyResolve    `json:"resolve,omitempty"`
+}
+
+// Policy starts an empty configuration.
+func Policy() *PolicyApplyConfiguration {
+	return &PolicyApplyConfiguration{}
 }
 
 // WithResolution sets Resolution.
-func (b *CrossplanePolicyApplyConfiguration) WithResolution(value cloudexamplecomv1beta1.CrossplanePolicyResolution) *CrossplanePolicyApplyConfiguration {
+func (b *PolicyApplyConfiguration) WithResolution(value cloudv1beta1.PolicyResolution) *PolicyApplyConfiguration {
 	b.Resolution = &value
 	return b
 }
 
 // WithResolve sets Resolve.
-func (b *CrossplanePolicyApplyConfiguration) WithResolve(value cloudexamplecomv1beta1.CrossplanePolicyResolve) *CrossplanePolicyApplyConfiguration {
+func (b *PolicyApplyConfiguration) WithResolve(value cloudv1beta1.PolicyResolve) *PolicyApplyConfiguration {
 	b.Resolve = &value
 	return b
 }
 
-// CrossplaneReferenceApplyConfiguration holds the fields of CrossplaneReference that a manager applies.
-type CrossplaneReferenceApplyConfiguration struct {
-	Name   *string                             `json:"name,omitempty"`
-	Policy *CrossplanePolicyApplyConfiguration `json:"policy,omitempty"`
+// ReferenceApplyConfiguration holds the fields of Reference that a manager applies.
+type ReferenceApplyConfiguration struct {
+	Name   *string                   `json:"name,omitempty"`
+	Policy *PolicyApplyConfiguration `json:"policy,omitempty"`
 }
 
-// CrossplaneReference starts an empty configuration.
-func CrossplaneReference() *CrossplaneReferenceApplyConfiguration {
-	return &CrossplaneReferenceApplyConfiguration{}
+// Reference starts an empty configuration.
+func Reference() *ReferenceApplyConfiguration {
+	return &ReferenceApplyConfiguration{}
 }
 
 // WithName sets Name.
-func (b *CrossplaneReferenceApplyConfiguration) WithName(value string) *CrossplaneReferenceApplyConfiguration {
+func (b *ReferenceApplyConfiguration) WithName(value string) *ReferenceApplyConfiguration {
 	b.Name = &value
 	return b
 }
 
 // WithPolicy sets Policy.
-func (b *CrossplaneReferenceApplyConfiguration) WithPolicy(value *CrossplanePolicyApplyConfiguration) *CrossplaneReferenceApplyConfiguration {
+func (b *ReferenceApplyConfiguration) WithPolicy(value *PolicyApplyConfiguration) *ReferenceApplyConfiguration {
 	b.Policy = value
 	return b
 }
 
-// CrossplaneSecretKeySelectorApplyConfiguration holds the fields of CrossplaneSecretKeySelector that a manager applies.
-type CrossplaneSecretKeySelectorApplyConfiguration struct {
-	Key       *string `json:"key,omitempty"`
+// SecretReferenceApplyConfiguration holds the fields of SecretReference that a manager applies.
+type SecretReferenceApplyConfiguration struct {
 	Name      *string `json:"name,omitempty"`
 	Namespace *string `json:"namespace,omitempty"`
 }
 
-// CrossplaneSecretKeySelector starts an empty configuration.
-func CrossplaneSecretKeySelector() *CrossplaneSecretKeySelectorApplyConfiguration {
-	return &CrossplaneSecretKeySelectorApplyConfiguration{}
-}
-
-// WithKey sets Key.
-func (b *CrossplaneSecretKeySelectorApplyConfiguration) WithKey(value string) *CrossplaneSecretKeySelectorApplyConfiguration {
-	b.Key = &value
-	return b
+// SecretReference starts an empty configuration.
+func SecretReference() *SecretReferenceApplyConfiguration {
+	return &SecretReferenceApplyConfiguration{}
 }
 
 // WithName sets Name.
-func (b *CrossplaneSecretKeySelectorApplyConfiguration) WithName(value string) *CrossplaneSecretKeySelectorApplyConfiguration {
+func (b *SecretReferenceApplyConfiguration) WithName(value string) *SecretReferenceApplyConfiguration {
 	b.Name = &value
 	return b
 }
 
 // WithNamespace sets Namespace.
-func (b *CrossplaneSecretKeySelectorApplyConfiguration) WithNamespace(value string) *CrossplaneSecretKeySelectorApplyConfiguration {
+func (b *SecretReferenceApplyConfiguration) WithNamespace(value string) *SecretReferenceApplyConfiguration {
 	b.Namespace = &value
-	return b
-}
-
-// CrossplaneSecretReferenceApplyConfiguration holds the fields of CrossplaneSecretReference that a manager applies.
-type CrossplaneSecretReferenceApplyConfiguration struct {
-	Name      *string `json:"name,omitempty"`
-	Namespace *string `json:"namespace,omitempty"`
-}
-
-// CrossplaneSecretReference starts an empty configuration.
-func CrossplaneSecretReference() *CrossplaneSecretReferenceApplyConfiguration {
-	return &CrossplaneSecretReferenceApplyConfiguration{}
-}
-
-// WithName sets Name.
-func (b *CrossplaneSecretReferenceApplyConfiguration) WithName(value string) *CrossplaneSecretReferenceApplyConfiguration {
-	b.Name = &value
-	return b
-}
-
-// WithNamespace sets Namespace.
-func (b *CrossplaneSecretReferenceApplyConfiguration) WithNamespace(value string) *CrossplaneSecretReferenceApplyConfiguration {
-	b.Namespace = &value
-	return b
-}
-
-// CrossplaneSelectorApplyConfiguration holds the fields of CrossplaneSelector that a manager applies.
-type CrossplaneSelectorApplyConfiguration struct {
-	MatchControllerRef *bool                               `json:"matchControllerRef,omitempty"`
-	MatchLabels        map[string]string                   `json:"matchLabels,omitzero"`
-	Policy             *CrossplanePolicyApplyConfiguration `json:"policy,omitempty"`
-}
-
-// CrossplaneSelector starts an empty configuration.
-func CrossplaneSelector() *CrossplaneSelectorApplyConfiguration {
-	return &CrossplaneSelectorApplyConfiguration{}
-}
-
-// WithMatchControllerRef sets MatchControllerRef.
-func (b *CrossplaneSelectorApplyConfiguration) WithMatchControllerRef(value bool) *CrossplaneSelectorApplyConfiguration {
-	b.MatchControllerRef = &value
-	return b
-}
-
-// WithMatchLabels puts entries into MatchLabels.
-func (b *CrossplaneSelectorApplyConfiguration) WithMatchLabels(entries map[string]string) *CrossplaneSelectorApplyConfiguration {
-	if b.MatchLabels == nil && entries != nil {
-		b.MatchLabels = map[string]string{}
-	}
-	for key, value := range entries {
-		b.MatchLabels[key] = value
-	}
-	return b
-}
-
-// WithPolicy sets Policy.
-func (b *CrossplaneSelectorApplyConfiguration) WithPolicy(value *CrossplanePolicyApplyConfiguration) *CrossplaneSelectorApplyConfiguration {
-	b.Policy = value
 	return b
 }

@@ -4,9 +4,8 @@ package v1
 
 import (
 	"github.com/crdloom/crdloom/generated/api/client/applyconfiguration/internal"
-	messagingexamplecomv1 "github.com/crdloom/crdloom/generated/api/messaging.example.com/v1"
+	messagingv1 "github.com/crdloom/crdloom/generated/api/messaging.example.com/v1"
 	corev1 "k8s.io/api/core/v1"
-	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/types"
@@ -32,19 +31,19 @@ func Broker(name string) *BrokerApplyConfiguration {
 }
 
 // ExtractBroker returns what a manager has applied to an object, to be changed and applied again.
-func ExtractBroker(object *messagingexamplecomv1.Broker, fieldManager string) (*BrokerApplyConfiguration, error) {
+func ExtractBroker(object *messagingv1.Broker, fieldManager string) (*BrokerApplyConfiguration, error) {
 	return ExtractBrokerFrom(object, fieldManager, "")
 }
 
 // ExtractBrokerStatus returns what a manager has applied to an object's status.
-func ExtractBrokerStatus(object *messagingexamplecomv1.Broker, fieldManager string) (*BrokerApplyConfiguration, error) {
+func ExtractBrokerStatus(object *messagingv1.Broker, fieldManager string) (*BrokerApplyConfiguration, error) {
 	return ExtractBrokerFrom(object, fieldManager, "status")
 }
 
 // ExtractBrokerFrom returns what a manager has applied through a subresource.
-func ExtractBrokerFrom(object *messagingexamplecomv1.Broker, fieldManager, subresource string) (*BrokerApplyConfiguration, error) {
+func ExtractBrokerFrom(object *messagingv1.Broker, fieldManager, subresource string) (*BrokerApplyConfiguration, error) {
 	b := new(BrokerApplyConfiguration)
-	kind := messagingexamplecomv1.GroupVersion.WithKind("Broker")
+	kind := messagingv1.GroupVersion.WithKind("Broker")
 	if err := internal.Kinds.Extract(kind, object, fieldManager, subresource, b); err != nil {
 		return nil, err
 	}
@@ -177,13 +176,13 @@ func (b *BrokerApplyConfiguration) WithStatus(value *BrokerStatusApplyConfigurat
 
 // BrokerSpecApplyConfiguration holds the fields of BrokerSpec that a manager applies.
 type BrokerSpecApplyConfiguration struct {
-	ExtraObjects  []runtime.RawExtension              `json:"extraObjects,omitzero"`
-	HighWatermark *float64                            `json:"highWatermark,omitempty"`
-	Host          *string                             `json:"host,omitempty"`
-	Listeners     []BrokerListenersApplyConfiguration `json:"listeners,omitzero"`
-	Plugins       map[string]apiextensionsv1.JSON     `json:"plugins,omitzero"`
-	Resources     *corev1.ResourceRequirements        `json:"resources,omitempty"`
-	TLS           *BrokerTLSApplyConfiguration        `json:"tls,omitempty"`
+	ExtraObjects  []runtime.RawExtension          `json:"extraObjects,omitzero"`
+	HighWatermark *float64                        `json:"highWatermark,omitempty"`
+	Host          *string                         `json:"host,omitempty"`
+	Listeners     []ListenerApplyConfiguration    `json:"listeners,omitzero"`
+	Plugins       map[string]runtime.RawExtension `json:"plugins,omitzero"`
+	Resources     *corev1.ResourceRequirements    `json:"resources,omitempty"`
+	TLS           *TLSApplyConfiguration          `json:"tls,omitempty"`
 }
 
 // BrokerSpec starts an empty configuration.
@@ -213,9 +212,9 @@ func (b *BrokerSpecApplyConfiguration) WithHost(value string) *BrokerSpecApplyCo
 }
 
 // WithListeners appends to Listeners. No value may be nil.
-func (b *BrokerSpecApplyConfiguration) WithListeners(values ...*BrokerListenersApplyConfiguration) *BrokerSpecApplyConfiguration {
+func (b *BrokerSpecApplyConfiguration) WithListeners(values ...*ListenerApplyConfiguration) *BrokerSpecApplyConfiguration {
 	if b.Listeners == nil && values != nil {
-		b.Listeners = []BrokerListenersApplyConfiguration{}
+		b.Listeners = []ListenerApplyConfiguration{}
 	}
 	for _, value := range values {
 		b.Listeners = append(b.Listeners, *value)
@@ -224,9 +223,9 @@ func (b *BrokerSpecApplyConfiguration) WithListeners(values ...*BrokerListenersA
 }
 
 // WithPlugins puts entries into Plugins.
-func (b *BrokerSpecApplyConfiguration) WithPlugins(entries map[string]apiextensionsv1.JSON) *BrokerSpecApplyConfiguration {
+func (b *BrokerSpecApplyConfiguration) WithPlugins(entries map[string]runtime.RawExtension) *BrokerSpecApplyConfiguration {
 	if b.Plugins == nil && entries != nil {
-		b.Plugins = map[string]apiextensionsv1.JSON{}
+		b.Plugins = map[string]runtime.RawExtension{}
 	}
 	for key, value := range entries {
 		b.Plugins[key] = value
@@ -241,86 +240,86 @@ func (b *BrokerSpecApplyConfiguration) WithResources(value corev1.ResourceRequir
 }
 
 // WithTLS sets TLS.
-func (b *BrokerSpecApplyConfiguration) WithTLS(value *BrokerTLSApplyConfiguration) *BrokerSpecApplyConfiguration {
+func (b *BrokerSpecApplyConfiguration) WithTLS(value *TLSApplyConfiguration) *BrokerSpecApplyConfiguration {
 	b.TLS = value
 	return b
 }
 
-// BrokerListenersApplyConfiguration holds the fields of BrokerListeners that a manager applies.
-type BrokerListenersApplyConfiguration struct {
-	Name     *string                                        `json:"name,omitempty"`
-	Port     *intstr.IntOrString                            `json:"port,omitempty"`
-	Protocol *messagingexamplecomv1.BrokerListenersProtocol `json:"protocol,omitempty"`
+// ListenerApplyConfiguration holds the fields of Listener that a manager applies.
+type ListenerApplyConfiguration struct {
+	Name     *string                       `json:"name,omitempty"`
+	Port     *intstr.IntOrString           `json:"port,omitempty"`
+	Protocol *messagingv1.ListenerProtocol `json:"protocol,omitempty"`
 }
 
-// BrokerListeners starts an empty configuration.
-func BrokerListeners() *BrokerListenersApplyConfiguration {
-	return &BrokerListenersApplyConfiguration{}
+// Listener starts an empty configuration.
+func Listener() *ListenerApplyConfiguration {
+	return &ListenerApplyConfiguration{}
 }
 
 // WithName sets Name.
-func (b *BrokerListenersApplyConfiguration) WithName(value string) *BrokerListenersApplyConfiguration {
+func (b *ListenerApplyConfiguration) WithName(value string) *ListenerApplyConfiguration {
 	b.Name = &value
 	return b
 }
 
 // WithPort sets Port.
-func (b *BrokerListenersApplyConfiguration) WithPort(value intstr.IntOrString) *BrokerListenersApplyConfiguration {
+func (b *ListenerApplyConfiguration) WithPort(value intstr.IntOrString) *ListenerApplyConfiguration {
 	b.Port = &value
 	return b
 }
 
 // WithProtocol sets Protocol.
-func (b *BrokerListenersApplyConfiguration) WithProtocol(value messagingexamplecomv1.BrokerListenersProtocol) *BrokerListenersApplyConfiguration {
+func (b *ListenerApplyConfiguration) WithProtocol(value messagingv1.ListenerProtocol) *ListenerApplyConfiguration {
 	b.Protocol = &value
 	return b
 }
 
-// BrokerTLSApplyConfiguration holds the fields of BrokerTLS that a manager applies.
-type BrokerTLSApplyConfiguration struct {
-	CaBundle   []byte                                 `json:"caBundle,omitzero"`
-	SecretName *string                                `json:"secretName,omitempty"`
-	SelfSigned *BrokerTLSSelfSignedApplyConfiguration `json:"selfSigned,omitempty"`
+// TLSApplyConfiguration holds the fields of TLS that a manager applies.
+type TLSApplyConfiguration struct {
+	CABundle   []byte                        `json:"caBundle,omitzero"`
+	SecretName *string                       `json:"secretName,omitempty"`
+	SelfSigned *SelfSignedApplyConfiguration `json:"selfSigned,omitempty"`
 }
 
-// BrokerTLS starts an empty configuration.
-func BrokerTLS() *BrokerTLSApplyConfiguration {
-	return &BrokerTLSApplyConfiguration{}
+// TLS starts an empty configuration.
+func TLS() *TLSApplyConfiguration {
+	return &TLSApplyConfiguration{}
 }
 
-// WithCaBundle appends to CaBundle.
-func (b *BrokerTLSApplyConfiguration) WithCaBundle(values ...byte) *BrokerTLSApplyConfiguration {
-	if b.CaBundle == nil && values != nil {
-		b.CaBundle = []byte{}
+// WithCABundle appends to CABundle.
+func (b *TLSApplyConfiguration) WithCABundle(values ...byte) *TLSApplyConfiguration {
+	if b.CABundle == nil && values != nil {
+		b.CABundle = []byte{}
 	}
-	b.CaBundle = append(b.CaBundle, values...)
+	b.CABundle = append(b.CABundle, values...)
 	return b
 }
 
 // WithSecretName sets SecretName.
-func (b *BrokerTLSApplyConfiguration) WithSecretName(value string) *BrokerTLSApplyConfiguration {
+func (b *TLSApplyConfiguration) WithSecretName(value string) *TLSApplyConfiguration {
 	b.SecretName = &value
 	return b
 }
 
 // WithSelfSigned sets SelfSigned.
-func (b *BrokerTLSApplyConfiguration) WithSelfSigned(value *BrokerTLSSelfSignedApplyConfiguration) *BrokerTLSApplyConfiguration {
+func (b *TLSApplyConfiguration) WithSelfSigned(value *SelfSignedApplyConfiguration) *TLSApplyConfiguration {
 	b.SelfSigned = value
 	return b
 }
 
-// BrokerTLSSelfSignedApplyConfiguration holds the fields of BrokerTLSSelfSigned that a manager applies.
-type BrokerTLSSelfSignedApplyConfiguration struct{}
+// SelfSignedApplyConfiguration holds the fields of SelfSigned that a manager applies.
+type SelfSignedApplyConfiguration struct{}
 
-// BrokerTLSSelfSigned starts an empty configuration.
-func BrokerTLSSelfSigned() *BrokerTLSSelfSignedApplyConfiguration {
-	return &BrokerTLSSelfSignedApplyConfiguration{}
+// SelfSigned starts an empty configuration.
+func SelfSigned() *SelfSignedApplyConfiguration {
+	return &SelfSignedApplyConfiguration{}
 }
 
 // BrokerStatusApplyConfiguration holds the fields of BrokerStatus that a manager applies.
 type BrokerStatusApplyConfiguration struct {
-	Phase     *messagingexamplecomv1.BrokerStatusPhase `json:"phase,omitempty"`
-	StartedAt *metav1.Time                             `json:"startedAt,omitempty"`
+	Phase     *messagingv1.BrokerStatusPhase `json:"phase,omitempty"`
+	StartedAt *metav1.Time                   `json:"startedAt,omitempty"`
 }
 
 // BrokerStatus starts an empty configuration.
@@ -329,7 +328,7 @@ func BrokerStatus() *BrokerStatusApplyConfiguration {
 }
 
 // WithPhase sets Phase.
-func (b *BrokerStatusApplyConfiguration) WithPhase(value messagingexamplecomv1.BrokerStatusPhase) *BrokerStatusApplyConfiguration {
+func (b *BrokerStatusApplyConfiguration) WithPhase(value messagingv1.BrokerStatusPhase) *BrokerStatusApplyConfiguration {
 	b.Phase = &value
 	return b
 }

@@ -4,10 +4,10 @@ package v1
 
 import (
 	"github.com/crdloom/crdloom/generated/api/client/applyconfiguration/internal"
-	messagingexamplecomv1 "github.com/crdloom/crdloom/generated/api/messaging.example.com/v1"
-	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
+	messagingv1 "github.com/crdloom/crdloom/generated/api/messaging.example.com/v1"
 	"k8s.io/apimachinery/pkg/api/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/types"
 	metav1apply "k8s.io/client-go/applyconfigurations/meta/v1"
 )
@@ -30,19 +30,19 @@ func Queue(name, namespace string) *QueueApplyConfiguration {
 }
 
 // ExtractQueue returns what a manager has applied to an object, to be changed and applied again.
-func ExtractQueue(object *messagingexamplecomv1.Queue, fieldManager string) (*QueueApplyConfiguration, error) {
+func ExtractQueue(object *messagingv1.Queue, fieldManager string) (*QueueApplyConfiguration, error) {
 	return ExtractQueueFrom(object, fieldManager, "")
 }
 
 // ExtractQueueStatus returns what a manager has applied to an object's status.
-func ExtractQueueStatus(object *messagingexamplecomv1.Queue, fieldManager string) (*QueueApplyConfiguration, error) {
+func ExtractQueueStatus(object *messagingv1.Queue, fieldManager string) (*QueueApplyConfiguration, error) {
 	return ExtractQueueFrom(object, fieldManager, "status")
 }
 
 // ExtractQueueFrom returns what a manager has applied through a subresource.
-func ExtractQueueFrom(object *messagingexamplecomv1.Queue, fieldManager, subresource string) (*QueueApplyConfiguration, error) {
+func ExtractQueueFrom(object *messagingv1.Queue, fieldManager, subresource string) (*QueueApplyConfiguration, error) {
 	b := new(QueueApplyConfiguration)
-	kind := messagingexamplecomv1.GroupVersion.WithKind("Queue")
+	kind := messagingv1.GroupVersion.WithKind("Queue")
 	if err := internal.Kinds.Extract(kind, object, fieldManager, subresource, b); err != nil {
 		return nil, err
 	}
@@ -175,17 +175,17 @@ func (b *QueueApplyConfiguration) WithStatus(value *QueueStatusApplyConfiguratio
 
 // QueueSpecApplyConfiguration holds the fields of QueueSpec that a manager applies.
 type QueueSpecApplyConfiguration struct {
-	Arguments         *QueueArgumentsApplyConfiguration            `json:"arguments,omitempty"`
-	BrokerName        *string                                      `json:"brokerName,omitempty"`
-	ConsumerSelector  *metav1apply.LabelSelectorApplyConfiguration `json:"consumerSelector,omitempty"`
-	DeadLetter        *QueueDeadLetterApplyConfiguration           `json:"deadLetter,omitempty"`
-	Delivery          *messagingexamplecomv1.QueueDelivery         `json:"delivery,omitempty"`
-	Durable           *bool                                        `json:"durable,omitempty"`
-	MaxSize           *resource.Quantity                           `json:"maxSize,omitempty"`
-	Partitions        *int32                                       `json:"partitions,omitempty"`
-	RoutingKeys       []string                                     `json:"routingKeys,omitzero"`
-	TTLSeconds        *int64                                       `json:"ttlSeconds,omitempty"`
-	TTLSeconds_IsNull bool                                         `json:"-"`
+	Arguments        *ArgumentsApplyConfiguration                 `json:"arguments,omitempty"`
+	BrokerName       *string                                      `json:"brokerName,omitempty"`
+	ConsumerSelector *metav1apply.LabelSelectorApplyConfiguration `json:"consumerSelector,omitempty"`
+	DeadLetter       *DeadLetterApplyConfiguration                `json:"deadLetter,omitempty"`
+	Delivery         *messagingv1.QueueDelivery                   `json:"delivery,omitempty"`
+	Durable          *bool                                        `json:"durable,omitempty"`
+	MaxSize          *resource.Quantity                           `json:"maxSize,omitempty"`
+	Partitions       *int32                                       `json:"partitions,omitempty"`
+	RoutingKeys      []string                                     `json:"routingKeys,omitzero"`
+	TTLSeconds       *int64                                       `json:"ttlSeconds,omitempty"`
+	TTLSecondsIsNull bool                                         `json:"-"`
 }
 
 // QueueSpec starts an empty configuration.
@@ -194,7 +194,7 @@ func QueueSpec() *QueueSpecApplyConfiguration {
 }
 
 // WithArguments sets Arguments.
-func (b *QueueSpecApplyConfiguration) WithArguments(value *QueueArgumentsApplyConfiguration) *QueueSpecApplyConfiguration {
+func (b *QueueSpecApplyConfiguration) WithArguments(value *ArgumentsApplyConfiguration) *QueueSpecApplyConfiguration {
 	b.Arguments = value
 	return b
 }
@@ -212,13 +212,13 @@ func (b *QueueSpecApplyConfiguration) WithConsumerSelector(value *metav1apply.La
 }
 
 // WithDeadLetter sets DeadLetter.
-func (b *QueueSpecApplyConfiguration) WithDeadLetter(value *QueueDeadLetterApplyConfiguration) *QueueSpecApplyConfiguration {
+func (b *QueueSpecApplyConfiguration) WithDeadLetter(value *DeadLetterApplyConfiguration) *QueueSpecApplyConfiguration {
 	b.DeadLetter = value
 	return b
 }
 
 // WithDelivery sets Delivery.
-func (b *QueueSpecApplyConfiguration) WithDelivery(value messagingexamplecomv1.QueueDelivery) *QueueSpecApplyConfiguration {
+func (b *QueueSpecApplyConfiguration) WithDelivery(value messagingv1.QueueDelivery) *QueueSpecApplyConfiguration {
 	b.Delivery = &value
 	return b
 }
@@ -256,9 +256,9 @@ func (b *QueueSpecApplyConfiguration) WithTTLSeconds(value int64) *QueueSpecAppl
 	return b
 }
 
-// WithTTLSeconds_Null sets TTLSeconds to null.
-func (b *QueueSpecApplyConfiguration) WithTTLSeconds_Null() *QueueSpecApplyConfiguration {
-	b.TTLSeconds, b.TTLSeconds_IsNull = nil, true
+// WithTTLSecondsNull sets TTLSeconds to null.
+func (b *QueueSpecApplyConfiguration) WithTTLSecondsNull() *QueueSpecApplyConfiguration {
+	b.TTLSeconds, b.TTLSecondsIsNull = nil, true
 	return b
 }
 
@@ -266,7 +266,7 @@ func (b *QueueSpecApplyConfiguration) WithTTLSeconds_Null() *QueueSpecApplyConfi
 func (in QueueSpecApplyConfiguration) MarshalJSON() ([]byte, error) {
 	type tagged QueueSpecApplyConfiguration
 	object := encodeJSONObject(tagged(in))
-	if in.TTLSeconds_IsNull && in.TTLSeconds == nil {
+	if in.TTLSecondsIsNull && in.TTLSeconds == nil {
 		object.writeNull("ttlSeconds")
 	}
 	return object.bytes()
@@ -276,31 +276,31 @@ func (in QueueSpecApplyConfiguration) MarshalJSON() ([]byte, error) {
 func (in *QueueSpecApplyConfiguration) UnmarshalJSON(data []byte) error {
 	type tagged QueueSpecApplyConfiguration
 	object := decodeJSONObject(data, (*tagged)(in))
-	in.TTLSeconds_IsNull = object.isNull("ttlSeconds")
+	in.TTLSecondsIsNull = object.isNull("ttlSeconds")
 	return object.err
 }
 
-// QueueArgumentsApplyConfiguration holds the fields of QueueArguments that a manager applies.
-type QueueArgumentsApplyConfiguration struct {
+// ArgumentsApplyConfiguration holds the fields of Arguments that a manager applies.
+type ArgumentsApplyConfiguration struct {
 	XMaxPriority         *int32                          `json:"x-max-priority,omitempty"`
-	AdditionalProperties map[string]apiextensionsv1.JSON `json:"-"`
+	AdditionalProperties map[string]runtime.RawExtension `json:"-"`
 }
 
-// QueueArguments starts an empty configuration.
-func QueueArguments() *QueueArgumentsApplyConfiguration {
-	return &QueueArgumentsApplyConfiguration{}
+// Arguments starts an empty configuration.
+func Arguments() *ArgumentsApplyConfiguration {
+	return &ArgumentsApplyConfiguration{}
 }
 
 // WithXMaxPriority sets XMaxPriority.
-func (b *QueueArgumentsApplyConfiguration) WithXMaxPriority(value int32) *QueueArgumentsApplyConfiguration {
+func (b *ArgumentsApplyConfiguration) WithXMaxPriority(value int32) *ArgumentsApplyConfiguration {
 	b.XMaxPriority = &value
 	return b
 }
 
 // WithAdditionalProperties puts entries into AdditionalProperties.
-func (b *QueueArgumentsApplyConfiguration) WithAdditionalProperties(entries map[string]apiextensionsv1.JSON) *QueueArgumentsApplyConfiguration {
+func (b *ArgumentsApplyConfiguration) WithAdditionalProperties(entries map[string]runtime.RawExtension) *ArgumentsApplyConfiguration {
 	if b.AdditionalProperties == nil && entries != nil {
-		b.AdditionalProperties = map[string]apiextensionsv1.JSON{}
+		b.AdditionalProperties = map[string]runtime.RawExtension{}
 	}
 	for key, value := range entries {
 		b.AdditionalProperties[key] = value
@@ -309,40 +309,40 @@ func (b *QueueArgumentsApplyConfiguration) WithAdditionalProperties(entries map[
 }
 
 // MarshalJSON also writes what struct tags cannot describe.
-func (in QueueArgumentsApplyConfiguration) MarshalJSON() ([]byte, error) {
-	type tagged QueueArgumentsApplyConfiguration
+func (in ArgumentsApplyConfiguration) MarshalJSON() ([]byte, error) {
+	type tagged ArgumentsApplyConfiguration
 	object := encodeJSONObject(tagged(in))
 	writeUnknownJSONKeys(object, in.AdditionalProperties, "x-max-priority")
 	return object.bytes()
 }
 
 // UnmarshalJSON also reads what struct tags cannot describe.
-func (in *QueueArgumentsApplyConfiguration) UnmarshalJSON(data []byte) error {
-	type tagged QueueArgumentsApplyConfiguration
+func (in *ArgumentsApplyConfiguration) UnmarshalJSON(data []byte) error {
+	type tagged ArgumentsApplyConfiguration
 	object := decodeJSONObject(data, (*tagged)(in))
 	readUnknownJSONKeys(object, &in.AdditionalProperties, "x-max-priority")
 	return object.err
 }
 
-// QueueDeadLetterApplyConfiguration holds the fields of QueueDeadLetter that a manager applies.
-type QueueDeadLetterApplyConfiguration struct {
+// DeadLetterApplyConfiguration holds the fields of DeadLetter that a manager applies.
+type DeadLetterApplyConfiguration struct {
 	MaxAttempts *int32  `json:"maxAttempts,omitempty"`
 	QueueName   *string `json:"queueName,omitempty"`
 }
 
-// QueueDeadLetter starts an empty configuration.
-func QueueDeadLetter() *QueueDeadLetterApplyConfiguration {
-	return &QueueDeadLetterApplyConfiguration{}
+// DeadLetter starts an empty configuration.
+func DeadLetter() *DeadLetterApplyConfiguration {
+	return &DeadLetterApplyConfiguration{}
 }
 
 // WithMaxAttempts sets MaxAttempts.
-func (b *QueueDeadLetterApplyConfiguration) WithMaxAttempts(value int32) *QueueDeadLetterApplyConfiguration {
+func (b *DeadLetterApplyConfiguration) WithMaxAttempts(value int32) *DeadLetterApplyConfiguration {
 	b.MaxAttempts = &value
 	return b
 }
 
 // WithQueueName sets QueueName.
-func (b *QueueDeadLetterApplyConfiguration) WithQueueName(value string) *QueueDeadLetterApplyConfiguration {
+func (b *DeadLetterApplyConfiguration) WithQueueName(value string) *DeadLetterApplyConfiguration {
 	b.QueueName = &value
 	return b
 }

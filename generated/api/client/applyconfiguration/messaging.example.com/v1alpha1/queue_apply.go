@@ -4,7 +4,8 @@ package v1alpha1
 
 import (
 	"github.com/crdloom/crdloom/generated/api/client/applyconfiguration/internal"
-	messagingexamplecomv1alpha1 "github.com/crdloom/crdloom/generated/api/messaging.example.com/v1alpha1"
+	v1apply "github.com/crdloom/crdloom/generated/api/client/applyconfiguration/messaging.example.com/v1"
+	messagingv1alpha1 "github.com/crdloom/crdloom/generated/api/messaging.example.com/v1alpha1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
 	metav1apply "k8s.io/client-go/applyconfigurations/meta/v1"
@@ -28,19 +29,19 @@ func Queue(name, namespace string) *QueueApplyConfiguration {
 }
 
 // ExtractQueue returns what a manager has applied to an object, to be changed and applied again.
-func ExtractQueue(object *messagingexamplecomv1alpha1.Queue, fieldManager string) (*QueueApplyConfiguration, error) {
+func ExtractQueue(object *messagingv1alpha1.Queue, fieldManager string) (*QueueApplyConfiguration, error) {
 	return ExtractQueueFrom(object, fieldManager, "")
 }
 
 // ExtractQueueStatus returns what a manager has applied to an object's status.
-func ExtractQueueStatus(object *messagingexamplecomv1alpha1.Queue, fieldManager string) (*QueueApplyConfiguration, error) {
+func ExtractQueueStatus(object *messagingv1alpha1.Queue, fieldManager string) (*QueueApplyConfiguration, error) {
 	return ExtractQueueFrom(object, fieldManager, "status")
 }
 
 // ExtractQueueFrom returns what a manager has applied through a subresource.
-func ExtractQueueFrom(object *messagingexamplecomv1alpha1.Queue, fieldManager, subresource string) (*QueueApplyConfiguration, error) {
+func ExtractQueueFrom(object *messagingv1alpha1.Queue, fieldManager, subresource string) (*QueueApplyConfiguration, error) {
 	b := new(QueueApplyConfiguration)
-	kind := messagingexamplecomv1alpha1.GroupVersion.WithKind("Queue")
+	kind := messagingv1alpha1.GroupVersion.WithKind("Queue")
 	if err := internal.Kinds.Extract(kind, object, fieldManager, subresource, b); err != nil {
 		return nil, err
 	}
@@ -173,10 +174,10 @@ func (b *QueueApplyConfiguration) WithStatus(value *QueueStatusApplyConfiguratio
 
 // QueueSpecApplyConfiguration holds the fields of QueueSpec that a manager applies.
 type QueueSpecApplyConfiguration struct {
-	BrokerName *string                             `json:"brokerName,omitempty"`
-	DeadLetter []QueueDeadLetterApplyConfiguration `json:"deadLetter,omitzero"`
-	Durable    *bool                               `json:"durable,omitempty"`
-	Partitions *int32                              `json:"partitions,omitempty"`
+	BrokerName *string                                `json:"brokerName,omitempty"`
+	DeadLetter []v1apply.DeadLetterApplyConfiguration `json:"deadLetter,omitzero"`
+	Durable    *bool                                  `json:"durable,omitempty"`
+	Partitions *int32                                 `json:"partitions,omitempty"`
 }
 
 // QueueSpec starts an empty configuration.
@@ -191,9 +192,9 @@ func (b *QueueSpecApplyConfiguration) WithBrokerName(value string) *QueueSpecApp
 }
 
 // WithDeadLetter appends to DeadLetter. No value may be nil.
-func (b *QueueSpecApplyConfiguration) WithDeadLetter(values ...*QueueDeadLetterApplyConfiguration) *QueueSpecApplyConfiguration {
+func (b *QueueSpecApplyConfiguration) WithDeadLetter(values ...*v1apply.DeadLetterApplyConfiguration) *QueueSpecApplyConfiguration {
 	if b.DeadLetter == nil && values != nil {
-		b.DeadLetter = []QueueDeadLetterApplyConfiguration{}
+		b.DeadLetter = []v1apply.DeadLetterApplyConfiguration{}
 	}
 	for _, value := range values {
 		b.DeadLetter = append(b.DeadLetter, *value)
@@ -210,29 +211,6 @@ func (b *QueueSpecApplyConfiguration) WithDurable(value bool) *QueueSpecApplyCon
 // WithPartitions sets Partitions.
 func (b *QueueSpecApplyConfiguration) WithPartitions(value int32) *QueueSpecApplyConfiguration {
 	b.Partitions = &value
-	return b
-}
-
-// QueueDeadLetterApplyConfiguration holds the fields of QueueDeadLetter that a manager applies.
-type QueueDeadLetterApplyConfiguration struct {
-	MaxAttempts *int32  `json:"maxAttempts,omitempty"`
-	QueueName   *string `json:"queueName,omitempty"`
-}
-
-// QueueDeadLetter starts an empty configuration.
-func QueueDeadLetter() *QueueDeadLetterApplyConfiguration {
-	return &QueueDeadLetterApplyConfiguration{}
-}
-
-// WithMaxAttempts sets MaxAttempts.
-func (b *QueueDeadLetterApplyConfiguration) WithMaxAttempts(value int32) *QueueDeadLetterApplyConfiguration {
-	b.MaxAttempts = &value
-	return b
-}
-
-// WithQueueName sets QueueName.
-func (b *QueueDeadLetterApplyConfiguration) WithQueueName(value string) *QueueDeadLetterApplyConfiguration {
-	b.QueueName = &value
 	return b
 }
 

@@ -1,0 +1,105 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/crdloom/crdloom"
+)
+
+func (a *app) migrateCommand() *cobra.Command {
+	var migrate crdloom.MigrateOptions
+	command := &cobra.Command{
+		Use:   "migrate [INPUT...] --from PACKAGES -o DIR",
+		Short: "Move a module from the authors' API packages to generated ones",
+		Long: `Generate packages with the names and types of the authors' own, write crdloom.yaml, and change
+this module's imports. With no INPUT, the CRDs come from the authors' module.
+
+Exit 1 means that the lines listed are left for you.` + inputsHelp,
+		Example: `  gen migrate --from github.com/cert-manager/cert-manager/pkg/apis/... -o api
+  gen migrate go:sigs.k8s.io/gateway-api//config/crd/standard --from sigs.k8s.io/gateway-api/apis/... -o api
+  gen migrate crds/ --from ../operator/api -o api --check`,
+		Args: func(_ *cobra.Command, inputs []string) error {
+			if a.options.Inputs = inputs; len(migrate.From) == 0 {
+				return errors.New("name the authors' packages with --from, as in --from example.com/operator/api/...") //nolint:staticcheck,revive // The dots are a pattern.
+			}
+			return nil
+		},
+		RunE: func(command *cobra.Command, _ []string) error { return a.migrate(command.Context(), migrate) },
+	}
+	addFlags(command, &migrate)
+	requiredOutputFlag(command, &migrate.Types.Dir)
+	addFlags(command, &migrate.Types)
+	a.writingFlags(command)
+	for _, decided := range []string{"naming", "module", "update"} {
+		must(command.Flags().MarkHidden(decided))
+	}
+	return command
+}
+
+func (a *app) migrate(ctx context.Context, options crdloom.MigrateOptions) error {
+	migration, err := interruptible(ctx, a, func(ctx context.Context) (*crdloom.Migration, error) { return crdloom.Migrate(ctx, a.options, options) })
+	if err != nil {
+		return err
+	}
+	var changes []crdloom.Change
+	if a.check {
+		changes, err = migration.Check()
+	} else {
+		changes, err = migration.Write(ctx)
+	}
+	if a.progress.stop(); err != nil {
+		return err
+	}
+	a.printDiagnostics(migration.Diagnostics)
+	a.printMigration(migration, changes)
+	if len(migration.Left) > 0 || a.check && len(changes) > 0 {
+		return errFound
+	}
+	return nil
+}
+
+// printMigration shows every diff of the user's own files, which is what --check is for.
+func (a *app) printMigration(migration *crdloom.Migration, changes []crdloom.Change) {
+	for _, change := range changes {
+		if a.check || a.verbose {
+			fmt.Printf("%-7s %s\n", change.Action, change.Path)
+		}
+		for line := range strings.Lines(change.Diff) {
+			if change.Action == crdloom.Changed || a.verbose {
+				fmt.Print("    ", line)
+			}
+		}
+	}
+	generated := slices.DeleteFunc(slices.Clone(changes), func(change crdloom.Change) bool { return slices.Contains(migration.Rewritten, change.Path) })
+	fmt.Println(summary(migration.Result, generated, a.check))
+	tense := map[bool]string{false: "changed", true: "would change"}[a.check]
+	fmt.Printf("imports %s in %s\n", tense, counted(len(migration.Rewritten), "file"))
+	if len(migration.Dropped) > 0 {
+		fmt.Printf("%s no longer needed:\n  %s\n", counted(len(migration.Dropped), "module"), strings.Join(migration.Dropped, "\n  "))
+	}
+	if len(migration.Left) > 0 {
+		fmt.Printf("%s left for you:\n", counted(len(migration.Left), "use"))
+	}
+	for _, left := range migration.Left {
+		fmt.Println(left)
+	}
+	if next := "next: go mod tidy"; !a.check && len(changes) > 0 {
+		if migration.IsVendored {
+			next += " && go mod vendor"
+		}
+		fmt.Println(next + " && go test ./...")
+	}
+}
+
+func counted(count int, noun string) string {
+	if count == 1 {
+		return "1 " + noun
+	}
+	return fmt.Sprintf("%d %ss", count, noun)
+}

@@ -1,0 +1,18 @@
+package crdloom
+
+import (
+	"context"
+
+	"github.com/crdloom/crdloom/internal/config"
+	"github.com/crdloom/crdloom/internal/diag"
+	"github.com/crdloom/crdloom/internal/pipeline"
+)
+
+// ConvertOptions are the flags of gen convert.
+type ConvertOptions = config.Convert
+
+// Convert turns manifests into Go for the generated types, or into HCL for the
+// generated provider. The code is the report's Content. options.Inputs are the CRDs.
+func Convert(ctx context.Context, options Options, convert ConvertOptions) (*Report, error) {
+	return report(ctx, func(diags *diag.List) pipeline.Report { return pipeline.RunConvert(ctx, options, convert, diags) })
+}

@@ -1,0 +1,20 @@
+package config
+
+// Diff are the options of gen diff.
+type Diff struct {
+	// Old are the inputs before the change; those of Options are the ones after.
+	// With neither, Diff compares what crdloom.lock pins with what the config's
+	// inputs hold now, for each target whose inputs or Go settings are its own.
+	Old    []string
+	Format string `flag:"format" enum:"text,markdown,json" doc:"The format of the report."`
+	// Types says how the Go is generated. The default comes from the config's
+	// types target, if it has one.
+	Types *Types
+}
+
+// Verify are the options of gen verify.
+type Verify struct {
+	Objects []string `flag:"objects,PATH" doc:"Your own manifests, to round-trip through the generated types."`
+	// Types is as in Diff.
+	Types *Types
+}

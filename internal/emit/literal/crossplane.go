@@ -1,0 +1,94 @@
+package literal
+
+import (
+	"strings"
+
+	"github.com/crdloom/crdloom/internal/view/goapi"
+)
+
+// crossplaneDefinitions describe the types of Crossplane's two runtimes, which
+// this module does not import. A struct is its fields, each "Name key Type", or
+// just "Type" where it is inlined. A test compiles what is spelled from them.
+var crossplaneDefinitions = map[string]string{
+	"ResourceSpec": "{WriteConnectionSecretToReference writeConnectionSecretToRef *SecretReference;" +
+		"PublishConnectionDetailsTo publishConnectionDetailsTo *PublishConnectionDetailsTo; ProviderConfigReference providerConfigRef *Reference;" +
+		"ManagementPolicies managementPolicies ManagementPolicies; DeletionPolicy deletionPolicy DeletionPolicy}",
+	"ClusterManagedResourceSpec": "{WriteConnectionSecretToReference writeConnectionSecretToRef *SecretReference;" +
+		"ProviderConfigReference providerConfigRef *Reference;" +
+		"ManagementPolicies managementPolicies ManagementPolicies; DeletionPolicy deletionPolicy DeletionPolicy}",
+	"ManagedResourceSpec": "{WriteConnectionSecretToReference writeConnectionSecretToRef *LocalSecretReference;" +
+		"ProviderConfigReference providerConfigRef *ProviderConfigReference; ManagementPolicies managementPolicies ManagementPolicies}",
+	"ResourceStatus":        "{ConditionedStatus; ObservedStatus}",
+	"ManagedResourceStatus": "{ConditionedStatus; ObservedStatus}",
+	"ConditionedStatus":     "{Conditions conditions []Condition}",
+	"ObservedStatus":        "{ObservedGeneration observedGeneration int64; LastHandledReconcileAt lastHandledReconcileAt string}",
+	"Condition": "{Type type ConditionType; Status status corev1.ConditionStatus; LastTransitionTime lastTransitionTime metav1.Time;" +
+		"Reason reason ConditionReason; Message message string; ObservedGeneration observedGeneration int64}",
+
+	"Reference":               "{Name name string; Policy policy *Policy}",
+	"NamespacedReference":     "{Name name string; Namespace namespace string; Policy policy *Policy}",
+	"ProviderConfigReference": "{Kind kind string; Name name string}",
+	"Selector":                "{MatchLabels matchLabels map[string]string; MatchControllerRef matchControllerRef *bool; Policy policy *Policy}",
+	"NamespacedSelector": "{MatchLabels matchLabels map[string]string; MatchControllerRef matchControllerRef *bool; Policy policy *Policy;" +
+		"Namespace namespace string}",
+	"Policy": "{Resolve resolve *ResolvePolicy; Resolution resolution *ResolutionPolicy}",
+
+	"SecretReference":            "{Name name string; Namespace namespace string}",
+	"LocalSecretReference":       "{Name name string}",
+	"SecretKeySelector":          "{SecretReference; Key key string}",
+	"LocalSecretKeySelector":     "{LocalSecretReference; Key key string}",
+	"PublishConnectionDetailsTo": "{Name name string; Metadata metadata *ConnectionSecretMetadata; SecretStoreConfigRef configRef *Reference}",
+	"ConnectionSecretMetadata":   "{Labels labels map[string]string; Annotations annotations map[string]string; Type type *corev1.SecretType}",
+
+	"ManagementPolicies": "[]ManagementAction",
+	"ManagementAction":   "string",
+	"DeletionPolicy":     "string",
+	"ResolvePolicy":      "string",
+	"ResolutionPolicy":   "string",
+	"ConditionType":      "string",
+	"ConditionReason":    "string",
+}
+
+func isCrossplane(importPath string) bool {
+	return strings.HasPrefix(importPath, "github.com/crossplane/crossplane")
+}
+
+// crossplaneType returns the definition of one of Crossplane's types, or nil.
+func crossplaneType(t *goapi.Type) *goapi.Type {
+	definition, isKnown := crossplaneDefinitions[t.Name]
+	if !isKnown {
+		return nil
+	}
+	if definition[0] != '{' {
+		return parseType(definition, t.ImportPath)
+	}
+	decl := &goapi.Decl{Name: t.Name}
+	for line := range strings.SplitSeq(strings.Trim(definition, "{}"), ";") {
+		words := strings.Fields(line)
+		field := &goapi.Field{Name: words[0], Embedded: len(words) == 1, Type: parseType(words[len(words)-1], t.ImportPath)}
+		if !field.Embedded {
+			field.Key = words[1]
+		}
+		decl.Fields = append(decl.Fields, field)
+	}
+	return goapi.TypeOf(decl)
+}
+
+func parseType(source, importPath string) *goapi.Type {
+	if rest, found := strings.CutPrefix(source, "*"); found {
+		return parseType(rest, importPath).Nilable()
+	}
+	if rest, found := strings.CutPrefix(source, "[]"); found {
+		return goapi.SliceOf(parseType(rest, importPath))
+	}
+	if rest, found := strings.CutPrefix(source, "map[string]"); found {
+		return goapi.MapOf(parseType(rest, importPath))
+	}
+	if pkg, name, found := strings.Cut(source, "."); found {
+		return goapi.ImportedType(map[string]string{"corev1": "k8s.io/api/core/v1", "metav1": goapi.MetaPath}[pkg], name)
+	}
+	if source[0] >= 'a' {
+		return goapi.BuiltinType(source)
+	}
+	return goapi.ImportedType(importPath, source)
+}

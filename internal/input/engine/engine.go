@@ -1,0 +1,185 @@
+// Package engine runs Helm and kustomize in processes of their own, since
+// neither can be stopped or held to a limit from inside. Requests go in, and
+// responses come out, from the cache where it has them.
+package engine
+
+import (
+	"bytes"
+	"context"
+	_ "embed"
+	"encoding/gob"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/crdloom/crdloom/internal/cache"
+	"github.com/crdloom/crdloom/internal/memfile"
+	"github.com/crdloom/crdloom/internal/toolchain"
+)
+
+// The limits that docs/inputs.md states. They grow with each MiB that an engine is given.
+const (
+	baseTime     = 5 * time.Second
+	timePerMiB   = 5 * time.Second
+	baseMemory   = 384 << 20
+	memoryPerMiB = 128 << 20
+)
+
+// resultsLimit is the size of the cache of responses.
+const resultsLimit = 256 << 20
+
+//go:embed serve.go
+var serveSource []byte
+
+// Runner is what the sessions of one run share. Its owner must Close it.
+type Runner struct {
+	// CacheDir keeps built programs, and responses if KeepsResults is set. Empty turns that off.
+	CacheDir     string
+	KeepsResults bool
+	// Progress, if set, is told when a build is taking a while.
+	Progress func(stage string, done, total int)
+
+	build   sync.Once
+	module  *toolchain.Module
+	program string
+	err     error
+}
+
+// Program builds, on the first call, the one engine that is too large to link
+// into this program. Its sources join package main, as does serve.go.
+func (r *Runner) Program(ctx context.Context, name string, sources ...memfile.File) (string, error) {
+	r.build.Do(func() {
+		if r.Progress != nil {
+			defer time.AfterFunc(time.Second, func() { r.Progress("building the "+name+" engine, once", 0, 1) }).Stop()
+		}
+		if r.module, r.err = toolchain.New(r.CacheDir); r.err == nil {
+			serve := memfile.File{Path: "serve.go", Content: bytes.Replace(serveSource, []byte("package engine"), []byte("package main"), 1)}
+			r.program, r.err = r.module.Driver(ctx, name, append(sources, serve)...)
+		}
+	})
+	return r.program, r.err
+}
+
+// Close removes what Program has built. What stays is left to the system's
+// cleaning of temporary files.
+func (r *Runner) Close() {
+	if r.module != nil {
+		_ = r.module.Close()
+	}
+}
+
+// Session is one process, which starts on the first request that the cache
+// cannot answer. Its owner must Close it.
+type Session[Setup, Request, Response any] struct {
+	Runner *Runner
+	// Command returns a program that calls Serve with the same types.
+	Command func(context.Context) (*exec.Cmd, error)
+	// Setup holds for all requests. Size is that of all the text that they involve.
+	Setup Setup
+	Size  int
+
+	setupDigest cache.Digest
+	process     *exec.Cmd
+	stderr      bytes.Buffer
+	requests    *gob.Encoder
+	responses   *gob.Decoder
+}
+
+// Call answers a request. After an error the session is of no more use.
+func (s *Session[Setup, Request, Response]) Call(ctx context.Context, request Request) (Response, error) {
+	store := cache.Store[*Response]{Dir: filepath.Join(s.Runner.CacheDir, "rendered"), Limit: resultsLimit}
+	key, isKept := s.key(request)
+	if isKept {
+		if earlier := store.Load(key); earlier != nil {
+			return *earlier, nil
+		}
+	}
+	var response Response
+	if s.process == nil {
+		if err := s.start(ctx); err != nil {
+			return response, err
+		}
+	}
+	if s.requests.Encode(request) != nil || s.responses.Decode(&response) != nil {
+		return response, s.explainEnd(ctx)
+	}
+	if isKept {
+		store.Save(key, &response)
+	}
+	return response, nil
+}
+
+// key goes through JSON, which sorts the keys of maps.
+func (s *Session[Setup, Request, Response]) key(request Request) (key cache.Digest, ok bool) {
+	build, isKnown := cache.Build()
+	if !isKnown || !s.Runner.KeepsResults || s.Runner.CacheDir == "" {
+		return key, false
+	}
+	if s.setupDigest == (cache.Digest{}) {
+		encoded, err := json.Marshal(s.Setup)
+		if err != nil {
+			return key, false
+		}
+		s.setupDigest = cache.Sum(encoded)
+	}
+	encoded, err := json.Marshal([]any{build, s.setupDigest, request})
+	return cache.Sum(encoded), err == nil
+}
+
+func (s *Session[Setup, Request, Response]) limits() limits {
+	mebibytes := int64(s.Size+1<<19) >> 20
+	return limits{Time: baseTime + time.Duration(mebibytes)*timePerMiB, Memory: baseMemory + mebibytes*memoryPerMiB}
+}
+
+func (s *Session[Setup, Request, Response]) start(ctx context.Context) error {
+	command, err := s.Command(ctx)
+	if err != nil {
+		return err
+	}
+	// With no PATH, an engine can start no other program.
+	command.Env, command.Stderr = append(command.Environ(), "PATH="), &s.stderr
+	input, inErr := command.StdinPipe()
+	output, outErr := command.StdoutPipe()
+	if err := errors.Join(inErr, outErr, command.Start()); err != nil {
+		return err
+	}
+	s.process, s.requests, s.responses = command, gob.NewEncoder(input), gob.NewDecoder(output)
+	if s.requests.Encode(s.limits()) != nil || s.requests.Encode(s.Setup) != nil {
+		return s.explainEnd(ctx)
+	}
+	return nil
+}
+
+func (s *Session[Setup, Request, Response]) explainEnd(ctx context.Context) error {
+	err := s.process.Wait()
+	said := s.stderr.String()
+	switch code := s.process.ProcessState.ExitCode(); {
+	case ctx.Err() != nil:
+		return ctx.Err()
+	case code == exitTooSlow:
+		return fmt.Errorf("it takes longer than the limit, which is %v for its size", s.limits().Time)
+	case code == exitTooSlowInAll:
+		return fmt.Errorf("with those before it, it takes longer than the limit, which is %v for their size", totalTimeFactor*s.limits().Time)
+	case code == exitTooLarge || strings.Contains(said, "out of memory") || strings.Contains(said, "stack overflow"):
+		return fmt.Errorf("it needs more memory than the limit, which is %d MiB for its size", s.limits().Memory>>20)
+	}
+	if start := strings.Index(said, "panic: "); start >= 0 {
+		said = said[start:]
+	}
+	firstLine, _, _ := strings.Cut(said, "\n")
+	return fmt.Errorf("the engine stopped (%w): %s", err, firstLine)
+}
+
+// Close ends the process.
+func (s *Session[Setup, Request, Response]) Close() {
+	if s.process != nil && s.process.ProcessState == nil {
+		// It has nothing left to do, so how it ends says nothing.
+		_ = s.process.Process.Kill()
+		_ = s.process.Wait()
+	}
+}

@@ -1,0 +1,103 @@
+package helm
+
+import (
+	"slices"
+	"strings"
+	"sync"
+
+	"go.yaml.in/yaml/v3"
+
+	"github.com/crdloom/crdloom/internal/diag"
+	"github.com/crdloom/crdloom/internal/input/manifest"
+	"github.com/crdloom/crdloom/internal/input/yamltree"
+)
+
+// origin is a file whose lines may be in a template's output.
+type origin struct {
+	name string
+	text []byte
+}
+
+// origins returns the template, and then the files and partials from which it may take CRDs.
+func (j *job) origins(all *library) []origin {
+	origins := []origin{{j.start().File, j.text}}
+	for _, name := range j.files {
+		text, _ := j.chart.read(name)
+		origins = append(origins, origin{j.chart.file(name).Name, text})
+	}
+	for _, t := range all.templates {
+		if t != j.template && (t.definesOthers || t.isPartial()) && hasDefinition(t.text) {
+			origins = append(origins, origin{t.chart.file(t.path).Name, t.text})
+		}
+	}
+	return origins
+}
+
+// traced makes the positions in a rendered file lead to its origins.
+func traced(file manifest.File, rendered []byte, origins []origin) manifest.File {
+	positions := sync.OnceValue(func() []diag.Position { return align(rendered, origins) })
+	file.SourceOf = func(line int) diag.Position { return positions()[min(max(line, 1), len(positions()))-1] }
+	file.Trace = func(object *yaml.Node) {
+		var move func(*yaml.Node)
+		move = func(node *yaml.Node) {
+			// Aliases share nodes, and none may be moved twice.
+			if !yamltree.IsMoved(node) {
+				yamltree.Move(node, file.SourceOf(node.Line))
+				for _, child := range node.Content {
+					move(child)
+				}
+			}
+		}
+		move(object)
+	}
+	return file
+}
+
+// align finds each rendered line in the origins, going forward where it can. A
+// line that an action has made gets the position of that action.
+func align(rendered []byte, origins []origin) []diag.Position {
+	// Three lines in a row are seldom found in the wrong place.
+	const run = 3
+	var lines []string
+	var places []diag.Position
+	for _, o := range origins {
+		for i, line := range trimmedLines(o.text) {
+			lines, places = append(lines, line), append(places, diag.Position{File: o.name, Line: i + 1})
+		}
+	}
+	starts := map[[run]string][]int{}
+	for i := range len(lines) - run + 1 {
+		starts[[run]string(lines[i:])] = append(starts[[run]string(lines[i:])], i)
+	}
+	output := trimmedLines(rendered)
+	positions := make([]diag.Position, len(output))
+	next := 0
+	for i, line := range output {
+		// Actions may have made the lines before this one, or none at all.
+		found := next
+		for found < len(lines) && lines[found] != line && (lines[found] == "" || strings.Contains(lines[found], "{{")) {
+			found++
+		}
+		if found == len(lines) || lines[found] != line {
+			found = -1
+			if i+run <= len(output) {
+				if candidates := starts[[run]string(output[i:])]; len(candidates) > 0 {
+					ahead, _ := slices.BinarySearch(candidates, next)
+					found = candidates[ahead%len(candidates)]
+				}
+			}
+		}
+		if positions[i] = places[min(next, len(places)-1)]; found >= 0 && line != "" {
+			positions[i], next = places[found], found+1
+		}
+	}
+	return positions
+}
+
+func trimmedLines(text []byte) []string {
+	lines := strings.Split(string(text), "\n")
+	for i := range lines {
+		lines[i] = strings.TrimSpace(lines[i])
+	}
+	return lines
+}

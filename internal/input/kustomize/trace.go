@@ -1,0 +1,169 @@
+package kustomize
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+
+	"go.yaml.in/yaml/v3"
+
+	"github.com/crdloom/crdloom/internal/diag"
+	"github.com/crdloom/crdloom/internal/input/manifest"
+	"github.com/crdloom/crdloom/internal/input/yamltree"
+)
+
+// tracer finds, for each value of a built CRD, the resource or patch that it came from.
+type tracer struct {
+	// fallback is for a value that none of them has.
+	fallback diag.Position
+	sources  func() sources
+}
+
+// sources are parsed trees whose nodes know their files.
+type sources struct {
+	// objects are the resources and then the merge patches.
+	objects []*yaml.Node
+	// operations are those of JSON patches, by the pointer that they change.
+	operations map[string][]*yaml.Node
+}
+
+func newTracer(tree manifest.Tree, k *kustomization) tracer {
+	return tracer{fallback: diag.Position{File: k.file.Name}, sources: sync.OnceValue(func() sources {
+		found := sources{operations: map[string][]*yaml.Node{}}
+		parts := k.closure()
+		slices.Reverse(parts)
+		for _, part := range parts {
+			for _, name := range slices.Concat(part.definitions, part.patches) {
+				found.add(parse(tree.File(name), new(diag.List)), diag.Position{File: tree.File(name).Name})
+			}
+			found.addInline(part.root, part.file.Name)
+		}
+		return found
+	})}
+}
+
+// add takes the roots of a text that starts after a line of a file.
+func (s *sources) add(roots []*yaml.Node, after diag.Position) {
+	var move func(*yaml.Node)
+	move = func(node *yaml.Node) {
+		if yamltree.IsMoved(node) {
+			return
+		}
+		at := diag.Position{File: after.File, Line: after.Line + node.Line}
+		if after.Line == 0 {
+			at.Column = node.Column
+		}
+		yamltree.Move(node, at)
+		for _, child := range node.Content {
+			move(child)
+		}
+	}
+	for _, root := range roots {
+		if move(root); root.Kind == yaml.MappingNode {
+			s.objects = append(s.objects, root)
+			if items := yamltree.Get(root, "items"); items != nil {
+				s.objects = append(s.objects, items.Content...)
+			}
+			continue
+		}
+		for _, operation := range root.Content {
+			pointer := yamltree.Text(operation, "path")
+			s.operations[pointer] = append(s.operations[pointer], operation)
+		}
+	}
+}
+
+// addInline takes the patches that are written in a kustomization itself.
+func (s *sources) addInline(node *yaml.Node, file string) {
+	if node == nil {
+		return
+	}
+	if node.Style&yaml.LiteralStyle != 0 {
+		s.add(yamltree.NewSpan(file, []byte(node.Value)).Parse(new(diag.List)), diag.Position{File: file, Line: node.Line})
+	}
+	for _, child := range node.Content {
+		s.addInline(child, file)
+	}
+}
+
+func (t tracer) trace(object *yaml.Node) {
+	name := yamltree.Text(object, "metadata", "name")
+	candidates := slices.DeleteFunc(slices.Clone(t.sources().objects), func(source *yaml.Node) bool {
+		return yamltree.Text(source, "kind") != yamltree.Text(object, "kind") || yamltree.Text(source, "metadata", "name") != name
+	})
+	t.move(object, candidates, "", t.fallback)
+}
+
+// move walks a built value beside the values at the same path in its sources.
+func (t tracer) move(node *yaml.Node, candidates []*yaml.Node, pointer string, at diag.Position) {
+	matches := func(source *yaml.Node) bool {
+		return source != nil && source.Kind == node.Kind && source.Value == node.Value
+	}
+	operations := t.sources().operations[pointer]
+	if len(candidates) == 0 && pointer != "" {
+		// This may be an item that a patch has appended.
+		operations = slices.Concat(operations, t.sources().operations[pointer[:strings.LastIndexByte(pointer, '/')]+"/-"])
+	}
+	for _, operation := range operations {
+		candidates = append(candidates, yamltree.Get(operation, "value"))
+	}
+	if candidates = slices.DeleteFunc(candidates, func(source *yaml.Node) bool { return !matches(source) }); len(candidates) > 0 {
+		at = yamltree.Position("", candidates[0])
+	}
+	yamltree.Move(node, at)
+	for key, value := range yamltree.Pairs(node) {
+		var inner []*yaml.Node
+		keyAt := diag.Position{}
+		for _, source := range slices.Backward(candidates) {
+			for sourceKey, sourceValue := range yamltree.Pairs(source) {
+				if sourceKey.Value == key.Value {
+					inner, keyAt = slices.Insert(inner, 0, sourceValue), yamltree.Position("", sourceKey)
+				}
+			}
+		}
+		t.move(value, inner, pointer+"/"+pointerEscaper.Replace(key.Value), at)
+		if keyAt.File == "" {
+			keyAt = yamltree.Position("", value)
+		}
+		yamltree.Move(key, keyAt)
+	}
+	if node.Kind == yaml.SequenceNode {
+		for i, item := range node.Content {
+			t.move(item, itemsLike(item, i, candidates), pointer+"/"+strconv.Itoa(i), at)
+		}
+	}
+}
+
+var pointerEscaper = strings.NewReplacer("~", "~0", "/", "~1")
+
+// itemsLike goes by name where an item has one, as versions do, since a patch may have moved it.
+func itemsLike(item *yaml.Node, index int, lists []*yaml.Node) []*yaml.Node {
+	var items []*yaml.Node
+	for _, list := range lists {
+		at := index
+		if name := yamltree.Text(item, "name"); name != "" {
+			at = slices.IndexFunc(list.Content, func(other *yaml.Node) bool { return yamltree.Text(other, "name") == name })
+		}
+		if at >= 0 && at < len(list.Content) {
+			items = append(items, list.Content[at])
+		}
+	}
+	return items
+}
+
+// patchNamedIn returns the position of the JSON patch or the merge patch that a message of kustomize is about.
+func (t tracer) patchNamedIn(message string) (at diag.Position, ok bool) {
+	longest := ""
+	for pointer, operations := range t.sources().operations {
+		if isLonger := len(pointer) > len(longest) || len(pointer) == len(longest) && pointer > longest; isLonger && strings.Contains(message, pointer) {
+			longest, at, ok = pointer, yamltree.Position("", operations[0]), true
+		}
+	}
+	for _, object := range t.sources().objects {
+		if name := yamltree.Get(object, "metadata", "name"); !ok && name != nil && strings.Contains(message, "/"+name.Value+".[") {
+			at = yamltree.Position("", name)
+		}
+	}
+	return at, at.File != ""
+}

@@ -1,0 +1,138 @@
+package source
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"net/url"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/Masterminds/semver/v3"
+	"go.yaml.in/yaml/v3"
+
+	"github.com/crdloom/crdloom/internal/diag"
+)
+
+// listedChart is a chart in a repository's index.yaml. Its snapshot is the
+// chart's archive, and its revision is the chart's version.
+type listedChart struct {
+	index                         *url.URL
+	chart, version, name, subpath string
+}
+
+// chartVersion is an entry of index.yaml.
+type chartVersion struct {
+	Version, Digest string
+	URLs            []string
+}
+
+func newListedChart(input string, diags *diag.List) (origin, error) {
+	address, subpath, query := cutSubpath(input[len("helm+"):])
+	index, err := parseURL(strings.TrimSuffix(address, "/"), input, diags)
+	if err != nil {
+		return nil, err
+	}
+	if index.Path == "" {
+		return nil, errors.New("this names no chart; write helm+https://REPOSITORY/CHART?version=VERSION")
+	}
+	c := listedChart{index: index.JoinPath("..", "index.yaml"), chart: path.Base(index.Path), name: Redact("helm+" + address), subpath: subpath}
+	// Other parameters, such as a token, are for the server.
+	var others []string
+	for parameter := range strings.SplitSeq(query, "&") {
+		if version, ok := strings.CutPrefix(parameter, "version="); !ok {
+			others = append(others, parameter)
+		} else if c.version, err = url.PathUnescape(version); err != nil {
+			return nil, errInvalidURL
+		}
+	}
+	c.index.RawQuery = strings.Join(others, "&")
+	return c, nil
+}
+
+func (c listedChart) fetch(ctx context.Context, revision string) (snapshot, error) {
+	content, err := fetchURL(ctx, c.index.String())
+	if err != nil {
+		return snapshot{}, fmt.Errorf("%s: %w", c.index, err)
+	}
+	var index struct{ Entries map[string][]chartVersion }
+	if yaml.Unmarshal(content, &index) != nil || index.Entries == nil {
+		return snapshot{}, fmt.Errorf("%s is not the index of a chart repository", c.index)
+	}
+	versions := index.Entries[c.chart]
+	if len(versions) == 0 {
+		return snapshot{}, fmt.Errorf("the repository has no chart %q%s", c.chart, diag.Suggest(c.chart, slices.Sorted(maps.Keys(index.Entries))))
+	}
+	if revision != "" {
+		c.version = revision
+	}
+	chosen, err := chooseVersion(versions, c.version)
+	if err != nil {
+		return snapshot{}, err
+	}
+	got, err := c.fetchArchive(ctx, chosen)
+	got.revision = chosen.Version
+	return got, err
+}
+
+// chooseVersion takes a version as written, else the newest in a range, as helm does.
+func chooseVersion(versions []chartVersion, wanted string) (chartVersion, error) {
+	if exact := slices.IndexFunc(versions, func(v chartVersion) bool { return v.Version == wanted }); exact >= 0 && wanted != "" {
+		return versions[exact], nil
+	}
+	if wanted == "" {
+		wanted = "*"
+	}
+	allowed, err := semver.NewConstraint(wanted)
+	if err != nil {
+		return chartVersion{}, fmt.Errorf("%q is neither a version of the chart nor a range of versions", wanted)
+	}
+	var chosen chartVersion
+	var newest *semver.Version
+	for _, candidate := range versions {
+		if version, err := semver.NewVersion(candidate.Version); err == nil && allowed.Check(version) && (newest == nil || version.GreaterThan(newest)) {
+			chosen, newest = candidate, version
+		}
+	}
+	if newest == nil {
+		return chosen, fmt.Errorf("the chart has no release that matches %q; the first that its index lists is ?version=%s", wanted, versions[0].Version)
+	}
+	return chosen, nil
+}
+
+func (c listedChart) fetchArchive(ctx context.Context, chosen chartVersion) (snapshot, error) {
+	if len(chosen.URLs) == 0 {
+		return snapshot{}, fmt.Errorf("the index gives no URL for version %s", chosen.Version)
+	}
+	address, err := c.index.Parse(chosen.URLs[0])
+	if err != nil {
+		return snapshot{}, fmt.Errorf("the index gives an invalid URL for version %s", chosen.Version)
+	}
+	if address.Scheme == "oci" {
+		stored, err := newImage(chosen.URLs[0])
+		if err != nil {
+			return snapshot{}, err
+		}
+		return stored.fetch(ctx, "")
+	}
+	if address.User == nil && isSameServer(c.index, address) {
+		address.User = c.index.User
+	}
+	if address.RawQuery == "" && isSameServer(c.index, address) {
+		address.RawQuery = c.index.RawQuery
+	}
+	var got snapshot
+	if got.content, err = fetchURL(ctx, address.String()); err != nil {
+		return got, fmt.Errorf("%s: %w", address, err)
+	}
+	if listed := "sha256:" + strings.TrimPrefix(strings.ToLower(chosen.Digest), "sha256:"); chosen.Digest != "" && listed != got.digest() {
+		return got, fmt.Errorf("the archive of version %s has the digest %s, but the index says %s", chosen.Version, got.digest(), listed)
+	}
+	return got, nil
+}
+
+func (c listedChart) list(got snapshot, diags *diag.List) (listing, error) {
+	return unpack(c.name, got.content, c.subpath, diags)
+}

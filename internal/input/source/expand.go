@@ -1,0 +1,105 @@
+package source
+
+import (
+	"bytes"
+	"context"
+	"maps"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/bmatcuk/doublestar/v4"
+
+	"github.com/crdloom/crdloom/internal/input/helm"
+	"github.com/crdloom/crdloom/internal/input/kustomize"
+	"github.com/crdloom/crdloom/internal/input/manifest"
+)
+
+// listing is the files that an input names, before charts and kustomizations apply.
+type listing struct {
+	entries []entry
+	// tree has those files and all around them. It is nil for a file that stands alone.
+	tree manifest.Tree
+	// root is the path in tree that the input names.
+	root string
+}
+
+func alone(file File) listing { return listing{entries: []entry{{File: file}}} }
+
+func isChartFile(name string) bool { return path.Base(name) == helm.ChartFile }
+
+func hasProjects(entries []entry) bool {
+	return slices.ContainsFunc(entries, func(e entry) bool { return isChartFile(e.path) || kustomize.IsFile(e.path) })
+}
+
+// expand puts what charts and kustomizations make in the place of the files
+// that they are made of.
+func (r resolver) expand(ctx context.Context, input listing) []File {
+	files := map[string]File{}
+	var charts, kustomizations []string
+	for _, entry := range input.entries {
+		if r.excludes(input, entry.Name) {
+			continue
+		}
+		if isChartFile(entry.path) {
+			charts = append(charts, path.Dir(entry.path))
+		} else if kustomize.IsFile(entry.path) {
+			kustomizations = append(kustomizations, path.Dir(entry.path))
+		}
+		// A walk lists packed charts only for the sake of the chart around them.
+		if !entry.Found || !hasExtension(entry.path, ".tgz") {
+			files[entry.ID] = entry.File
+		}
+	}
+	switch {
+	case input.tree == nil:
+	case r.PlainObjects:
+		dropTemplates(files, input, charts)
+	default:
+		folder := manifest.Folder{Tree: input.tree, Root: input.root, Files: files, Diags: r.diags, Excludes: func(name string) bool { return r.excludes(input, name) }}
+		helm.Apply(ctx, folder, charts, r.Helm, r.engines)
+		kustomize.Apply(ctx, folder, kustomizations, r.engines)
+	}
+	return slices.DeleteFunc(slices.Collect(maps.Values(files)), func(file File) bool { return r.excludes(input, file.Name) })
+}
+
+// dropTemplates leaves out the templates of charts that would need rendering.
+func dropTemplates(files map[string]File, input listing, charts []string) {
+	for _, entry := range input.entries {
+		if slices.ContainsFunc(charts, func(dir string) bool { return strings.HasPrefix(entry.path, path.Join(dir, "templates")+"/") }) {
+			if content, _ := entry.Read(); bytes.Contains(content, []byte("{{")) {
+				delete(files, entry.ID)
+			}
+		}
+	}
+}
+
+// excludes reports whether ExcludePaths leaves out a file, or a folder above it.
+// A pattern may start anywhere inside the input, or from BaseDir.
+func (r resolver) excludes(input listing, name string) bool {
+	if len(r.ExcludePaths) == 0 {
+		return false
+	}
+	inside := ""
+	if input.tree != nil {
+		root := input.tree.File(input.root).Name
+		if relative, err := filepath.Rel(root, name); err == nil && filepath.IsLocal(relative) {
+			inside = filepath.ToSlash(relative)
+		}
+	}
+	whole := []string{filepath.ToSlash(filepath.Clean(name))}
+	if relative, err := filepath.Rel(r.fromBase("."), name); err == nil {
+		whole = append(whole, filepath.ToSlash(relative))
+	}
+	excluded := false
+	for _, written := range r.ExcludePaths {
+		pattern := path.Clean(filepath.ToSlash(written)) + "/**"
+		matches := func(name string) bool { return doublestar.MatchUnvalidated(pattern, name) }
+		if slices.ContainsFunc(whole, matches) || inside != "" && doublestar.MatchUnvalidated("**/"+strings.TrimPrefix(pattern, "/"), inside) {
+			r.usedPatterns.Store(written, true)
+			excluded = true
+		}
+	}
+	return excluded
+}

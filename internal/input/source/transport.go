@@ -1,0 +1,164 @@
+package source
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"net"
+	"net/http"
+	"net/url"
+	"strconv"
+	"strings"
+	"time"
+)
+
+const (
+	userAgent    = "crdloom"
+	maxAttempts  = 4
+	fetchTimeout = 15 * time.Minute
+	// maxRetryAfter is the longest pause that a server may ask for.
+	maxRetryAfter = 30 * time.Second
+)
+
+// Tests shorten these.
+var (
+	stallTimeout = 30 * time.Second
+	firstPause   = 500 * time.Millisecond
+)
+
+// stallGuard ends a request on which nothing arrives for stallTimeout. A slow
+// download may take as long as it keeps moving.
+type stallGuard struct{ next http.RoundTripper }
+
+func (g stallGuard) RoundTrip(request *http.Request) (*http.Response, error) {
+	ctx, cancel := context.WithCancelCause(request.Context())
+	patience := stallTimeout
+	body := &guardedBody{ctx: ctx, cancel: cancel, patience: patience}
+	body.timer = time.AfterFunc(patience, func() { cancel(fmt.Errorf("the server stalled: nothing arrived for %v", patience)) })
+	response, err := g.next.RoundTrip(request.WithContext(ctx))
+	if err = body.settle(err); err != nil {
+		cancel(nil)
+		return nil, err
+	}
+	body.body, response.Body = response.Body, body
+	return response, nil
+}
+
+type guardedBody struct {
+	body     io.ReadCloser
+	ctx      context.Context
+	cancel   context.CancelCauseFunc
+	timer    *time.Timer
+	patience time.Duration
+}
+
+// settle ends a wait, and names the stall if that is what ended it.
+func (b *guardedBody) settle(err error) error {
+	b.timer.Stop()
+	if err != nil && b.ctx.Err() != nil {
+		return context.Cause(b.ctx)
+	}
+	return err
+}
+
+func (b *guardedBody) Read(buffer []byte) (int, error) {
+	b.timer.Reset(b.patience)
+	count, err := b.body.Read(buffer)
+	// Each protocol and system has its own error for a body that breaks off.
+	if err != nil && !errors.Is(err, io.EOF) {
+		err = errCutOff
+	}
+	return count, b.settle(err)
+}
+
+func (b *guardedBody) Close() error {
+	defer b.cancel(nil)
+	return b.body.Close()
+}
+
+// statusError is an answer other than 200.
+type statusError struct {
+	code       int
+	retryAfter time.Duration
+}
+
+func (e statusError) Error() string {
+	return fmt.Sprintf("the server answered %d %s", e.code, http.StatusText(e.code))
+}
+
+var errCutOff = errors.New("the connection was cut off before the end of the content")
+
+// get returns the body at a URL.
+func get(ctx context.Context, client *http.Client, address string) ([]byte, error) {
+	return withRetries(ctx, func() ([]byte, error) { return getOnce(ctx, client, address) })
+}
+
+// withRetries fetches again after faults that may pass.
+func withRetries(ctx context.Context, fetch func() ([]byte, error)) ([]byte, error) {
+	for attempt, pause := 1, firstPause; ; attempt, pause = attempt+1, 2*pause {
+		content, err := fetch()
+		var status statusError
+		isBusy := errors.As(err, &status) && (status.code == http.StatusTooManyRequests || status.code == http.StatusRequestTimeout || status.code >= 500)
+		switch {
+		case !isBusy && !errors.Is(err, errCutOff):
+			return content, err
+		case attempt == maxAttempts:
+			return nil, fmt.Errorf("%w; gave up after %d attempts", err, attempt)
+		case status.retryAfter > maxRetryAfter:
+			return nil, fmt.Errorf("%w, and asks to wait %v; try again then", err, status.retryAfter.Round(time.Second))
+		}
+		select {
+		case <-time.After(max(pause, status.retryAfter)):
+		case <-ctx.Done():
+			return nil, ctx.Err()
+		}
+	}
+}
+
+func getOnce(ctx context.Context, client *http.Client, address string) ([]byte, error) {
+	request, err := http.NewRequestWithContext(ctx, http.MethodGet, address, nil)
+	if err != nil {
+		return nil, describeTransport(err)
+	}
+	request.Header.Set("User-Agent", userAgent)
+	response, err := client.Do(request)
+	if err != nil {
+		return nil, describeTransport(err)
+	}
+	defer response.Body.Close()
+	switch {
+	case response.StatusCode != http.StatusOK:
+		return nil, statusError{response.StatusCode, retryAfter(response.Header.Get("Retry-After"))}
+	case response.ContentLength > maxFileSize:
+		return nil, errFileTooLarge
+	}
+	content, err := readAll(response.Body)
+	return content, describeTransport(err)
+}
+
+func retryAfter(header string) time.Duration {
+	if date, err := http.ParseTime(header); err == nil {
+		return time.Until(date)
+	}
+	// Anything but a number asks for no pause.
+	seconds, _ := strconv.ParseInt(header, 10, 32)
+	return time.Duration(seconds) * time.Second
+}
+
+// describeTransport drops the URL from an error, since it may hold credentials.
+func describeTransport(err error) error {
+	if err == nil {
+		return nil
+	}
+	// A reset has another number on Windows, and net/http does not export HTTP/2's errors.
+	network, isNetwork := errors.AsType[*net.OpError](err)
+	isReset := isNetwork && (network.Op == "read" || network.Op == "write") || strings.Contains(err.Error(), "stream error: ") || strings.Contains(err.Error(), "GOAWAY")
+	if isReset || errors.Is(err, io.ErrUnexpectedEOF) || errors.Is(err, io.EOF) {
+		return errCutOff
+	}
+	if withURL := new(url.Error); errors.As(err, &withURL) {
+		return withURL.Err
+	}
+	return err
+}

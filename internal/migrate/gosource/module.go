@@ -1,0 +1,131 @@
+// Package gosource reads Go. The user's module goes in; its files, the packages
+// that it imports and their types come out. Nothing is compiled or run: the go
+// command only says where packages are, and go/types checks their source.
+package gosource
+
+import (
+	"go/ast"
+	"go/parser"
+	"go/token"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strconv"
+
+	"github.com/crdloom/crdloom/internal/diag"
+	"github.com/crdloom/crdloom/internal/parallel"
+)
+
+// Module is the user's module, with the packages that it can import.
+type Module struct {
+	Dir, Path string
+	// IsVendored says that the go command takes dependencies from the folder vendor.
+	IsVendored bool
+	// Files are all Go files of the module, whatever their build constraints.
+	Files []*File
+	// OtherFiles belong to the modules in folders below it.
+	OtherFiles []*File
+
+	fset     *token.FileSet
+	packages map[string]*Package
+}
+
+// File is one Go file of the user's, or one that is generated for them.
+type File struct {
+	// Path is absolute. ImportPath is that of its folder.
+	Path, ImportPath string
+	Content          []byte
+	Syntax           *ast.File
+	// SyntaxError is set where Syntax is only a part of the file.
+	SyntaxError error
+}
+
+// ReadModule parses the files that ./... would match under any build tags.
+func ReadModule(dir, modulePath string) (*Module, error) {
+	m := &Module{Dir: dir, Path: modulePath, fset: token.NewFileSet(), packages: map[string]*Package{}}
+	m.IsVendored = exists(filepath.Join(dir, "vendor", "modules.txt"))
+	var files []*File
+	var otherModules []string
+	err := filepath.WalkDir(dir, func(name string, entry fs.DirEntry, err error) error {
+		if err != nil || name == dir {
+			return err
+		}
+		switch {
+		case entry.IsDir() && isIgnored(entry.Name()):
+			return fs.SkipDir
+		case entry.IsDir() && exists(filepath.Join(name, "go.mod")):
+			otherModules = append(otherModules, name)
+		case !entry.IsDir() && filepath.Ext(name) == ".go" && !isIgnored(entry.Name()):
+			files = append(files, &File{Path: name})
+			files[len(files)-1].Content, err = os.ReadFile(name)
+		}
+		return err
+	})
+	for _, file := range parallel.Map(files, func(file *File) *File { return m.Parse(file.Path, file.Content) }) {
+		if slices.ContainsFunc(otherModules, func(other string) bool { return IsWithin(file.Path, other) }) {
+			m.OtherFiles = append(m.OtherFiles, file)
+		} else {
+			m.Files = append(m.Files, file)
+		}
+	}
+	return m, err
+}
+
+func isIgnored(name string) bool {
+	return name[0] == '.' || name[0] == '_' || name == "vendor" || name == "testdata"
+}
+
+func exists(name string) bool {
+	_, err := os.Stat(name)
+	return err == nil
+}
+
+// IsWithin reports whether a path is a folder, or is below it.
+func IsWithin(name, dir string) bool {
+	relative, err := filepath.Rel(dir, name)
+	return err == nil && filepath.IsLocal(relative)
+}
+
+// Parse returns a file of the module with this content, which need not be on disk.
+func (m *Module) Parse(name string, content []byte) *File {
+	below, _ := filepath.Rel(m.Dir, filepath.Dir(name))
+	file := &File{Path: name, ImportPath: path.Join(m.Path, filepath.ToSlash(below)), Content: content}
+	file.Syntax, file.SyntaxError = parser.ParseFile(m.fset, name, content, parser.SkipObjectResolution)
+	return file
+}
+
+// Imports lists the paths that the file imports.
+func (f *File) Imports() []string {
+	var paths []string
+	for _, spec := range f.Syntax.Imports {
+		paths = append(paths, PathOf(spec))
+	}
+	return paths
+}
+
+// PathOf returns the path that an import names.
+func PathOf(spec *ast.ImportSpec) string {
+	importPath, _ := strconv.Unquote(spec.Path.Value)
+	return importPath
+}
+
+// Offset returns where in its file's content a position is.
+func (m *Module) Offset(pos token.Pos) int { return m.fset.PositionFor(pos, false).Offset }
+
+// Position returns a place for a message. It passes over //line comments.
+func (m *Module) Position(pos token.Pos) diag.Position {
+	at := m.fset.PositionFor(pos, false)
+	return diag.Position{File: m.Shown(at.Filename), Line: at.Line, Column: at.Column}
+}
+
+// Shown returns a path in the module as it is reached from the current folder.
+func (m *Module) Shown(name string) string {
+	current, _ := os.Getwd()
+	current, _ = filepath.EvalSymlinks(current)
+	if relative, err := filepath.Rel(current, name); err == nil && IsWithin(name, m.Dir) {
+		return relative
+	}
+	return name
+}

@@ -1,0 +1,275 @@
+package learn
+
+import (
+	"go/types"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/crdloom/crdloom/internal/diag"
+	"github.com/crdloom/crdloom/internal/migrate/gosource"
+	"github.com/crdloom/crdloom/internal/schema"
+	"github.com/crdloom/crdloom/internal/view/namesfile"
+)
+
+// Learned is what Learn found besides the names file's entries.
+type Learned struct {
+	// Packages are the authors' packages that generated ones replace, by import path.
+	Packages map[string]*namesfile.Package
+	// Renames has, by import path, the names that have another in generated code.
+	Renames map[string]map[string]string
+	// Encoders are the hand-written methods that decide how a generated type is encoded.
+	Encoders []*types.Func
+
+	kinds map[*schema.Kind]types.Type
+	// replaced are the types whose entry follows the schema, since their Go cannot be repeated.
+	replaced map[types.Type]bool
+}
+
+type learner struct {
+	*Authors
+	*Learned
+	names *namesfile.File
+	diags *diag.List
+	// versions is what Match returned. groupFolders has the folder of every group.
+	versions     map[string]*schema.Version
+	groupFolders map[string]string
+
+	entries map[*types.TypeName]*namesfile.Type
+	// isKnown has the entries of an earlier run, which the user may have edited.
+	isKnown map[*namesfile.Type]bool
+	// added are the packages that no earlier run has learned.
+	added []*gosource.Package
+	moves map[*gosource.Package]bool
+}
+
+// Learn adds to a names file all that the kinds reach, and all else that the user
+// names and that can be generated. It changes no entry that the file has.
+func (a *Authors) Learn(versions map[string]*schema.Version, groupFolders map[string]string, names *namesfile.File, diags *diag.List) *Learned {
+	l := &learner{
+		Authors: a, names: names, diags: diags, versions: versions, groupFolders: groupFolders,
+		entries: map[*types.TypeName]*namesfile.Type{}, isKnown: map[*namesfile.Type]bool{}, moves: map[*gosource.Package]bool{},
+		Learned: &Learned{
+			Packages: map[string]*namesfile.Package{}, Renames: map[string]map[string]string{},
+			kinds: map[*schema.Kind]types.Type{}, replaced: map[types.Type]bool{},
+		},
+	}
+	for _, pkg := range names.Packages {
+		for _, entry := range pkg.Types {
+			l.isKnown[entry] = true
+		}
+	}
+	// The newest version goes first, as the others are often defined by it.
+	for _, importPath := range slices.SortedFunc(maps.Keys(versions), func(x, y string) int { return compareNewestFirst(versions[x], versions[y]) }) {
+		pkg := a.module.Package(importPath)
+		for _, kind := range versions[importPath].Kinds {
+			l.kind(pkg, kind)
+		}
+	}
+	for _, pkg := range slices.Concat(a.packages, a.others) {
+		if len(a.uses[pkg.ImportPath]) > 0 && l.coversUses(pkg) && l.isMoving(pkg) {
+			l.home(pkg)
+		}
+	}
+	l.adoptImported()
+	l.complete()
+	return l.Learned
+}
+
+func compareNewestFirst(x, y *schema.Version) int {
+	if x.Group != y.Group {
+		return schema.Names{Group: x.Group}.Compare(schema.Names{Group: y.Group})
+	}
+	return schema.CompareVersions(y.Name, x.Name)
+}
+
+func (l *learner) kind(pkg *gosource.Package, kind *schema.Kind) {
+	object := pkg.Types.Scope().Lookup(kind.Name)
+	name, isType := object.(*types.TypeName)
+	if !isType || !isObject(object) {
+		l.diags.Notef(kind.Pos, "%s has no type %s, so its names are chosen from the schema", pkg.ImportPath, kind.Name)
+		return
+	}
+	home := l.home(pkg)
+	l.kinds[kind] = name.Type()
+	kinds, key := l.names.Group(kind.Group).Kinds, kind.Version+"/"+kind.Name
+	if known := kinds[key]; known != nil {
+		if l.entries[name] = known; known.Package != home {
+			l.diags.Errorf(known.Pos, "%s has other names in this output already; migrate into another folder", kind)
+		}
+		return
+	}
+	root := l.entry(name, kind.Schema)
+	// A kind needs a type of its own, or a scheme could not tell its versions apart.
+	kinds[key], root.IsAlias, root.List = root, false, kind.ListKind
+	root.Fields = slices.DeleteFunc(root.Fields, isUsualHeader)
+	for _, listName := range []string{kind.Name + "List", kind.ListKind} {
+		if list := pkg.Types.Scope().Lookup(listName); isObject(list) {
+			root.List = listName
+			describeList(root, list.Type())
+		}
+	}
+}
+
+// isUsualHeader reports whether a kind's field is as every generated kind has it.
+func isUsualHeader(field *namesfile.Field) bool {
+	return field.Inline && field.Type.Name == "TypeMeta" ||
+		field.Key == "metadata" && field.Embedded && field.Type.Name == "ObjectMeta" && !strings.Contains(field.Tag, "omitzero")
+}
+
+func describeList(root *namesfile.Type, list types.Type) {
+	root.ListTags = map[string]string{}
+	for _, field := range keyedFields(list) {
+		if items, isSlice := field.Type().Underlying().(*types.Slice); isSlice && field.key == "items" {
+			root.ListsPointers = pointee(items.Elem()) != types.Unalias(items.Elem())
+		}
+		if field.key == "items" && field.tag() != "always" || field.key == "metadata" && field.has("omitzero") {
+			root.ListTags[field.key] = field.tag()
+		}
+	}
+}
+
+// warnOfRegistered speaks of what the authors' AddToScheme adds to a scheme besides types.
+func (l *learner) warnOfRegistered(pkg *gosource.Package) {
+	for _, name := range []string{"RegisterDefaults", "RegisterConversions"} {
+		function := pkg.Types.Scope().Lookup(name)
+		if function != nil && l.uses[pkg.ImportPath] != nil && l.versions[pkg.ImportPath] != nil {
+			l.diags.Warnf(l.module.Position(function.Pos()), "the generated AddToScheme registers only types, and nothing that %s adds; see --validation and --conversion", name)
+		}
+	}
+}
+
+// adoptImported turns to the generated types where an earlier run, of another API, had to import these authors'.
+func (l *learner) adoptImported() {
+	var adopt func(*namesfile.Expr)
+	adopt = func(e *namesfile.Expr) {
+		if e == nil {
+			return
+		}
+		adopt(e.Key)
+		adopt(e.Elem)
+		if l.Packages[e.ImportPath] == nil {
+			return
+		}
+		if name, isType := l.module.Package(e.ImportPath).Types.Scope().Lookup(e.Name).(*types.TypeName); isType {
+			delete(l.names.Imported, e.ImportPath+"."+e.Name)
+			*e = *declared(l.entry(name, nil))
+		}
+	}
+	for _, key := range slices.Sorted(maps.Keys(l.names.Packages)) {
+		for _, entry := range slices.Clone(l.names.Packages[key].Types) {
+			adopt(entry.Is)
+			for _, field := range slices.Concat(entry.Fields, entry.Unencoded) {
+				adopt(field.Type)
+			}
+		}
+	}
+}
+
+// complete adds what no kind reaches. That can bring in further packages.
+func (l *learner) complete() {
+	for isDone := map[string]bool{}; len(isDone) < len(l.Packages); {
+		for _, importPath := range slices.Sorted(maps.Keys(l.Packages)) {
+			if !isDone[importPath] {
+				isDone[importPath] = true
+				l.addUnreachedTypes(l.module.Package(importPath))
+			}
+		}
+	}
+	l.addUnencodedFields()
+	for _, pkg := range l.added {
+		l.addAliases(pkg)
+		l.warnOfRegistered(pkg)
+	}
+	for _, importPath := range slices.Sorted(maps.Keys(l.Packages)) {
+		pkg := l.module.Package(importPath)
+		l.addConstants(pkg)
+		for _, name := range otherNamesOfAddToScheme(pkg) {
+			l.rename(importPath, name, "AddToScheme")
+		}
+	}
+}
+
+// takesAll reports whether a package's scalars and constants are all wanted.
+// Of a package that the kinds only borrow from, just those in use are.
+func (l *learner) takesAll(pkg *gosource.Package) bool {
+	return slices.Contains(l.added, pkg) && l.isAuthors(pkg)
+}
+
+func (l *learner) addUnreachedTypes(pkg *gosource.Package) {
+	for _, object := range exported(pkg) {
+		_, isScalar := object.Type().Underlying().(*types.Basic)
+		isUsed := l.uses[pkg.ImportPath][object.Name()]
+		switch object := object.(type) {
+		case *types.TypeName:
+			codec, _ := method(object.Type(), slices.Concat(encodingMethods, decodingMethods)...)
+			if l.canGenerate(object) && (isUsed || isScalar && codec == nil && l.takesAll(pkg) && !object.IsAlias()) {
+				l.entry(object, nil)
+			}
+		default:
+			if isUsed && l.canGenerate(object) {
+				l.expr(object.Type(), nil, site{})
+			}
+		}
+	}
+}
+
+// addAliases adds the other names of the types that have been learned.
+func (l *learner) addAliases(pkg *gosource.Package) {
+	for _, object := range exported(pkg) {
+		if name, isType := object.(*types.TypeName); isType && name.IsAlias() && l.takesAll(pkg) && l.canGenerate(name) && l.isAvailable(name.Type()) {
+			l.entry(name, nil)
+		}
+	}
+}
+
+// isAvailable reports whether a type can be named without learning another.
+func (l *learner) isAvailable(t types.Type) bool {
+	switch t := types.Unalias(t).(type) {
+	case *types.Basic:
+		return true
+	case *types.Named:
+		home := l.packageDeclaring(t.Obj())
+		return l.entries[t.Obj()] != nil || home != nil && home.IsCommon() && t.Obj().Exported()
+	default:
+		return false
+	}
+}
+
+// canGenerate reports whether something is only data. A kind is more: it needs its CRD.
+func (l *learner) canGenerate(object types.Object) bool {
+	name, isType := object.(*types.TypeName)
+	if !isType {
+		return l.valueOf(object) != nil
+	}
+	if name.IsAlias() && l.isAvailable(name.Type()) {
+		return true
+	}
+	if named, isNamed := name.Type().(*types.Named); isObject(object) || isNamed && named.TypeParams().Len() > 0 {
+		return false
+	}
+	return isData(name.Type(), map[types.Type]bool{})
+}
+
+// isData is false of a type that holds a function, an interface with methods, or private state.
+func isData(t types.Type, seen map[types.Type]bool) bool {
+	if encoder, _ := method(t, encodingMethods...); seen[t] || encoder != nil {
+		return true
+	}
+	seen[t] = true
+	switch underlying := t.Underlying().(type) {
+	case *types.Basic:
+		return underlying.Kind() != types.Invalid
+	case *types.Interface:
+		return underlying.Empty()
+	case *types.Struct:
+		fields := jsonFields(underlying)
+		return (len(fields) > 0 || underlying.NumFields() == 0) && !slices.ContainsFunc(fields, func(field jsonField) bool { return !isData(field.Type(), seen) })
+	case *types.Chan:
+		return false
+	case interface{ Elem() types.Type }:
+		return isData(underlying.Elem(), seen)
+	default:
+		return false
+	}
+}

@@ -1,0 +1,114 @@
+package upjet
+
+import (
+	"bytes"
+	"slices"
+
+	"go.yaml.in/yaml/v3"
+
+	"github.com/crdloom/crdloom/internal/config"
+	"github.com/crdloom/crdloom/internal/diag"
+	"github.com/crdloom/crdloom/internal/naming"
+	"github.com/crdloom/crdloom/internal/parallel"
+	"github.com/crdloom/crdloom/internal/schema"
+	"github.com/crdloom/crdloom/internal/schema/crossplane"
+	"github.com/crdloom/crdloom/internal/view/goapi"
+)
+
+// Facts returns the facts file for the selected kinds of api.
+func (p *Provider) Facts(api *schema.API, diags *diag.List) []byte {
+	p.diags = diags
+	var versions []*schema.Version
+	for _, group := range api.Groups {
+		versions = append(versions, group.Versions...)
+	}
+	kinds := parallel.FlatMap(versions, p.readKinds)
+	facts := &config.ProviderFacts{Version: config.FactsVersion, Acronyms: acronyms(kinds), Kinds: map[string]config.KindFacts{}}
+	readers := map[*schema.Kind]*kindReader{}
+	for _, k := range kinds {
+		facts.Kinds[k.kind.String()], readers[k.kind] = k.facts, k
+	}
+	if len(kinds) == 0 {
+		diags.Warnf(diag.Position{}, "the provider's source has none of the selected kinds, so there are no facts to record")
+	}
+
+	// Only what differs from the package that these facts give is recorded of names and types.
+	known := crossplane.Recorded(facts, api, diags)
+	options := goapi.Options{Speller: naming.NewSpeller(), Upjet: known.Speller(), Runtime: crossplane.RuntimeNamed(p.Runtime), Facts: known.Facts}
+	parallel.Each(versions, func(version *schema.Version) {
+		for _, ours := range goapi.Build(version, options, diags).Kinds {
+			if k := readers[ours.Schema]; k != nil {
+				k.compareSpelling(ours)
+			}
+		}
+	})
+	for _, k := range kinds {
+		facts.Kinds[k.kind.String()] = k.facts
+	}
+	content, err := encode(facts)
+	if err != nil {
+		diags.Errorf(diag.Position{}, "writing the provider's facts: %v", err)
+	}
+	return content
+}
+
+func (p *Provider) readKinds(version *schema.Version) []*kindReader {
+	var kinds []*kindReader
+	for _, kind := range version.Kinds {
+		pkg := p.packageOf(kind.Group, kind.Version, kind.Name)
+		if pkg == nil && !kind.IsManaged() {
+			continue
+		}
+		if pkg == nil {
+			p.diags.Warnf(kind.Pos, "the provider's source has no %s, so it gets no facts; give the CRDs of the same release, or leave it out with --exclude", kind.Names)
+			continue
+		}
+		k := &kindReader{Provider: p, kind: kind, source: p.source(pkg.Dir)}
+		k.read()
+		kinds = append(kinds, k)
+	}
+	return kinds
+}
+
+const heading = "What a Crossplane provider's Go source says, and its CRDs do not. gen migrate wrote this file,\n" +
+	"and replaces it when it runs again. Commit it, and put your own changes in " + config.FileName + "."
+
+func encode(facts *config.ProviderFacts) ([]byte, error) {
+	var root yaml.Node
+	if err := root.Encode(facts); err != nil {
+		return nil, err
+	}
+	root.HeadComment = heading
+	compact(&root, 0)
+	var content bytes.Buffer
+	encoder := yaml.NewEncoder(&content)
+	encoder.SetIndent(2)
+	err := encoder.Encode(&root)
+	return content.Bytes(), err
+}
+
+// entryDepth is that of a field's facts and of an unused type: above them are the root, the kinds, one kind, and its key.
+const entryDepth = 4
+
+// compact drops the keys that state nothing, and puts each field on one line.
+func compact(node *yaml.Node, depth int) {
+	if isList := node.Kind == yaml.SequenceNode; isList && depth == entryDepth && len(node.Content) > 0 {
+		for _, field := range node.Content {
+			field.Style = yaml.FlowStyle
+		}
+	} else if isList || node.Kind == yaml.MappingNode && depth == entryDepth {
+		node.Style = yaml.FlowStyle
+	}
+	if node.Kind != yaml.MappingNode {
+		return
+	}
+	var kept []*yaml.Node
+	for entry := range slices.Chunk(node.Content, 2) {
+		compact(entry[1], depth+1)
+		// An unused type is there even if it has no fields.
+		if value := entry[1]; depth+1 == entryDepth || len(value.Content) > 0 || !slices.Contains([]string{"", "false", "0"}, value.Value) {
+			kept = append(kept, entry...)
+		}
+	}
+	node.Content = kept
+}

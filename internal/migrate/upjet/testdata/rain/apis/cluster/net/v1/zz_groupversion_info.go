@@ -1,0 +1,6 @@
+package v1
+
+const (
+	CRDGroup   = "net.rain.example.com"
+	CRDVersion = "v1"
+)

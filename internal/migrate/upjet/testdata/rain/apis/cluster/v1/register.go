@@ -1,0 +1,6 @@
+package v1
+
+const (
+	Group   = "rain.example.com"
+	Version = "v1"
+)

@@ -1,0 +1,78 @@
+package goapi
+
+import (
+	"encoding/json"
+	"fmt"
+	"slices"
+
+	"github.com/crdloom/crdloom/internal/schema"
+)
+
+// This file has what short names need of the view, to choose types after Build.
+
+func (b *builder) replaceableStruct(node *schema.Node) *Type {
+	decl := b.declare(Struct, node)
+	decl.Replaceable = true
+	b.fillStruct(decl)
+	return TypeOf(decl)
+}
+
+// MetaTypeFor returns the type of apimachinery whose exact shape a node has, or nil.
+func MetaTypeFor(node *schema.Node) *Type { return knownType(node) }
+
+// Finish works out what follows from a declaration's fields. Those that it holds
+// by value must be finished first.
+func (d *Decl) Finish() {
+	needsCopy := func(f *Field) bool { return !f.Type.IsPlainData() }
+	d.isPlainData = !d.Open && !slices.ContainsFunc(d.Fields, needsCopy) && !slices.ContainsFunc(d.Unencoded, needsCopy)
+}
+
+// UnknownType returns the type of an open struct's UnknownField.
+func (d *Decl) UnknownType() *Type {
+	if d.Package != nil {
+		return MapOf(RawExtension)
+	}
+	return MapOf(JSON)
+}
+
+// AppendOwnKeywords appends text that is equal for two nodes if a type's markers
+// would say the same of both.
+func AppendOwnKeywords(text []byte, node *schema.Node) []byte {
+	text = append(append(text, byte(node.Type), bit(node.Open), bit(node.EmbeddedResource)), node.Format...)
+	if !node.IsConstrained() {
+		return append(text, ';')
+	}
+	own := *node.Constraints
+	own.RequiredKeys, own.OneOf, own.AnyOf, own.AllOf, own.Not = nil, nil, nil, nil, nil
+	// Values that were read from JSON always encode.
+	encoded, _ := json.Marshal(own)
+	if string(encoded) != noKeywords {
+		text = append(text, encoded...)
+	}
+	for _, branch := range node.Branches() {
+		encoded, _ = json.Marshal(branch.ValidationProps())
+		text = fmt.Append(append(text, encoded...), len(node.OneOf), len(node.AnyOf), len(node.AllOf))
+	}
+	return append(text, ';')
+}
+
+var noKeywords = func() string {
+	encoded, _ := json.Marshal(schema.Constraints{})
+	return string(encoded)
+}()
+
+// AppendKeywords is AppendOwnKeywords for the markers of a field, which also
+// speak of its default, and of its items or values.
+func AppendKeywords(text []byte, property *schema.Node) []byte {
+	for node := property; node != nil; node = node.Elem {
+		text = AppendOwnKeywords(append(append(text, bit(node.Required), bit(node.Nullable)), node.Default...), node)
+	}
+	return text
+}
+
+func bit(set bool) byte {
+	if set {
+		return 1
+	}
+	return 0
+}

@@ -1,0 +1,94 @@
+package short
+
+import (
+	"go/token"
+	"strings"
+	"unicode"
+
+	"github.com/crdloom/crdloom/internal/naming"
+	"github.com/crdloom/crdloom/internal/schema"
+)
+
+// A Go comment starts with the name of what it describes, and controller-gen makes
+// descriptions of comments. So a description often gives the authors' name away.
+
+func wordSet(words string) map[string]bool {
+	set := map[string]bool{}
+	for word := range strings.FieldsSeq(words) {
+		set[word] = true
+	}
+	return set
+}
+
+var (
+	articles = wordSet("A An The")
+	// notNames can start a sentence before a verb.
+	notNames = wordSet(`This It Each That There These Those What Which One All Any Only If When Here Optional Required Deprecated
+		Note NOTE TODO WARNING List Array Map Set Use Define Specify Configure Represents Contains Defines Describes Holds Specifies`)
+	verbs = wordSet(`is are defines define describes describe represents represent contains contain holds specifies configures provides
+		identifies references refers embodies allows selects indicates stores encapsulates maps wraps captures declares
+		controls determines lists includes has can matches sets enables exposes tracks records reports expresses models
+		details summarizes groups associates points gives tells denotes instructs keeps shows carries helps lets extends
+		struct`)
+)
+
+// opening returns the first word of a description, past an article, and the word after it.
+func opening(description string) (first, next string, hasArticle bool) {
+	words := strings.Fields(description[:min(len(description), 200)])
+	if hasArticle = len(words) > 0 && articles[words[0]]; hasArticle {
+		words = words[1:]
+	}
+	words = append(words, "", "")
+	return strings.Trim(words[0], "`:,."), strings.ToLower(words[1]), hasArticle
+}
+
+// nameInDescription returns the name of the type that a description was written for, or "".
+func nameInDescription(node *schema.Node) string {
+	first, next, hasArticle := opening(node.Description)
+	if !isASCIIName(first) || notNames[first] || len(first) > longestName {
+		return ""
+	}
+	// A plural acronym, such as URLs, is one word.
+	isCompound := len(naming.Words(first)) > 1 && strings.ContainsFunc(strings.TrimSuffix(first, "s"), unicode.IsLower)
+	if node.Role != schema.Property {
+		if isCompound && !hasArticle || verbs[next] || isCompound && (next == "" || next == "for" || next == "to") {
+			return first
+		}
+		return ""
+	}
+	// A field's description starts with the field's name, unless it is that of its type.
+	key := strings.ToLower(node.Key)
+	if lower := strings.ToLower(first); isCompound && (verbs[next] || next == "for" || next == "to") && !hasArticle && lower != letters(key) && !strings.Contains(key, lower) {
+		return first
+	}
+	return ""
+}
+
+func isASCIIName(word string) bool {
+	return token.IsIdentifier(word) && token.IsExported(word) && letters(word) == word &&
+		!strings.ContainsFunc(word, func(r rune) bool { return r > unicode.MaxASCII })
+}
+
+// letters removes all but letters and digits.
+func letters(text string) string {
+	return strings.Map(func(r rune) rune {
+		if unicode.IsLetter(r) || unicode.IsDigit(r) {
+			return r
+		}
+		return -1
+	}, text)
+}
+
+// spellingInDescription returns a key as its description spells it, as in
+// "CABundle is", or "" if that shows no more than a capital.
+func spellingInDescription(property *schema.Node) string {
+	first, _, hasArticle := opening(property.Description)
+	isShouted := len(first) > len("HTTPS") && !strings.ContainsFunc(first, unicode.IsLower)
+	if hasArticle || !isASCIIName(first) || !strings.EqualFold(first, letters(property.Key)) || isShouted {
+		return ""
+	}
+	if words := naming.Words(property.Key); first == naming.Capitalize(property.Key) || len(naming.Words(first)) < len(words) && !strings.ContainsFunc(first[1:], unicode.IsUpper) {
+		return ""
+	}
+	return first
+}

@@ -1,0 +1,136 @@
+package serverrules
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+	"sync"
+
+	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
+	structuralschema "k8s.io/apiextensions-apiserver/pkg/apiserver/schema"
+	metavalidation "k8s.io/apimachinery/pkg/api/validation"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/util/json"
+	"k8s.io/apimachinery/pkg/util/validation/field"
+	"k8s.io/apiserver/pkg/storage/names"
+)
+
+// Kind is what a CRD says of one of its versions. Its schema is parsed on first
+// use, and it is safe for use by many goroutines.
+type Kind struct {
+	APIVersion, Name  string
+	Namespaced        bool
+	StatusSubresource bool
+	// The paths of the scale subresource.
+	SpecReplicas, StatusReplicas, LabelSelector string
+	// OpenAPI is the schema, as JSON.
+	OpenAPI string
+	// SkipOptionalOldSelf is for a caller that cannot tell a creation from an
+	// update. A rule with optionalOldSelf may allow one and refuse the other.
+	SkipOptionalOldSelf bool
+	// OptionalStatus is for a caller that cannot set a status, even if the schema requires one.
+	OptionalStatus bool
+	// KeepsUnknown says that the kind's Go type holds the fields of a newer CRD,
+	// which DecodeDefaulted must then leave in it.
+	KeepsUnknown bool
+
+	load    sync.Once
+	loadErr error
+	schema  *Schema
+}
+
+// prepare sets k.schema, once.
+func (k *Kind) prepare() error {
+	k.load.Do(func() {
+		var written apiextensionsv1.JSONSchemaProps
+		err := json.Unmarshal([]byte(k.OpenAPI), &written)
+		if k.OptionalStatus {
+			written.Required = slices.DeleteFunc(written.Required, func(key string) bool { return key == "status" })
+		}
+		if err == nil {
+			k.schema, err = NewSchema(&written, true)
+		}
+		if err != nil {
+			k.loadErr = fmt.Errorf("reading the schema of %s: %w", k.Name, err)
+		} else if k.SkipOptionalOldSelf {
+			removeOptionalOldSelf(k.schema.structural)
+		}
+	})
+	return k.loadErr
+}
+
+func removeOptionalOldSelf(root *structuralschema.Structural) {
+	visitor := structuralschema.Visitor{Structural: func(node *structuralschema.Structural) (changed bool) {
+		node.XValidations = slices.DeleteFunc(node.XValidations, func(rule apiextensionsv1.ValidationRule) bool {
+			return rule.OptionalOldSelf != nil && *rule.OptionalOldSelf
+		})
+		return true
+	}}
+	visitor.Visit(root)
+}
+
+// checkCreate returns why a server would refuse to create a received object, which it changes.
+func (k *Kind) checkCreate(object map[string]any) field.ErrorList {
+	if k.StatusSubresource {
+		delete(object, "status")
+	}
+	errs := k.checkMetadata(k.fillMetadata(object))
+	errs = slices.Concat(errs, k.schema.checkAllButRules(object), checkReplicas(object, k.SpecReplicas), k.checkScaleStatus(object))
+	return k.schema.addBrokenRules(errs, nil, object, nil)
+}
+
+// fillMetadata overwrites the metadata that a server does not take from the object sent.
+func (k *Kind) fillMetadata(object map[string]any) metav1.Object {
+	metadata := &unstructured.Unstructured{Object: object}
+	if !k.Namespaced {
+		metadata.SetNamespace("")
+	} else if metadata.GetNamespace() == "" {
+		metadata.SetNamespace(metav1.NamespaceDefault)
+	}
+	if prefix := metadata.GetGenerateName(); prefix != "" && metadata.GetName() == "" {
+		metadata.SetName(prefix[:min(len(prefix), names.MaxGeneratedNameLength)] + "xxxxx")
+	}
+	for _, key := range []string{"uid", "creationTimestamp", "deletionTimestamp", "deletionGracePeriodSeconds", "managedFields"} {
+		unstructured.RemoveNestedField(object, "metadata", key)
+	}
+	metadata.SetGeneration(1)
+	return metadata
+}
+
+func (k *Kind) checkMetadata(metadata metav1.Object) field.ErrorList {
+	return metavalidation.ValidateObjectMetaAccessor(metadata, k.Namespaced, metavalidation.NameIsDNSSubdomain, field.NewPath("metadata"))
+}
+
+func keysOfPath(path string) []string { return strings.Split(strings.TrimPrefix(path, "."), ".") }
+
+// checkReplicas applies the range that the scale subresource implies.
+func checkReplicas(object map[string]any, path string) field.ErrorList {
+	if path == "" {
+		return nil
+	}
+	var problem string
+	replicas, _, err := unstructured.NestedInt64(object, keysOfPath(path)...)
+	switch {
+	case err != nil:
+		problem = err.Error()
+	case replicas < 0:
+		problem = "should be a non-negative integer"
+	case replicas > math.MaxInt32:
+		problem = fmt.Sprint("should be less than or equal to ", math.MaxInt32)
+	default:
+		return nil
+	}
+	return field.ErrorList{field.Invalid(field.NewPath(path), replicas, problem)}
+}
+
+func (k *Kind) checkScaleStatus(object map[string]any) field.ErrorList {
+	errs := checkReplicas(object, k.StatusReplicas)
+	if k.LabelSelector != "" {
+		if selector, _, err := unstructured.NestedString(object, keysOfPath(k.LabelSelector)...); err != nil {
+			errs = append(errs, field.Invalid(field.NewPath(k.LabelSelector), selector, err.Error()))
+		}
+	}
+	return errs
+}

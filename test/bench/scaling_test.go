@@ -1,0 +1,108 @@
+//go:build unix
+
+package bench
+
+import (
+	"fmt"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/crdloom/crdloom/test/testenv"
+)
+
+// BenchmarkScaling runs a command on an input, and on one of ten times its size.
+func BenchmarkScaling(b *testing.B) {
+	for _, c := range []struct {
+		command, what string
+		size          int
+		input         func(b *testing.B, size int) map[string]string
+	}{
+		{"types", "CRDs", 3, copiesOfGatewayAPI},
+		{"types", "fields", 3000, manyBlocks},
+		{"types", "depth of arrays", 40, nestedArrays},
+		{"docs", "kinds in a group", 150, manyKinds},
+		{"docs", "versions", 30, manyVersions},
+		{"docs", "fields", 6000, manyFields},
+	} {
+		b.Run(c.command+" "+c.what, func(b *testing.B) {
+			module := testenv.NewModule(b)
+			run := func(size int) (cost, float64) {
+				testenv.WriteTree(b, module.Path(fmt.Sprint(size)), c.input(b, size))
+				took, written := fresh(b, module, c.command, fmt.Sprint(size)).measure(b), 0
+				for _, content := range testenv.ReadTree(b, module.Path("out")) {
+					written += len(content)
+				}
+				return took, float64(written) / 1024
+			}
+			small, smallOutput := run(c.size)
+			large, largeOutput := run(10 * c.size)
+			what := "gen " + c.command + ", ten times the " + c.what
+			atMost(what+": time", large, small, large.per(small), 12)
+			atMost(what+": memory", large, small, large.mebibytes/small.mebibytes, 12)
+			atMost(what+": output", fmt.Sprintf("%.0f KiB", largeOutput), fmt.Sprintf("%.0f KiB", smallOutput), largeOutput/smallOutput, 12)
+		})
+	}
+}
+
+func copiesOfGatewayAPI(b *testing.B, copies int) map[string]string {
+	files := map[string]string{}
+	for name, content := range testenv.ReadTree(b, crds(b, "operators/gateway-api")) {
+		for i := range copies {
+			files[filepath.Join(fmt.Sprint(i), name)] = strings.ReplaceAll(content, "gateway.networking.k8s.io", fmt.Sprintf("g%d.example.com", i))
+		}
+	}
+	return files
+}
+
+// crdOf returns a CRD whose versions all have these properties in their spec.
+func crdOf(kind string, versions int, properties string) string {
+	return fmt.Sprintf(`---
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+spec:
+  group: example.com
+  scope: Namespaced
+  names: {kind: %s, plural: %ss}
+  versions:
+`, kind, strings.ToLower(kind)) + repeated(versions, func(i int) string {
+		return fmt.Sprintf("  - {name: v%d, served: true, storage: %v, schema: {openAPIV3Schema: {type: object, properties: {spec: {type: object, properties: {%s}}}}}}\n",
+			i+1, i == 0, properties)
+	})
+}
+
+func repeated(count int, text func(i int) string) string {
+	var all strings.Builder
+	for i := range count {
+		all.WriteString(text(i))
+	}
+	return all.String()
+}
+
+func fields(count int) string {
+	return repeated(count, func(i int) string { return fmt.Sprintf("field%d: {type: string, description: Field %[1]d.},\n    ", i) })
+}
+
+func oneFile(content string) map[string]string { return map[string]string{"crds.yaml": content} }
+
+func manyFields(_ *testing.B, count int) map[string]string {
+	return oneFile(crdOf("Wide", 1, fields(count)))
+}
+func manyVersions(_ *testing.B, count int) map[string]string {
+	return oneFile(crdOf("Old", count, fields(5)))
+}
+
+func manyKinds(_ *testing.B, count int) map[string]string {
+	return oneFile(repeated(count, func(i int) string { return crdOf(fmt.Sprint("Kind", i), 1, fields(5)) }))
+}
+
+// manyBlocks has three fields in each block.
+func manyBlocks(_ *testing.B, count int) map[string]string {
+	return oneFile(crdOf("Wide", 1, repeated(count, func(i int) string {
+		return fmt.Sprintf("block%d: {type: object, description: A block., properties: {mode: {type: string, enum: [a, b]}, size: {type: integer}}},\n    ", i)
+	})))
+}
+
+func nestedArrays(_ *testing.B, depth int) map[string]string {
+	return oneFile(crdOf("Deep", 1, "cells: "+strings.Repeat("{type: array, items: ", depth)+"{type: string}"+strings.Repeat("}", depth)))
+}

@@ -1,0 +1,123 @@
+package sources
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/crdloom/crdloom/test/testenv"
+)
+
+const chartFile = "apiVersion: v2\nname: op\nversion: 1.0.0\n"
+
+// labelled puts an action among a CRD's labels.
+func labelled(crd, action string) string {
+	return strings.Replace(crd, "spec:\n", "  labels:\n    {{- "+action+" | nindent 4 }}\nspec:\n", 1)
+}
+
+func guarded(condition, crd string) string {
+	return "{{- if " + condition + " }}\n" + crd + "{{- end }}\n"
+}
+
+// The parts share a module, and so a cache, since Helm's engine takes seconds to link.
+func TestCharts(t *testing.T) {
+	m := testenv.NewModule(t)
+	checkCharts(t, m)
+	checkValuesInTheConfig(t, m)
+	compareWithHelm(t, m)
+}
+
+func compareWithHelm(t *testing.T, m *testenv.Module) {
+	inputs := folder{
+		"op/Chart.yaml": chartFile + `dependencies:
+- {name: sub, version: 1.0.0, alias: first}
+- {name: sub, version: 1.0.0, alias: second}
+- {name: lib, version: 1.0.0}
+`,
+		"op/values.yaml": "global: {length: 3}\nfirst: {kind: Gear}\nsecond: {kind: Cog}\nfields: [a, b]",
+		"op/.helmignore": "# old\n*.old.yaml\n", "op/crds/pin.old.yaml": named("Pin"), "op/crds/bolt.yaml": named("Bolt"),
+		"op/templates/w.yaml": labelled(widget, `include "lib.labels" .`) + "{{- range .Values.fields }}\n          {{ . }}: {type: string, description: '{{ lookup \"v1\" \"Secret\" \"\" \"\" | toJson }}'}\n{{- end }}\n",
+		// Trimming glues each separator to the next document.
+		"op/templates/files.yaml": "{{- range $name, $_ := .Files.Glob \"files/*.yaml\" }}\n---\n{{- tpl ($.Files.Get $name) $ }}\n{{- end }}",
+		"op/files/nut.yaml":       withField(named("Nut"), "{{ .Chart.Name }}: {type: string, description: '{{ .Release.Name }}'}"), "op/files/rod.yaml": named("Rod"),
+		"op/charts/lib/Chart.yaml":       "apiVersion: v2\nname: lib\nversion: 1.0.0\ntype: library",
+		"op/charts/lib/templates/_l.tpl": `{{ define "lib.labels" }}app: {{ .Chart.Name }}{{ end }}`,
+		"op/charts/sub-1.0.0.tgz": folder{
+			"sub/Chart.yaml":         "apiVersion: v2\nname: sub\nversion: 1.0.0",
+			"sub/templates/all.yaml": `{{ include "sub.crd" . }}`,
+			"sub/templates/_crd.tpl": `{{ define "sub.crd" }}` + strings.NewReplacer("Widget", "{{ .Values.kind }}", "widgets", "{{ lower .Values.kind }}s", "16", "{{ .Values.global.length }}").Replace(widget) + "{{ end }}",
+		}.tgz(t),
+	}.everywhere(t, m, "op")
+	rendered := testenv.MustRun(t, m.Dir, nil, testenv.Tool(t, "helm"), "template", "--include-crds", "in/op").Stdout
+	if m.Write("rendered.yaml", rendered); strings.Count(rendered, "kind: CustomResourceDefinition") != 6 {
+		t.Fatalf("helm has rendered\n%s", rendered)
+	}
+	want := generate(t, m, "rendered.yaml")
+	for _, input := range inputs {
+		checkSame(t, input, generate(t, m, input), want)
+	}
+}
+
+func checkValuesInTheConfig(t *testing.T, m *testenv.Module) {
+	folder{
+		"op/Chart.yaml": chartFile, "op/templates/w.yaml": withField(widget, "{{ .Values.name }}: {type: {{ .Values.type }}}"), "values.yaml": "name: size\ntype: string",
+		"crdloom.yaml": "version: 1\ninputs: [op]\nhelmValues: [values.yaml]\ntargets:\n- types: {output: a}\n- types: {output: b, helmSet: [type=boolean]}",
+	}.write(t, m)
+	m.Gen("run", "--config", "in/crdloom.yaml")
+	for output, want := range map[string]string{"in/a": "Size *string", "in/b": "Size *bool"} {
+		var all string
+		for _, content := range filesBelow(t, m.Path(output)) {
+			all += strings.Join(strings.Fields(content), " ")
+		}
+		if !strings.Contains(all, want) {
+			t.Errorf("%s has no %s", output, want)
+		}
+	}
+}
+
+func checkCharts(t *testing.T, m *testenv.Module) {
+	chart := func(values, template string) folder {
+		return folder{"Chart.yaml": chartFile, "values.yaml": values, "templates/crd.yaml": template, "templates/app.yaml": `{{ fail "not for CRDs" }}`}
+	}
+	only, gear, other := []string{widget}, named("Gear"), withField(widget, "other: {type: string}")
+	channels := chart("crds: {enabled: false, channel: standard}", guarded(`and .Values.crds.enabled (eq .Values.crds.channel "standard")`, widget)).
+		with(folder{"templates/x.yaml": guarded(`and .Values.crds.enabled (eq .Values.crds.channel "x")`, other)})
+	needsLibrary := folder{"Chart.yaml": chartFile + "dependencies:\n- {name: lib, version: 1.0.0, repository: 'https://example.com/charts'}"}
+	withSubchart := folder{
+		"Chart.yaml": chartFile + "dependencies: [{name: sub, condition: sub.enabled}]", "values.yaml": "sub: {enabled: false}", "crds/w.yaml": widget,
+		"charts/sub/Chart.yaml": "name: sub", "charts/sub/values.yaml": "crds: false", "charts/sub/templates/g.yaml": guarded(".Values.crds", gear),
+	}
+	checkReadings(t, m, []reading{
+		{name: "off by default", files: chart("crds: {enabled: false}", guarded(".Values.crds.enabled", widget)), want: only, says: "with crds.enabled=true"},
+		{name: "a value that is not there", files: chart("", guarded(".Values.install", widget)), want: only},
+		{name: "two switches", files: chart("a: false\nskip: true", guarded("and .Values.a (not .Values.skip)", widget)), want: only},
+		{name: "through with", files: chart("crds: {install: false}", "{{- with .Values.crds }}\n"+guarded(".install", widget)+"{{- end }}"), want: only},
+		{name: "through a map", files: chart("gates: {}", guarded(`get .Values.gates "a.b"`, widget)), want: only, says: `gates.a\.b=true`},
+		{name: "through a helper", files: chart("x: false", guarded(`include "on" .`, widget)).with(folder{"templates/_h.tpl": `{{ define "on" }}{{ if .Values.x }}1{{ end }}{{ end }}`}), want: only},
+		{name: "a switch for each", files: chart("a: false\nb: false", guarded(".Values.a", widget)+"---\n"+guarded(".Values.b", gear)), want: []string{widget, gear}},
+		{name: "the default channel", files: channels, want: only},
+		{name: "a chosen channel", files: channels, args: "in --helm-set crds.channel=x", want: []string{other}, says: "with crds.enabled=true"},
+		{name: "switched off by the user", files: chart("a: true", guarded(".Values.a", gear)+"---\n"+widget), args: "in --helm-set a=false", want: only, says: "leave out the CRD gears"},
+		{name: "no switch", files: chart("", guarded(`.Capabilities.APIVersions.Has "x/v1"`, gear)+"---\n"+widget), want: only, says: "warning: found no value that switches on the CRD gears"},
+		{name: "a required label", files: chart("", labelled(widget, `printf "a: %s" (required "who?" .Values.owner)`)), want: only},
+		{name: "a required type", files: chart("", withField(widget, `x: {type: {{ required "which?" .Values.type }}}`)), says: "in/templates/crd.yaml:22: Helm cannot render this CRD"},
+		{name: "values that another template sets", files: chart("defaults: {crd: {type: integer}}", withField(widget, "x: {type: {{ .Values.crd.type }}}")).
+			with(folder{"templates/zzz.yaml": `{{ $_ := set $ "Values" .Values.defaults }}`}), want: []string{withField(widget, "x: {type: integer}")}},
+		{name: "objects among the values", files: chart("extra:\n- "+strings.ReplaceAll(widget, "\n", "\n  "), "{{ range .Values.extra }}\n---\n{{ toYaml . }}\n{{ end }}"), want: only},
+		{name: "a fault in a schema", files: chart("", labelled(withField(widget, "odd: {type: text}"), `"a: b\nc: d\ne: f"`)), says: "in/templates/crd.yaml:24: odd:"},
+		{name: "a template that does not parse", files: chart("", widget+"{{ end }}"), says: "in/templates/crd.yaml:22: Helm cannot render this CRD: parse error"},
+		{name: "a loose copy", files: chart("", widget).with(folder{"ci/old.yaml": other, "ci/gear.yaml": gear}), want: []string{widget, gear}, says: "not the copies that differ in in/ci/old.yaml"},
+
+		{name: "a subchart that is off", files: withSubchart, want: []string{widget, gear}, says: "sub.crds=true"},
+		{name: "a subchart that the user turns off", files: withSubchart, args: "in --helm-set sub.enabled=false", want: only},
+		{name: "a file:// dependency", files: folder{
+			"op/Chart.yaml": chartFile + "dependencies: [{name: sub, repository: 'file://../sub'}]", "op/crds/w.yaml": widget, "sub/Chart.yaml": "name: sub", "sub/crds/g.yaml": gear,
+		}, args: "in/op", want: []string{widget, gear}},
+		{name: "a missing library in the labels", files: chart("", labelled(widget, `include "lib.labels" .`)).with(needsLibrary), want: only,
+			says: "in/Chart.yaml:5:10: warning: the dependency lib is not in charts/, so any CRDs of its own are missing; run `helm dependency build`, or add the input 'helm+https://example.com/charts/lib?version=1.0.0'"},
+		{name: "a missing library in the schema", files: chart("", withField(widget, `{{ include "lib.fields" . }}`)).with(needsLibrary),
+			says: "warning: the dependency lib"},
+
+		{name: "too large", files: chart("", widget+`{{ $s := "x" }}{{ range until 40 }}{{ $s = cat $s $s }}{{ end }}`), says: "than the limit, which is"},
+		{name: "too long", files: chart("", widget+`{{ range 1000000 }}{{ range 1000000 }}{{ end }}{{ end }}`), says: "in/templates/crd.yaml: the template cannot be rendered: it takes longer than the limit, which is 5s"},
+	})
+}
