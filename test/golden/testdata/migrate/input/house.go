@@ -1,0 +1,7 @@
+package house
+
+import lampsv1 "example.com/lamps/api/v1"
+
+var hall = lampsv1.Lamp{Spec: lampsv1.LampSpec{Switch: lampsv1.Switch{On: true}, Power: lampsv1.Bright}}
+
+var isLit = hall.IsBright()

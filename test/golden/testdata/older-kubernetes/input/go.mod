@@ -1,0 +1,3 @@
+module example.com/shop
+
+require k8s.io/apimachinery v0.30.3

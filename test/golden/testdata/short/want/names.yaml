@@ -1,0 +1,26 @@
+# The Go names and types that crdloom has chosen, and keeps to. Commit this file.
+# To rename a type, edit its name. To rename a field or a constant, edit its line.
+# Delete a line or an entry to have it chosen afresh.
+version: 1
+
+groups:
+  example.com:
+    kinds:
+      v1/Widget: widget
+    types:
+      host-config:
+        name: HostConfig
+        fields:
+          host: Host *string
+
+      widget:
+        name: Widget
+        list: WidgetList
+        fields:
+          spec: Spec widget-spec
+
+      widget-spec:
+        name: WidgetSpec
+        fields:
+          backup: Backup *host-config
+          primary: Primary *host-config
