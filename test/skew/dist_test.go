@@ -1,0 +1,25 @@
+package skew
+
+import (
+	"path/filepath"
+	"runtime"
+	"strings"
+	"testing"
+
+	"github.com/crdloom/crdloom/test/testenv"
+)
+
+// It builds for this machine alone, since each platform compiles all dependencies anew.
+func TestCorpusDistBuildsAProgramThatRuns(t *testing.T) {
+	if !testenv.FullCorpus() {
+		t.Skip("make corpus runs this test")
+	}
+	dir := t.TempDir()
+	testenv.MustRun(t, "", nil, testenv.Repo("scripts", "dist.sh"), dir, runtime.GOOS+"/"+runtime.GOARCH)
+	archive, _, _ := strings.Cut(testenv.MustRun(t, dir, nil, "shasum", "--check", "checksums.txt").Stdout, ": OK")
+	testenv.MustRun(t, dir, nil, "tar", "-xzf", archive)
+	commit := strings.TrimSpace(testenv.MustRun(t, testenv.Repo(), nil, "git", "rev-parse", "HEAD").Stdout)
+	if version := testenv.MustRun(t, dir, nil, filepath.Join(dir, "gen"), "version").Stdout; !strings.Contains(version, "commit "+commit) {
+		t.Errorf("gen version says %s, and the commit is %s", version, commit)
+	}
+}
