@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/crdloom/crdloom"
+	"github.com/crdloom/crdloom/internal/diag"
 )
 
 func (a *app) migrateCommand() *cobra.Command {
@@ -79,12 +80,12 @@ func (a *app) printMigration(migration *crdloom.Migration, changes []crdloom.Cha
 	generated := slices.DeleteFunc(slices.Clone(changes), func(change crdloom.Change) bool { return slices.Contains(migration.Rewritten, change.Path) })
 	fmt.Println(summary(migration.Result, generated, a.check))
 	tense := map[bool]string{false: "changed", true: "would change"}[a.check]
-	fmt.Printf("imports %s in %s\n", tense, counted(len(migration.Rewritten), "file"))
+	fmt.Printf("imports %s in %s\n", tense, diag.Counted(len(migration.Rewritten), "file"))
 	if len(migration.Dropped) > 0 {
-		fmt.Printf("%s no longer needed:\n  %s\n", counted(len(migration.Dropped), "module"), strings.Join(migration.Dropped, "\n  "))
+		fmt.Printf("%s no longer needed:\n  %s\n", diag.Counted(len(migration.Dropped), "module"), strings.Join(migration.Dropped, "\n  "))
 	}
 	if len(migration.Left) > 0 {
-		fmt.Printf("%s left for you:\n", counted(len(migration.Left), "use"))
+		fmt.Printf("%s left for you:\n", diag.Counted(len(migration.Left), "use"))
 	}
 	for _, left := range migration.Left {
 		fmt.Println(left)
@@ -95,11 +96,4 @@ func (a *app) printMigration(migration *crdloom.Migration, changes []crdloom.Cha
 		}
 		fmt.Println(next + " && go test ./...")
 	}
-}
-
-func counted(count int, noun string) string {
-	if count == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", count, noun)
 }

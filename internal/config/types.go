@@ -35,6 +35,9 @@ func (t Types) Converts() bool { return *cmp.Or(t.Conversion, new(t.HasRuntime()
 // HasShortNames reports whether the naming is short.
 func (t Types) HasShortNames() bool { return t.Naming == "short" }
 
+// SharesTypes reports whether ShareTypes has an effect. Short names share every shape already.
+func (t Types) SharesTypes() bool { return t.ShareTypes && !t.HasShortNames() }
+
 // HasRuntime reports whether the types build on a Crossplane runtime.
 func (t Types) HasRuntime() bool { return t.Crossplane != "" && t.Crossplane != "none" }
 

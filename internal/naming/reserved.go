@@ -54,3 +54,11 @@ func Unreserved(name string, reserved []string) string {
 	}
 	return name
 }
+
+// Untaken returns a name, with ReservedSuffix as often as it takes to make it free.
+func Untaken(name string, isTaken func(string) bool) string {
+	for isTaken(name) {
+		name += ReservedSuffix
+	}
+	return name
+}

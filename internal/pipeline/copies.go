@@ -177,12 +177,12 @@ func (j *Job) reportConflicts(all [][]kindCopy) bool {
 	var message strings.Builder
 	fmt.Fprintf(&message, "%s is defined differently at %s", second.Kind, first.Pos)
 	if others := countCRDs(conflicts, anyFile) - 1; others > 0 {
-		fmt.Fprintf(&message, ", and the copies of %s differ too", counted(others, "other CRD"))
+		fmt.Fprintf(&message, ", and the copies of %s differ too", diag.Counted(others, "other CRD"))
 	}
 	message.WriteString("; name one of the places that hold CRDs:")
 	places := placesOf(all, conflicts, inputs)
 	for i, p := range places {
-		line := fmt.Sprintf("%8s  %s", counted(p.crds, "CRD"), j.commandFor(source.InputFor(p.name, p.input), inputs))
+		line := fmt.Sprintf("%8s  %s", diag.Counted(p.crds, "CRD"), j.commandFor(source.InputFor(p.name, p.input), inputs))
 		if i < maxPlaces {
 			message.WriteString("\n  " + line)
 		} else {
@@ -194,13 +194,6 @@ func (j *Job) reportConflicts(all [][]kindCopy) bool {
 	}
 	j.Diags.Errorf(second.Pos, "%s", message.String())
 	return true
-}
-
-func counted(count int, noun string) string {
-	if count == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", count, noun)
 }
 
 func countCRDs(all [][]kindCopy, counts func(*source.File) bool) int {

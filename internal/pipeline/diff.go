@@ -54,7 +54,7 @@ func Diff(older, newer *Job, options config.Types, format string) (report []byte
 		return nil, false
 	}
 	configs[1].warn(newer.Diags)
-	result := diff.Compare(sides[0], sides[1], diff.Options{Conversion: options.Converts(), ShareTypes: options.ShareTypes && !options.HasShortNames()})
+	result := diff.Compare(sides[0], sides[1], diff.Options{Conversion: options.Converts(), ShareTypes: options.SharesTypes()})
 	return result.Render(format), result.Breaking
 }
 

@@ -54,7 +54,7 @@ func (j *Job) releases(ctx context.Context, options config.Docs) []docs.Release 
 		}
 		release := docs.Release{Label: entry.Label, API: side.API}
 		if previous.API != nil {
-			report := diff.Compare(previous, side, diff.Options{Conversion: types.Converts(), ShareTypes: types.ShareTypes && !types.HasShortNames()})
+			report := diff.Compare(previous, side, diff.Options{Conversion: types.Converts(), ShareTypes: types.SharesTypes()})
 			release.Changes, release.GoChanges = objectChanges(report), goChanges(report)
 		}
 		releases, previous = append(releases, release), side

@@ -101,8 +101,7 @@ func (j *Job) Types(ctx context.Context, options config.Types) []emit.File {
 
 func (j *Job) newGoRun(groups []*goapi.Group, options config.Types) *goRun {
 	run := &goRun{Job: j, options: options, originals: map[*goapi.Package]map[*goapi.Decl]*goapi.Decl{}}
-	// Short names share every shape already.
-	if options.ShareTypes && !options.HasShortNames() {
+	if options.SharesTypes() {
 		packages := packagesOf(groups)
 		for i, originals := range parallel.Map(packages, share.Originals) {
 			run.originals[packages[i]] = originals

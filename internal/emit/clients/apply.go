@@ -121,9 +121,7 @@ func extractKey(k *goapi.Kind, suffix string) string { return k.Root.Name + " Ex
 
 // free takes a name in a scope, with as many underscores after it as that needs.
 func free(scope naming.Scope, name string) string {
-	for scope[name] {
-		name += naming.ReservedSuffix
-	}
+	name = naming.Untaken(name, func(name string) bool { return scope[name] })
 	scope.Reserve(name)
 	return name
 }

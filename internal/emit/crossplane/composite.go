@@ -1,7 +1,6 @@
 package crossplane
 
 import (
-	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -87,7 +86,7 @@ var conditionKeys = []string{"status", "conditions"}
 func composite(f *printer.File, kind *goapi.Kind, runtime *crossplane.Runtime) {
 	f.Stamp(compositeConditionsStencil(), kind.Root.Name, f.Qualifier(runtime.TypesPath), memberOf(kind, conditionKeys))
 	for _, accessor := range runtime.CompositeAccessors(kind.Schema) {
-		if hasField(kind, "Get"+accessor.Name) || hasField(kind, "Set"+accessor.Name) {
+		if kind.HasField("Get"+accessor.Name) || kind.HasField("Set"+accessor.Name) {
 			continue
 		}
 		stencil, field := absentAccessorStencil(), ""
@@ -107,11 +106,6 @@ func memberOf(kind *goapi.Kind, keys []string) string {
 		return ""
 	}
 	return section(kind, keys[0], keys[1]).source
-}
-
-// hasField reports whether a method's name is taken. Fields come first, since their names are released.
-func hasField(kind *goapi.Kind, name string) bool {
-	return slices.ContainsFunc(kind.Root.Fields, func(field *goapi.Field) bool { return field.Name == name })
 }
 
 // Its holes are the kind and the package of field errors.
@@ -136,7 +130,7 @@ var validateComposedStencil = sync.OnceValue(func() *printer.Stencil {
 })
 
 func validateComposed(f *printer.File, kind *goapi.Kind) {
-	if !hasField(kind, "ValidateComposed") {
+	if !kind.HasField("ValidateComposed") {
 		f.Stamp(validateComposedStencil(), kind.Root.Name, f.Qualifier("k8s.io/apimachinery/pkg/util/validation/field"))
 	}
 }

@@ -24,7 +24,7 @@ var storeConfigStencil = sync.OnceValue(func() *printer.Stencil {
 func providerConfig(f *printer.File, kind *goapi.Kind, runtime *crossplane.Runtime) {
 	types := func() string { return f.Qualifier(runtime.TypesPath) }
 	accessor := func(name, goType, holder, path string) {
-		if !hasField(kind, "Get"+name) && !hasField(kind, "Set"+name) {
+		if !kind.HasField("Get"+name) && !kind.HasField("Set"+name) {
 			f.Stamp(accessorStencil(), kind.Root.Name, name, goType, holder, path)
 		}
 	}
@@ -33,7 +33,7 @@ func providerConfig(f *printer.File, kind *goapi.Kind, runtime *crossplane.Runti
 			accessor("Users", "int64", holder, "status.users")
 		}
 	}
-	if name, holder := embeddedIn(kind, "spec", runtime); name == "SecretStoreConfig" && !hasField(kind, "GetStoreConfig") {
+	if name, holder := embeddedIn(kind, "spec", runtime); name == "SecretStoreConfig" && !kind.HasField("GetStoreConfig") {
 		f.Stamp(storeConfigStencil(), kind.Root.Name, types()+"."+name, "in."+holder)
 	}
 	if name, holder := embeddedIn(kind, "", runtime); strings.HasSuffix(name, "ProviderConfigUsage") {

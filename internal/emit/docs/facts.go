@@ -9,6 +9,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/crdloom/crdloom/internal/diag"
 	"github.com/crdloom/crdloom/internal/schema"
 )
 
@@ -200,21 +201,14 @@ func countRange(least, most *int64, unit string) string {
 	case least == nil && most == nil:
 		return ""
 	case most == nil:
-		return "at least " + counted(*least, unit)
+		return "at least " + diag.Counted(*least, unit)
 	case least == nil:
-		return "at most " + counted(*most, unit)
+		return "at most " + diag.Counted(*most, unit)
 	case *least == *most:
-		return "exactly " + counted(*most, unit)
+		return "exactly " + diag.Counted(*most, unit)
 	default:
-		return fmt.Sprintf("%d to %s", *least, counted(*most, unit))
+		return fmt.Sprintf("%d to %s", *least, diag.Counted(*most, unit))
 	}
-}
-
-func counted[Count int | int64](count Count, unit string) string {
-	if count == 1 {
-		return "1 " + unit
-	}
-	return fmt.Sprintf("%d %ss", count, unit)
 }
 
 // jsonText writes JSON without the escapes that only HTML needs.

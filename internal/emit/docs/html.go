@@ -8,6 +8,7 @@ import (
 	"path"
 	"sync"
 
+	"github.com/crdloom/crdloom/internal/diag"
 	"github.com/crdloom/crdloom/internal/emit"
 	"github.com/crdloom/crdloom/templates"
 )
@@ -16,7 +17,7 @@ import (
 // htmlWriter, which is many times faster.
 var htmlTemplates = sync.OnceValue(func() *template.Template {
 	return template.Must(template.New("").Funcs(template.FuncMap{
-		"counted":    counted[int],
+		"counted":    diag.Counted[int],
 		"spans":      asHTML((*htmlWriter).spans),
 		"paragraphs": asHTML((*htmlWriter).paragraphs),
 		"tags":       asHTML((*htmlWriter).tags),

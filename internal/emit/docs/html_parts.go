@@ -5,6 +5,8 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
+
+	"github.com/crdloom/crdloom/internal/diag"
 )
 
 // htmlWriter writes the parts of a page that repeat. All that is not its own
@@ -200,7 +202,7 @@ func (w *htmlWriter) changes(list *changeList) {
 		if len(row.Fields) == 1 {
 			name(row.Fields[0])
 		} else {
-			w.markup(`<details class="fold" id="`, list.ID, "_", strconv.Itoa(i), `"><summary>`, counted(len(row.Fields), "field"), "</summary><ul>\n")
+			w.markup(`<details class="fold" id="`, list.ID, "_", strconv.Itoa(i), `"><summary>`, diag.Counted(len(row.Fields), "field"), "</summary><ul>\n")
 			for _, field := range row.Fields {
 				w.markup("<li>")
 				name(field)

@@ -4,6 +4,8 @@ import (
 	"bytes"
 	"fmt"
 	"strings"
+
+	"github.com/crdloom/crdloom/internal/diag"
 )
 
 // markdownWriter writes GitHub's dialect. Its only raw HTML is <details>,
@@ -28,7 +30,7 @@ func (w *markdownWriter) finished() []byte { return append(bytes.TrimRight(w.Byt
 
 func markdownIndex(i *index) []byte {
 	var w markdownWriter
-	w.block("# API reference\n\n%s in %s.", counted(i.Kinds(), "kind"), counted(len(i.Groups), "group"))
+	w.block("# API reference\n\n%s in %s.", diag.Counted(i.Kinds(), "kind"), diag.Counted(len(i.Groups), "group"))
 	if len(i.Releases) > 0 {
 		w.block("## Releases")
 		for _, r := range i.Releases {
@@ -156,7 +158,7 @@ func (w *markdownWriter) field(f *field, indent string) {
 		w.WriteByte('\n')
 	}
 	w.WriteByte('\n')
-	w.branch(f.children, counted(len(f.children), "field"), f.startsOpen, indent)
+	w.branch(f.children, diag.Counted(len(f.children), "field"), f.startsOpen, indent)
 	w.branch(f.standard, standardTitle, false, indent)
 }
 

@@ -1,6 +1,10 @@
 package docs
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/crdloom/crdloom/internal/diag"
+)
 
 // counts writes tags as a line of their own.
 func (w *markdownWriter) counts(tags []tag) {
@@ -16,7 +20,7 @@ func (w *markdownWriter) changeTable(list *changeList) {
 		}
 		fields := strings.Join(names, "<br>")
 		if len(names) > 1 {
-			fields = "<details><summary>" + counted(len(names), "field") + "</summary>" + fields + "</details>"
+			fields = "<details><summary>" + diag.Counted(len(names), "field") + "</summary>" + fields + "</details>"
 		}
 		w.row(row.Sort, fields, markdownCell(row.Details...))
 	}

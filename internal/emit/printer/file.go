@@ -60,11 +60,26 @@ func (f *File) Qualifier(importPath string) string {
 			group, _, _ := strings.Cut(path.Base(parent), ".")
 			f.Alias(importPath, lowerAlphanumeric(group)+version)
 		}
-		declaration := format(f.imports, jen.Var().Id("_").Qual(importPath, "X"))
-		name = strings.TrimSuffix(strings.TrimPrefix(string(declaration), "var _ "), ".X\n")
-		f.qualifiers[importPath] = name
+		name = f.addImport(importPath)
 	}
 	return name
+}
+
+// QualifierAs is Qualifier with a name of the caller's choice, for a package whose
+// usual name is that of another.
+func (f *File) QualifierAs(importPath, name string) string {
+	if f.qualifiers[importPath] == "" {
+		f.Alias(importPath, lowerAlphanumeric(name))
+		f.addImport(importPath)
+	}
+	return f.qualifiers[importPath]
+}
+
+// addImport prints a use of a package, which is the only way to learn the name that jennifer gives it.
+func (f *File) addImport(importPath string) string {
+	declaration := format(f.imports, jen.Var().Id("_").Qual(importPath, "X"))
+	f.qualifiers[importPath] = strings.TrimSuffix(strings.TrimPrefix(string(declaration), "var _ "), ".X\n")
+	return f.qualifiers[importPath]
 }
 
 func isVersion(name string) bool {

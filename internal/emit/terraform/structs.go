@@ -94,9 +94,9 @@ func dataStruct(f *printer.File, source *tfapi.DataSource, names structNames, im
 		{Name: "Kind", Type: "*string", Tag: `tfsdk:"-" json:"kind"`},
 	}, structFields(f, source.Root, names, source.Strict)...)
 	addUnderFreeName := func(name, goType, attribute string) {
-		for slices.ContainsFunc(fields, func(field printer.Field) bool { return field.Name == name }) {
-			name += naming.ReservedSuffix
-		}
+		name = naming.Untaken(name, func(name string) bool {
+			return slices.ContainsFunc(fields, func(field printer.Field) bool { return field.Name == name })
+		})
 		fields = append(fields, printer.Field{Name: name, Type: goType, Tag: `tfsdk:"` + attribute + `" json:"-"`})
 	}
 	addUnderFreeName("Sensitive", f.Qualifier(typesPath)+".Bool", source.Sensitive)

@@ -7,7 +7,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"path"
-	"slices"
 	"strings"
 
 	"github.com/dave/jennifer/jen"
@@ -66,10 +65,7 @@ func validateMethod(f *printer.File, kind *goapi.Kind, rules string) {
 func updateMethods(f *printer.File, kind *goapi.Kind, rules string, diags *diag.List) {
 	add := func(usual, summary, detail string) {
 		// These names are not reserved, so a root field that has one keeps it.
-		name := usual
-		for slices.ContainsFunc(kind.Root.Fields, func(field *goapi.Field) bool { return field.Name == name }) {
-			name += naming.ReservedSuffix
-		}
+		name := naming.Untaken(usual, kind.HasField)
 		if name != usual {
 			diags.Warnf(kind.Schema.Pos, "%s has a field called %s, so the method is called %s", kind.Schema.Name, usual, name)
 		}

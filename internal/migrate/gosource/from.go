@@ -69,7 +69,7 @@ func (m *Module) findInFolder(ctx context.Context, root string) (found []*Packag
 		switch {
 		case err != nil || !entry.IsDir():
 			return err
-		case dir != root && isIgnored(entry.Name()):
+		case dir != root && IsIgnored(entry.Name()):
 			return fs.SkipDir
 		}
 		pkg, err := reader.add(dir)

@@ -53,11 +53,11 @@ func ReadModule(dir, modulePath string) (*Module, error) {
 			return err
 		}
 		switch {
-		case entry.IsDir() && isIgnored(entry.Name()):
+		case entry.IsDir() && IsIgnored(entry.Name()):
 			return fs.SkipDir
 		case entry.IsDir() && exists(filepath.Join(name, "go.mod")):
 			otherModules = append(otherModules, name)
-		case !entry.IsDir() && filepath.Ext(name) == ".go" && !isIgnored(entry.Name()):
+		case !entry.IsDir() && filepath.Ext(name) == ".go" && !IsIgnored(entry.Name()):
 			files = append(files, &File{Path: name})
 			files[len(files)-1].Content, err = os.ReadFile(name)
 		}
@@ -73,7 +73,8 @@ func ReadModule(dir, modulePath string) (*Module, error) {
 	return m, err
 }
 
-func isIgnored(name string) bool {
+// IsIgnored reports whether the go command passes over a file or folder of this name.
+func IsIgnored(name string) bool {
 	return name[0] == '.' || name[0] == '_' || name == "vendor" || name == "testdata"
 }
 

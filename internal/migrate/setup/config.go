@@ -6,8 +6,6 @@ import (
 	"slices"
 
 	"go.yaml.in/yaml/v3"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 
 	"github.com/crdloom/crdloom/internal/config"
 )
@@ -34,10 +32,7 @@ func Config(content []byte, current *config.Config, existing int, target Target)
 	if content == nil {
 		content = fmt.Appendf(nil, heading, config.Version)
 	}
-	decoded, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), content)
-	if err != nil {
-		return nil, err
-	}
+	decoded := config.AsUTF8(content)
 	d := &document{text: string(decoded)}
 	if err := yaml.Unmarshal(decoded, &d.root); err != nil {
 		return nil, err

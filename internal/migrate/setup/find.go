@@ -16,6 +16,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/crdloom/crdloom/internal/input/manifest"
 	"github.com/crdloom/crdloom/internal/schema"
 )
 
@@ -35,7 +36,7 @@ var sampleFolders = []string{"test", "tests", "testdata", "e2e", "example", "exa
 // no Kinds yet. prefix is how an input names that folder.
 func Candidates(dir, prefix string) (files []*CRDFile, err error) {
 	err = filepath.WalkDir(dir, func(name string, entry fs.DirEntry, err error) error {
-		if err != nil || !entry.Type().IsRegular() || !slices.Contains([]string{".yaml", ".yml", ".json"}, strings.ToLower(filepath.Ext(name))) {
+		if err != nil || !entry.Type().IsRegular() || !manifest.HasExtension(name) {
 			return err
 		}
 		content, err := os.ReadFile(name)

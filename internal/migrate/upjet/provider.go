@@ -17,6 +17,7 @@ import (
 	"golang.org/x/mod/modfile"
 
 	"github.com/crdloom/crdloom/internal/diag"
+	"github.com/crdloom/crdloom/internal/migrate/gosource"
 	"github.com/crdloom/crdloom/internal/parallel"
 	"github.com/crdloom/crdloom/internal/schema/crossplane"
 )
@@ -65,14 +66,14 @@ func Find(dirs []string, diags *diag.List) *Provider {
 	p := &Provider{diags: diags}
 	searched := p.findModule(generated[0])
 	for _, dir := range generated {
-		if p.moduleDir != "" && !isWithin(dir, p.moduleDir) {
+		if p.moduleDir != "" && !gosource.IsWithin(dir, p.moduleDir) {
 			diags.Errorf(diag.Position{File: dir}, "this is another provider than %s; migrate one provider at a time", p.modulePath)
 			return p
 		}
 	}
 	p.all = parallel.FlatMap(foldersWith(append(searched, roots...), isGroupFile), p.apiPackage)
 	for _, pkg := range p.all {
-		if slices.ContainsFunc(roots, func(root string) bool { return isWithin(pkg.Dir, root) }) {
+		if slices.ContainsFunc(roots, func(root string) bool { return gosource.IsWithin(pkg.Dir, root) }) {
 			p.Packages = append(p.Packages, pkg)
 		}
 	}
@@ -97,7 +98,7 @@ func foldersWith(roots []string, wanted func(name string) bool) []string {
 		_ = filepath.WalkDir(root, func(name string, entry fs.DirEntry, err error) error {
 			switch {
 			case err != nil:
-			case entry.IsDir() && name != root && isIgnoredByGo(entry.Name()):
+			case entry.IsDir() && name != root && gosource.IsIgnored(entry.Name()):
 				return filepath.SkipDir
 			case !entry.IsDir() && wanted(entry.Name()):
 				dirs = append(dirs, filepath.Dir(name))
@@ -107,15 +108,6 @@ func foldersWith(roots []string, wanted func(name string) bool) []string {
 	}
 	slices.Sort(dirs)
 	return slices.Compact(dirs)
-}
-
-func isIgnoredByGo(name string) bool {
-	return name == "vendor" || name == "testdata" || name[0] == '.' || name[0] == '_'
-}
-
-func isWithin(dir, root string) bool {
-	relative, err := filepath.Rel(root, dir)
-	return err == nil && filepath.IsLocal(relative)
 }
 
 // findModule fills in the module around one of the provider's packages, and

@@ -16,6 +16,7 @@ import (
 	"strings"
 
 	"github.com/crdloom/crdloom/internal/diag"
+	"github.com/crdloom/crdloom/internal/migrate/gosource"
 )
 
 // source is what one folder of Go declares.
@@ -99,7 +100,7 @@ func parseFolder(dir string, wanted func(name string) bool, diags *diag.List) *s
 	positions := token.NewFileSet()
 	for _, entry := range entries {
 		name := entry.Name()
-		if filepath.Ext(name) != ".go" || strings.HasSuffix(name, "_test.go") || isIgnoredByGo(name) || !wanted(name) {
+		if filepath.Ext(name) != ".go" || strings.HasSuffix(name, "_test.go") || gosource.IsIgnored(name) || !wanted(name) {
 			continue
 		}
 		file, err := parser.ParseFile(positions, filepath.Join(dir, name), nil, parser.SkipObjectResolution)

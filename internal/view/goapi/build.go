@@ -184,7 +184,7 @@ func (b *builder) structType(node *schema.Node) *Type {
 		if b.LeavesChoices {
 			return b.replaceableStruct(node)
 		}
-		if known := knownType(node); known != nil {
+		if known := MetaTypeFor(node); known != nil {
 			return known
 		}
 		if b.Reuse != nil {
@@ -241,7 +241,7 @@ func (b *builder) fillStruct(decl *Decl) {
 	}
 	decl.Fields = slices.Concat(headerFields(node), b.embeddedFields(embedded), own)
 	decl.Open = node.Open
-	decl.isPlainData = !decl.Open && !slices.ContainsFunc(decl.Fields, func(f *Field) bool { return !f.Type.IsPlainData() })
+	decl.Finish()
 }
 
 // headerFields hold apiVersion, kind and metadata. An embedded resource's

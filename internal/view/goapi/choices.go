@@ -17,9 +17,6 @@ func (b *builder) replaceableStruct(node *schema.Node) *Type {
 	return TypeOf(decl)
 }
 
-// MetaTypeFor returns the type of apimachinery whose exact shape a node has, or nil.
-func MetaTypeFor(node *schema.Node) *Type { return knownType(node) }
-
 // Finish works out what follows from a declaration's fields. Those that it holds
 // by value must be finished first.
 func (d *Decl) Finish() {

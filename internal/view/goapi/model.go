@@ -148,6 +148,12 @@ func (p *Package) Decls() iter.Seq[*Decl] {
 // Decls returns the kind's declarations, in the order of its file.
 func (k *Kind) Decls() []*Decl { return append([]*Decl{k.Root, k.List}, k.Nested...) }
 
+// HasField reports whether a field of the kind's struct has a Go name, which no method
+// can then have. Fields come first, since their names are released.
+func (k *Kind) HasField(name string) bool {
+	return slices.ContainsFunc(k.Root.Fields, func(field *Field) bool { return field.Name == name })
+}
+
 // Field returns the field that is written under this key, or nil. It may be one
 // of an embedded struct.
 func (d *Decl) Field(key string) *Field {

@@ -27,8 +27,8 @@ var (
 	})
 )
 
-// knownType returns the apimachinery type whose exact shape a node has, or nil.
-func knownType(node *schema.Node) *Type {
+// MetaTypeFor returns the apimachinery type whose exact shape a node has, or nil.
+func MetaTypeFor(node *schema.Node) *Type {
 	switch {
 	case conditionShape(node):
 		return Condition

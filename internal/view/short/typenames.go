@@ -6,13 +6,11 @@ import (
 	"strconv"
 
 	"github.com/crdloom/crdloom/internal/naming"
+	"github.com/crdloom/crdloom/internal/schema/crossplane"
 )
 
 // longestName is the length past which a new type's name is not considered.
 const longestName = 64
-
-// variants are the suffixes of a managed resource's three types for one block.
-var variants = []string{"Parameters", "InitParameters", "Observation"}
 
 // nameTypes names the new types. Earlier steps have the first pick.
 func (c *chooser) nameTypes() {
@@ -84,7 +82,7 @@ func (k *claim) namesFor(name string) []string {
 		return []string{name}
 	}
 	var names []string
-	for _, variant := range variants {
+	for _, variant := range crossplane.Variants {
 		names = append(names, name+variant)
 	}
 	return names

@@ -127,10 +127,9 @@ func (p *Provider) DataSource(kind *schema.Kind) *DataSource {
 
 // freeName adds underscores to a name until no argument has it.
 func (d *DataSource) freeName(name string) string {
-	for slices.ContainsFunc(d.Root.Attributes, func(attribute *Attribute) bool { return attribute.Name == name }) {
-		name += naming.ReservedSuffix
-	}
-	return name
+	return naming.Untaken(name, func(name string) bool {
+		return slices.ContainsFunc(d.Root.Attributes, func(attribute *Attribute) bool { return attribute.Name == name })
+	})
 }
 
 // Attribute returns the attribute of a property. It returns nil for one that has
