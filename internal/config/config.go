@@ -101,7 +101,10 @@ func readDocument(path string, diags *diag.List) (root *yaml.Node, ok bool) {
 		diags.Errorf(diag.Position{File: path}, "%v%s", pathError.Err, advice)
 		return nil, false
 	}
-	content = AsUTF8(content)
+	if content, err = yamltree.DecodeText(content); err != nil {
+		diags.Errorf(diag.Position{File: path}, "%v", err)
+		return nil, false
+	}
 	faults := new(diag.List)
 	documents := slices.DeleteFunc(yamltree.NewSpan(path, content).Parse(faults), yamltree.IsNull)
 	if len(documents) > 1 {

@@ -8,8 +8,6 @@ import (
 	"strings"
 
 	"go.yaml.in/yaml/v3"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 	"k8s.io/apimachinery/pkg/util/validation"
 
 	"github.com/crdloom/crdloom/internal/diag"
@@ -124,7 +122,10 @@ func (c *Config) ProviderFacts(diags *diag.List) *ProviderFacts {
 		}
 	}
 	facts, faults := new(ProviderFacts), new(diag.List)
-	switch documents := slices.DeleteFunc(yamltree.NewSpan(path, AsUTF8(content)).Parse(faults), yamltree.IsNull); {
+	content, err := yamltree.DecodeText(content)
+	switch documents := slices.DeleteFunc(yamltree.NewSpan(path, content).Parse(faults), yamltree.IsNull); {
+	case err != nil:
+		faults.Errorf(diag.Position{File: path}, "%v", err)
 	case faults.HasErrors():
 	case len(documents) != 1:
 		faults.Errorf(diag.Position{File: path, Line: 1}, "the facts file has %d documents; it must have one, as gen migrate writes it", len(documents))
@@ -205,12 +206,4 @@ func checkGoNames(at diag.Position, diags *diag.List, names ...string) {
 			diags.Errorf(at, "%q is no exported Go identifier", name)
 		}
 	}
-}
-
-// AsUTF8 decodes a file that starts with a byte order mark, as those of PowerShell and some editors do.
-func AsUTF8(content []byte) []byte {
-	if decoded, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), content); err == nil {
-		return decoded
-	}
-	return content
 }

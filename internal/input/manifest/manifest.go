@@ -141,9 +141,11 @@ var definitionSigns = sync.OnceValue(func() []*regexp.Regexp {
 	}
 })
 
-// NamesDefinition reports whether text, which need not parse, may hold a CRD or an XRD.
+// NamesDefinition reports whether a file, which need not parse or even decode, may
+// hold a CRD or an XRD. Callers use it to tell an error from a file that they can skip.
 func NamesDefinition(content []byte) bool {
-	// Without its zeros, UTF-16 that lacks a byte order mark reads as ASCII.
+	// UTF-16 without a byte order mark cannot be decoded, but a CRD in it must not be
+	// skipped. Without its zeros it reads as ASCII.
 	if bytes.IndexByte(content, 0) >= 0 {
 		content = bytes.ReplaceAll(content, []byte{0}, nil)
 	}

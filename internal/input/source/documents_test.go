@@ -22,6 +22,7 @@ func TestWrappersAndOddDocuments(t *testing.T) {
 		"[" + a + "," + b + "]", a + b, a + "\n---\n" + b,
 		"---\n# only a comment\n---\n\n---\n" + crd("a") + "---\nnull\n---\ntext\n---\nkind: List\n---\n" + crd("b") + "...\n",
 		"\ufeff" + crd("a") + "\ufeff---\n\ufeff" + crd("b"),
+		"\ufeff" + crd("a") + "\ufeff# A licence.\r\n---\r\n" + crd("b"), "\ufeff" + a + "\n\ufeff" + b,
 		crd("a") + "---\nkind: AllowList\nmetadata: {name: b}\nitems: [{kind: K}]",
 		crd("a") + "---\non: push\n---\n" + crd("b"),
 	} {

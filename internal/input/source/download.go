@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/crdloom/crdloom/internal/diag"
+	"github.com/crdloom/crdloom/internal/input/yamltree"
 )
 
 // download is a file or an archive at a URL. Its snapshot is the body as sent.
@@ -75,10 +76,14 @@ func fetchURL(ctx context.Context, address string) ([]byte, error) {
 		return nil, fmt.Errorf("%w; check the URL", err)
 	case err != nil:
 		return nil, err
-	case bytes.HasPrefix(bytes.TrimLeft(content, "\ufeff \t\r\n"), []byte("<")) && !isPacked(content):
+	case isPacked(content):
+		return content, nil
+	}
+	text, err := yamltree.DecodeText(content)
+	if bytes.HasPrefix(bytes.TrimSpace(text), []byte("<")) {
 		return nil, errors.New(webPageAdvice)
 	}
-	return content, nil
+	return content, err
 }
 
 func checkRedirect(next *http.Request, earlier []*http.Request) error {

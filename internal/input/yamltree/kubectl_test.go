@@ -75,7 +75,7 @@ func TestStructuresMeanWhatTheyMeanToKubectl(t *testing.T) {
 		"a: &v yes\nb: *v\n*v : c", "&k on: 1\nb: *k", "a: &v 1\nb: &v 2\nc: *v", "a: &v [*v]", "a: &v {<<: *v}", "a: *missing",
 		"a: &m {x: 1, z: 2}\nb: {<<: *m, x: 3}", "a: &m {x: 1}\nb: {x: 3, <<: *m}", "a: &m {x: 1}\nb: &k {x: 2, z: 2}\nc: {<<: [*m, *k]}",
 		"a: {<<: {x: 1}, <<: {x: 2}}", "a: {<<: 1}", "a: {<<: }", "a: {<<: [1]}", "a: {<<: []}", "a: {'<<': {x: 1}}", "a: {!!merge <<: {x: 1}}",
-		"a: &l [{x: 1}]\nb: {<<: *l}", "a: &m {'<<': 1}\nb: {<<: *m}", "--- {a: 1}", "--- # comment\na: 1\n...\n", "a: \"x\ufeffy\"",
+		"a: &l [{x: 1}]\nb: {<<: *l}", "a: &m {'<<': 1}\nb: {<<: *m}", "--- {a: 1}", "--- # comment\na: 1\n...\n", `a: "x\uFEFFy"`,
 	} {
 		checkAgainstKubectl(t, text)
 	}

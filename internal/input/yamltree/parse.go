@@ -3,16 +3,12 @@ package yamltree
 import (
 	"bytes"
 	"errors"
-	"fmt"
 	"io"
-	"strings"
 
 	"go.yaml.in/yaml/v3"
 
 	"github.com/crdloom/crdloom/internal/diag"
 )
-
-const byteOrderMark = "\ufeff"
 
 // Parse returns the normalised roots of a span, which mostly has one.
 func (s Span) Parse(diags *diag.List) []*yaml.Node {
@@ -39,15 +35,10 @@ func (s Span) parse(diags *diag.List) []*yaml.Node {
 		}
 		return []*yaml.Node{{Kind: yaml.DocumentNode, Content: []*yaml.Node{root}}}
 	}
-	// The parser drops characters from later lines when U+FEFF happens to start
-	// its buffer, so it is given a stand-in.
-	var standIn string
-	if bytes.Contains(s.Text, []byte(byteOrderMark)) {
-		if standIn = unusedNoncharacter(s.Text); standIn == "" {
-			diags.Errorf(s.From(bytes.Index(s.Text, []byte(byteOrderMark))).Start, "the text has a stray U+FEFF; remove it")
-			return nil
-		}
-		s.Text = bytes.ReplaceAll(s.Text, []byte(byteOrderMark), []byte(standIn))
+	// The parser can drop characters from the lines that follow a U+FEFF.
+	if offset := bytes.Index(s.Text, []byte(byteOrderMark)); offset >= 0 {
+		diags.Errorf(s.From(offset).Start, `the text has an invisible U+FEFF; remove it, or write it as \uFEFF in double quotes`)
+		return nil
 	}
 	var documents []*yaml.Node
 	for decoder := yaml.NewDecoder(bytes.NewReader(s.Text)); ; {
@@ -59,32 +50,17 @@ func (s Span) parse(diags *diag.List) []*yaml.Node {
 			diags.Errorf(at, "%s", message)
 			return nil
 		}
-		if s.Start.Line > 1 || standIn != "" {
-			restore(document, s.Start.Line-1, standIn)
+		if s.Start.Line > 1 {
+			shiftLines(document, s.Start.Line-1)
 		}
 		documents = append(documents, document)
 	}
 }
 
-// unusedNoncharacter returns one of the code points that Unicode sets aside for
-// a program's own use, which the text has neither raw nor as an escape.
-func unusedNoncharacter(text []byte) string {
-	lower := bytes.ToLower(text)
-	for candidate := '\ufdd0'; candidate <= '\ufdef'; candidate++ {
-		if !bytes.ContainsRune(text, candidate) && !bytes.Contains(lower, fmt.Appendf(nil, "%x", candidate)) {
-			return string(candidate)
-		}
-	}
-	return ""
-}
-
-// restore gives a tree the lines and the byte order marks of its file.
-func restore(node *yaml.Node, linesBefore int, standIn string) {
+// shiftLines turns the lines of a span into those of its file.
+func shiftLines(node *yaml.Node, linesBefore int) {
 	node.Line += linesBefore
-	if standIn != "" {
-		node.Value = strings.ReplaceAll(node.Value, standIn, byteOrderMark)
-	}
 	for _, child := range node.Content {
-		restore(child, linesBefore, standIn)
+		shiftLines(child, linesBefore)
 	}
 }

@@ -42,6 +42,7 @@ func TestMessages(t *testing.T) {
 		"a: 1\nb: caf\xe9\n":               "f:2:7: the text is not UTF-8",
 		"{\"a\": 1,\n\"b\": \"caf\xe9\"}":  "f:2:6: the text is not UTF-8",
 		"a\x00:\x00":                       "f:1:2: the text has a NUL byte",
+		"a: 1\nb: \"x\ufeff\"":             `f:2:6: the text has an invisible U+FEFF; remove it, or write it as \uFEFF`,
 		"a: 1\nb: \x1b[0m":                 "f:2:4: YAML does not allow the character U+001B",
 		"{\"a\": 1}\n{\"a\": 1,\n\"b\" 2}": "f:3:5: invalid JSON: invalid character '2' after object key",
 		"{\"a\": [1,\n2":                   "f:2:1: invalid JSON: unexpected end of JSON input",
@@ -66,19 +67,9 @@ func TestMessages(t *testing.T) {
 }
 
 func TestWhatIsWithinBoundsDrawsNoMessage(t *testing.T) {
-	for _, text := range []string{strings.Repeat("- ", MaxDepth) + "x", "a: &m {x: 1}\nb: {<<: *m, x: 2}", "200: ok", `{"a": 1,}`, "a: 1\r---\rb: 2\r"} {
+	for _, text := range []string{strings.Repeat("- ", MaxDepth) + "x", "a: &m {x: 1}\nb: {<<: *m, x: 2}", "200: ok", `{"a": 1,}`, "{\"a\": \"\ufeff\"}", "a: 1\r---\rb: 2\r"} {
 		if roots, got := parse(text); got != "" || len(roots) == 0 {
 			t.Errorf("%.60q: %d roots, %s", text, len(roots), got)
-		}
-	}
-}
-
-func TestAByteOrderMarkInAStringHarmsNoLaterLine(t *testing.T) {
-	for padding := range 1600 {
-		description := strings.Repeat("x", padding) + "\ufeff\ufeff\ufeff\ufdd0"
-		roots, messages := parse("a: \"" + description + "\"\ntype: string\n\"b\": \"\\uFDD1\"\n")
-		if want := (map[string]any{"a": description, "type": "string", "b": "\ufdd1"}); len(roots) != 1 || !reflect.DeepEqual(Value(roots[0]), want) {
-			t.Fatalf("misread at padding %d: %s", padding, messages)
 		}
 	}
 }

@@ -11,6 +11,8 @@ import (
 // maxListHead is how much text may stand before a list's items, and after them.
 const maxListHead = 1 << 20
 
+const byteOrderMark = "\ufeff"
+
 // Span is a stretch of a UTF-8 file that can be parsed on its own.
 type Span struct {
 	Text []byte
@@ -40,6 +42,11 @@ func (s Span) until(offset int) Span { return Span{Text: s.Text[:offset], Start:
 // Documents yields what stands between --- lines, and each of several JSON
 // values in a row, without parsing them.
 func (s Span) Documents() iter.Seq[Span] {
+	// YAML allows a byte order mark before each document. Joining files with cat leaves them there.
+	s.Text = bytes.TrimLeft(s.Text, byteOrderMark)
+	if bytes.Contains(s.Text, []byte(byteOrderMark)) {
+		s.Text = bytes.ReplaceAll(s.Text, []byte("\n"+byteOrderMark), []byte("\n"))
+	}
 	return func(yield func(Span) bool) {
 		for rest := s; len(rest.Text) > 0; {
 			end := nextSeparator(rest.Text)

@@ -1,23 +1,18 @@
 package yamltree
 
 import (
-	"bytes"
+	"unsafe"
 
 	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 )
 
-// DecodeText returns UTF-8 without byte order marks, of which files that were
-// joined with cat have several.
+// DecodeText returns a file's content as UTF-8, without the byte order mark that
+// it may start with. Invalid UTF-8 stays as it is, so that the parser can report
+// its line. Callers must not change the result, which may be content itself.
 func DecodeText(content []byte) ([]byte, error) {
-	if bytes.HasPrefix(content, []byte{0xff, 0xfe}) || bytes.HasPrefix(content, []byte{0xfe, 0xff}) {
-		var err error
-		if content, err = unicode.UTF16(unicode.LittleEndian, unicode.ExpectBOM).NewDecoder().Bytes(content); err != nil {
-			return nil, err
-		}
-	}
-	content = bytes.TrimLeft(content, byteOrderMark)
-	if bytes.Contains(content, []byte(byteOrderMark)) {
-		content = bytes.ReplaceAll(content, []byte("\n"+byteOrderMark), []byte("\n"))
-	}
-	return content, nil
+	// Unlike transform.Bytes, transform.String does not copy text that needs no
+	// change. That may be hundreds of megabytes, so the conversions copy nothing either.
+	text, _, err := transform.String(unicode.BOMOverride(transform.Nop), unsafe.String(unsafe.SliceData(content), len(content)))
+	return unsafe.Slice(unsafe.StringData(text), len(text)), err
 }

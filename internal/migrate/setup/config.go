@@ -8,6 +8,7 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"github.com/crdloom/crdloom/internal/config"
+	"github.com/crdloom/crdloom/internal/input/yamltree"
 )
 
 // Target is what a migration needs of the config. Paths start from the config's folder.
@@ -32,7 +33,10 @@ func Config(content []byte, current *config.Config, existing int, target Target)
 	if content == nil {
 		content = fmt.Appendf(nil, heading, config.Version)
 	}
-	decoded := config.AsUTF8(content)
+	decoded, err := yamltree.DecodeText(content)
+	if err != nil {
+		return nil, err
+	}
 	d := &document{text: string(decoded)}
 	if err := yaml.Unmarshal(decoded, &d.root); err != nil {
 		return nil, err

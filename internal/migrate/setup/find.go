@@ -17,6 +17,7 @@ import (
 	"strings"
 
 	"github.com/crdloom/crdloom/internal/input/manifest"
+	"github.com/crdloom/crdloom/internal/input/yamltree"
 	"github.com/crdloom/crdloom/internal/schema"
 )
 
@@ -40,8 +41,11 @@ func Candidates(dir, prefix string) (files []*CRDFile, err error) {
 			return err
 		}
 		content, err := os.ReadFile(name)
-		// UTF-16 has a zero beside each of these letters.
-		if bytes.Contains(bytes.ReplaceAll(content, []byte{0}, nil), []byte("CustomResourceDefinition")) {
+		if err != nil {
+			return err
+		}
+		text, err := yamltree.DecodeText(content)
+		if bytes.Contains(text, []byte("CustomResourceDefinition")) {
 			below, _ := filepath.Rel(dir, filepath.Dir(name))
 			parts := strings.Split(filepath.ToSlash(below), "/")
 			isSample := slices.ContainsFunc(parts, func(part string) bool { return slices.Contains(sampleFolders, part) })

@@ -10,8 +10,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/crdloom/crdloom/internal/config"
 	"github.com/crdloom/crdloom/internal/diag"
+	"github.com/crdloom/crdloom/internal/input/yamltree"
 	"github.com/crdloom/crdloom/internal/schema"
 )
 
@@ -44,6 +44,9 @@ type terraformAttribute struct {
 
 func readTerraformSchema(path string) (map[string]terraformResource, error) {
 	content, err := os.ReadFile(path)
+	if err == nil {
+		content, err = yamltree.DecodeText(content)
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -52,7 +55,7 @@ func readTerraformSchema(path string) (map[string]terraformResource, error) {
 			Resources map[string]terraformResource `json:"resource_schemas"`
 		} `json:"provider_schemas"`
 	}
-	if err := json.Unmarshal(config.AsUTF8(content), &document); err != nil {
+	if err := json.Unmarshal(content, &document); err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
 	resources := map[string]terraformResource{}
