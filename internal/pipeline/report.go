@@ -40,9 +40,10 @@ func RunDiff(ctx context.Context, options config.Options, diff config.Diff, diag
 	if againstLock {
 		options.Config = cmp.Or(options.Config, config.FileName)
 	}
-	// A diff is how users look at changed content before they accept it.
-	options.Update = true
+	// A diff is how users look at changed content before they accept it. It repairs no lock.
+	options.Update = false
 	s := newSession(options, diags)
+	s.options.Update = true
 	if diags.HasErrors() {
 		return r
 	}

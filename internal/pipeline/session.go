@@ -44,7 +44,7 @@ func newSession(options config.Options, diags *diag.List) *session {
 	}
 	if options.Config != "" {
 		s.config = config.Load(options.Config, s.diags)
-		s.lock = lock.Read(s.lockPath(), s.diags)
+		s.lock = lock.Read(s.lockPath(), options.Update, s.diags)
 	}
 	return s
 }

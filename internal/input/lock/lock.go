@@ -5,20 +5,11 @@ package lock
 import (
 	"bytes"
 	"cmp"
-	"errors"
 	"fmt"
-	"io/fs"
 	"maps"
-	"os"
-	"regexp"
 	"slices"
 	"strconv"
-	"strings"
 	"sync"
-
-	"go.yaml.in/yaml/v3"
-
-	"github.com/crdloom/crdloom/internal/diag"
 )
 
 // FileName is the name of the lock, which stands beside the config file.
@@ -27,14 +18,6 @@ const FileName = "crdloom.lock"
 const (
 	formatVersion = 1
 	header        = "# Written by crdloom. Commit this file; gen run --update renews it.\n"
-)
-
-// Digests become file names, and revisions become arguments of git.
-var (
-	digestPattern   = regexp.MustCompile(`^sha256:[0-9a-f]{64}$`)
-	revisionPattern = regexp.MustCompile(`^((sha256:)?[0-9a-f]{40,64})?$`)
-	// versionPattern fits the revision of a chart or a Go module, and of a module that replaces another.
-	versionPattern = regexp.MustCompile(`^\w[\w.+~/@-]*$`)
 )
 
 // Entry pins one remote input.
@@ -46,60 +29,20 @@ type Entry struct {
 	Digest   string `yaml:"digest"`
 }
 
-func (e Entry) hasValidRevision() bool {
-	if strings.HasPrefix(e.Input, "go:") || strings.HasPrefix(e.Input, "helm+") {
-		return versionPattern.MatchString(e.Revision)
-	}
-	return revisionPattern.MatchString(e.Revision)
-}
-
 // Lock holds what the file pins and what this run has resolved. Its zero value
 // pins nothing. It is safe for concurrent use.
 type Lock struct {
-	pinned map[string]Entry
+	content []byte
+	pinned  map[string]Entry
+	// isRepaired says that the file is damaged, and that pinned has what could be saved of it.
+	isRepaired bool
 
 	mu       sync.Mutex
 	resolved map[string]Entry
 }
 
-// Read returns the lock at a path. A file that does not exist pins nothing.
-func Read(path string, diags *diag.List) *Lock {
-	content, err := os.ReadFile(path)
-	if errors.Is(err, fs.ErrNotExist) {
-		return new(Lock)
-	}
-	if err != nil {
-		diags.Errorf(diag.Position{File: path}, "%v", cmp.Or(errors.Unwrap(err), err))
-		return new(Lock)
-	}
-	const repair = "restore the file, or delete it and run gen run"
-	var file struct {
-		Version int         `yaml:"version"`
-		Inputs  []yaml.Node `yaml:"inputs"`
-	}
-	err = yaml.Unmarshal(content, &file)
-	switch {
-	case file.Version > formatVersion:
-		diags.Errorf(diag.Position{File: path}, "the lock has format %d, and this crdloom reads format %d; upgrade crdloom", file.Version, formatVersion)
-		return new(Lock)
-	case err != nil || file.Version != formatVersion:
-		diags.Errorf(diag.Position{File: path}, "the lock is damaged (%v); %s", cmp.Or(err, errors.New("it has no version")), repair)
-		return new(Lock)
-	}
-	pinned := map[string]Entry{}
-	for _, node := range file.Inputs {
-		var entry Entry
-		at := diag.Position{File: path, Line: node.Line}
-		if node.Decode(&entry) != nil || entry.Input == "" || !digestPattern.MatchString(entry.Digest) || !entry.hasValidRevision() {
-			diags.Errorf(at, "the entry needs an input, a sha256 digest, and a full revision or none; %s", repair)
-		} else if earlier, ok := pinned[entry.Input]; ok && earlier != entry {
-			diags.Errorf(at, "the input is pinned twice; %s", repair)
-		} else {
-			pinned[entry.Input] = entry
-		}
-	}
-	return &Lock{pinned: pinned}
-}
+// Content returns the file's bytes as they were read, or nil if there was no file.
+func (l *Lock) Content() []byte { return l.content }
 
 // Pinned returns the file's entry for an input.
 func (l *Lock) Pinned(input string) (Entry, bool) {
@@ -144,11 +87,12 @@ func (l *Lock) KeepUnused() {
 	}
 }
 
-// Changed reports whether Encode's entries differ from the file's.
+// Changed reports whether the file must be written: Encode's entries differ from
+// the file's, or the file needs repair.
 func (l *Lock) Changed() bool {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	return !maps.Equal(l.pinned, l.resolved)
+	return l.isRepaired || !maps.Equal(l.pinned, l.resolved)
 }
 
 // Encode returns the file that pins this run's inputs, or nil if none is remote.

@@ -151,7 +151,7 @@ func newProject(t *testing.T) *project {
 }
 
 func (p *project) options(update bool) Options {
-	return Options{CacheDir: p.cache, Lock: lock.Read(p.lockFile, new(diag.List)), Update: update}
+	return Options{CacheDir: p.cache, Lock: lock.Read(p.lockFile, update, new(diag.List)), Update: update}
 }
 
 func (p *project) run(update bool, inputs ...string) outcome {
