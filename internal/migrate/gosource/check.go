@@ -51,8 +51,7 @@ func (c *Checker) Import(importPath string) (*types.Package, error) {
 			}
 		}
 		c.importable[importPath] = types.NewPackage(importPath, "")
-		settings := &types.Config{IgnoreFuncBodies: true, FakeImportC: true, Importer: c, Error: func(error) {}}
-		_ = types.NewChecker(settings, c.fset, c.importable[importPath], nil).Files(files)
+		c.checkDeclarations(c.importable[importPath], files, nil, c.Import)
 	}
 	return c.importable[importPath], nil
 }
@@ -63,7 +62,8 @@ func (c *Checker) Check(importPath string) Checked {
 	byName, hasTests := map[string][]*ast.File{}, map[string]bool{}
 	for _, file := range checked.Files {
 		name := file.Syntax.Name.Name
-		byName[name], hasTests[name] = append(byName[name], file.Syntax), hasTests[name] || strings.HasSuffix(file.Path, "_test.go")
+		byName[name] = append(byName[name], file.Syntax)
+		hasTests[name] = hasTests[name] || strings.HasSuffix(file.Path, "_test.go")
 	}
 	// An external test, which sorts after its package, also sees what that package's own tests export.
 	withTests := map[string]*types.Package{}
@@ -83,7 +83,8 @@ func (c *Checker) Check(importPath string) Checked {
 				}
 			},
 		}
-		if pkg, _ := settings.Check(importPath, c.fset, byName[name], checked.Info); hasTests[name] {
+		pkg, _ := settings.Check(importPath, c.fset, byName[name], checked.Info)
+		if hasTests[name] {
 			withTests[name+"_test"] = pkg
 		}
 	}

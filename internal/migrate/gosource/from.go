@@ -39,13 +39,13 @@ func (m *Module) Find(ctx context.Context, from string) ([]*Package, error) {
 	if !isImportPath(strings.ReplaceAll(from, "...", "x")) {
 		return nil, errors.New("this is neither a folder nor an import path pattern such as example.com/operator/api/...; the version comes from go.mod")
 	}
-	matched, err := m.List(ctx, from)
+	matched, err := m.list(ctx, from)
 	found := slices.DeleteFunc(slices.Clone(matched), func(pkg *Package) bool { return len(pkg.GoFiles) == 0 })
 	switch {
 	case err != nil || len(found) > 0:
 		return found, err
-	case len(matched) > 0 && matched[0].Error != nil:
-		return nil, fmt.Errorf("%w: %s", ErrNoPackages, strings.Join(strings.Fields(matched[0].Error.Err), " "))
+	case len(matched) > 0 && len(matched[0].listed.Errors) > 0:
+		return nil, fmt.Errorf("%w: %s", ErrNoPackages, strings.Join(strings.Fields(matched[0].listed.Errors[0].Msg), " "))
 	default:
 		return nil, fmt.Errorf("%w among the modules that go.mod requires; check the spelling, or go get the module first", ErrNoPackages)
 	}
@@ -62,7 +62,8 @@ func Matches(pattern, importPath string) bool {
 	return regexp.MustCompile(`^` + expression + `$`).MatchString(importPath)
 }
 
-// findInFolder needs no go.mod to require the folder's module.
+// findInFolder reads a module that the user's go.mod need not require, so that the
+// go command cannot list it. Its imports of other modules get the user's versions.
 func (m *Module) findInFolder(ctx context.Context, root string) (found []*Package, err error) {
 	reader := folderReader{Module: m, read: map[string]*Package{}}
 	err = filepath.WalkDir(root, func(dir string, entry fs.DirEntry, err error) error {
@@ -83,15 +84,16 @@ func (m *Module) findInFolder(ctx context.Context, root string) (found []*Packag
 	}
 	if err == nil {
 		slices.Sort(reader.others)
-		_, err = m.List(ctx, slices.Compact(reader.others)...)
+		_, err = m.list(ctx, slices.Compact(reader.others)...)
 	}
 	return found, err
 }
 
 type folderReader struct {
 	*Module
-	// read is by folder. others are the imports of other modules.
-	read   map[string]*Package
+	// read has the package of each folder that has been read, or nil if it has none.
+	read map[string]*Package
+	// others are the import paths that lead to other modules.
 	others []string
 }
 
@@ -101,7 +103,8 @@ func (r *folderReader) add(dir string) (*Package, error) {
 		return pkg, nil
 	}
 	listed, _ := build.ImportDir(dir, 0) // A fault in a file shows when its types are needed.
-	if r.read[dir] = nil; len(listed.GoFiles) == 0 {
+	r.read[dir] = nil
+	if len(listed.GoFiles) == 0 {
 		return nil, nil
 	}
 	pkg := &Package{Name: listed.Name, Dir: dir, GoFiles: listed.GoFiles, Imports: listed.Imports}

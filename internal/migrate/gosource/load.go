@@ -1,7 +1,6 @@
 package gosource
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"go/ast"
@@ -14,7 +13,12 @@ import (
 )
 
 // Load checks the declarations of a package and of all that it imports, and keeps the
-// Syntax and Info of those that are not common. Where a package is missing or at fault, types are invalid.
+// Syntax and Info of those that are not common. What a missing or broken package
+// should declare gets an invalid type.
+//
+// go/packages could check types too, but each of its calls makes types that differ
+// from those of all other calls, and checks every package that it lists. A migration
+// lists several times, compares types across those lists, and needs few of them.
 func (m *Module) Load(ctx context.Context, pkg *Package) {
 	loader{Module: m, ctx: ctx, keepsSyntax: true}.load(pkg)
 }
@@ -60,14 +64,22 @@ func (l loader) load(pkg *Package) {
 		return withoutBodies(file)
 	})
 	files = slices.DeleteFunc(files, func(file *ast.File) bool { return file == nil })
-	settings := &types.Config{
-		IgnoreFuncBodies: true, Error: func(error) {},
-		Importer: importer(func(path string) (*types.Package, error) { return l.imported(cmp.Or(pkg.ImportMap[path], path)) }),
-	}
-	_ = types.NewChecker(settings, l.fset, pkg.Types, info).Files(files)
+	l.checkDeclarations(pkg.Types, files, info, func(importPath string) (*types.Package, error) {
+		// The standard library imports its vendored packages under other paths.
+		if pkg.listed != nil && pkg.listed.Imports[importPath] != nil {
+			importPath = pkg.listed.Imports[importPath].PkgPath
+		}
+		return l.imported(importPath)
+	})
 	if info != nil {
 		pkg.Syntax, pkg.Info = files, info
 	}
+}
+
+// checkDeclarations fills in pkg from files. It passes over function bodies and errors.
+func (m *Module) checkDeclarations(pkg *types.Package, files []*ast.File, info *types.Info, imports importer) {
+	settings := &types.Config{IgnoreFuncBodies: true, FakeImportC: true, Importer: imports, Error: func(error) {}}
+	_ = types.NewChecker(settings, m.fset, pkg, info).Files(files)
 }
 
 // withoutBodies frees most of a file's memory.

@@ -1,6 +1,6 @@
 // Package gosource reads Go. The user's module goes in; its files, the packages
-// that it imports and their types come out. Nothing is compiled or run: the go
-// command only says where packages are, and go/types checks their source.
+// that it imports and their types come out. Nothing is compiled or run: go/packages
+// says where packages are, and go/types checks their source.
 package gosource
 
 import (

@@ -15,7 +15,8 @@ func (m *Module) UsesOf(files []*File) Uses {
 		byName := map[string][]string{}
 		for _, spec := range file.Syntax.Imports {
 			importPath, name := PathOf(spec), m.LocalName(spec)
-			if byName[name] = append(byName[name], importPath); uses[importPath] == nil {
+			byName[name] = append(byName[name], importPath)
+			if uses[importPath] == nil {
 				uses[importPath] = map[string]bool{}
 			}
 		}
