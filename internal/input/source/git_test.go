@@ -131,7 +131,7 @@ func TestTheCommitPinsWhatLiesOutsideThePath(t *testing.T) {
 	p.run(false, inputs...).want(t, "d old", "")
 	commit(t, dir, tree{"base/a.yaml": crd("new")})
 
-	// The cache of an earlier release has only the manifests below the path.
+	// A full cache may drop the supporting files, and keep the manifests below the path.
 	kept, _ := filepath.Glob(filepath.Join(p.cache, "inputs", "*"))
 	for _, name := range kept {
 		if !strings.HasPrefix(filepath.Base(name), "sha256-") {

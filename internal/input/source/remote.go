@@ -64,7 +64,8 @@ func (r resolver) remote(ctx context.Context, input string) (listing, error) {
 	if isCached {
 		found, err = from.list(got, r.diags)
 	}
-	if !isCached || errors.Is(err, errNoSupport) {
+	// The cache drops files one at a time, so it may have only a part of a snapshot.
+	if !isCached || err != nil {
 		if got, err = r.fetch(ctx, from, pin); err != nil {
 			return listing{}, err
 		}

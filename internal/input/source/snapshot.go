@@ -6,7 +6,6 @@ import (
 	"cmp"
 	"context"
 	"crypto/sha256"
-	"errors"
 	"fmt"
 	"path"
 	"slices"
@@ -22,7 +21,8 @@ type snapshot struct {
 	// support is a tar of what charts and kustomizations need besides the manifests
 	// in content, such as helpers and bases in other folders. The revision pins it.
 	support []byte
-	// earlierDigest is set where the first release, which read fewer files, pinned another digest.
+	// earlierDigest is the digest that old locks hold for the same revision, if it differs.
+	// They were written before files without an extension, such as Kustomization, were read.
 	earlierDigest string
 }
 
@@ -101,9 +101,6 @@ func pack(entries []entry) ([]byte, error) {
 	return packed.Bytes(), err
 }
 
-// errNoSupport is for content that an earlier release has put in the cache.
-var errNoSupport = errors.New("the cache lacks the files that charts and kustomizations need")
-
 // listSnapshot opens what snapshotOf has made.
 func listSnapshot(name string, got snapshot, subpath string) (listing, error) {
 	all := func(string) bool { return true }
@@ -114,9 +111,6 @@ func listSnapshot(name string, got snapshot, subpath string) (listing, error) {
 	}
 	var support []entry
 	if hasProjects(picked) {
-		if got.support == nil {
-			return listing{}, errNoSupport
-		}
 		if support, err = (archive{name: name, content: got.support, allowed: packed.allowed}).entries(all); err != nil {
 			return listing{}, err
 		}
