@@ -62,7 +62,7 @@ func (n *Node) inBranch() bool {
 	return false
 }
 
-// constrain returns constraints of the node's own, to write to.
+// constrain returns the node's Constraints for writing. No other node shares them.
 func (n *Node) constrain() *Constraints {
 	if n.Constraints == noConstraints {
 		n.Constraints = new(Constraints)

@@ -48,7 +48,8 @@ func Serve[Setup, Request, Response any](answer func(Setup, Request) Response) {
 		}
 		timer := time.AfterFunc(allowed.Time, func() { os.Exit(exitTooSlow) })
 		response := answer(setup, request)
-		if timer.Stop(); responses.Encode(response) != nil {
+		timer.Stop()
+		if responses.Encode(response) != nil {
 			os.Exit(0)
 		}
 	}
@@ -59,7 +60,8 @@ func watchMemory(limit int64) {
 	debug.SetMemoryLimit(limit * 3 / 4)
 	usage := []metrics.Sample{{Name: "/memory/classes/total:bytes"}, {Name: "/memory/classes/heap/released:bytes"}}
 	for range time.Tick(5 * time.Millisecond) {
-		if metrics.Read(usage); usage[0].Value.Uint64()-usage[1].Value.Uint64() > uint64(limit) {
+		metrics.Read(usage)
+		if usage[0].Value.Uint64()-usage[1].Value.Uint64() > uint64(limit) {
 			os.Exit(exitTooLarge)
 		}
 	}

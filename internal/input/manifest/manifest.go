@@ -111,7 +111,8 @@ func IsBelow(name, dir string) bool {
 
 // Summary names some files in a few words.
 func Summary(names []string) string {
-	switch names = slices.Compact(slices.Sorted(slices.Values(names))); len(names) {
+	names = slices.Compact(slices.Sorted(slices.Values(names)))
+	switch len(names) {
 	case 1, 2:
 		return strings.Join(names, " and ")
 	default:

@@ -10,6 +10,7 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"maps"
 	"path"
 	"slices"
 	"strings"
@@ -153,8 +154,8 @@ func (a archive) entries(wanted func(string) bool) ([]entry, error) {
 	if isZip(a.content) {
 		return a.zipEntries(wanted)
 	}
-	// A tar has no table of sizes. So that a refusal costs little memory, a large
-	// one is measured to its end before it is kept.
+	// A tar has no table of sizes. A large one is therefore read twice: first to check
+	// it against the limits, and then into memory. So a refusal costs little memory.
 	const keptUnmeasured = 128 << 20
 	before := *a.allowed
 	entries, complete, err := a.tarEntries(wanted, keptUnmeasured)
@@ -167,7 +168,8 @@ func (a archive) entries(wanted func(string) bool) ([]entry, error) {
 
 func (a archive) entryName(name string) string { return a.name + "//" + name }
 
-// tarEntries is complete unless the wanted files need more room than is given.
+// tarEntries keeps up to room bytes of the wanted files in memory. complete is false
+// if they need more, and the rest is then only checked against the limits.
 func (a archive) tarEntries(wanted func(string) bool, room int64) (entries []entry, complete bool, err error) {
 	stream, err := a.stream()
 	if err != nil {
@@ -200,7 +202,8 @@ func (a archive) tarEntries(wanted func(string) bool, room int64) (entries []ent
 		case header.Size > maxFileSize:
 			found.ID, found.Read = found.Name, func() ([]byte, error) { return nil, errFileTooLarge }
 		default:
-			if room -= header.Size; room < 0 {
+			room -= header.Size
+			if room < 0 {
 				continue
 			}
 			before := a.allowed.used
@@ -208,7 +211,7 @@ func (a archive) tarEntries(wanted func(string) bool, room int64) (entries []ent
 			if err != nil {
 				return nil, false, err
 			}
-			// The holes of a sparse file do not pass the meter.
+			// meteredReader does not see the holes of a sparse file, so the declared size counts.
 			a.allowed.used = before + header.Size
 			found.File = inMemory(found.Name, content)
 		}
@@ -220,10 +223,7 @@ func (a archive) tarEntries(wanted func(string) bool, room int64) (entries []ent
 	if _, err := io.Copy(io.Discard, stream); err != nil {
 		return nil, false, err
 	}
-	for _, found := range byPath {
-		entries = append(entries, found)
-	}
-	return entries, room >= 0, nil
+	return slices.Collect(maps.Values(byPath)), room >= 0, nil
 }
 
 // untilTrailer makes the end of a stream an error. A whole tar ends in a trailer,

@@ -30,7 +30,7 @@ func supportKey(pin lock.Entry) cache.Digest {
 	return cache.Sum([]byte(pin.Input + " " + pin.Revision + " " + pin.Digest))
 }
 
-// cached takes a damaged file for a missing one.
+// cached returns the pinned content from the cache. A damaged file counts as missing.
 func (r resolver) cached(pin lock.Entry) (snapshot, bool) {
 	if r.CacheDir == "" || pin.Digest == "" {
 		return snapshot{}, false

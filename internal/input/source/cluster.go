@@ -109,7 +109,8 @@ func listDefinitions(ctx context.Context, client *http.Client, server *url.URL) 
 			if err != nil {
 				return nil, err
 			}
-			if size += len(line); size > maxFileSize {
+			size += len(line)
+			if size > maxFileSize {
 				return nil, fmt.Errorf("the CRDs are larger than the limit of %d MiB; save those that you need with kubectl get crd", maxFileSize>>20)
 			}
 			lines[item.Metadata.Name] = line

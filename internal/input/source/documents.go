@@ -87,7 +87,8 @@ func each(spans iter.Seq[yamltree.Span], work func(yamltree.Span)) {
 	const batchSize = 4096
 	var batch []yamltree.Span
 	for span := range spans {
-		if batch = append(batch, span); len(batch) == batchSize {
+		batch = append(batch, span)
+		if len(batch) == batchSize {
 			parallel.Each(batch, work)
 			batch = batch[:0]
 		}
@@ -102,7 +103,8 @@ type documentReader struct {
 }
 
 func (r *documentReader) document(span yamltree.Span) {
-	// Items that share anchors cannot be parsed apart, so they are only if nothing else can work.
+	// A large List is parsed item by item. That breaks aliases from one item to another,
+	// so a List that may have aliases is split only if it is too large to parse whole.
 	if span.OverLimit() != "" || len(span.Text) > largeDocument && !span.MayHaveAliases() {
 		if wrapper, items, ok := span.CutItems(); ok {
 			if roots := wrapper.Parse(new(diag.List)); len(roots) == 1 && isList(roots[0]) {
@@ -126,7 +128,7 @@ func (r *documentReader) parse(span yamltree.Span, list *yaml.Node) {
 		}
 		return
 	}
-	// Other YAML, such as a chart's values, is not held to kubectl's reading.
+	// Warnings about how kubectl reads YAML do not apply to other files, such as a chart's values.
 	if list != nil || slices.ContainsFunc(roots, func(root *yaml.Node) bool { return root.Kind != yaml.MappingNode || hasKind(root) }) {
 		r.diags.Add(problems.Sorted()...)
 	}
@@ -149,7 +151,7 @@ func (r *documentReader) objects(file string, node, list *yaml.Node) {
 			r.objects(file, items, node)
 		}
 	default:
-		if object := withKindOf(list, node); !r.templates.inNames(file, object) {
+		if object := withKindFromList(list, node); !r.templates.inNames(file, object) {
 			r.visit(object)
 		}
 	}
@@ -171,9 +173,9 @@ func isList(node *yaml.Node) bool {
 	return strings.HasSuffix(kind, "List") && !isNamed && yamltree.Get(node, "spec") == nil
 }
 
-// withKindOf completes an item of a typed list, in which a server leaves out
+// withKindFromList completes an item of a typed list, in which a server leaves out
 // apiVersion and kind.
-func withKindOf(list, item *yaml.Node) *yaml.Node {
+func withKindFromList(list, item *yaml.Node) *yaml.Node {
 	kind := strings.TrimSuffix(yamltree.Text(list, "kind"), "List")
 	if kind == "" || hasKind(item) {
 		return item

@@ -40,7 +40,8 @@ func cloneAt(ctx context.Context, address, ref string) (c clone, commit string, 
 			break
 		}
 		// git says "mismatched algorithms" or "mismatched object format".
-		if c.remove(); !strings.Contains(err.Error(), "mismatched") {
+		c.remove()
+		if !strings.Contains(err.Error(), "mismatched") {
 			break
 		}
 	}

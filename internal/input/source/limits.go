@@ -21,7 +21,7 @@ const (
 	maxArchiveNesting = 4
 )
 
-// largeContent is the size from which memory is worth a collection of its own.
+// largeContent is the size from which freeing a buffer is worth a forced garbage collection.
 const largeContent = 48 << 20
 
 var errFileTooLarge = fmt.Errorf("the content is larger than the limit of %d MiB; split it", maxFileSize>>20)
@@ -91,7 +91,7 @@ func newAllowance(packedSize int64) *allowance {
 	return &allowance{limit: max(minExpansion, min(maxExpansion, maxExpansionRatio*min(packedSize, maxExpansion)))}
 }
 
-// limitError is a refusal, as opposed to damage.
+// limitError says that an archive is past a limit. Other errors say that it is damaged.
 type limitError struct{ error }
 
 func (a *allowance) check(size int64) error {
@@ -103,7 +103,8 @@ func (a *allowance) check(size int64) error {
 
 // admit counts an entry, and refuses it by its declared size before it is read.
 func (a *allowance) admit(size int64) error {
-	if a.entries++; a.entries > maxArchiveEntries {
+	a.entries++
+	if a.entries > maxArchiveEntries {
 		return limitError{fmt.Errorf("the archive has more than the limit of %d entries; unpack it, and name the folder with the CRDs", maxArchiveEntries)}
 	}
 	return a.check(size)

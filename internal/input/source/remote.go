@@ -22,7 +22,8 @@ type origin interface {
 
 func (r resolver) origin(input string) (origin, error) {
 	scheme, _, _ := strings.Cut(input, ":")
-	switch scheme = strings.ToLower(scheme); {
+	scheme = strings.ToLower(scheme)
+	switch {
 	case scheme == "cluster":
 		return cluster{context: strings.TrimPrefix(input, "cluster:")}, nil
 	case scheme == "oci":
@@ -51,7 +52,7 @@ func (r resolver) remote(ctx context.Context, input string) (listing, error) {
 		if module.dir != "" && (!r.lockedOnly || !isPinned) {
 			return r.named(ctx, filepath.Join(module.dir, module.subpath), "")
 		}
-		// A bump in go.mod is the user's word to move the pin.
+		// A new version in go.mod moves the pin, without --update.
 		if module.required != "" && module.required != pin.Revision && !r.lockedOnly {
 			pin, isPinned = lock.Entry{}, false
 		}

@@ -13,7 +13,7 @@ import (
 	"github.com/crdloom/crdloom/internal/diag"
 )
 
-// snapshot is all that counts of a remote input.
+// snapshot is the content of a remote input, in the form that is pinned and cached.
 type snapshot struct {
 	// content is what the lock's digest is taken of.
 	content  []byte

@@ -155,7 +155,7 @@ func (r resolver) one(ctx context.Context, input string) ([]listing, error) {
 	return []listing{found}, err
 }
 
-// readStream gives way to Ctrl-C, though a terminal or a pipe stays silent.
+// readStream reads to the end, but returns on Ctrl-C even while a terminal or a pipe blocks.
 func readStream(ctx context.Context, stream io.Reader) ([]byte, error) {
 	var content []byte
 	done := make(chan error, 1)

@@ -70,15 +70,18 @@ func (t *packedTree) Stat(name string) (resolved string, isDir, ok bool) {
 	resolved, isDir = ".", true
 	for rest, links := strings.Split(name, "/"), 0; len(rest) > 0; {
 		parent := resolved
-		if resolved, rest = path.Join(parent, rest[0]), rest[1:]; resolved == "." {
+		resolved, rest = path.Join(parent, rest[0]), rest[1:]
+		if resolved == "." {
 			continue
 		}
 		found := below(t.entries, resolved)
 		if len(found) == 0 {
 			return "", false, false
 		}
-		if isDir = found[0].path != resolved; !isDir && found[0].link != "" {
-			if links++; links > maxLinks || path.IsAbs(found[0].link) {
+		isDir = found[0].path != resolved
+		if !isDir && found[0].link != "" {
+			links++
+			if links > maxLinks || path.IsAbs(found[0].link) {
 				return "", false, false
 			}
 			resolved, isDir, rest = parent, true, append(strings.Split(found[0].link, "/"), rest...)

@@ -106,7 +106,8 @@ func (r *jsonReader) node(diags *diag.List) *yaml.Node {
 		return node
 	default:
 		node.Value = token.String()
-		if node.Tag = node.ShortTag(); node.Tag == String {
+		node.Tag = node.ShortTag()
+		if node.Tag == String {
 			diags.Errorf(at.Start, "the number %s is too large", node.Value)
 		}
 		return node

@@ -53,7 +53,8 @@ func (s Span) MayHaveAliases() bool {
 	}
 	anchors := map[string]bool{}
 	for name := range namesAfter(s.Text, "&") {
-		if anchors[string(name)] = true; len(anchors) > manyAnchors {
+		anchors[string(name)] = true
+		if len(anchors) > manyAnchors {
 			return true
 		}
 	}

@@ -79,7 +79,8 @@ func (n *normalizer) refuse(at *yaml.Node, format string, args ...any) {
 // warn stops after a while, since a dense document could draw a million warnings.
 func (n *normalizer) warn(at *yaml.Node, format string, args ...any) {
 	const maxWarnings = 100
-	if n.warnings++; n.warnings <= maxWarnings {
+	n.warnings++
+	if n.warnings <= maxWarnings {
 		n.diags.Warnf(Position(n.file, at), format, args...)
 	}
 }

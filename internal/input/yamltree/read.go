@@ -11,8 +11,8 @@ import (
 	"github.com/crdloom/crdloom/internal/diag"
 )
 
-// otherFile starts a node's FootComment, which is of no other use here, when
-// that holds the name of a file. No comment can start so.
+// A yaml.Node has no field for a file name, so Move stores one in FootComment, after
+// the prefix otherFile. No real comment can start with that prefix.
 const otherFile = "\x00"
 
 // Position returns where a node stands: in a file, unless Move has said otherwise.

@@ -70,7 +70,8 @@ func (n *normalizer) key(written, key *yaml.Node) *yaml.Node {
 		// The spelling is gone by now, so even a plain true is warned of.
 		n.warn(written, "kubectl reads this key as the boolean %s, so its name is %q; put it in quotes to keep it as written", text, text)
 	default:
-		if text = numberAsKey(key); text != key.Value {
+		text = numberAsKey(key)
+		if text != key.Value {
 			n.warn(written, "kubectl reads the key %s as a number, so its name is %q; put it in quotes to keep it as written", key.Value, text)
 		}
 	}

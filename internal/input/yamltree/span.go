@@ -72,7 +72,8 @@ func nextSeparator(text []byte) int {
 		if found < 0 {
 			return len(text)
 		}
-		if offset += found + 1; isSeparator(text[offset:]) {
+		offset += found + 1
+		if isSeparator(text[offset:]) {
 			return offset
 		}
 	}

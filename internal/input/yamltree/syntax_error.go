@@ -78,7 +78,8 @@ func (s Span) advice(number int) string {
 	const linesBefore = 2
 	advice := ""
 	for line := range bytes.Lines(s.Text) {
-		if number--; number < 0 {
+		number--
+		if number < 0 {
 			break
 		} else if number > linesBefore {
 			continue

@@ -25,10 +25,11 @@ type Clients struct {
 	groupNames map[string]string
 }
 
-// place is a package of --clients: the folder within, the group's, and then the rest.
+// place is where --clients puts a package. For listers/cert-manager/v1, within is
+// listers, group is the API group of that folder, and rest is v1.
 type place struct{ within, group, rest string }
 
-// FindClients looks among the imports of some files.
+// FindClients returns the authors' client packages that some files import.
 func FindClients(ctx context.Context, module *gosource.Module, files []*gosource.File, versions map[string]*schema.Version) *Clients {
 	c := &Clients{module: module, checker: module.NewChecker(ctx, nil), versions: versions, places: map[string]place{}, groupNames: map[string]string{}}
 	closure := module.Closure(files)
@@ -49,10 +50,8 @@ func FindClients(ctx context.Context, module *gosource.Module, files []*gosource
 	return c
 }
 
-// AreUsed reports whether the output needs --clients.
-func (c *Clients) AreUsed() bool { return len(c.places) > 0 }
-
-// Folder returns the folder with which a group's client has the authors' name, or "" if they have none.
+// Folder returns the name that a group's folder needs, so that its generated client
+// keeps the authors' name: certmanager for CertmanagerV1(). It is "" if they have no client.
 func (c *Clients) Folder(group string) string {
 	return strings.ToLower(strings.Join(naming.Words(c.groupNames[group]), "-"))
 }

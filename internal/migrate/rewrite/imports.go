@@ -59,7 +59,8 @@ func (p *Plan) Apply(diags *diag.List) []*gosource.File {
 	})
 }
 
-// warnOfUnknown is for a file that no build includes, so that go.mod or vendor lacks what it imports.
+// warnOfUnknown warns of an import of the authors' that cannot be found. That happens
+// in a file that no build includes, since go.mod or vendor then lacks the package.
 func (p *Plan) warnOfUnknown(file *gosource.File, diags *diag.List) {
 	for _, spec := range file.Syntax.Imports {
 		importPath := gosource.PathOf(spec)
@@ -114,7 +115,8 @@ func (p *Plan) edits(file *gosource.File, packageNames map[string]string) (edits
 	return edits
 }
 
-// edited keeps a file that gofmt accepts so, which sorts its imports. Any other keeps its layout.
+// edited applies edits. A file that was formatted by gofmt is formatted again, which
+// sorts its imports. Any other file keeps its layout.
 func edited(content []byte, edits []edit) []byte {
 	changed := slices.Clone(content)
 	for _, e := range slices.Backward(edits) {

@@ -70,23 +70,23 @@ func (r *review) affectedFolders(files []*gosource.File) []string {
 	return slices.Sorted(maps.Keys(isAffected))
 }
 
-// onLine is a name on a line. A rewrite moves no line but those of imports.
-type onLine struct {
+// nameOnLine identifies a name both before and after a rewrite, which moves only the lines of imports.
+type nameOnLine struct {
 	file string
 	line int
 	name string
 }
 
-func (r *review) lineOf(pos token.Pos, name string) onLine {
+func (r *review) lineOf(pos token.Pos, name string) nameOnLine {
 	at := r.Module.Position(pos)
-	return onLine{at.File, at.Line, name}
+	return nameOnLine{at.File, at.Line, name}
 }
 
 // followOnError matches the errors that only follow from another, or that add to one.
 var followOnError = regexp.MustCompile(`^\t|and not used|^could not import`)
 
 func (r *review) folder(before, after gosource.Checked) {
-	wasBroken, meant := map[onLine]bool{}, map[onLine]types.Object{}
+	wasBroken, meant := map[nameOnLine]bool{}, map[nameOnLine]types.Object{}
 	for _, fault := range before.Errors {
 		wasBroken[r.lineOf(fault.Pos, "")] = true
 	}
@@ -102,7 +102,7 @@ func (r *review) folder(before, after gosource.Checked) {
 		case followOnError.MatchString(fault.Msg):
 		case object != nil:
 			r.add(fault.Pos, "%s", r.whyMissing(object))
-		case isMissing && name.ofOutput:
+		case isMissing && name.inOutput:
 			r.add(fault.Pos, "the generated package does not have this: %s", firstLine(fault.Msg))
 		case !wasBroken[r.lineOf(fault.Pos, "")]:
 			r.add(fault.Pos, "this no longer compiles: %s", firstLine(fault.Msg))
@@ -117,10 +117,10 @@ func firstLine(message string) string {
 	return line
 }
 
-// missingName is a name that means nothing. ofOutput says that it was looked for in generated code.
+// missingName is an identifier that nothing declares. inOutput says that it was looked for in generated code.
 type missingName struct {
 	Name     string
-	ofOutput bool
+	inOutput bool
 }
 
 func (r *review) missingNames(checked gosource.Checked) map[token.Pos]missingName {

@@ -12,8 +12,8 @@ import (
 // printingMethods are what fmt and loggers call on a value that they are given.
 var printingMethods = []string{"String", "Error", "Format", "MarshalLog", "LogValue"}
 
-// silentChanges lists the lines that still compile and mean something else, as
-// where they reached a hand-written method through an interface.
+// silentChanges lists the lines that still compile but now behave differently. For
+// example, fmt.Print no longer finds a String method that the authors wrote by hand.
 func (r *review) silentChanges(before gosource.Checked) {
 	for _, file := range before.Files {
 		ast.Inspect(file.Syntax, func(node ast.Node) bool {

@@ -109,7 +109,8 @@ func testsAbsence(condition ast.Expr) bool {
 }
 
 func (r extractorReader) value(expr ast.Expr, variables map[string]ast.Expr, file *sourceFile, depth int) string {
-	if depth++; depth > deepestNesting {
+	depth++
+	if depth > deepestNesting {
 		return ""
 	}
 	switch expr := expr.(type) {

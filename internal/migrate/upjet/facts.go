@@ -32,7 +32,7 @@ func (p *Provider) Facts(api *schema.API, diags *diag.List) []byte {
 		diags.Warnf(diag.Position{}, "the provider's source has none of the selected kinds, so there are no facts to record")
 	}
 
-	// Only what differs from the package that these facts give is recorded of names and types.
+	// Names and types are recorded only where they differ from what the other facts would generate.
 	known := crossplane.Recorded(facts, api, diags)
 	options := goapi.Options{Speller: naming.NewSpeller(), Upjet: known.Speller(), Runtime: crossplane.RuntimeNamed(p.Runtime), Facts: known.Facts}
 	parallel.Each(versions, func(version *schema.Version) {
@@ -87,7 +87,8 @@ func encode(facts *config.ProviderFacts) ([]byte, error) {
 	return content.Bytes(), err
 }
 
-// entryDepth is that of a field's facts and of an unused type: above them are the root, the kinds, one kind, and its key.
+// entryDepth is how deep the entry of a field or of an unused type is in the facts file.
+// Above it are the root, the kinds, one kind, and a key of that kind.
 const entryDepth = 4
 
 // compact drops the keys that state nothing, and puts each field on one line.

@@ -28,7 +28,8 @@ func (k *kindReader) readTerraformed() {
 		for key, value := range elementsOf(literal) {
 			terraform, isKey := stringLiteral(key)
 			place, isPlace := stringLiteral(value)
-			if k.facts.ConnectionDetails[terraform] = place; !isKey || !isPlace {
+			k.facts.ConnectionDetails[terraform] = place
+			if !isKey || !isPlace {
 				return false
 			}
 		}

@@ -94,7 +94,7 @@ func isGroupFile(name string) bool {
 func foldersWith(roots []string, wanted func(name string) bool) []string {
 	var dirs []string
 	for _, root := range roots {
-		// What cannot be read shows later, as kinds that the source lacks.
+		// An unreadable folder is reported later, when its kinds are not found.
 		_ = filepath.WalkDir(root, func(name string, entry fs.DirEntry, err error) error {
 			switch {
 			case err != nil:
@@ -141,7 +141,7 @@ func (p *Provider) apiPackage(dir string) []*Package {
 	return []*Package{pkg}
 }
 
-// findRuntime goes by the imports of the types, since there may be no go.mod.
+// findRuntime tells Crossplane's version from the imports of the types, since there may be no go.mod.
 func (p *Provider) findRuntime(dir string) {
 	p.Runtime = crossplane.V1.Name
 	for imported := range p.source(dir).imported {

@@ -12,7 +12,7 @@ type target struct {
 	pkg                  *Package
 }
 
-// reference is what the facts file says of one.
+// reference is the facts file's entry for a field that another resource fills.
 type reference struct{ target, value, extractor string }
 
 // references returns what ResolveReferences does, by the Go names that lead to
@@ -65,7 +65,8 @@ func (k *kindReader) readRequest(request *ast.CompositeLit, file *sourceFile, to
 		read.target = to.group + "/" + to.version + "/" + to.kind
 	}
 	if extract != nil {
-		if read.value = (extractorReader{k.Provider, to}).extractor(extract, file, 0); read.value == "" {
+		read.value = (extractorReader{k.Provider, to}).extractor(extract, file, 0)
+		if read.value == "" {
 			read.extractor = hookName(extract)
 		}
 	}

@@ -82,7 +82,8 @@ func (s *source) structAt(name string, keys ...string) *goStruct {
 	return s.structs[name]
 }
 
-// holdsFacts leaves out the generated files that state none, which are half of a provider's source.
+// holdsFacts reports whether a file is worth parsing. Generated deep copies and
+// accessors state no facts, and are half of a provider's source.
 func holdsFacts(name string) bool {
 	return !strings.HasPrefix(name, "zz_generated.") || name == "zz_generated.resolvers.go"
 }

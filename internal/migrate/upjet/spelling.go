@@ -13,7 +13,7 @@ import (
 	"github.com/crdloom/crdloom/internal/view/goapi"
 )
 
-// acronyms returns the words that most of the provider's fields spell otherwise than upjet does by itself.
+// acronyms returns the words that most of the provider's fields spell differently from upjet's default.
 func acronyms(kinds []*kindReader) []string {
 	counts := map[string]map[string]int{}
 	for _, k := range kinds {

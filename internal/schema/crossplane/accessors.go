@@ -22,7 +22,7 @@ const (
 	metaPath = "k8s.io/apimachinery/pkg/apis/meta/v1"
 )
 
-// ManagedAccessors returns those of a managed resource. Each has the name of a
+// ManagedAccessors returns the accessors of a managed resource. Each has the name of a
 // field in the envelope's spec.
 func (r *Runtime) ManagedAccessors(envelope *Envelope) []Accessor {
 	providerConfig, secret := "Reference", "SecretReference"
@@ -38,7 +38,7 @@ func (r *Runtime) ManagedAccessors(envelope *Envelope) []Accessor {
 	}, func(accessor Accessor) bool { return !envelope.Spec.Has(accessor.Keys[1]) })
 }
 
-// CompositeAccessors returns those of resource.CompositeClaim for a claim, and
+// CompositeAccessors returns the accessors of resource.CompositeClaim for a claim, and
 // else those of resource.Composite, or of v2's resource.LegacyComposite.
 func (r *Runtime) CompositeAccessors(kind *schema.Kind) []Accessor {
 	settings, references := kind.CompositionSettings(), r.Module+"/pkg/resource/unstructured/reference"

@@ -98,7 +98,8 @@ func (c checker) reference(entry config.CrossplaneReference, kinds []*schema.Kin
 	for _, kind := range kinds {
 		for _, link := range c.Facts(kind).Links {
 			path := FieldPath(link.Field)
-			if paths = append(paths, path); path == plainPath(entry.Field) {
+			paths = append(paths, path)
+			if path == plainPath(entry.Field) {
 				matched = true
 				c.target(entry, link)
 			}

@@ -24,8 +24,8 @@ type Facts struct {
 
 	// IsRecorded says that the facts file has the kind.
 	IsRecorded bool
-	// Spellings has the properties that the provider's package has otherwise than
-	// upjet's rules would give. The Sections and the root may be among them.
+	// Spellings has the properties whose names or types in the provider's package differ
+	// from upjet's rules. The Sections and the root may be among them.
 	Spellings map[*schema.Node]Spelling
 	// UnusedTypes are the kind's structs in that package that no field leads to.
 	UnusedTypes map[string][]config.UnusedField
@@ -46,7 +46,7 @@ type Attribute struct {
 	SkipLateInit string
 }
 
-// Spelling is how the provider's Go package has a property. What is empty follows upjet's rules.
+// Spelling is a property's name and type in the provider's Go package. Empty fields follow upjet's rules.
 type Spelling struct {
 	Pos        diag.Position
 	Name, Type string

@@ -14,8 +14,8 @@ var namedValues = map[string]string{
 	config.ResourceID:   "status.atProvider.id",
 }
 
-// links lets the facts file win over the config's defaults, and an entry of the
-// config that names a field win over both.
+// links returns a kind's references with their targets. An entry of the config that
+// names a field counts first, then the facts file, then the config's defaults.
 func (p *Provider) links(kind *schema.Kind, recorded map[*schema.Node]config.FieldFacts) []Link {
 	references := References(kind)
 	if len(references) == 0 {
@@ -46,7 +46,8 @@ func (p *Provider) links(kind *schema.Kind, recorded map[*schema.Node]config.Fie
 			link.Target.Kind = cmp.Or(entry.TargetKind, link.Target.Kind)
 			link.Target.Group = cmp.Or(entry.TargetGroup, link.Target.Group, kind.Group)
 		}
-		if link.Versions = []string{version}; version == "" {
+		link.Versions = []string{version}
+		if version == "" {
 			link.Versions = link.Target.Versions(p.known, kind.Version)
 		}
 		links[i] = link

@@ -11,16 +11,16 @@ import (
 	"github.com/crdloom/crdloom/internal/schema"
 )
 
-// Provider answers for the kinds of one set of inputs.
+// Provider finds the Facts of the kinds in one set of inputs.
 type Provider struct {
 	config   config.Crossplane
 	recorded *config.ProviderFacts
 	known    []schema.Names
-	// kinds has those of known, whatever their version.
+	// kinds has the kinds in known, without their versions.
 	kinds map[Target]bool
 	// resources is nil without a Terraform schema.
 	resources map[string]terraformResource
-	// excluded kinds only take up names, so their faults are not reported.
+	// excluded kinds are not generated and only reserve names, so their faults are not reported.
 	excluded map[*schema.Kind]bool
 	diags    *diag.List
 }
@@ -64,7 +64,8 @@ func (p *Provider) Speller(initialisms ...string) *naming.UpjetSpeller {
 // Facts returns what is known of a kind. Only a managed resource has more than Spellings.
 func (p *Provider) Facts(kind *schema.Kind) *Facts {
 	facts := &Facts{Attributes: map[*schema.Node]Attribute{}, Sensitive: map[string]string{}, Spellings: map[*schema.Node]Spelling{}}
-	if facts.Links = p.links(kind, p.applyRecorded(facts, kind)); !kind.IsManaged() {
+	facts.Links = p.links(kind, p.applyRecorded(facts, kind))
+	if !kind.IsManaged() {
 		return facts
 	}
 	entries := slices.DeleteFunc(slices.Clone(p.config.Resources), func(entry config.CrossplaneResource) bool { return !kind.Matches(entry.Kind) })
@@ -129,7 +130,10 @@ func observedPlace(facts *Facts, kind *schema.Kind, path string) (place string, 
 		property := propertyNamed(facts, block, plainPath(name))
 		if property == nil || property.Innermost().Type != schema.Struct {
 			block, place = nil, place+"."+naming.LowerCamel(name)
-		} else if block, place = property.Innermost(), place+"."+property.Key; property.Type != schema.Struct {
+			continue
+		}
+		block, place = property.Innermost(), place+"."+property.Key
+		if property.Type != schema.Struct {
 			place += "[*]"
 		}
 	}

@@ -45,7 +45,7 @@ func (t Target) Versions(known []schema.Names, preferred string) []string {
 	return versions
 }
 
-// References returns those below spec.forProvider, then those below
+// References returns the references below spec.forProvider, then those below
 // spec.initProvider. A kind that is not managed has none.
 func References(kind *schema.Kind) []Reference {
 	var references []Reference
@@ -72,7 +72,7 @@ func References(kind *schema.Kind) []Reference {
 	return references
 }
 
-// Strays returns the references beside which no field can be told to be theirs.
+// Strays returns the references and selectors for which no field to fill was found.
 func Strays(kind *schema.Kind) []*schema.Node {
 	var strays []*schema.Node
 	eachParameter(kind, func(node *schema.Node) {
@@ -145,8 +145,9 @@ func groupsCalled(short string, kind *schema.Kind) []string {
 	}
 }
 
-// isInRootGroup goes by the provider's short name, which upjet makes a category
-// of every kind. Failing that, a root group is one label before a domain.
+// isInRootGroup reports whether a kind is in a group such as gcp.upbound.io. It looks
+// for the provider's short name, which upjet makes a category of every kind. Failing
+// that, it takes a group with one label before its domain for a root group.
 func isInRootGroup(kind *schema.Kind) bool {
 	// The m marks a provider's namespaced groups.
 	labels := slices.DeleteFunc(strings.Split(kind.Group, "."), func(label string) bool { return label == "m" })

@@ -41,7 +41,7 @@ func enum(defaultValue string, values ...string) shape.Shape {
 	}
 }
 
-// One type stands for all uses, so these shapes leave no room for a difference.
+// One Go type serves every object of a shape, so these shapes must match exactly.
 var (
 	plainText    = shape.Scalar(schema.String, "").Unconstrained()
 	requiredName = plainText.Required()

@@ -78,7 +78,8 @@ func (b terraformBlock) members() map[string]terraformAttribute {
 
 // nested returns the block that an attribute holds, or nil, and whether it holds just one.
 func (a terraformAttribute) nested() (block *terraformBlock, isObject bool) {
-	if block = cmp.Or(a.Block, a.NestedType); block != nil {
+	block = cmp.Or(a.Block, a.NestedType)
+	if block != nil {
 		mode := cmp.Or(a.NestingMode, block.NestingMode)
 		return block, mode == "single" || mode == "group"
 	}
@@ -176,7 +177,8 @@ func letters(name string) string { return strings.ToLower(strings.ReplaceAll(nam
 func sensitiveOutputs(block terraformBlock, prefix string, holder terraformAttribute) []string {
 	var paths []string
 	for name, member := range block.members() {
-		if member.Sensitive = member.Sensitive || holder.Sensitive; holder.isObserved() {
+		member.Sensitive = member.Sensitive || holder.Sensitive
+		if holder.isObserved() {
 			member.Computed, member.Optional = true, false
 		}
 		nested, isObject := member.nested()

@@ -38,13 +38,13 @@ type Metadata struct {
 // Document is what one document of the inputs says of one kind.
 type Document struct {
 	crd *CRD
-	// fault says why the CRD is as it was understood, and not as it is written.
+	// fault says why the CRD had to be rebuilt from the model, instead of being copied as written.
 	fault error
 }
 
-// Read returns the CRDs that a normalised document defines. It goes by the model
-// for what a server of today would not take. The faults of the document have
-// been reported by then.
+// Read returns the CRDs that a normalised document defines. Where a current
+// server would refuse the document as written, the CRD is rebuilt from the model.
+// Read reports no faults, since decoding the document has done so.
 func Read(document *yaml.Node) []Document {
 	switch {
 	case xrd.Is(document):

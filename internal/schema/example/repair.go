@@ -36,14 +36,16 @@ func repair(checker *Checker, object map[string]any) (map[string]any, field.Erro
 			if seen[key] {
 				continue
 			}
-			if seen[key] = true; len(seen) > maxChecks {
+			seen[key] = true
+			if len(seen) > maxChecks {
 				return best.object, best.errs
 			}
 			next := attempt{changed, checker.Check(changed)}
 			if !mends(checker.kind.Schema, next, cause) {
 				continue
 			}
-			if open = append(open, next); len(next.errs) < len(best.errs) {
+			open = append(open, next)
+			if len(next.errs) < len(best.errs) {
 				best = next
 			}
 			if len(next.errs) < len(current.errs) {

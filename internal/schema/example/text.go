@@ -83,7 +83,8 @@ func (l limits) text(node *schema.Node, variant int) string {
 	} {
 		for _, candidate := range more() {
 			if l.allowsText(candidate) && !slices.Contains(allowed, candidate) {
-				if allowed = append(allowed, candidate); len(allowed) > variant {
+				allowed = append(allowed, candidate)
+				if len(allowed) > variant {
 					return candidate
 				}
 			}
