@@ -248,7 +248,8 @@ func read(file manifest.File) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	return yamltree.DecodeText(content)
+	text, err := yamltree.DecodeText(content)
+	return yamltree.TrimDocumentMarks(text), err
 }
 
 func parse(file manifest.File, diags *diag.List) []*yaml.Node {

@@ -177,6 +177,14 @@ func TestAKustomizationIsBuiltOnceAndWithoutOtherPrograms(t *testing.T) {
 	load(t, options, ".").want(t, "a", "")
 }
 
+func TestAKustomizationTakesFilesThatWereJoinedWithCat(t *testing.T) {
+	dir := tree{
+		"all.yaml":           "\ufeff" + crd("a") + "\ufeff---\n" + crd("b"),
+		"kustomization.yaml": "resources: [all.yaml]\npatches: [{target: {name: b}, patch: '- {op: replace, path: /metadata/name, value: c}'}]",
+	}.writeTo(t, t.TempDir())
+	load(t, Options{BaseDir: dir}, ".").want(t, "a c", "")
+}
+
 func TestHelmignore(t *testing.T) {
 	for rules, want := range map[string]string{
 		"# a.yaml\n\n": "a b c", "a.yaml": "b", "/a.yaml": "a b c", "crds/a.yaml\r\n": "b c", "old/": "a", "a.yaml/": "a b c", "crds/*/b.*": "a c", "!*.yaml": "",

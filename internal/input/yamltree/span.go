@@ -42,11 +42,7 @@ func (s Span) until(offset int) Span { return Span{Text: s.Text[:offset], Start:
 // Documents yields what stands between --- lines, and each of several JSON
 // values in a row, without parsing them.
 func (s Span) Documents() iter.Seq[Span] {
-	// YAML allows a byte order mark before each document. Joining files with cat leaves them there.
-	s.Text = bytes.TrimLeft(s.Text, byteOrderMark)
-	if bytes.Contains(s.Text, []byte(byteOrderMark)) {
-		s.Text = bytes.ReplaceAll(s.Text, []byte("\n"+byteOrderMark), []byte("\n"))
-	}
+	s.Text = TrimDocumentMarks(s.Text)
 	return func(yield func(Span) bool) {
 		for rest := s; len(rest.Text) > 0; {
 			end := nextSeparator(rest.Text)
@@ -63,6 +59,16 @@ func (s Span) Documents() iter.Seq[Span] {
 			rest = rest.From(end)
 		}
 	}
+}
+
+// TrimDocumentMarks removes the byte order mark that YAML allows before each document,
+// and that parsers refuse. Joining files with cat leaves them there.
+func TrimDocumentMarks(text []byte) []byte {
+	text = bytes.TrimLeft(text, byteOrderMark)
+	if !bytes.Contains(text, []byte(byteOrderMark)) {
+		return text
+	}
+	return bytes.ReplaceAll(text, []byte("\n"+byteOrderMark), []byte("\n"))
 }
 
 // nextSeparator returns where the first --- line after the first line starts.
