@@ -4,75 +4,19 @@ import (
 	"context"
 	"errors"
 	"io/fs"
-	"maps"
 	"path"
-	"slices"
-	"strconv"
-	"sync/atomic"
-
-	"github.com/crdloom/crdloom/internal/parallel"
 )
 
-// stagingName holds new content until it is all there, and old content until
-// the run has succeeded. The go command ignores a name that starts with a dot.
-const stagingName = ".crdloom-staging"
-
-const (
-	stagedList        = stagingName + "/list"
-	stagedInterimList = stagingName + "/interim-list"
-)
-
-func stagedName(change int) string { return stagingName + "/" + strconv.Itoa(change) }
-
-// stage does all the writing that can fill a disk, and touches no old file.
-func (t *transaction) stage(ctx context.Context, p *plan) error {
-	// A killed run may have left one.
-	if err := p.root.RemoveAll(stagingName); err != nil {
-		return describe(p.shown(stagingName), err)
-	}
-	if err := p.root.Mkdir(stagingName, 0o777); err != nil {
-		return describe(p.Dir, err)
-	}
-	t.undos = append(t.undos, func() error { return p.root.RemoveAll(stagingName) })
-
-	type write struct {
-		staged, name string
-		content      []byte
-	}
-	interim := slices.Collect(maps.Keys(p.listed))
-	var writes []write
-	for i, change := range p.changes {
-		if change.Action != Removed {
-			interim = append(interim, change.Path)
-			writes = append(writes, write{stagedName(i), change.Path, change.content})
-		}
-	}
-	if p.listChanges() {
-		writes = append(writes, write{stagedInterimList, ListName, formatList(p.Generator, interim)}, write{stagedList, ListName, p.newList})
-	}
-	var failure atomic.Pointer[error]
-	parallel.Each(writes, func(w write) {
-		if failure.Load() != nil || ctx.Err() != nil {
-			return
-		}
-		if err := p.root.WriteFile(w.staged, w.content, 0o666); err != nil {
-			err = describe(p.shown(w.name), err)
-			failure.CompareAndSwap(nil, &err)
-		}
-	})
-	if err := failure.Load(); err != nil {
-		return *err
-	}
-	return ctx.Err()
-}
-
-// commit renames the staged files into place. Meanwhile the list names both the
+// commitFolder renames the staged files into place. Meanwhile the list names both the
 // old files and the new, so that the run after a kill knows them all as ours.
-func (t *transaction) commit(ctx context.Context, p *plan) error {
+func (t *transaction) commitFolder(ctx context.Context, p *plan) error {
 	if p.listChanges() {
 		if err := t.place(p, stagedInterimList, ListName, p.oldList != nil); err != nil {
 			return err
 		}
+	}
+	if err := ctx.Err(); err != nil {
+		return err
 	}
 	if err := t.removeStale(p); err != nil {
 		return err
@@ -92,10 +36,10 @@ func (t *transaction) commit(ctx context.Context, p *plan) error {
 			return err
 		}
 	}
-	if p.listChanges() {
-		return t.place(p, stagedList, ListName, true)
+	if err := ctx.Err(); err != nil || !p.listChanges() {
+		return err
 	}
-	return nil
+	return t.place(p, stagedList, ListName, true)
 }
 
 func (t *transaction) removeStale(p *plan) error {

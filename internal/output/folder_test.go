@@ -58,7 +58,7 @@ func read(tb testing.TB, dir string) tree {
 
 func write(tb testing.TB, targets []Target) Outcome {
 	tb.Helper()
-	outcomes, err := Write(tb.Context(), targets, nil)
+	outcomes, err := Write(tb.Context(), nil, targets, nil)
 	must(tb, err)
 	return outcomes[0]
 }
@@ -82,8 +82,8 @@ func wantTree(tb testing.TB, dir string, want tree) {
 func wantRefusal(tb testing.TB, top string, targets []Target, message string) {
 	tb.Helper()
 	before := read(tb, top)
-	_, checkErr := Check(targets)
-	_, writeErr := Write(tb.Context(), targets, nil)
+	_, checkErr := Check(nil, targets)
+	_, writeErr := Write(tb.Context(), nil, targets, nil)
 	for _, err := range []error{checkErr, writeErr} {
 		if err == nil || !strings.Contains(err.Error(), message) {
 			tb.Errorf("got the error %v, want one with %q", err, message)

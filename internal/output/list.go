@@ -4,7 +4,10 @@ import (
 	"bytes"
 	"fmt"
 	"io/fs"
+	"maps"
+	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 )
@@ -17,26 +20,86 @@ const (
 	listVersion = "1"
 )
 
-func formatList(generator string, paths []string) []byte {
+// settingKey does not match the list's comment, or git's conflict markers.
+var settingKey = regexp.MustCompile(`^\w\S*$`)
+
+func checkSettings(settings map[string]string) error {
+	for _, key := range slices.Sorted(maps.Keys(settings)) {
+		if !settingKey.MatchString(key) || key == "version" || key == "target" {
+			return fmt.Errorf("%q cannot be the name of a setting", key)
+		}
+		if strings.ContainsAny(settings[key], "\r\n") {
+			return fmt.Errorf("the setting %s is %q, and cannot hold a line break", key, settings[key])
+		}
+	}
+	return nil
+}
+
+func (t Target) formatList(paths []string) []byte {
 	var list bytes.Buffer
-	fmt.Fprintf(&list, "%s\nversion %s\ntarget %s\n\n", listComment, listVersion, generator)
+	fmt.Fprintf(&list, "%s\nversion %s\ntarget %s\n", listComment, listVersion, t.Generator)
+	for _, key := range slices.Sorted(maps.Keys(t.Settings)) {
+		list.WriteString(key)
+		if value := t.Settings[key]; value != "" {
+			list.WriteString(" " + value)
+		}
+		list.WriteString("\n")
+	}
+	list.WriteString("\n")
 	for _, path := range slices.Compact(slices.Sorted(slices.Values(paths))) {
 		list.WriteString(path + "\n")
 	}
 	return list.Bytes()
 }
 
+// splitList returns the "key value" lines at the head of a list, and the lines of
+// its body. Where a merge has kept both sides of a key, the first one counts.
+func splitList(content []byte) (head map[string]string, body []string) {
+	text := strings.ReplaceAll(strings.TrimPrefix(string(content), "\uFEFF"), "\r\n", "\n")
+	headText, bodyText, _ := strings.Cut(text, "\n\n")
+	head = map[string]string{}
+	for line := range strings.SplitSeq(headText, "\n") {
+		key, value, _ := strings.Cut(line, " ")
+		if _, isRepeat := head[key]; !isRepeat && settingKey.MatchString(key) {
+			head[key] = value
+		}
+	}
+	return head, strings.Split(bodyText, "\n")
+}
+
+// readListIn takes a list that cannot be read for an empty one. Check and Write report it.
+func readListIn(dir string) (head map[string]string, body []string) {
+	content, _ := os.ReadFile(filepath.Join(dir, ListName))
+	return splitList(content)
+}
+
+// ReadSettings returns the Settings of the target that was last written to a
+// folder. It returns nil if the folder has no list that can be read.
+func ReadSettings(dir string) map[string]string {
+	head, _ := readListIn(dir)
+	if head["version"] != listVersion || head["target"] == "" {
+		return nil
+	}
+	delete(head, "version")
+	delete(head, "target")
+	return head
+}
+
+// IsForeign reports whether a target's folder has a file that no run wrote there.
+func IsForeign(dir, path string) bool {
+	if _, err := os.Lstat(filepath.Join(dir, path)); err != nil {
+		return false
+	}
+	_, listed := readListIn(dir)
+	return !slices.Contains(listed, path)
+}
+
 // parseList returns the paths in the folder's list. Anyone can have edited it,
 // so an entry that we could not have written is dropped.
 func (p *plan) parseList(content []byte) (map[string]bool, error) {
 	name := p.shown(ListName)
-	head, body, _ := strings.Cut(strings.ReplaceAll(string(content), "\r\n", "\n"), "\n\n")
-	settings := map[string]string{}
-	for line := range strings.SplitSeq(head, "\n") {
-		key, value, _ := strings.Cut(line, " ")
-		settings[key] = value
-	}
-	switch version, generator := settings["version"], settings["target"]; {
+	head, body := splitList(content)
+	switch version, generator := head["version"], head["target"]; {
 	case version == "" || generator == "":
 		return nil, fmt.Errorf("%s: this is not crdloom's list of files; restore it, or remove it and run again", name)
 	case version != listVersion:
@@ -45,7 +108,7 @@ func (p *plan) parseList(content []byte) (map[string]bool, error) {
 		return nil, fmt.Errorf("%s holds the output of gen %s; give gen %s a folder of its own", p.Dir, generator, p.Generator)
 	}
 	listed := map[string]bool{}
-	for path := range strings.SplitSeq(body, "\n") {
+	for _, path := range body {
 		if isWritable(path) {
 			listed[path] = true
 		} else if path != "" {
@@ -62,7 +125,7 @@ func isWritable(path string) bool {
 		return false
 	}
 	for part := range strings.SplitSeq(strings.ToLower(path), "/") {
-		if part == ListName || part == stagingName || part == ".git" {
+		if part == ListName || strings.HasSuffix(part, stagingName) || part == ".git" {
 			return false
 		}
 	}

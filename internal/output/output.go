@@ -1,8 +1,9 @@
 // Package output puts generated files on disk. Files in memory go in; the
 // changes that bring their folders up to date come out, made or only listed.
 //
-// A run changes all of its folders or none. Content is first staged in a hidden
-// folder, then renamed into place, and the renames are undone if one fails.
+// A run changes all of its files or none, under one lock. Content is first staged
+// under hidden names, then renamed into place, and the renames are undone if one
+// fails. After a kill, the same run finishes the job.
 package output
 
 import (
@@ -12,6 +13,8 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
+	"time"
 
 	"github.com/crdloom/crdloom/internal/emit"
 )
@@ -24,10 +27,12 @@ type Target struct {
 	Files     []emit.File
 	// Imports are the packages that the Go among Files imports.
 	Imports []string
+	// Settings are what the folder remembers of how it was made. See ReadSettings.
+	Settings map[string]string
 
-	// stamp and generate are set where Files have no content. See Stamp.Fill.
+	// stamp and filledAt are set where Files have no content. See Stamp.Fill.
 	stamp    Stamp
-	generate func(context.Context) ([]emit.File, error)
+	filledAt time.Time
 }
 
 // Action is what happens to a file.
@@ -48,7 +53,8 @@ type Change struct {
 	// Diff is the start of a unified diff. Only Check fills it in.
 	Diff string
 
-	content []byte
+	content  []byte
+	replaces fs.FileInfo
 }
 
 // Outcome is what a run changes in one folder.
@@ -59,28 +65,34 @@ type Outcome struct {
 	Warnings []string
 }
 
-// Check says what Write would change, and changes nothing.
-func Check(targets []Target) ([]Outcome, error) {
-	if err := checkApart(targets); err != nil {
+// Check says what Write would change, and changes nothing. If held is nil, Check
+// takes its own lock.
+func Check(held *Lock, targets []Target) ([]Outcome, error) {
+	if err := checkApart(targets, nil); err != nil {
 		return nil, err
 	}
+	held, done, err := held.useOrAcquire(context.Background(), targets, slices.DeleteFunc(dirsOf(targets), isMissing))
+	if err != nil {
+		return nil, err
+	}
+	defer done()
 	outcomes := make([]Outcome, len(targets))
 	var faults []error
 	for i, target := range targets {
-		outcome, err := check(target)
+		outcome, err := check(held, target)
 		outcomes[i], faults = outcome, append(faults, err)
 	}
 	return outcomes, errors.Join(faults...)
 }
 
-func check(target Target) (Outcome, error) {
-	ctx, reading := context.Background(), new(transaction)
-	defer reading.close()
-	root, err := reading.lock(ctx, target.Dir)
-	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return Outcome{}, err
+func check(held *Lock, target Target) (Outcome, error) {
+	root, err := os.OpenRoot(target.Dir)
+	if err == nil {
+		defer root.Close()
+	} else if !errors.Is(err, fs.ErrNotExist) {
+		return Outcome{}, describe(target.Dir, err)
 	}
-	p, err := newPlan(ctx, target, root)
+	p, err := newPlan(held, target, root)
 	if err != nil {
 		return Outcome{}, err
 	}
@@ -89,26 +101,18 @@ func check(target Target) (Outcome, error) {
 	return outcome, nil
 }
 
-// RealPath returns the one name of a folder that need not exist yet: absolute,
-// and with no symbolic link in it.
-func RealPath(dir string) string {
-	absolute, err := filepath.Abs(dir)
-	if err != nil {
-		return dir
+func dirsOf(targets []Target) []string {
+	var dirs []string
+	for _, target := range targets {
+		dirs = append(dirs, target.Dir)
 	}
-	if resolved, err := filepath.EvalSymlinks(absolute); err == nil {
-		return resolved
-	}
-	if parent := filepath.Dir(absolute); parent != absolute {
-		return filepath.Join(RealPath(parent), filepath.Base(absolute))
-	}
-	return absolute
+	return dirs
 }
 
-// checkApart refuses targets that would write the same file, as two with one
-// folder do, and as one inside another's folder can.
-func checkApart(targets []Target) error {
-	if len(targets) < 2 {
+// checkApart refuses to write one file twice: for two targets with one folder,
+// for a target inside another's folder, or for an update of a generated file.
+func checkApart(targets []Target, updates []Update) error {
+	if len(targets)+len(updates) < 2 {
 		return nil
 	}
 	owners := map[string]string{}
@@ -121,6 +125,11 @@ func checkApart(targets []Target) error {
 					owner, target.Dir, filepath.Join(target.Dir, file.Path))
 			}
 			owners[place] = target.Dir
+		}
+	}
+	for _, update := range updates {
+		if owner, taken := owners[RealPath(update.Path)]; taken {
+			return fmt.Errorf("%s is also a generated file of %s; choose another name for it", update.Path, owner)
 		}
 	}
 	return nil

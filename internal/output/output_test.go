@@ -9,7 +9,6 @@ import (
 	"path/filepath"
 	"strings"
 	"sync"
-	"syscall"
 	"testing"
 
 	"pgregory.net/rapid"
@@ -31,7 +30,7 @@ func TestOnlyChangedFilesAreTouched(t *testing.T) {
 
 	const want = "changed g/v1/b.go, added new/v1/d.go, removed old/v1/c.go, changed page.html"
 	before := read(t, dir)
-	checked, err := Check(newer.in(dir))
+	checked, err := Check(nil, newer.in(dir))
 	must(t, err)
 	wantTree(t, dir, before)
 	if got := listing(checked[0]); got != want || !strings.Contains(checked[0].Changes[0].Diff, "-b\n+B\n") {
@@ -156,23 +155,35 @@ func (c *countdown) Err() error {
 	return nil
 }
 
-func TestAFailureAtAnyStepLeavesTheOldOutput(t *testing.T) {
+func TestAFailureAtAnyStepLeavesEverythingAsItWas(t *testing.T) {
 	top := t.TempDir()
 	write(t, older.in(filepath.Join(top, "api")))
+	put(t, top, tree{"names": "old", "lock": "", "pkg/user.go": "old"})
+	must(t, os.Chmod(filepath.Join(top, "lock"), 0o600))
 	want := read(t, top)
 	targets := append(newer.in(filepath.Join(top, "api")), newer.in(filepath.Join(top, "fresh", "api"))...)
-	// The last update fails, since its folder would be below the file that the first one writes.
-	lock := filepath.Join(top, "lock")
-	updates := []Update{{lock, []byte("new")}, {filepath.Join(lock, "names"), []byte("new")}}
+	updates := []Update{
+		{Path: filepath.Join(top, "lock"), Old: []byte{}, Last: true},
+		{Path: filepath.Join(top, "pkg/user.go"), Content: []byte("new"), Old: []byte("old"), Last: true},
+		{Path: filepath.Join(top, "names"), Content: []byte("new"), Old: []byte("old")},
+		{Path: filepath.Join(top, "crds/copies/a.yaml"), Content: []byte("new")},
+	}
 	for steps := 0; ; steps++ {
-		_, err := Write(&countdown{Context: t.Context(), left: steps}, targets, updates)
-		wantTree(t, top, want)
-		if errors.Is(err, syscall.ENOTDIR) && steps > 10 {
-			return
+		_, err := Write(&countdown{Context: t.Context(), left: steps}, nil, targets, updates)
+		if err == nil && steps > 20 {
+			break
 		}
 		if !errors.Is(err, context.Canceled) {
 			t.Fatalf("after %d steps: %v", steps, err)
 		}
+		wantTree(t, top, want)
+		if info, _ := os.Stat(filepath.Join(top, "lock")); info.Mode() != 0o600 {
+			t.Fatalf("after %d steps, the lock has the mode %v", steps, info.Mode())
+		}
+	}
+	got := read(t, top)
+	if _, hasLock := got["lock"]; hasLock || got["names"]+got["pkg/user.go"]+got["crds/copies/a.yaml"] != "newnewnew" {
+		t.Errorf("the run that succeeded left %q", got)
 	}
 }
 
@@ -184,9 +195,17 @@ func TestTheNextRunRepairsAKillAtAnyStep(t *testing.T) {
 		for steps, finished := 0, false; !finished; steps++ {
 			dir := t.TempDir()
 			write(t, older.in(dir))
-			killed := &transaction{plans: make([]*plan, 1)}
-			finished = killed.apply(&countdown{Context: t.Context(), left: steps}, newer.in(dir)) == nil
+			targets := newer.in(dir)
+			targets[0].Settings = map[string]string{"naming": "short"}
+			names := Update{Path: filepath.Join(dir, "names"), Content: []byte("new")}
+			killed := new(transaction)
+			finished = killed.apply(&countdown{Context: t.Context(), left: steps}, nil, targets, []Update{names}) == nil
 			killed.close()
+			left := read(t, dir)
+			if left["g/v1/b.go"] == newer["g/v1/b.go"] && (left["names"] != "new" || ReadSettings(dir)["naming"] != "short") {
+				t.Errorf("after %d steps there is new code without its names or settings: %q", steps, left)
+			}
+			must(t, os.RemoveAll(names.Path))
 			write(t, next.in(dir))
 			wantTree(t, dir, read(t, clean))
 		}
@@ -198,7 +217,7 @@ func TestRunsInOneFolderTakeTurns(t *testing.T) {
 	var runs sync.WaitGroup
 	for _, files := range []tree{older, newer, older, newer} {
 		runs.Go(func() {
-			if _, err := Write(t.Context(), files.in(dir), nil); err != nil {
+			if _, err := Write(t.Context(), nil, files.in(dir), nil); err != nil {
 				t.Error(err)
 			}
 		})
@@ -219,7 +238,7 @@ func TestAFolderDependsOnlyOnTheLastRun(t *testing.T) {
 		dir, clean, last := t.TempDir(), t.TempDir(), tree{}
 		for _, files := range rapid.SliceOfN(trees, 2, 3).Draw(r, "runs") {
 			last = files
-			checked, err := Check(last.in(dir))
+			checked, err := Check(nil, last.in(dir))
 			must(t, err)
 			if got := listing(write(t, last.in(dir))); got != listing(checked[0]) {
 				r.Fatalf("Write gave %s, but Check %s", got, listing(checked[0]))

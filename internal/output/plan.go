@@ -2,7 +2,6 @@ package output
 
 import (
 	"bytes"
-	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -29,6 +28,7 @@ type plan struct {
 	listed           map[string]bool
 	stale            []string
 	oldList, newList []byte
+	oldListInfo      fs.FileInfo
 	changes          []Change
 	warnings         []string
 	// folders remembers what checkFolder said.
@@ -39,9 +39,11 @@ type plan struct {
 // plain files and folders that we make.
 var errInTheWay = errors.New("move it away, or choose another output folder")
 
-// newPlan must be called with the folder's lock held.
-func newPlan(ctx context.Context, target Target, root *os.Root) (*plan, error) {
+func newPlan(held *Lock, target Target, root *os.Root) (*plan, error) {
 	p := &plan{Target: target, root: root}
+	if err := checkSettings(target.Settings); err != nil {
+		return nil, describe(p.shown(ListName), err)
+	}
 	generated := make(map[string]bool, len(target.Files))
 	for _, file := range target.Files {
 		if !isWritable(file.Path) {
@@ -52,19 +54,14 @@ func newPlan(ctx context.Context, target Target, root *os.Root) (*plan, error) {
 		}
 		generated[file.Path] = true
 	}
-	p.newList = formatList(target.Generator, slices.Collect(maps.Keys(generated)))
+	p.newList = target.formatList(slices.Collect(maps.Keys(generated)))
 	if err := p.readList(); err != nil {
 		return nil, err
 	}
 	if target.stamp != nil {
-		if !p.listChanges() && target.stamp.matches(target.Dir) {
-			return p, nil
+		if err := p.confirmStamp(held); err != nil || !p.listChanges() {
+			return p, err
 		}
-		files, err := target.generate(ctx)
-		if err != nil {
-			return nil, err
-		}
-		return newPlan(ctx, Target{Generator: target.Generator, Dir: target.Dir, Files: files}, root)
 	}
 	p.stale = slices.DeleteFunc(slices.Sorted(maps.Keys(p.listed)), func(path string) bool { return generated[path] })
 	if err := p.planRemovals(); err != nil {
@@ -80,6 +77,7 @@ func (p *plan) readList() error {
 	if info == nil {
 		return err
 	}
+	p.oldListInfo = info
 	if p.oldList, err = p.root.ReadFile(ListName); err != nil {
 		return describe(p.shown(ListName), err)
 	}
@@ -109,11 +107,16 @@ func (p *plan) planWrites() error {
 	}
 	type verdict struct {
 		action Action
+		old    fs.FileInfo
 		err    error
 	}
 	verdicts := parallel.Map(p.Files, func(file emit.File) verdict {
-		action, err := p.compare(file, removed[strings.ToLower(file.Path)])
-		return verdict{action, err}
+		old, err := p.stat(file.Path)
+		if err != nil {
+			return verdict{err: err}
+		}
+		action, err := p.compare(file, old, removed[strings.ToLower(file.Path)])
+		return verdict{action, old, err}
 	})
 	var faults []error
 	seen := map[string]bool{}
@@ -122,20 +125,16 @@ func (p *plan) planWrites() error {
 			seen[v.err.Error()] = true
 			faults = append(faults, v.err)
 		} else if v.action != "" {
-			p.changes = append(p.changes, Change{Action: v.action, Path: p.Files[i].Path, content: p.Files[i].Content})
+			p.changes = append(p.changes, Change{Action: v.action, Path: p.Files[i].Path, content: p.Files[i].Content, replaces: v.old})
 		}
 	}
 	slices.SortFunc(p.changes, func(a, b Change) int { return strings.Compare(a.Path, b.Path) })
 	return errors.Join(faults...)
 }
 
-// compare returns what must happen to a file, or "" for nothing. otherCase is a
-// file to be removed whose name differs only in case, if there is one.
-func (p *plan) compare(file emit.File, otherCase string) (Action, error) {
-	info, err := p.stat(file.Path)
-	if err != nil {
-		return "", err
-	}
+// compare returns what must happen to a file, or "" for nothing. info is of the file
+// on disk, and otherCase is a file to be removed whose name differs only in case, if any.
+func (p *plan) compare(file emit.File, info fs.FileInfo, otherCase string) (Action, error) {
 	if info == nil || p.isSameFile(info, otherCase) {
 		return Added, nil
 	}

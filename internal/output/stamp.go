@@ -1,10 +1,11 @@
 package output
 
 import (
-	"context"
+	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
+	"time"
 
 	"github.com/crdloom/crdloom/internal/cache"
 	"github.com/crdloom/crdloom/internal/emit"
@@ -26,16 +27,20 @@ func StampOf(files []emit.File) Stamp {
 	return parallel.Map(files, func(file emit.File) StampedFile { return StampedFile{file.Path, cache.FingerprintOf(file.Content)} })
 }
 
-// Fill gives a target the stamp's files from its folder, and reports whether all are there.
+// Fill gives a target the stamp's files from its folder, and reports whether all
+// are there with the stamp's content.
 //
-// With omitContent it looks only at their sizes. Another run may be writing the
-// folder, so Write and Check compare the content once they hold its lock, and
-// call generate if it differs.
-func (s Stamp) Fill(target *Target, omitContent bool, generate func(context.Context) ([]emit.File, error)) bool {
+// With omitContent the files get only their paths. Write and Check then read them
+// again unless their lock is older than this call, and fail if one has changed.
+func (s Stamp) Fill(target *Target, omitContent bool) bool {
+	started := time.Now()
 	files := parallel.Map(s, func(file StampedFile) emit.File {
 		name := filepath.Join(target.Dir, filepath.FromSlash(file.Path))
+		if info, err := os.Lstat(name); err != nil || !info.Mode().IsRegular() || info.Size() != int64(file.Fingerprint.Size) {
+			return emit.File{}
+		}
 		if omitContent {
-			if info, err := os.Lstat(name); err == nil && info.Mode().IsRegular() && info.Size() == int64(file.Fingerprint.Size) {
+			if cache.FingerprintOfFile(name) == file.Fingerprint {
 				return emit.File{Path: file.Path}
 			}
 		} else if content, err := os.ReadFile(name); err == nil && cache.FingerprintOf(content) == file.Fingerprint {
@@ -46,14 +51,19 @@ func (s Stamp) Fill(target *Target, omitContent bool, generate func(context.Cont
 	if len(files) == 0 || slices.ContainsFunc(files, func(file emit.File) bool { return file.Path == "" }) {
 		return false
 	}
-	if target.Files = files; omitContent {
-		target.stamp, target.generate = s, generate
+	target.Files, target.stamp = files, nil
+	if omitContent {
+		target.stamp, target.filledAt = s, started
 	}
 	return true
 }
 
-func (s Stamp) matches(dir string) bool {
-	return !slices.Contains(parallel.Map(s, func(file StampedFile) bool {
-		return cache.FingerprintOfFile(filepath.Join(dir, filepath.FromSlash(file.Path))) == file.Fingerprint
-	}), false)
+// confirmStamp makes sure that the folder still matches a target without content.
+// If the list has to change, it reads the content, for a plan like any other.
+func (p *plan) confirmStamp(held *Lock) error {
+	omitContent := !p.listChanges()
+	if omitContent && held.since.Before(p.filledAt) || p.stamp.Fill(&p.Target, omitContent) {
+		return nil
+	}
+	return fmt.Errorf("%s: this folder has changed since crdloom found it up to date; run again", p.Dir)
 }

@@ -1,49 +1,45 @@
 package output
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
-
-	"github.com/google/renameio/v2/maybe"
 )
 
-// Write brings the targets' folders up to date, and then makes the updates. On
-// any error, everything is left as it was.
-func Write(ctx context.Context, targets []Target, updates []Update) ([]Outcome, error) {
-	if err := checkApart(targets); err != nil {
+// Write brings the targets' folders up to date, and makes the updates. On any
+// error, everything is left as it was. If held is nil, Write takes its own lock.
+func Write(ctx context.Context, held *Lock, targets []Target, updates []Update) ([]Outcome, error) {
+	if err := checkApart(targets, updates); err != nil {
 		return nil, err
 	}
-	run := &transaction{plans: make([]*plan, len(targets))}
-	defer run.close()
-	err := run.apply(ctx, targets)
+	dirs := dirsOf(targets)
 	for _, update := range updates {
-		if err == nil {
-			err = cmp.Or(ctx.Err(), run.update(update))
-		}
+		dirs = append(dirs, filepath.Dir(RealPath(update.Path)))
 	}
+	held, done, err := held.useOrAcquire(ctx, targets, dirs)
 	if err != nil {
+		return nil, err
+	}
+	defer done()
+	run := new(transaction)
+	defer run.close()
+	if err := run.apply(ctx, held, targets, updates); err != nil {
 		if undoErr := run.undo(); undoErr != nil {
-			return nil, errors.Join(err, fmt.Errorf("the old output could not be put back, so run again to repair it: %w", undoErr))
+			// The cause is not wrapped, or it would pass for an interruption that changed nothing.
+			return nil, fmt.Errorf("%s\nthe old files could not be put back, so run again to finish: %w", err.Error(), undoErr)
 		}
 		return nil, err
 	}
 	outcomes := make([]Outcome, len(targets))
 	for i, p := range run.plans {
 		outcomes[i] = p.outcome()
-		// A run with nothing to do must be quiet on a read-only file system too.
-		if _, err := p.root.Lstat(stagingName); err != nil {
-			continue
-		}
-		if err := p.root.RemoveAll(stagingName); err != nil {
-			outcomes[i].Warnings = append(outcomes[i].Warnings, describe(p.shown(stagingName), err).Error())
-		}
+	}
+	warnings := removeStaged(held.dirs)
+	if len(outcomes) > 0 {
+		outcomes[0].Warnings = append(outcomes[0].Warnings, warnings...)
 	}
 	return outcomes, nil
 }
@@ -51,75 +47,71 @@ func Write(ctx context.Context, targets []Target, updates []Update) ([]Outcome, 
 // transaction is a Write under way.
 type transaction struct {
 	plans []*plan
-	// undos reverse the steps taken so far, and closers free what they opened.
-	undos, closers []func() error
+	roots []*os.Root
+	// undos reverse the steps taken so far.
+	undos []func() error
 }
 
-func (t *transaction) apply(ctx context.Context, targets []Target) error {
-	// Runs that lock their folders in one order cannot wait for each other.
-	order := make([]int, len(targets))
-	for i := range order {
-		order[i] = i
+// apply takes its steps in an order that lets the same command finish after a
+// kill: what later runs go by, such as a names file, is in place before the code
+// that was made with it, and that code before the user's files that import it.
+func (t *transaction) apply(ctx context.Context, held *Lock, targets []Target, updates []Update) error {
+	replacements, err := planReplacements(updates)
+	for _, target := range targets {
+		err = errors.Join(err, t.planFolder(held, target))
 	}
-	slices.SortFunc(order, func(a, b int) int { return strings.Compare(RealPath(targets[a].Dir), RealPath(targets[b].Dir)) })
-	var faults []error
-	for _, i := range order {
-		if err := t.makeDir(filepath.Clean(targets[i].Dir)); err != nil {
-			faults = append(faults, describe(targets[i].Dir, err))
-			continue
-		}
-		root, err := t.lock(ctx, targets[i].Dir)
-		if err == nil {
-			t.plans[i], err = newPlan(ctx, targets[i], root)
-		}
-		faults = append(faults, err)
-	}
-	if err := errors.Join(faults...); err != nil {
+	if err != nil {
 		return err
 	}
-	for _, step := range []func(context.Context, *plan) error{t.stage, t.commit} {
-		for _, p := range t.plans {
-			if len(p.changes) == 0 && !p.listChanges() {
-				continue
-			}
-			if err := step(ctx, p); err != nil {
-				return err
-			}
+	for _, step := range []func() error{
+		func() error { return t.stageReplacements(ctx, replacements) },
+		func() error { return t.eachChangedFolder(ctx, t.stageFolder) },
+		func() error { return t.placeReplacements(ctx, replacements, false) },
+		func() error { return t.eachChangedFolder(ctx, t.commitFolder) },
+		func() error { return t.placeReplacements(ctx, replacements, true) },
+	} {
+		if err := step(); err != nil {
+			return err
 		}
 	}
 	return ctx.Err()
 }
 
-// lock opens a folder, and waits until no other run is writing in it.
-func (t *transaction) lock(ctx context.Context, dir string) (*os.Root, error) {
+func (t *transaction) planFolder(held *Lock, target Target) error {
+	dir := RealPath(target.Dir)
+	if err := t.makeDirs(dir); err != nil {
+		return describe(target.Dir, err)
+	}
 	root, err := os.OpenRoot(dir)
 	if err != nil {
-		return nil, describe(dir, err)
+		return describe(target.Dir, err)
 	}
-	t.closers = append(t.closers, root.Close)
-	folder, err := root.Open(".")
-	if err != nil {
-		return nil, describe(dir, err)
-	}
-	t.closers = append(t.closers, folder.Close)
-	return root, lockFolder(ctx, folder)
+	t.roots = append(t.roots, root)
+	p, err := newPlan(held, target, root)
+	t.plans = append(t.plans, p)
+	return err
 }
 
-func (t *transaction) makeDir(dir string) error {
-	if _, err := os.Stat(dir); !errors.Is(err, fs.ErrNotExist) || filepath.Dir(dir) == dir {
-		return err
+func (t *transaction) eachChangedFolder(ctx context.Context, step func(context.Context, *plan) error) error {
+	for _, p := range t.plans {
+		if len(p.changes) == 0 && !p.listChanges() {
+			continue
+		}
+		if err := ctx.Err(); err != nil {
+			return err
+		}
+		if err := step(ctx, p); err != nil {
+			return err
+		}
 	}
-	if err := t.makeDir(filepath.Dir(dir)); err != nil {
-		return err
-	}
-	err := os.Mkdir(dir, 0o777)
-	if errors.Is(err, fs.ErrExist) {
-		return nil
-	}
-	if err == nil {
+	return nil
+}
+
+func (t *transaction) makeDirs(dir string) error {
+	created, err := makeDirs(dir)
+	for _, dir := range created {
 		t.undos = append(t.undos, func() error {
-			// It stays if another run has put something in it meanwhile.
-			_ = os.Remove(dir)
+			_ = os.Remove(dir) // It stays if another program has put something in it.
 			return nil
 		})
 	}
@@ -137,29 +129,7 @@ func (t *transaction) undo() error {
 }
 
 func (t *transaction) close() {
-	for _, closer := range t.closers {
-		_ = closer()
+	for _, root := range t.roots {
+		_ = root.Close()
 	}
-}
-
-// Replace gives one file new content, whole or not at all.
-func Replace(name string, content []byte) error {
-	if err := maybe.WriteFile(name, content, 0o666); err != nil {
-		return describe(name, err)
-	}
-	return nil
-}
-
-// Create writes a file that must not exist yet.
-func Create(name string, content []byte) error {
-	file, err := os.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
-	if err != nil {
-		return describe(name, err)
-	}
-	_, err = file.Write(content)
-	if err = errors.Join(err, file.Close()); err != nil {
-		_ = os.Remove(name)
-		return describe(name, err)
-	}
-	return nil
 }
