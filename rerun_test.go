@@ -69,7 +69,7 @@ func TestARerunRepeatsTheFirstRunWithoutParsing(t *testing.T) {
 	}
 }
 
-func TestARunMendsWhatChangedBeforeItHadTheLock(t *testing.T) {
+func TestAFolderThatChangesBeforeTheRunHasTheLock(t *testing.T) {
 	for _, omit := range []bool{false, true} {
 		f := folder{T: t, dir: t.TempDir(), options: crdloom.Options{OmitUnchanged: omit}}
 		types := filepath.Join(f.dir, "example.com", "v1", "widget_types.go")
@@ -78,10 +78,19 @@ func TestARunMendsWhatChangedBeforeItHadTheLock(t *testing.T) {
 
 		waiting, _ := f.generate(widgetWith("size"))
 		f.write(f.generate(widgetWith("mass")))
-		if changes, err := waiting.Check(); err != nil || len(changes) == 0 {
-			t.Errorf("with OmitUnchanged %v, Check found %v, %v", omit, changes, err)
+		changes, checkErr := waiting.Check()
+		_, writeErr := waiting.Write(t.Context())
+		if omit {
+			// The run has no content to mend the folder with. The next one sees that, though no size differs.
+			for _, err := range []error{checkErr, writeErr} {
+				if err == nil || err.Error() != f.dir+": this folder has changed since crdloom found it up to date; run again" {
+					t.Errorf("got the error %v", err)
+				}
+			}
+			f.write(f.generate(widgetWith("size")))
+		} else if checkErr != nil || writeErr != nil || len(changes) == 0 {
+			t.Errorf("Check found %v, %v, and Write %v", changes, checkErr, writeErr)
 		}
-		f.write(waiting)
 		if got, err := os.ReadFile(types); err != nil || !bytes.Equal(got, want) {
 			t.Errorf("with OmitUnchanged %v, the folder has the other run's types (%v):\n%s", omit, err, got)
 		}

@@ -20,6 +20,8 @@ type Result struct {
 
 	targets []output.Target
 	updates []output.Update
+	// lock is nil without Options.HoldLock.
+	lock *output.Lock
 }
 
 // Output is the content of one folder.
@@ -58,9 +60,13 @@ type Change struct {
 func generate(ctx context.Context, work func(*diag.List) pipeline.Result) (*Result, error) {
 	made, diagnostics, err := runStages(ctx, work)
 	if err != nil {
+		made.Lock.Release()
 		return nil, err
 	}
-	result := &Result{Diagnostics: append(diagnostics, exported(made.Advice)...), targets: made.Targets, updates: made.Updates}
+	result := &Result{
+		Diagnostics: append(diagnostics, exported(made.Advice)...),
+		targets:     made.Targets, updates: made.Updates, lock: made.Lock,
+	}
 	for _, target := range made.Targets {
 		files := make([]File, len(target.Files))
 		for i, file := range target.Files {
@@ -73,7 +79,8 @@ func generate(ctx context.Context, work func(*diag.List) pipeline.Result) (*Resu
 
 // Check returns what Write would change, and writes nothing.
 func (r *Result) Check() ([]Change, error) {
-	outcomes, err := output.Check(r.targets)
+	defer r.lock.Release()
+	outcomes, err := output.Check(r.lock, r.targets)
 	if err != nil {
 		return nil, err
 	}
@@ -87,18 +94,20 @@ func (r *Result) Check() ([]Change, error) {
 
 // Write brings the output folders, crdloom.lock and any names file up to date. In
 // a folder it touches only files that differ, and never one that crdloom did not
-// write. After an error, everything is as it was.
+// write. It fails if a file that it would update has changed since the run read
+// it. After an error, everything is as it was.
 func (r *Result) Write(ctx context.Context) ([]Change, error) {
-	var updated []Change
-	for _, update := range r.updates {
-		updated = append(updated, Change{Action: Action(update.Change().Action), Path: update.Path})
-	}
-	outcomes, err := output.Write(ctx, r.targets, r.updates)
+	defer r.lock.Release()
+	outcomes, err := output.Write(ctx, r.lock, r.targets, r.updates)
 	if err != nil {
 		return nil, err
 	}
+	changes := r.changes(outcomes)
+	for _, update := range r.updates {
+		changes = append(changes, Change{Action: Action(update.Change().Action), Path: update.Path})
+	}
 	r.updates = nil
-	return append(r.changes(outcomes), updated...), nil
+	return changes, nil
 }
 
 // changes lists those of all folders, and adds their warnings to the diagnostics.
