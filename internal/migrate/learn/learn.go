@@ -71,6 +71,14 @@ func (a *Authors) Learn(versions map[string]*schema.Version, groupFolders map[st
 			l.home(pkg)
 		}
 	}
+	// Known kinds are not walked again, but after a killed run the user may still
+	// import a package that they borrow from.
+	for _, key := range slices.Sorted(maps.Keys(names.Packages)) {
+		from := names.Packages[key].From
+		if pkg := a.module.Package(from); len(a.uses[from]) > 0 && pkg != nil && pkg.Types != nil && l.isMoving(pkg) {
+			l.home(pkg)
+		}
+	}
 	l.adoptImported()
 	l.complete()
 	return l.Learned
