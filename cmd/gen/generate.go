@@ -132,7 +132,11 @@ func interruptible[Result any](ctx context.Context, a *app, work func(context.Co
 	case <-ctx.Done():
 	}
 	select {
-	case <-done:
+	case err := <-done:
+		// A result holds the lock, which only its Write or Check gives up.
+		if err == nil {
+			return result, nil
+		}
 	case <-time.After(cleanupTime):
 	}
 	return nil, ctx.Err()

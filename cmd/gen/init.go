@@ -2,6 +2,7 @@ package main
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -33,7 +34,7 @@ func (a *app) initCommand() *cobra.Command {
 		Example: `  gen init
   gen init crds --naming short
   gen init https://example.com/crds.yaml -o internal/api`,
-		RunE: func(_ *cobra.Command, inputs []string) error {
+		RunE: func(command *cobra.Command, inputs []string) error {
 			var settings []string
 			if types.Naming != "" {
 				if !slices.Contains(naming.Choices, types.Naming) {
@@ -42,7 +43,7 @@ func (a *app) initCommand() *cobra.Command {
 				settings = append(settings, "naming: "+types.Naming)
 			}
 			a.started = true
-			return writeStarter(cmp.Or(a.options.Config, config.FileName), inputs, dir, module, settings)
+			return writeStarter(command.Context(), cmp.Or(a.options.Config, config.FileName), inputs, dir, module, settings)
 		},
 	}
 	outputFlag(command, &dir, "the target's output `DIR` (default api)")
@@ -51,7 +52,7 @@ func (a *app) initCommand() *cobra.Command {
 	return command
 }
 
-func writeStarter(file string, inputs []string, dir, module string, settings []string) error {
+func writeStarter(ctx context.Context, file string, inputs []string, dir, module string, settings []string) error {
 	base, next := filepath.Dir(file), "gen run"
 	if file != config.FileName {
 		next += " --config " + file
@@ -69,7 +70,8 @@ func writeStarter(file string, inputs []string, dir, module string, settings []s
 	if len(inputs) == 0 {
 		inputs, next = usualInputs[:1], "set its inputs, then "+next
 	}
-	err := output.Create(file, config.Starter(inputs, cmp.Or(rebase(dir, base), "api"), module, settings...))
+	starter := config.Starter(inputs, cmp.Or(rebase(dir, base), "api"), module, settings...)
+	_, err := output.Write(ctx, nil, nil, []output.Update{{Path: file, Content: starter}})
 	if errors.Is(err, fs.ErrExist) {
 		return fmt.Errorf("%s already exists; edit it, or remove it first", file)
 	}

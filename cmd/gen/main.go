@@ -36,9 +36,14 @@ func main() {
 }
 
 func run() int {
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	signals := []os.Signal{os.Interrupt, syscall.SIGTERM}
+	// Asking for a signal that is ignored would undo nohup.
+	if !signal.Ignored(syscall.SIGHUP) {
+		signals = append(signals, syscall.SIGHUP)
+	}
+	ctx, stop := signal.NotifyContext(context.Background(), signals...)
 	defer stop()
-	a := &app{options: crdloom.Options{OmitUnchanged: true, Args: os.Args[1:]}, progress: newProgressBar(os.Stderr)}
+	a := &app{options: crdloom.Options{OmitUnchanged: true, HoldLock: true, Args: os.Args[1:]}, progress: newProgressBar(os.Stderr)}
 	command, err := a.rootCommand().ExecuteContextC(ctx)
 	a.progress.stop()
 	if failure, ok := errors.AsType[*crdloom.Error](err); ok {

@@ -28,6 +28,9 @@ type Options struct {
 	// OmitUnchanged leaves File.Content nil where an earlier run has generated the
 	// same. That halves the time of a rerun, for callers that only Write or Check.
 	OmitUnchanged bool
+	// HoldLock holds the lock from the first read until Result.Write or Result.Check
+	// returns; the caller must call one of them.
+	HoldLock bool
 	// Stdin is what the input "-" reads. The default is the process's own.
 	Stdin io.Reader
 	// Progress, if set, is told from any goroutine how far a stage has come.

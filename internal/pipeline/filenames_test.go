@@ -25,7 +25,7 @@ func TestAwkwardNamesGenerateOrNameTheirLine(t *testing.T) {
 				if first := diags.Sorted()[0]; first.Position.Line == 0 {
 					t.Errorf("%s: %s names no line", group, first)
 				}
-			} else if _, err := output.Write(t.Context(), result.Targets, nil); err != nil {
+			} else if _, err := output.Write(t.Context(), nil, result.Targets, nil); err != nil {
 				t.Errorf("%s: %v", group, err)
 			}
 		}

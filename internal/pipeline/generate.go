@@ -20,6 +20,8 @@ type Result struct {
 	Updates []output.Update
 	// Advice is about go.mod. It is shown last, where warnings cannot bury it.
 	Advice []diag.Diagnostic
+	// Lock is held under Options.HoldLock, even if the run has failed.
+	Lock *output.Lock
 }
 
 // plan is a target whose options have been checked.
@@ -79,6 +81,23 @@ func (s *session) generate(ctx context.Context, targets []target) (result Result
 	if s.checkFolders(plans); stopped() {
 		return result
 	}
+	var dirs, remembered []string
+	for _, p := range plans {
+		dirs = append(dirs, p.dir)
+		if p.Types != nil {
+			remembered = append(remembered, namesPath(p.Types.Options))
+		}
+	}
+	if s.lock != nil {
+		remembered = append(remembered, s.options.Config, s.lockPath())
+	}
+	result.Lock = holdLock(ctx, s.options, dirs, remembered)
+	if stopped() {
+		return result
+	}
+	if s.lock != nil {
+		s.readLock() // Another run may have written it while this one waited.
+	}
 	jobs := s.jobsOf(ctx, targets)
 	for _, p := range plans {
 		p.otherFiles(ctx, s.resolveObjects, s.resolveOthers)
@@ -105,7 +124,11 @@ func (s *session) generate(ctx context.Context, targets []target) (result Result
 // addUpdates keeps only the last update of each file.
 func (s *session) addUpdates(updates []output.Update) {
 	for _, update := range updates {
-		s.updates = append(slices.DeleteFunc(s.updates, func(earlier output.Update) bool { return earlier.Path == update.Path }), update)
+		if i := slices.IndexFunc(s.updates, func(earlier output.Update) bool { return earlier.Path == update.Path }); i >= 0 {
+			s.updates[i].Content = update.Content
+		} else {
+			s.updates = append(s.updates, update)
+		}
 	}
 }
 
@@ -161,5 +184,6 @@ func (s *session) lockUpdate() []output.Update {
 	if !s.lock.Changed() {
 		return nil
 	}
-	return []output.Update{{Path: s.lockPath(), Content: s.lock.Encode()}}
+	content := s.lock.Encode()
+	return []output.Update{{Path: s.lockPath(), Content: content, Old: s.lockAsRead, Last: content == nil}}
 }

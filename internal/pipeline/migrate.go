@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"go/types"
+	"io/fs"
 	"os"
 	"path"
 	"path/filepath"
@@ -47,6 +48,10 @@ type migration struct {
 	// target that has the output folder, or -1.
 	configPath string
 	existing   int
+	// asRead has the content of files before the migration; nil for a missing one.
+	asRead map[string][]byte
+	// copyDir is where the copies of CRDs go.
+	copyDir string
 
 	module *gosource.Module
 	// packages are those that --from names, and origin knows what sort of authors they have.
@@ -74,12 +79,16 @@ type origin interface {
 }
 
 // Migrate runs gen migrate.
-func Migrate(ctx context.Context, options config.Options, migrate config.Migrate, diags *diag.List) Migration {
+func Migrate(ctx context.Context, options config.Options, migrate config.Migrate, diags *diag.List) (made Migration) {
 	configPath := cmp.Or(options.Config, config.FileName)
-	if options.Config = configPath; !exists(configPath) {
+	held := holdLock(ctx, options, []string{migrate.Types.Dir}, []string{configPath, migrate.Types.Names})
+	defer func() { made.Lock = held }()
+	oldConfig, err := os.ReadFile(configPath)
+	if options.Config = configPath; errors.Is(err, fs.ErrNotExist) {
 		options.Config = ""
 	}
 	m := &migration{session: newSession(options, diags), from: migrate.From, types: migrate.Types, configPath: configPath, moves: map[string]string{}}
+	m.asRead = map[string][]byte{configPath: oldConfig}
 	steps := []func(context.Context){m.readModule, m.readAuthors, m.gatherCRDs, m.learnAndPlace, m.generateTarget, m.rewriteImports}
 	for i, step := range steps {
 		if diags.HasErrors() || ctx.Err() != nil {
@@ -103,14 +112,17 @@ func (m *migration) failf(format string, args ...any) {
 
 // update adds a file to those that are written, unless it has that content.
 func (m *migration) update(name string, content []byte) {
-	// A link stays one, and its target changes.
-	if info, err := os.Lstat(name); err == nil && info.Mode()&os.ModeSymlink != 0 {
-		name = output.RealPath(name)
-	}
 	m.Updates = slices.DeleteFunc(m.Updates, func(u output.Update) bool { return u.Path == name })
-	if old, err := os.ReadFile(name); err != nil || !slices.Equal(old, content) {
-		m.Updates = append(m.Updates, output.Update{Path: name, Content: content})
+	if old := m.firstRead(name); old == nil || !slices.Equal(old, content) {
+		m.Updates = append(m.Updates, output.Update{Path: name, Content: content, Old: old})
 	}
+}
+
+func (m *migration) firstRead(name string) []byte {
+	if _, isRead := m.asRead[name]; !isRead {
+		m.asRead[name], _ = os.ReadFile(name)
+	}
+	return m.asRead[name]
 }
 
 func (m *migration) configDir() string { return filepath.Dir(m.configPath) }
@@ -236,7 +248,7 @@ func (m *migration) rewriteImports(ctx context.Context) {
 	rewritten := plan.Apply(m.diags)
 	for i, file := range rewritten {
 		if file != plan.Files[i] {
-			m.update(m.module.Shown(file.Path), file.Content)
+			m.Updates = append(m.Updates, output.Update{Path: m.module.Shown(file.Path), Content: file.Content, Old: plan.Files[i].Content, Last: true})
 			m.Rewritten = append(m.Rewritten, m.module.Shown(file.Path))
 		}
 	}

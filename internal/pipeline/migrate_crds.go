@@ -1,8 +1,11 @@
 package pipeline
 
 import (
+	"bytes"
 	"context"
 	"fmt"
+	"io/fs"
+	"os"
 	"path"
 	"path/filepath"
 	"slices"
@@ -196,7 +199,8 @@ func (m *migration) copyCRDs(files []*setup.CRDFile) {
 			return schema.Filter{Include: m.options.Include}.Selects(kind.Names) || slices.ContainsFunc(m.options.Exclude, kind.Matches)
 		})
 	})
-	dir := m.copyFolder()
+	dir := m.copyFolder(files)
+	m.copyDir = dir
 	for i, name := range setup.CopyNames(files) {
 		m.update(filepath.Join(m.configDir(), dir, name), files[i].Content)
 	}
@@ -204,7 +208,7 @@ func (m *migration) copyCRDs(files []*setup.CRDFile) {
 }
 
 // copyFolder is below crds, unless the user has CRDs of their own there.
-func (m *migration) copyFolder() string {
+func (m *migration) copyFolder(copies []*setup.CRDFile) string {
 	name, parent := "upstream", "crds"
 	if modules := m.authorsModules(); len(modules) > 0 {
 		name = learn.Subject(modules[0].Path)
@@ -214,10 +218,28 @@ func (m *migration) copyFolder() string {
 		inputs = m.config.Targets[m.existing].Destination().Or(m.config.Selection).Inputs
 	}
 	isOurs := slices.ContainsFunc(inputs, func(input config.Text) bool { return path.Dir(input.Value) == parent })
-	if !isOurs && exists(filepath.Join(m.configDir(), parent)) || output.RealPath(filepath.Join(m.configDir(), parent)) == output.RealPath(m.types.Dir) {
+	if !isOurs && !holdsOnly(filepath.Join(m.configDir(), parent), name, copies) || output.RealPath(filepath.Join(m.configDir(), parent)) == output.RealPath(m.types.Dir) {
 		parent = "upstream-crds"
 	}
 	return path.Join(parent, name)
+}
+
+// holdsOnly reports whether a folder has nothing but some of the copies, in its
+// subfolder name. That is what a killed run leaves. Hidden files do not count.
+func holdsOnly(dir, name string, copies []*setup.CRDFile) bool {
+	wanted := map[string][]byte{}
+	for i, base := range setup.CopyNames(copies) {
+		wanted[filepath.Join(dir, name, base)] = copies[i].Content
+	}
+	return !exists(dir) || filepath.WalkDir(dir, func(file string, entry fs.DirEntry, err error) error {
+		if err != nil || entry.IsDir() || strings.HasPrefix(entry.Name(), ".") {
+			return err
+		}
+		if content, err := os.ReadFile(file); err != nil || wanted[file] == nil || !bytes.Equal(content, wanted[file]) {
+			return fs.ErrExist
+		}
+		return nil
+	}) == nil
 }
 
 // includeAll keeps an include list from hiding the kinds that came without one,

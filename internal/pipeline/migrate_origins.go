@@ -2,6 +2,8 @@ package pipeline
 
 import (
 	"cmp"
+	"errors"
+	"io/fs"
 	"os"
 	"path"
 	"path/filepath"
@@ -81,10 +83,11 @@ func (m *migration) namesPath() string {
 }
 
 func (m *migration) earlierNames(diags *diag.List) *namesfile.File {
-	if !exists(m.namesPath()) {
+	m.firstRead(m.namesPath())
+	content, err := os.ReadFile(m.namesPath())
+	if errors.Is(err, fs.ErrNotExist) {
 		return namesfile.New()
 	}
-	content, err := os.ReadFile(m.namesPath())
 	if err != nil {
 		diags.Errorf(diag.Position{}, "%v", err)
 	}

@@ -66,7 +66,7 @@ func (m *migration) withCopies(ctx context.Context, s *session, selection config
 	isCopy, hasCopies := map[string]bool{}, map[string]bool{}
 	for _, u := range m.Updates {
 		dir := config.Relative(m.configDir(), filepath.Dir(u.Path))
-		if slices.Contains(m.target.Inputs, dir) && dir == m.copyFolder() {
+		if slices.Contains(m.target.Inputs, dir) && dir == m.copyDir {
 			files = append(files, source.File{Name: u.Path, ID: u.Path, Input: dir, Found: true, Read: func() ([]byte, error) { return u.Content, nil }})
 			isCopy[output.RealPath(u.Path)], hasCopies[dir] = true, true
 		}

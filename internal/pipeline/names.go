@@ -44,6 +44,7 @@ func (j *Job) readKept(path string) ([]byte, error) {
 // kept in j.names, for gen types to write and for the newer side of a diff to go by.
 func (j *Job) chooseShortNames(groups []*goapi.Group, built goapi.Options, options config.Types) {
 	path, said := namesPath(options), new(diag.List)
+	old, _ := j.readKept(path) // readNames reports a failure.
 	file, before := j.readNames(path, options, said)
 	if !said.HasErrors() {
 		short.Apply(groups, file, short.Options{Built: built, Holds: matcherFor(options).Holds, Lookup: reuse.Lookup}, said)
@@ -52,7 +53,7 @@ func (j *Job) chooseShortNames(groups []*goapi.Group, built goapi.Options, optio
 	j.names = nil
 	// A file that says the same stays as it is, with the user's comments and line ends.
 	if after := file.Encode(); !bytes.Equal(before, after) {
-		j.names, j.saidOfUpdates = &output.Update{Path: path, Content: after}, said.Sorted()
+		j.names, j.saidOfUpdates = &output.Update{Path: path, Content: after, Old: old}, said.Sorted()
 	}
 }
 

@@ -22,6 +22,8 @@ type session struct {
 	config  *config.Config
 	// lock is nil without a config.
 	lock *lock.Lock
+	// lockAsRead is nil if the file did not exist.
+	lockAsRead []byte
 	// readsAllInputs says that lock entries which this call does not use are out of date.
 	readsAllInputs bool
 	// runsConfigTargets says that inputs among the options start from the config's folder.
@@ -44,9 +46,28 @@ func newSession(options config.Options, diags *diag.List) *session {
 	}
 	if options.Config != "" {
 		s.config = config.Load(options.Config, s.diags)
-		s.lock = lock.Read(s.lockPath(), options.Update, s.diags)
+		s.readLock()
 	}
 	return s
+}
+
+func (s *session) readLock() {
+	s.lockAsRead, _ = os.ReadFile(s.lockPath())
+	s.lock = lock.Read(s.lockPath(), s.options.Update, s.diags)
+}
+
+// holdLock locks the output folders, and those of the files that runs go by.
+func holdLock(ctx context.Context, options config.Options, dirs, files []string) *output.Lock {
+	if !options.HoldLock {
+		return nil
+	}
+	for _, file := range files {
+		if file != "" {
+			dirs = append(dirs, filepath.Dir(output.RealPath(file)))
+		}
+	}
+	held, _ := output.Acquire(ctx, dirs...) // It fails only once ctx is done, which stops the run.
+	return held
 }
 
 func (s *session) lockPath() string { return s.config.Path(lock.FileName) }

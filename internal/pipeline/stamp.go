@@ -3,13 +3,11 @@ package pipeline
 import (
 	"context"
 	"encoding/json"
-	"errors"
 	"path/filepath"
 	"slices"
 
 	"github.com/crdloom/crdloom/internal/cache"
 	"github.com/crdloom/crdloom/internal/diag"
-	"github.com/crdloom/crdloom/internal/emit"
 	"github.com/crdloom/crdloom/internal/input/source"
 	"github.com/crdloom/crdloom/internal/output"
 	"github.com/crdloom/crdloom/internal/output/gomod"
@@ -32,7 +30,7 @@ func (j *Job) target(ctx context.Context, p *plan) (output.Target, []output.Upda
 	key, isCached := j.runKey(ctx, p, nil)
 	if isCached {
 		earlier := store.Load(key)
-		if earlier.Stamp.Fill(&target, j.OmitUnchanged, func(ctx context.Context) ([]emit.File, error) { return j.runAgain(ctx, p) }) {
+		if earlier.Stamp.Fill(&target, j.OmitUnchanged) {
 			target.Imports = earlier.Imports
 			j.Diags.Add(earlier.Diagnostics...)
 			return target, nil
@@ -55,18 +53,6 @@ func (j *Job) target(ctx context.Context, p *plan) (output.Target, []output.Upda
 		store.Save(key, finishedRun{output.StampOf(files), target.Imports, diagnostics})
 	}
 	return target, own.Updates
-}
-
-// runAgain is for a folder that turns out not to hold what its stamp says.
-func (j *Job) runAgain(ctx context.Context, p *plan) ([]emit.File, error) {
-	files, own := j.run(ctx, p)
-	faults := []error{ctx.Err()}
-	for _, d := range own.Diags.Sorted() {
-		if d.Severity == diag.Error {
-			faults = append(faults, errors.New(d.String()))
-		}
-	}
-	return files, errors.Join(faults...)
 }
 
 // runKey digests all that a plan's files depend on, as it will be after some
