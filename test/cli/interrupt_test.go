@@ -5,11 +5,14 @@ package cli
 import (
 	"bytes"
 	"fmt"
+	"io"
 	"io/fs"
 	"maps"
 	"os"
 	"os/exec"
+	"os/signal"
 	"path/filepath"
+	"slices"
 	"strings"
 	"syscall"
 	"testing"
@@ -95,6 +98,17 @@ func TestStoppedRuns(t *testing.T) {
 			want(t, b.before, "after Ctrl-C at "+path)
 		}
 	})
+	t.Run("hangup", func(t *testing.T) {
+		if signal.Ignored(syscall.SIGHUP) {
+			t.Skip("these tests run under nohup, which gen inherits")
+		}
+		for path := range moments {
+			if exitCode, stderr := stop(path, syscall.SIGHUP); exitCode != 130 {
+				t.Fatalf("at %s: exit %d, %s", path, exitCode, stderr)
+			}
+			want(t, b.before, "after SIGHUP at "+path)
+		}
+	})
 	t.Run("kill", func(t *testing.T) {
 		for path := range moments {
 			if exitCode, stderr := stop(path, syscall.SIGKILL); exitCode != -1 {
@@ -127,8 +141,11 @@ func TestStoppedRuns(t *testing.T) {
 	}
 }
 
-func TestCtrlCWhileWaitingForInput(t *testing.T) {
-	command := exec.CommandContext(t.Context(), testenv.Gen(t), "types", "-", "-o", "api", "--module", "example.com/api", "--no-cache")
+// startReading starts gen types in an empty folder, and returns once it is reading its input.
+func startReading(t *testing.T, launcher ...string) (*exec.Cmd, io.WriteCloser) {
+	t.Helper()
+	args := slices.Concat(launcher, []string{testenv.Gen(t), "types", "-", "-o", "new/api", "--module", "example.com/api", "--no-cache"})
+	command := exec.CommandContext(t.Context(), args[0], args[1:]...)
 	command.Dir = t.TempDir()
 	stdin, err := command.StdinPipe()
 	if err == nil {
@@ -141,9 +158,27 @@ func TestCtrlCWhileWaitingForInput(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
+	return command, stdin
+}
+
+func TestCtrlCWhileWaitingForInput(t *testing.T) {
+	command, _ := startReading(t)
 	_ = command.Process.Signal(syscall.SIGINT)
 	if err := command.Wait(); command.ProcessState.ExitCode() != 130 {
 		t.Error(err)
+	}
+	if left, _ := os.ReadDir(command.Dir); len(left) > 0 {
+		t.Errorf("the run left %v", left)
+	}
+}
+
+func TestNohupKeepsARunGoing(t *testing.T) {
+	command, stdin := startReading(t, "nohup")
+	_ = command.Process.Signal(syscall.SIGHUP)
+	_, _ = io.WriteString(stdin, crd("example.com", "Widget", "size"))
+	_ = stdin.Close()
+	if err := command.Wait(); err != nil || len(testenv.ReadTree(t, command.Dir)) == 0 {
+		t.Errorf("the run wrote nothing: %v", err)
 	}
 }
 
