@@ -1,0 +1,9 @@
+package templates
+
+import "embed"
+
+// TypeMeta holds, in the folder typemeta, the package that hides generated kinds
+// from controller-gen.
+//
+//go:embed typemeta/typemeta.go typemeta/controllergen.go
+var TypeMeta embed.FS
