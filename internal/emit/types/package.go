@@ -22,15 +22,17 @@ type Options struct {
 	SchemeBuilder jen.Code
 	// Originals make some declarations aliases of others of the same shape.
 	Originals map[*goapi.Decl]*goapi.Decl
+	// TypeMeta, if set, is what kinds embed in place of metav1.TypeMeta. See HiddenTypeMeta.
+	TypeMeta *goapi.Type
 }
 
 // Package returns the files of one package.
 func Package(pkg *goapi.Package, options Options) []emit.File {
 	shared := newSharing(options.Originals)
 	files := parallel.FlatMap(pkg.Kinds, func(kind *goapi.Kind) []emit.File {
-		return declarationFiles(pkg, shared, kind.FileStem+"_", kind, kind.Decls())
+		return declarationFiles(pkg, shared, options.TypeMeta, kind.FileStem+"_", kind, kind.Decls())
 	})
-	files = append(files, declarationFiles(pkg, shared, SharedPrefix(pkg), nil, pkg.Shared)...)
+	files = append(files, declarationFiles(pkg, shared, options.TypeMeta, SharedPrefix(pkg), nil, pkg.Shared)...)
 	if files = append(files, file(pkg, "doc.go", docFile(pkg).Bytes())); pkg.Schema != nil {
 		files = append(files, file(pkg, "register.go", registerFile(pkg, options).Bytes()))
 	}
@@ -58,7 +60,7 @@ func file(pkg *goapi.Package, name string, content []byte) emit.File {
 }
 
 // declarationFiles emits decls and their methods. kind is nil for shared ones.
-func declarationFiles(pkg *goapi.Package, shared sharing, prefix string, kind *goapi.Kind, decls []*goapi.Decl) []emit.File {
+func declarationFiles(pkg *goapi.Package, shared sharing, typeMeta *goapi.Type, prefix string, kind *goapi.Kind, decls []*goapi.Decl) []emit.File {
 	types, copies, codecs := printer.NewFile(pkg.Name), printer.NewFile(pkg.Name), printer.NewFile(pkg.Name)
 	for _, decl := range decls {
 		printed := shared.printed(decl)
@@ -66,7 +68,7 @@ func declarationFiles(pkg *goapi.Package, shared sharing, prefix string, kind *g
 		if kind != nil && decl == kind.List {
 			doc = []string{decl.Name + " is a list of " + kind.Root.Name + " objects."}
 		}
-		declaration(types, printed, doc)
+		declaration(types, withTypeMeta(printed, typeMeta), doc)
 		if printed.Form == goapi.Defined && !printed.Target.IsPlainData() {
 			definedCopyMethods(copies, printed)
 		}
