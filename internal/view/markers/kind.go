@@ -5,13 +5,29 @@ import (
 	"strings"
 
 	"github.com/crdloom/crdloom/internal/schema"
+	"github.com/crdloom/crdloom/internal/view/goapi"
 )
 
 const rootMarker = "+kubebuilder:object:root=true"
 
-// kindMarkers say what a CRD has besides its schema.
+// ExposeKinds adds, after Add, the markers that make controller-gen treat a
+// package as one of the user's own. Without a group, none of its types can become
+// a version of a user's kind that has the same name and group.
+func ExposeKinds(pkg *goapi.Package) {
+	if pkg.Schema == nil {
+		return
+	}
+	pkg.Markers = append(pkg.Markers, "+kubebuilder:object:generate=true", "+groupName="+word(pkg.Schema.Group), "+versionName="+word(pkg.Schema.Name))
+	for _, kind := range pkg.Kinds {
+		kind.Root.Markers = append([]string{rootMarker}, kind.Root.Markers...)
+		kind.List.Markers = []string{rootMarker}
+	}
+}
+
+// kindMarkers say what a CRD has besides its schema. They have no effect on a
+// kind that is hidden from controller-gen, but gen verify reads them.
 func kindMarkers(kind *schema.Kind) []string {
-	markers := []string{rootMarker, resource(kind)}
+	markers := []string{resource(kind)}
 	if kind.Storage {
 		markers = append(markers, "+kubebuilder:storageversion")
 	}

@@ -17,15 +17,11 @@ var (
 	optional = []string{"+optional"}
 )
 
-// Add fills in the markers of a package. It changes no type.
+// Add fills in the markers of a package, less those of ExposeKinds. It changes no type.
 func Add(pkg *goapi.Package) {
-	if pkg.Schema != nil {
-		pkg.Markers = append(pkg.Markers, "+kubebuilder:object:generate=true", "+groupName="+word(pkg.Schema.Group), "+versionName="+word(pkg.Schema.Name))
-	}
 	parallel.Each(pkg.Kinds, func(kind *goapi.Kind) {
 		root := describe(pkg, kind.Root.Node, goapi.TypeOf(kind.Root), nowhere)
 		kind.Root.Markers = slices.Concat(kindMarkers(kind.Schema), root.typeMarkers)
-		kind.List.Markers = []string{rootMarker}
 		markFields(pkg, kind.Root)
 		for _, decl := range kind.Nested {
 			markSharedType(pkg, decl)
