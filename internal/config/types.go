@@ -21,6 +21,7 @@ type Types struct {
 	Validation  bool `flag:"validation" yaml:"validation" doc:"Add methods that validate and default each kind as an API server does."`
 	KeepUnknown bool `flag:"keep-unknown" yaml:"keepUnknown" doc:"Keep the keys that the schema does not have, so that an update erases no newer field."`
 	EmbedCRDs   bool `flag:"embed-crds" yaml:"embedCRDs" doc:"Add the package crds, which holds the CRDs themselves."`
+	MakeCRDs    bool `flag:"make-crds" yaml:"makeCRDs" doc:"Let controller-gen make CRDs from the generated packages, as it does from your own."`
 	ShareTypes  bool `flag:"share-types" yaml:"shareTypes" doc:"Declare each distinct shape once, with aliases for its other names."`
 
 	given given

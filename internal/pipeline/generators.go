@@ -6,6 +6,7 @@ import (
 	"github.com/crdloom/crdloom/internal/config"
 	"github.com/crdloom/crdloom/internal/emit"
 	"github.com/crdloom/crdloom/internal/emit/conversion"
+	"github.com/crdloom/crdloom/internal/emit/types"
 	"github.com/crdloom/crdloom/internal/emit/validation"
 	"github.com/crdloom/crdloom/internal/view/goapi"
 )
@@ -20,6 +21,10 @@ var generators = []generator{
 // goEmitters lists what gen types can write, each with the options that ask for it.
 var goEmitters = []goEmitter{
 	{wanted: always, ofTypes: typeFiles, ofAll: rootFile},
+	{
+		wanted: func(o config.Types) bool { return !o.MakeCRDs },
+		ofAll:  func(context.Context, *goRun, []*goapi.Group) []emit.File { return types.TypeMetaPackage() },
+	},
 	{wanted: func(o config.Types) bool { return o.Getters }, ofTypes: getterFiles},
 	{wanted: config.Types.HasRuntime, ofPackage: crossplaneFiles, ofAll: reportCrossplane},
 	{

@@ -50,6 +50,9 @@ func (j *Job) buildGroups(api *schema.API, buildOptions goapi.Options, options c
 	if options.WritesMarkers() {
 		parallel.Each(withKindless(groups), markers.Add)
 	}
+	if options.WritesMarkers() && options.MakeCRDs {
+		parallel.Each(packagesOf(groups), markers.ExposeKinds)
+	}
 	return groups
 }
 

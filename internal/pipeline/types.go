@@ -127,7 +127,11 @@ func (r *goRun) groupFiles(group *goapi.Group, emitters []goEmitter) []emit.File
 }
 
 func typeFiles(r *goRun, pkg *goapi.Package) []emit.File {
-	return types.Package(pkg, types.Options{SchemeBuilder: schemeBuilderFor(r.options), Originals: r.originals[pkg]})
+	options := types.Options{SchemeBuilder: schemeBuilderFor(r.options), Originals: r.originals[pkg]}
+	if !r.options.MakeCRDs {
+		options.TypeMeta = types.HiddenTypeMeta(r.options.Module)
+	}
+	return types.Package(pkg, options)
 }
 
 func getterFiles(r *goRun, pkg *goapi.Package) []emit.File {
