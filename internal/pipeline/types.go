@@ -80,6 +80,11 @@ func (j *Job) Types(ctx context.Context, options config.Types) []emit.File {
 	if j.names != nil && j.names.Path != "" {
 		j.Updates = append(j.Updates, *j.names)
 	}
+	return j.goFiles(ctx, groups, options)
+}
+
+// goFiles returns the files of a finished Go view, sorted by path.
+func (j *Job) goFiles(ctx context.Context, groups []*goapi.Group, options config.Types) []emit.File {
 	run := j.newGoRun(groups, options)
 	emitters := slices.DeleteFunc(slices.Clone(goEmitters), func(e goEmitter) bool { return !e.wanted(options) })
 	step := j.counter("generating", len(groups))
