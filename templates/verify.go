@@ -11,3 +11,8 @@ var VerifyCRDs []byte
 //
 //go:embed verify/objects.go.txt
 var VerifyObjects []byte
+
+// VerifyStandIn starts a package that stands in for one of the user's own.
+//
+//go:embed verify/standin.go.txt
+var VerifyStandIn []byte

@@ -4,12 +4,13 @@ import (
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 
 	"github.com/crdloom/crdloom/internal/schema"
+	"github.com/crdloom/crdloom/internal/schema/crossplane"
 	"github.com/crdloom/crdloom/internal/view/markers"
 )
 
 // compareKind fills in how a CRD of one version differs from the result's kind.
-func compareKind(result *KindResult, got *apiextensionsv1.CustomResourceDefinition, gaps []markers.Gap) {
-	c := &comparison{result: result, gaps: make(map[gapKey]string, len(gaps))}
+func compareKind(result *KindResult, got *apiextensionsv1.CustomResourceDefinition, gaps []markers.Gap, envelope *crossplane.Envelope) {
+	c := &comparison{result: result, envelope: envelope, gaps: make(map[gapKey]string, len(gaps))}
 	for _, gap := range gaps {
 		c.gaps[gapKey{gap.Node, gap.Keyword}] = gap.Reason
 	}

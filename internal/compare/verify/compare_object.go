@@ -17,7 +17,7 @@ import (
 // objectComparison finds how an object changed, less what the manual allows.
 type objectComparison struct {
 	object Object
-	// borrowed are the nodes with one of Kubernetes' own types.
+	// borrowed are the nodes with a type of Kubernetes or Crossplane.
 	borrowed map[*schema.Node]bool
 	changes  []Finding
 }

@@ -8,6 +8,7 @@ import (
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 
 	"github.com/crdloom/crdloom/internal/schema"
+	"github.com/crdloom/crdloom/internal/schema/crossplane"
 	"github.com/crdloom/crdloom/internal/view/markers"
 )
 
@@ -22,6 +23,8 @@ type gapKey struct {
 type comparison struct {
 	result *KindResult
 	gaps   map[gapKey]string
+	// envelope is nil unless the kind embeds Crossplane's types, which bring their own fields.
+	envelope *crossplane.Envelope
 }
 
 // differ records a difference. reason, if set, says why it could not be helped.
@@ -51,7 +54,7 @@ func (c *comparison) node(node *schema.Node, want, got *props, inside string) {
 		c.differ(node, "the schema", "is lost", header)
 		return
 	}
-	inside = cmp.Or(inside, header)
+	inside = cmp.Or(inside, header, c.gaps[gapKey{node, heldByRuntime}])
 	below := cmp.Or(inside, c.gaps[gapKey{node, markers.Borrowed}])
 	normalise(want, got)
 	for keyword, values := range differingKeywords(want, got) {
@@ -118,7 +121,7 @@ func (c *comparison) properties(node *schema.Node, want, got *props, inside stri
 	}
 	for _, key := range slices.Sorted(maps.Keys(got.Properties)) {
 		added := schema.Node{Parent: node, Role: schema.Property, Key: key}
-		if node.Property(key) == nil && !added.IsObjectHeader() {
+		if node.Property(key) == nil && !added.IsObjectHeader() && !c.envelope.At(node).Has(key) {
 			c.differ(node, "the property "+schema.JoinPath("", key), "appeared", c.gaps[gapKey{node, markers.Other}])
 		}
 	}

@@ -40,7 +40,7 @@ type outcome struct {
 	Error  string
 }
 
-func checkObjects(ctx context.Context, module *toolchain.Module, packages []Package, objects []Object) ([]ObjectResult, error) {
+func checkObjects(ctx context.Context, module *toolchain.Module, packages []*goapi.Package, objects []Object) ([]ObjectResult, error) {
 	inputs := make([]json.RawMessage, len(objects))
 	borrowed := map[*schema.Kind]map[*schema.Node]bool{}
 	for i, object := range objects {
@@ -55,8 +55,8 @@ func checkObjects(ctx context.Context, module *toolchain.Module, packages []Pack
 	for _, pkg := range packages {
 		for _, kind := range pkg.Kinds {
 			if nodes := borrowed[kind.Schema]; nodes != nil {
-				importPaths = append(importPaths, pkg.ImportPath)
-				findBorrowed(kind.Schema.Schema, kind.Root, nodes)
+				importPaths = append(importPaths, scratchImportPath(pkg))
+				findBorrowed(kind, nodes)
 			}
 		}
 	}
@@ -80,21 +80,6 @@ func checkObjects(ctx context.Context, module *toolchain.Module, packages []Pack
 		results[i] = ObjectResult{Object: object, Changes: c.changes}
 	}
 	return results, nil
-}
-
-// findBorrowed adds the nodes below a struct whose Go type is another module's.
-func findBorrowed(node *schema.Node, decl *goapi.Decl, nodes map[*schema.Node]bool) {
-	for _, property := range node.Properties {
-		field := decl.Field(property.Key)
-		if field == nil || field.Node == nil {
-			continue
-		}
-		if t := field.Type.Innermost(); t.Form == goapi.Imported && !t.Is(goapi.RawExtension) && !t.Is(goapi.JSON) {
-			nodes[property.Innermost()] = true
-		} else if t.Struct() != nil {
-			findBorrowed(property.Innermost(), t.Struct(), nodes)
-		}
-	}
 }
 
 func roundTrip(ctx context.Context, module *toolchain.Module, importPaths []string, inputs []json.RawMessage) ([][]outcome, error) {

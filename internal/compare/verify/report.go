@@ -12,9 +12,22 @@ import (
 
 // Report is the outcome for every kind and object, in the order given.
 type Report struct {
-	Kinds   []KindResult
-	Objects []ObjectResult
+	// Files is nil unless the user's folder was read.
+	Files *FilesResult
+	// LacksMarkers says that no CRD could be made, so that Kinds is empty.
+	LacksMarkers bool
+	Kinds        []KindResult
+	Objects      []ObjectResult
 }
+
+// FilesResult is how the user's folder compares with what gen types writes.
+type FilesResult struct {
+	Dir         string
+	Checked     int
+	Differences []Finding
+}
+
+func (r *FilesResult) differs() bool { return r != nil && len(r.Differences) > 0 }
 
 // KindResult is how one version of a CRD came back.
 type KindResult struct {
@@ -39,7 +52,8 @@ type Finding struct {
 
 // Differs reports whether anything differs that could have been kept.
 func (r *Report) Differs() bool {
-	return slices.ContainsFunc(r.Kinds, func(kind KindResult) bool { return len(kind.Differences) > 0 }) ||
+	return r.Files.differs() ||
+		slices.ContainsFunc(r.Kinds, func(kind KindResult) bool { return len(kind.Differences) > 0 }) ||
 		slices.ContainsFunc(r.Objects, func(object ObjectResult) bool { return len(object.Changes) > 0 })
 }
 
@@ -57,8 +71,20 @@ func (r *Report) Text() []byte {
 	inexpressible.write(&text, "What no marker can express")
 	differences.write(&text, "Differences")
 	changes.write(&text, "Changed objects")
-	fmt.Fprintf(&text, "CRD versions: %d checked, %d differ, %d have parts that no marker can express\n",
-		len(r.Kinds), differences.subjects, inexpressible.subjects)
+	if r.Files.differs() {
+		var files section
+		files.add(r.Files.Dir, r.Files.Differences)
+		files.write(&text, "Not what gen types writes with these options")
+	}
+	if r.Files != nil {
+		fmt.Fprintf(&text, "Files: %d checked, %d differ\n", r.Files.Checked, len(r.Files.Differences))
+	}
+	if r.LacksMarkers {
+		fmt.Fprintln(&text, "CRD versions: not checked, since "+withoutMarkers)
+	} else {
+		fmt.Fprintf(&text, "CRD versions: %d checked, %d differ, %d have parts that no marker can express\n",
+			len(r.Kinds), differences.subjects, inexpressible.subjects)
+	}
 	if len(r.Objects) > 0 {
 		fmt.Fprintf(&text, "Objects: %d checked, %d changed\n", len(r.Objects), changes.subjects)
 	}

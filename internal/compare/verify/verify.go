@@ -1,48 +1,37 @@
-// Package verify proves generated code on the user's own inputs. Packages and
-// their files go in; controller-tools turns them back into CRDs, objects go
-// through the compiled types, and a report of what differs comes out.
+// Package verify proves generated code on the user's own inputs. A target of gen
+// types goes in. Its folder is compared with what it should hold, controller-tools
+// turns its packages back into CRDs, objects go through the compiled types, and a
+// report of what differs comes out.
 package verify
 
 import (
-	"bytes"
 	"context"
-	"encoding/json"
 	"errors"
-	"fmt"
-	"runtime"
-	"slices"
-	"strings"
 
-	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
+	"golang.org/x/mod/module"
 
+	"github.com/crdloom/crdloom/internal/config"
+	"github.com/crdloom/crdloom/internal/diag"
 	"github.com/crdloom/crdloom/internal/emit"
-	"github.com/crdloom/crdloom/internal/parallel"
 	"github.com/crdloom/crdloom/internal/toolchain"
 	"github.com/crdloom/crdloom/internal/view/goapi"
-	"github.com/crdloom/crdloom/internal/view/markers"
 	"github.com/crdloom/crdloom/templates"
 )
 
-const folder = "api"
-
-// ImportPath is that of the folder which packages must be generated for.
-const ImportPath = toolchain.ModulePath + "/" + folder
-
-// CanImport reports whether verified code may import a package: the standard
-// ones with value types, and Kubernetes' own.
-func CanImport(importPath string) bool {
-	host, rest, _ := strings.Cut(importPath, "/")
-	module, _, _ := strings.Cut(rest, "/")
-	return slices.Contains([]string{"time", "encoding", "net"}, host) ||
-		host == "k8s.io" && slices.Contains([]string{"api", "apimachinery", "apiextensions-apiserver"}, module)
-}
-
-// Package is one generated package.
-type Package struct {
-	*goapi.Package
-	Files []emit.File
-	// Originals are the declarations that --share-types made aliases of others.
-	Originals map[*goapi.Decl]*goapi.Decl
+// Target is what gen types makes of the user's inputs and options.
+type Target struct {
+	// Packages include those without kinds.
+	Packages []*goapi.Package
+	Files    []emit.File
+	Options  config.Types
+	// Dir is the output folder, or "" if there is none.
+	Dir        string
+	ImportPath string
+	// Listed are the paths that the last run wrote in Dir.
+	Listed []string
+	// Modules are those that Files need under a Crossplane runtime. Without them,
+	// Files are built on the toolchain's pinned modules.
+	Modules []module.Version
 }
 
 // Options say what to verify besides the CRDs, and how.
@@ -50,128 +39,57 @@ type Options struct {
 	// Objects must all be of the packages' kinds.
 	Objects  []Object
 	CacheDir string
-	// PackageDone, if set, is called from any goroutine.
+	// PackageDone, if set, is called from any goroutine for each package with kinds.
 	PackageDone func()
 }
 
-// Run verifies packages. An error means that the tools could not run.
-func Run(ctx context.Context, packages []Package, options Options) (report *Report, err error) {
-	module, err := toolchain.New(options.CacheDir)
+const withoutMarkers = "--markers=false leaves out what controller-tools makes a CRD from"
+
+// Run verifies the files in the target's folder, or target.Files if it holds no
+// output. diags gets notes on what is not verified. An error means that there is
+// no verdict.
+func Run(ctx context.Context, target Target, options Options, diags *diag.List) (report *Report, err error) {
+	report = &Report{LacksMarkers: !target.Options.WritesMarkers()}
+	files := target.Files
+	if holdsOutput(target) {
+		if files, report.Files, err = readFolder(target); err != nil {
+			return nil, err
+		}
+	} else if target.Dir != "" {
+		diags.Notef(diag.Position{}, "%s holds no generated files, so verify checks those that gen types would write there", target.Dir)
+	}
+	if report.LacksMarkers && len(options.Objects) == 0 {
+		if report.Files == nil {
+			return nil, errors.New(withoutMarkers + "; check a generated folder with -o DIR, or your manifests with --objects")
+		}
+		return report, nil
+	}
+
+	scratch, err := toolchain.New(options.CacheDir)
 	if err != nil {
 		return nil, err
 	}
-	defer func() { err = errors.Join(err, module.Close()) }()
-	for _, pkg := range packages {
-		if err := module.Write(folder, pkg.Files...); err != nil {
+	defer func() { err = errors.Join(err, scratch.Close(), ctx.Err()) }()
+	c := &converter{module: scratch, target: target, standIns: findStandIns(target, diags), packageDone: options.PackageDone}
+	if !report.LacksMarkers {
+		if c.program, err = scratch.Driver(ctx, "verify", emit.File{Path: "main.go", Content: templates.VerifyCRDs}); err != nil {
 			return nil, err
 		}
 	}
-	program, err := module.Driver(ctx, "verify", emit.File{Path: "main.go", Content: templates.VerifyCRDs})
-	if err != nil {
+	if err := fillScratch(ctx, scratch, target, files, c.standIns); err != nil {
 		return nil, err
 	}
-	c := &converter{module: module, program: program, packageDone: options.PackageDone}
-	report = &Report{Kinds: parallel.FlatMap(batches(packages), func(batch []Package) []KindResult { return c.check(ctx, batch) })}
-	if len(options.Objects) > 0 && ctx.Err() == nil {
-		report.Objects, err = checkObjects(ctx, module, packages, options.Objects)
+	if !report.LacksMarkers {
+		report.Kinds = c.checkAll(ctx, files)
 	}
-	return report, errors.Join(err, ctx.Err())
-}
-
-// batches gives every core work, in runs of controller-tools that are large
-// enough to pay for loading Kubernetes' packages and small enough for memory.
-func batches(packages []Package) [][]Package {
-	const smallest, largest = 1 << 20, 12 << 20
-	sizes := make([]int, len(packages))
-	total := 0
-	for i, pkg := range packages {
-		for _, file := range pkg.Files {
-			sizes[i] += len(file.Content)
-		}
-		total += sizes[i]
+	if len(options.Objects) == 0 {
+		return report, nil
 	}
-	limit := min(max(total/runtime.GOMAXPROCS(0), smallest), largest)
-	var all [][]Package
-	start, size := 0, 0
-	for i := range packages {
-		if size += sizes[i]; size >= limit || i == len(packages)-1 {
-			all, start, size = append(all, packages[start:i+1]), i+1, 0
-		}
+	report.Objects, err = checkObjects(ctx, scratch, target.Packages, options.Objects)
+	// An edited or missing file can keep the types from compiling, and is a finding already.
+	if err != nil && report.Files.differs() {
+		diags.Notef(diag.Position{}, "the objects are not verified: %v", err)
+		return report, nil
 	}
-	return all
-}
-
-// converter runs templates.VerifyCRDs.
-type converter struct {
-	module      *toolchain.Module
-	program     string
-	packageDone func()
-}
-
-// conversion is what the program prints for a package.
-type conversion struct {
-	CRDs   []apiextensionsv1.CustomResourceDefinition
-	Errors []string
-}
-
-func (c *converter) check(ctx context.Context, batch []Package) []KindResult {
-	var results []KindResult
-	for len(batch) > 0 && ctx.Err() == nil {
-		var importPaths []string
-		for _, pkg := range batch {
-			importPaths = append(importPaths, pkg.ImportPath)
-		}
-		output, runErr := c.module.Run(ctx, nil, c.program, importPaths...)
-		decoder := json.NewDecoder(bytes.NewReader(output))
-		// If the program dies, that is the fault of the package it had reached. The rest get a new run.
-		for alive := true; alive && len(batch) > 0; batch = batch[1:] {
-			var converted conversion
-			if err := decoder.Decode(&converted); err != nil {
-				alive, converted = false, conversion{Errors: []string{errors.Join(runErr, err).Error()}}
-			}
-			results = append(results, checkPackage(batch[0], converted)...)
-			if c.packageDone != nil {
-				c.packageDone()
-			}
-		}
-	}
-	return results
-}
-
-func checkPackage(pkg Package, converted conversion) []KindResult {
-	sharing := sharingGaps(pkg.Originals)
-	results := make([]KindResult, len(pkg.Kinds))
-	for i, kind := range pkg.Kinds {
-		result := &results[i]
-		result.Kind = kind.Schema
-		fail := func(message string) {
-			result.Differences = append(result.Differences, Finding{Pos: kind.Schema.Pos, Message: message})
-		}
-		at := slices.IndexFunc(converted.CRDs, func(crd apiextensionsv1.CustomResourceDefinition) bool {
-			return crd.Spec.Names.Kind == kind.Root.Name
-		})
-		switch {
-		case len(converted.Errors) > 0:
-			fail(fmt.Sprintf("controller-tools refuses the package (error 1 of %d): %s", len(converted.Errors), converted.Errors[0]))
-		case at < 0:
-			fail("controller-tools makes no CRD of " + kind.Root.Name)
-		default:
-			compareKind(result, &converted.CRDs[at], slices.Concat(markers.Gaps(pkg.Package, kind), sharing))
-		}
-	}
-	return results
-}
-
-// sharingGaps are the descriptions of types that have become one.
-func sharingGaps(originals map[*goapi.Decl]*goapi.Decl) []markers.Gap {
-	const reason = "the Go type is shared with other fields"
-	var gaps []markers.Gap
-	for alias, original := range originals {
-		gaps = append(gaps, markers.Gap{Node: original.Node, Keyword: "description", Reason: reason})
-		gaps = append(gaps, markers.Gap{Node: alias.Node, Keyword: "description", Reason: reason})
-		for _, property := range alias.Node.Properties {
-			gaps = append(gaps, markers.Gap{Node: property, Keyword: "description", Reason: reason})
-		}
-	}
-	return gaps
+	return report, err
 }
