@@ -16,7 +16,7 @@ type Report struct {
 	Diagnostics []Diagnostic
 }
 
-// Verify generates Go, turns it back into CRDs, and reports each difference.
+// Verify turns the Go in the output folder, or else fresh Go, back into CRDs, and reports each difference.
 func Verify(ctx context.Context, options Options, verify VerifyOptions) (*Report, error) {
 	return report(ctx, func(diags *diag.List) pipeline.Report { return pipeline.RunVerify(ctx, options, verify, diags) })
 }

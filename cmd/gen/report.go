@@ -53,8 +53,9 @@ func (a *app) verifyCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use:   "verify INPUT...",
 		Short: "Prove that the generated Go turns back into the same CRDs",
-		Long: `Generate Go, turn it back into CRDs with controller-tools, and list each difference. Exit 1 on
-one that a marker could have expressed, or on a manifest that changes on its way through the types.` + inputsHelp,
+		Long: `Turn the Go in DIR, or else fresh Go, back into CRDs with controller-tools, and list each difference.
+Exit 1 on one that a marker could have expressed, on a file that is stale, edited or missing, or on
+a manifest that changes on its way through the types.` + inputsHelp,
 		Example: `  gen verify crds/
   gen verify crds/ --objects manifests/`,
 		Args: a.needsInputs,
@@ -64,7 +65,7 @@ one that a marker could have expressed, or on a manifest that changes on its way
 		}),
 	}
 	addFlags(command, &verify)
-	outputFlag(command, &types.Dir, describedDirHelp)
+	outputFlag(command, &types.Dir, "The `DIR` of gen types, whose files are verified. Nothing is written.")
 	addFlags(command, &types)
 	a.readingFlags(command)
 	return command
