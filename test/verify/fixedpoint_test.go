@@ -5,12 +5,21 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 
-	"github.com/crdloom/crdloom/internal/config"
 	"github.com/crdloom/crdloom/test/random"
 	"github.com/crdloom/crdloom/test/testenv"
 )
+
+func checkFixedPoint(tb testing.TB, input, flags string) {
+	tb.Helper()
+	result := gen(tb, append([]string{"verify", input}, strings.Fields(flags)...)...)
+	if result.ExitCode != 0 || strings.Contains(result.Stdout, "CRD versions: 0 checked") {
+		_, differences, _ := strings.Cut(result.Stdout, "Differences:")
+		tb.Errorf("with %s: exit %d\n%.2000s\n%.2000s", flags, result.ExitCode, differences, result.Stderr)
+	}
+}
 
 func TestRandomCRDsAreFixedPoints(t *testing.T) {
 	dir := t.TempDir()
@@ -23,24 +32,30 @@ func TestRandomCRDsAreFixedPoints(t *testing.T) {
 			t.Fatal(err)
 		}
 	}
-	for _, options := range []config.Types{{}, {ShareTypes: true}, {Naming: "short"}} {
-		checkFixedPoint(t, run(t, generate(t, options, dir)))
+	for _, flags := range []string{"--naming path --make-crds", "--naming path --share-types", "--naming short --keep-unknown", "--naming upjet --kubernetes 1.30"} {
+		checkFixedPoint(t, dir, flags)
 	}
 }
 
 func TestCorpusIsAFixedPoint(t *testing.T) {
 	sets := []string{"cases", "reference/gke", "corpus/operators/gateway-api"}
-	variants := []config.Types{{}, {Naming: "short", ReuseK8s: true}}
+	variants := []string{"--naming path", "--naming short --reuse-k8s"}
 	if testenv.FullCorpus() {
 		sets = append(sets, "reference/aks", "reference/tke", "reference/ocm", "corpus/operators/prometheus", "corpus/operators/strimzi")
-		variants = append(variants, config.Types{ReuseK8s: true, ShareTypes: true})
+		variants = append(variants, "--naming path --reuse-k8s --share-types")
 	}
 	for _, set := range sets {
 		t.Run(set, func(t *testing.T) {
-			for _, options := range variants {
-				checkFixedPoint(t, run(t, generate(t, options, testenv.Shared(t, set, "crds"))))
+			for _, flags := range variants {
+				checkFixedPoint(t, testenv.Shared(t, set, "crds"), flags)
 			}
 		})
+	}
+}
+
+func TestCorpusOnCrossplaneIsAFixedPoint(t *testing.T) {
+	for _, runtime := range []string{"v1", "v2"} {
+		checkFixedPoint(t, testenv.Shared(t, "reference", "gke", "crds"), "--naming upjet --crossplane "+runtime)
 	}
 }
 
@@ -48,7 +63,7 @@ func TestCorpusCatalogIsAFixedPoint(t *testing.T) {
 	if !testenv.FullCorpus() {
 		t.Skip("this takes minutes; run make corpus")
 	}
-	checkFixedPoint(t, run(t, generate(t, config.Types{}, testenv.Shared(t, "corpus", "catalog", "crds"))))
+	checkFixedPoint(t, testenv.Shared(t, "corpus", "catalog", "crds"), "--naming path")
 }
 
 func TestCorpusObjectsComeBack(t *testing.T) {
@@ -62,9 +77,18 @@ func TestCorpusObjectsComeBack(t *testing.T) {
 	}
 }
 
+func TestCorpusObjectsComeBackOnCrossplaneV1(t *testing.T) {
+	if !testenv.FullCorpus() {
+		t.Skip("this compiles another Kubernetes; run make corpus")
+	}
+	gke := testenv.Shared(t, "reference", "gke")
+	result := gen(t, "verify", filepath.Join(gke, "crds"), "--naming", "upjet", "--crossplane", "v1", "--objects", filepath.Join(gke, "objects.yaml"))
+	expect(t, result, 0, " checked, 0 changed")
+}
+
 func BenchmarkVerify(b *testing.B) {
 	inputs := testenv.Shared(b, "corpus", "operators", "prometheus", "crds")
 	for b.Loop() {
-		run(b, generate(b, config.Types{}, inputs))
+		checkFixedPoint(b, inputs, "--naming path")
 	}
 }

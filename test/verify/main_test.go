@@ -4,13 +4,11 @@ package verify
 import (
 	"log"
 	"os"
+	"path/filepath"
+	"slices"
+	"strings"
 	"testing"
 
-	"github.com/crdloom/crdloom/internal/compare/verify"
-	"github.com/crdloom/crdloom/internal/config"
-	"github.com/crdloom/crdloom/internal/diag"
-	"github.com/crdloom/crdloom/internal/input/source"
-	"github.com/crdloom/crdloom/internal/pipeline"
 	"github.com/crdloom/crdloom/test/testenv"
 )
 
@@ -28,39 +26,50 @@ func TestMain(m *testing.M) {
 	}
 }
 
-func gen(t *testing.T, args ...string) testenv.Result {
-	t.Helper()
-	return testenv.Run(t, ".", []string{"CRDLOOM_CACHE=" + cacheDir}, testenv.Gen(t), args...)
-}
-
-func generate(tb testing.TB, options config.Types, inputs ...string) []verify.Package {
+func gen(tb testing.TB, args ...string) testenv.Result {
 	tb.Helper()
-	job := &pipeline.Job{Config: new(config.Config), Diags: new(diag.List)}
-	job.Files = source.Resolve(tb.Context(), inputs, source.Options{}, job.Diags)
-	packages := job.VerifiedPackages(options)
-	if job.Diags.HasErrors() {
-		tb.Fatal(job.Diags.Sorted())
-	}
-	return packages
+	return testenv.Run(tb, ".", []string{"CRDLOOM_CACHE=" + cacheDir}, testenv.Gen(tb), args...)
 }
 
-func run(tb testing.TB, packages []verify.Package) *verify.Report {
+func expect(tb testing.TB, result testenv.Result, exitCode int, lines ...string) {
 	tb.Helper()
-	report, err := verify.Run(tb.Context(), packages, verify.Options{CacheDir: cacheDir})
-	if err != nil {
-		tb.Fatal(err)
+	output := result.Stdout + result.Stderr
+	if result.ExitCode != exitCode {
+		tb.Errorf("exit %d, want %d:\n%s", result.ExitCode, exitCode, output)
 	}
-	return report
-}
-
-func checkFixedPoint(t *testing.T, report *verify.Report) {
-	t.Helper()
-	if len(report.Kinds) == 0 {
-		t.Error("no kind was verified")
-	}
-	for _, result := range report.Kinds {
-		if len(result.Differences) > 0 {
-			t.Errorf("%s has %d differences, first %+v", result.Kind, len(result.Differences), result.Differences[0])
+	for _, line := range lines {
+		if !strings.Contains(output, line) {
+			tb.Errorf("the output lacks %q:\n%s", line, output)
 		}
 	}
+}
+
+// folder is the output of gen types, outside any Go module.
+type folder struct {
+	dir string
+	// args are those that made it.
+	args []string
+}
+
+func generate(t *testing.T, args ...string) folder {
+	t.Helper()
+	dir := filepath.Join(t.TempDir(), "api")
+	args = append(args, "-o", dir, "--module", "example.com/shop/api/v1")
+	expect(t, gen(t, append([]string{"types"}, args...)...), 0)
+	return folder{dir, args}
+}
+
+func (f folder) verify(t *testing.T, more ...string) testenv.Result {
+	t.Helper()
+	return gen(t, slices.Concat([]string{"verify"}, f.args, more)...)
+}
+
+// edit replaces the first occurrence of some text in a file.
+func (f folder) edit(t *testing.T, name, old, replacement string) {
+	t.Helper()
+	content := testenv.ReadFile(t, filepath.Join(f.dir, name))
+	if !strings.Contains(content, old) {
+		t.Fatalf("%s has no %q", name, old)
+	}
+	testenv.WriteTree(t, f.dir, map[string]string{name: strings.Replace(content, old, replacement, 1)})
 }

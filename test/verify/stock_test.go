@@ -19,7 +19,7 @@ import (
 func TestControllerGenWritesTheSameCRD(t *testing.T) {
 	module := testenv.NewModule(t)
 	input := testenv.Repo("test", "verify", "testdata", "everything.yaml")
-	module.Gen("types", input, "-o", "api", "--make-crds")
+	module.Gen("types", input, "-o", "api", "--naming", "path", "--make-crds")
 	module.CheckFormat("api")
 
 	var generator genall.Generator = crd.Generator{AllowDangerousTypes: new(true)}
