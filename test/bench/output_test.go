@@ -29,7 +29,7 @@ func (c copyCost) String() string {
 func BenchmarkAgainstControllerGen(b *testing.B) {
 	module, input := testenv.NewModule(b), crds(b, "operators/prometheus")
 	ours := fresh(b, module, "types", input).measure(b)
-	module.Gen("types", input, "-o", "peer")
+	module.Gen("types", input, "-o", "peer", "--make-crds")
 	for _, path := range packageFiles(module, "peer", "*_deepcopy.go") {
 		must(b, os.Remove(path))
 	}

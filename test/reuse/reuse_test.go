@@ -51,7 +51,7 @@ func TestTheAuthorsTypesComeBack(t *testing.T) {
 	module := testenv.NewModule(t)
 	module.Copy("testdata/upstream", "upstream")
 	controllerGen(t, module, crd.Generator{MaxDescLen: new(0), GenerateEmbeddedObjectMeta: new(true)}, "./upstream", "crds")
-	result := module.Gen("types", "crds", "-o", "api", "--reuse-k8s", "--verbose")
+	result := module.Gen("types", "crds", "-o", "api", "--reuse-k8s", "--make-crds", "--verbose")
 
 	want := specFields(testenv.ReadFile(t, "testdata/upstream/types.go"))
 	got := specFields(testenv.ReadFile(t, module.Path("api/example.com/v1/app_types.go")))
