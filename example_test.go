@@ -49,6 +49,8 @@ func ExampleTypes() {
 	// example.com/v1/register.go
 	// example.com/v1/widget_deepcopy.go
 	// example.com/v1/widget_types.go
+	// internal/typemeta/controllergen.go
+	// internal/typemeta/typemeta.go
 }
 
 func ExampleResult_Write() {
@@ -75,7 +77,7 @@ func ExampleResult_Write() {
 		fmt.Println("would be", change.Action+":", filepath.Base(change.Path))
 	}
 	// Output:
-	// 5 written: <nil>
+	// 7 written: <nil>
 	// would be added: addtoscheme.go
 }
 
