@@ -49,8 +49,8 @@ func ExampleTypes() {
 	// example.com/v1/register.go
 	// example.com/v1/widget_deepcopy.go
 	// example.com/v1/widget_types.go
-	// internal/typemeta/controllergen.go
 	// internal/typemeta/typemeta.go
+	// internal/typemeta/typemeta_controllergen.go
 }
 
 func ExampleResult_Write() {

@@ -15,7 +15,8 @@ const typeMetaFolder = "internal/typemeta"
 // TypeMetaPackage returns the package that hides kinds from controller-gen. A
 // target has it once, unless it is made with --make-crds.
 func TypeMetaPackage() []emit.File {
-	return printer.CopyPackage(templates.TypeMeta, "typemeta", typeMetaFolder, "typemeta.go", "controllergen.go")
+	// The alias sorts first, so it wins where build tags are not read, as in gen migrate's check.
+	return printer.CopyPackage(templates.TypeMeta, "typemeta", typeMetaFolder, "typemeta.go", "typemeta_controllergen.go")
 }
 
 // HiddenTypeMeta returns the TypeMeta of that package, in the output folder with this import path.

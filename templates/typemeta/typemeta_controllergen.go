@@ -5,7 +5,8 @@ package typemeta
 import metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 // TypeMeta is what controller-gen sees, since it sets the build tag above. It has
-// the schema of metav1.TypeMeta, and is not that type.
+// the schema of metav1.TypeMeta, and is not that type. An alias alone would not
+// do, since controller-gen before v0.17 looks through it.
 type TypeMeta struct {
 	metav1.TypeMeta `json:",inline"`
 }
