@@ -192,7 +192,7 @@ func TestProgressShowsOnATerminal(t *testing.T) {
 	// A quick run shows no bar, so the input comes late.
 	line := fmt.Sprintf("(sleep 2; cat widget.yaml) | %q types - -o api --no-cache", testenv.Gen(t))
 	shown := testenv.MustRun(t, m.Dir, []string{"TERM=xterm", "SHELL=/bin/sh"}, script, "-qec", line, os.DevNull).Stdout
-	if !strings.Contains(shown, "\rreading    [=") || !strings.HasSuffix(shown, " \rapi: 5 files, 5 added\r\n") {
+	if !strings.Contains(shown, "\rreading    [=") || !strings.HasSuffix(shown, " \rapi: 7 files, 7 added\r\n") {
 		t.Errorf("the terminal showed %q", shown)
 	}
 }

@@ -43,7 +43,7 @@ func typeCheck(t *testing.T, files []emit.File) *checked {
 	c := &checked{t: t, positions: token.NewFileSet(), syntax: map[string][]*ast.File{}, packages: map[string]*types.Package{}}
 	libraries, paths := map[string]bool{}, map[string]bool{}
 	for _, file := range files {
-		if path.Ext(file.Path) != ".go" {
+		if !testenv.IsCompiled(file.Path, string(file.Content)) {
 			continue
 		}
 		if strings.HasPrefix(file.Path, "client/") {

@@ -60,7 +60,7 @@ func (c *checker) generate(b bump, inputs []source.File) *output {
 	job := b.job(c.t, inputs)
 	o := &output{checker: c, files: map[string][]*ast.File{}, packages: map[string]*types.Package{}}
 	for _, file := range job.Types(c.t.Context(), b.settings()) {
-		if path.Ext(file.Path) != ".go" {
+		if !testenv.IsCompiled(file.Path, string(file.Content)) {
 			continue
 		}
 		parsed, err := parser.ParseFile(c.positions, file.Path, file.Content, parser.SkipObjectResolution)

@@ -197,7 +197,7 @@ func (c *typeChecker) check(t *testing.T, s *site) {
 	t.Helper()
 	c.t, c.sources = t, map[string][]string{}
 	for name, content := range byPath(t, s.job.Types(t.Context(), s.types)) {
-		if filepath.Ext(name) == ".go" {
+		if testenv.IsCompiled(name, content) {
 			importPath := path.Join(s.types.Module, path.Dir(name))
 			c.sources[importPath] = append(c.sources[importPath], content)
 		}
