@@ -60,3 +60,8 @@ func TestTheConfigsTargetIsVerified(t *testing.T) {
 	folder{dir: filepath.Join(dir, "api")}.edit(t, octopusTypes, "\n\n", "\n// Mine.\n\n")
 	expect(t, gen(t, "verify", config), 1, "octopus_types.go:2: is stale or edited", "CRD versions: 2 checked, 0 differ")
 }
+
+func TestAFolderOfOtherFlagsIsAFinding(t *testing.T) {
+	expect(t, generate(t, "testdata/everything.yaml").verify(t, "--make-crds"), 1,
+		"Not what gen types writes with these options", "controller-tools makes no CRD of Octopus")
+}

@@ -51,9 +51,20 @@ func readFolder(target Target) ([]emit.File, *FilesResult, error) {
 	}
 	// Other files may be those of a flag such as --clients, which verify need not be given.
 	for _, name := range target.Listed {
-		if !generated[name] && strings.HasSuffix(name, "_types.go") && exists(target.pathOf(name)) {
+		if generated[name] || !exists(target.pathOf(name)) {
+			continue
+		}
+		if strings.HasSuffix(name, "_types.go") {
 			result.Checked++
 			differ(name, 0, "declares types that are no longer generated")
+		}
+		// Types that were made with other flags may import these helpers.
+		if strings.HasPrefix(name, "internal/") {
+			content, err := os.ReadFile(target.pathOf(name))
+			if err != nil {
+				return nil, nil, err
+			}
+			files = append(files, emit.File{Path: name, Content: content})
 		}
 	}
 	return files, result, nil
