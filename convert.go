@@ -14,5 +14,5 @@ type ConvertOptions = config.Convert
 // Convert turns manifests into Go for the generated types, or into HCL for the
 // generated provider. The code is the report's Content. options.Inputs are the CRDs.
 func Convert(ctx context.Context, options Options, convert ConvertOptions) (*Report, error) {
-	return report(ctx, func(diags *diag.List) pipeline.Report { return pipeline.RunConvert(ctx, options, convert, diags) })
+	return report(ctx, func(diags *diag.List) pipeline.Report { return pipeline.Convert(ctx, options, convert, diags) })
 }

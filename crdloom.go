@@ -15,7 +15,7 @@ import (
 )
 
 // The options of the commands. Each field is the flag of that name, its zero
-// value is the flag's default, and Dir is -o.
+// value is a flag that is left out, and Dir is -o.
 type (
 	// Options say which CRDs to read, and how.
 	Options = config.Options

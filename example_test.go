@@ -77,7 +77,7 @@ func ExampleResult_Write() {
 		fmt.Println("would be", change.Action+":", filepath.Base(change.Path))
 	}
 	// Output:
-	// 7 written: <nil>
+	// 8 written: <nil>
 	// would be added: addtoscheme.go
 }
 

@@ -5,6 +5,7 @@ import (
 
 	"github.com/crdloom/crdloom/internal/config"
 	"github.com/crdloom/crdloom/internal/diag"
+	"github.com/crdloom/crdloom/internal/migrate"
 	"github.com/crdloom/crdloom/internal/pipeline"
 )
 
@@ -28,10 +29,10 @@ type Migration struct {
 // Migrate learns the names and types of the authors' packages, generates packages
 // that have the same, and changes the imports of the current folder's module to
 // those. Without options.Inputs it looks for the CRDs in the authors' module.
-func Migrate(ctx context.Context, options Options, migrate MigrateOptions) (*Migration, error) {
-	var made pipeline.Migration
+func Migrate(ctx context.Context, options Options, flags MigrateOptions) (*Migration, error) {
+	var made migrate.Migration
 	result, err := generate(ctx, func(diags *diag.List) pipeline.Result {
-		made = pipeline.Migrate(ctx, options, migrate, diags)
+		made = migrate.Run(ctx, options, flags, diags)
 		return made.Result
 	})
 	if err != nil {

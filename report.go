@@ -18,12 +18,12 @@ type Report struct {
 
 // Verify turns the Go in the output folder, or else fresh Go, back into CRDs, and reports each difference.
 func Verify(ctx context.Context, options Options, verify VerifyOptions) (*Report, error) {
-	return report(ctx, func(diags *diag.List) pipeline.Report { return pipeline.RunVerify(ctx, options, verify, diags) })
+	return report(ctx, func(diags *diag.List) pipeline.Report { return pipeline.Verify(ctx, options, verify, diags) })
 }
 
 // Diff says what a change of schemas means for Go callers and for stored objects.
 func Diff(ctx context.Context, options Options, diff DiffOptions) (*Report, error) {
-	return report(ctx, func(diags *diag.List) pipeline.Report { return pipeline.RunDiff(ctx, options, diff, diags) })
+	return report(ctx, func(diags *diag.List) pipeline.Report { return pipeline.Diff(ctx, options, diff, diags) })
 }
 
 func report(ctx context.Context, work func(*diag.List) pipeline.Report) (*Report, error) {

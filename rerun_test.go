@@ -53,7 +53,8 @@ func TestARerunRepeatsTheFirstRunWithoutParsing(t *testing.T) {
 	first, _ := f.generate(widgetWith("size"))
 	f.write(first)
 	second, parsed := f.generate(widgetWith("size"))
-	if parsed || len(first.Diagnostics) == 0 || !reflect.DeepEqual(first.Diagnostics, second.Diagnostics) || !reflect.DeepEqual(first.Outputs, second.Outputs) {
+	// Only the first run creates a names file, and says so last.
+	if parsed || len(first.Diagnostics) != 2 || !reflect.DeepEqual(first.Diagnostics[:1], second.Diagnostics) || !reflect.DeepEqual(first.Outputs, second.Outputs) {
 		t.Errorf("parsed: %v; the first run said %v, and the second %v", parsed, first.Diagnostics, second.Diagnostics)
 	}
 	if _, parsed := f.generate(widgetWith("mass")); !parsed {

@@ -3,12 +3,10 @@ package main
 import (
 	"context"
 	"errors"
-	"os"
 
 	"github.com/spf13/cobra"
 
 	"github.com/crdloom/crdloom"
-	"github.com/crdloom/crdloom/internal/config"
 )
 
 func (a *app) convertCommand() *cobra.Command {
@@ -20,16 +18,14 @@ func (a *app) convertCommand() *cobra.Command {
 		Long: `Print manifests as Go functions that build the generated types, or as data sources of the
 generated Terraform provider. A MANIFEST is any INPUT.
 
-Names and import paths are those of gen types and gen terraform with the same flags. With no
-such flag, they and the CRDs come from crdloom.yaml, if the current folder has one.` + inputsHelp,
+Names and import paths are those of gen types and gen terraform with the same flags. What
+no flag gives, the CRDs too, comes from crdloom.yaml if the current folder has one.` + inputsHelp,
 		Example: `  gen convert queue.yaml --crds crds/ --to go -o api
   gen convert manifests/ --to hcl > queues.tf
   kubectl get queues -o yaml | gen convert - --crds cluster: --to hcl`,
 		Args: func(_ *cobra.Command, manifests []string) error {
-			convert.Manifests, convert.Types = manifests, ifGiven(types)
-			if _, err := os.Stat(config.FileName); err == nil && a.options.Config == "" && (len(a.options.Inputs) == 0 || convert.Types == nil && convert.Provider == "") {
-				a.options.Config = config.FileName
-			}
+			convert.Manifests, convert.Types = manifests, &types
+			a.useConfigHere()
 			switch {
 			case len(manifests) == 0:
 				return errors.New("name at least one MANIFEST, or - for standard input")

@@ -2,10 +2,10 @@ package main
 
 import (
 	"errors"
+	"os"
 
 	"github.com/spf13/cobra"
 
-	"github.com/crdloom/crdloom"
 	"github.com/crdloom/crdloom/internal/config"
 )
 
@@ -60,12 +60,11 @@ func addFlags[Options any](command *cobra.Command, options *Options) {
 	}
 }
 
-// ifGiven returns nil where no flag of gen types was given, so that the config's apply.
-func ifGiven(types crdloom.TypesOptions) *crdloom.TypesOptions {
-	if types == (crdloom.TypesOptions{}) {
-		return nil
+// useConfigHere takes the current folder's config, if it has one and --config names no other.
+func (a *app) useConfigHere() {
+	if _, err := os.Stat(config.FileName); err == nil && a.options.Config == "" {
+		a.options.Config = config.FileName
 	}
-	return &types
 }
 
 // must is for calls that fail only on the name of a flag that does not exist.

@@ -14,12 +14,12 @@ func (a *app) typesCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use:   "types INPUT... -o DIR",
 		Short: "Generate Go API packages",
-		Long:  "Generate a Go package for each group and version, in DIR/<group>/<version>.\nUse --naming short, and commit the names file that it writes." + inputsHelp,
-		Example: `  gen types crds/ -o api --naming short
-  gen types crds/ -o api --naming short --reuse-k8s --getters
-  gen types crds/ -o api --naming short --check
-  gen types cluster: -o api --naming short --include cert-manager.io --clients
-  kubectl get crd -o yaml | gen types - -o api --naming short
+		Long:  "Generate a Go package for each group and version, in DIR/<group>/<version>.\nCommit the names file that it writes. DIR remembers --naming, --names, --reuse-k8s, --share-types\nand --crossplane, so leaving one out later changes nothing." + inputsHelp,
+		Example: `  gen types crds/ -o api
+  gen types crds/ -o api --reuse-k8s --getters
+  gen types crds/ -o api --check
+  gen types cluster: -o api --include cert-manager.io --clients
+  kubectl get crd -o yaml | gen types - -o api
   gen types package/crds -o apis --naming upjet --crossplane v2`,
 		Args: a.needsInputs,
 		RunE: a.generate(func(ctx context.Context) (*crdloom.Result, error) { return crdloom.Types(ctx, a.options, types) }),
@@ -50,22 +50,21 @@ func (a *app) terraformCommand() *cobra.Command {
 
 func (a *app) docsCommand() *cobra.Command {
 	var docs crdloom.DocsOptions
-	var types crdloom.TypesOptions
+	docs.Types = new(crdloom.TypesOptions)
 	command := &cobra.Command{
 		Use:   "docs INPUT... -o DIR",
 		Short: "Generate reference pages",
-		Long:  "Generate an API reference. It spells Go names as gen types does with the same flags, or as\nthe config's types target does." + inputsHelp,
+		Long:  "Generate an API reference. It spells Go names as the config's types target does, with any\nflags of gen types laid over it." + inputsHelp,
 		Example: `  gen docs crds/ -o site
   gen docs crds/ -o docs/api --format markdown --examples examples/`,
 		Args: a.needsInputs,
 		RunE: a.generate(func(ctx context.Context) (*crdloom.Result, error) {
-			docs.Types = ifGiven(types)
 			return crdloom.Docs(ctx, a.options, docs)
 		}),
 	}
 	requiredOutputFlag(command, &docs.Dir)
 	addFlags(command, &docs)
-	addFlags(command, &types)
+	addFlags(command, docs.Types)
 	a.writingFlags(command)
 	return command
 }

@@ -8,14 +8,15 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/crdloom/crdloom/internal/config"
+	"github.com/crdloom/crdloom/internal/diag"
 	"github.com/crdloom/crdloom/internal/input/source"
 	"github.com/crdloom/crdloom/internal/output"
+	"github.com/crdloom/crdloom/internal/view/namesfile"
 )
 
 // usualInputs are where Kubebuilder, Crossplane and Helm projects keep their CRDs.
@@ -23,36 +24,34 @@ import (
 var usualInputs = []string{"crds", "config/crd/kustomization.yaml", "config/crd/bases", "config/crd", "package/crds"}
 
 func (a *app) initCommand() *cobra.Command {
-	var dir, module string
 	var types config.Types
-	flags := config.Settings(&types)
-	naming := flags[slices.IndexFunc(flags, func(flag config.Setting) bool { return flag.Flag == "naming" })]
 	command := &cobra.Command{
 		Use:   "init [INPUT...]",
 		Short: "Write a first crdloom.yaml",
-		Long:  "Write a first crdloom.yaml, with one types target. With no INPUT, look for the CRDs in the\nusual folders. An existing file is never overwritten." + inputsHelp,
+		Long:  "Write a first crdloom.yaml, with one types target that has these flags. With no INPUT, look for\nthe CRDs in the usual folders. An existing file is never overwritten." + inputsHelp,
 		Example: `  gen init
-  gen init crds --naming short
+  gen init crds --getters
   gen init https://example.com/crds.yaml -o internal/api`,
 		RunE: func(command *cobra.Command, inputs []string) error {
-			var settings []string
-			if types.Naming != "" {
-				if !slices.Contains(naming.Choices, types.Naming) {
-					return fmt.Errorf("--naming is %q; it must be one of %s", types.Naming, strings.Join(naming.Choices, ", "))
-				}
-				settings = append(settings, "naming: "+types.Naming)
+			var faults diag.List
+			config.WithDefaults(types, &faults)
+			if faults.HasErrors() {
+				return errors.New(faults.Sorted()[0].Message)
 			}
-			a.started = true
-			return writeStarter(command.Context(), cmp.Or(a.options.Config, config.FileName), inputs, dir, module, settings)
+			a.started, a.options.Inputs = true, inputs
+			return writeStarter(command.Context(), a.options, types)
 		},
 	}
-	outputFlag(command, &dir, "the target's output `DIR` (default api)")
-	command.Flags().StringVar(&module, "module", "", "the import `PATH` of DIR, where no go.mod gives it")
-	command.Flags().Var(naming, naming.Flag, naming.Doc)
+	outputFlag(command, &types.Dir, "The target's output `DIR`. The default is api.")
+	addFlags(command, &types)
+	a.readingFlags(command)
+	must(command.Flags().MarkHidden("no-cache"))
+	command.Flags().Lookup("names").Usage = "The file that remembers the Go names. The default is crdloom-names.yaml beside the config."
 	return command
 }
 
-func writeStarter(ctx context.Context, file string, inputs []string, dir, module string, settings []string) error {
+func writeStarter(ctx context.Context, options config.Options, types config.Types) error {
+	file, inputs := cmp.Or(options.Config, config.FileName), options.Inputs
 	base, next := filepath.Dir(file), "gen run"
 	if file != config.FileName {
 		next += " --config " + file
@@ -62,6 +61,9 @@ func writeStarter(ctx context.Context, file string, inputs []string, dir, module
 			inputs[i] = rebase(input, base)
 		}
 	}
+	for i, values := range options.HelmValues {
+		options.HelmValues[i] = rebase(values, base)
+	}
 	for _, usual := range usualInputs {
 		if _, err := os.Stat(filepath.Join(base, usual)); err == nil && len(inputs) == 0 {
 			inputs = []string{strings.TrimSuffix(usual, "/kustomization.yaml")}
@@ -70,7 +72,9 @@ func writeStarter(ctx context.Context, file string, inputs []string, dir, module
 	if len(inputs) == 0 {
 		inputs, next = usualInputs[:1], "set its inputs, then "+next
 	}
-	starter := config.Starter(inputs, cmp.Or(rebase(dir, base), "api"), module, settings...)
+	// Outside the output folder, the names outlive its removal.
+	options.Inputs, types.Names = inputs, cmp.Or(types.Names, filepath.Join(base, namesfile.FileName))
+	starter := config.Starter(options.Selection(), cmp.Or(rebase(types.Dir, base), "api"), types.Keys(base))
 	_, err := output.Write(ctx, nil, nil, []output.Update{{Path: file, Content: starter}})
 	if errors.Is(err, fs.ErrExist) {
 		return fmt.Errorf("%s already exists; edit it, or remove it first", file)

@@ -36,7 +36,7 @@ With no inputs, compare what crdloom.lock pins with what the inputs of crdloom.y
 			return nil
 		},
 		RunE: a.report(func(ctx context.Context) (*crdloom.Report, error) {
-			diff.Types = ifGiven(types)
+			diff.Types = &types
 			return crdloom.Diff(ctx, a.options, diff)
 		}),
 	}
@@ -51,16 +51,23 @@ func (a *app) verifyCommand() *cobra.Command {
 	var verify crdloom.VerifyOptions
 	var types crdloom.TypesOptions
 	command := &cobra.Command{
-		Use:   "verify INPUT...",
+		Use:   "verify [INPUT...]",
 		Short: "Prove that the generated Go turns back into the same CRDs",
 		Long: `Turn the Go in DIR, or else fresh Go, back into CRDs with controller-tools, and list each difference.
 Exit 1 on one that a marker could have expressed, on a file that is stale, edited or missing, or on
-a manifest that changes on its way through the types.` + inputsHelp,
-		Example: `  gen verify crds/
-  gen verify crds/ --objects manifests/`,
-		Args: a.needsInputs,
+a manifest that changes on its way through the types.
+
+With no INPUT, verify the types targets of crdloom.yaml.` + inputsHelp,
+		Example: `  gen verify
+  gen verify crds/ -o api --objects manifests/`,
+		Args: func(command *cobra.Command, inputs []string) error {
+			if len(inputs) == 0 {
+				a.useConfigHere()
+			}
+			return a.needsInputs(command, inputs)
+		},
 		RunE: a.report(func(ctx context.Context) (*crdloom.Report, error) {
-			verify.Types = ifGiven(types)
+			verify.Types = &types
 			return crdloom.Verify(ctx, a.options, verify)
 		}),
 	}

@@ -7,7 +7,7 @@ type Diff struct {
 	// inputs hold now, for each target whose inputs or Go settings are its own.
 	Old    []string
 	Format string `flag:"format" enum:"text,markdown,json" doc:"The format of the report."`
-	// Types says how the Go is generated. The default comes from the config's
+	// Types says how the Go is generated. What it leaves out comes from the config's
 	// types target, if it has one.
 	Types *Types
 }

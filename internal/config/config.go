@@ -65,8 +65,22 @@ func Texts(values []string) []Text {
 
 // Load reads and checks a config file.
 func Load(path string, diags *diag.List) *Config {
+	content, err := os.ReadFile(path)
+	if pathError, failed := errors.AsType[*fs.PathError](err); failed {
+		advice := ""
+		if errors.Is(err, fs.ErrNotExist) {
+			advice = "; gen init writes a first config"
+		}
+		diags.Errorf(diag.Position{File: path}, "%v%s", pathError.Err, advice)
+		return &Config{Dir: filepath.Dir(path)}
+	}
+	return Parse(path, content, diags)
+}
+
+// Parse is Load for content that need not be on disk.
+func Parse(path string, content []byte, diags *diag.List) *Config {
 	config := &Config{Dir: filepath.Dir(path)}
-	root, ok := readDocument(path, diags)
+	root, ok := readDocument(path, content, diags)
 	if !ok {
 		return config
 	}
@@ -91,17 +105,9 @@ func Load(path string, diags *diag.List) *Config {
 }
 
 // readDocument returns the file's one document, which is nil for an empty file.
-func readDocument(path string, diags *diag.List) (root *yaml.Node, ok bool) {
-	content, err := os.ReadFile(path)
-	if pathError, failed := errors.AsType[*fs.PathError](err); failed {
-		advice := ""
-		if errors.Is(err, fs.ErrNotExist) {
-			advice = "; gen init writes a first config"
-		}
-		diags.Errorf(diag.Position{File: path}, "%v%s", pathError.Err, advice)
-		return nil, false
-	}
-	if content, err = yamltree.DecodeText(content); err != nil {
+func readDocument(path string, content []byte, diags *diag.List) (root *yaml.Node, ok bool) {
+	content, err := yamltree.DecodeText(content)
+	if err != nil {
 		diags.Errorf(diag.Position{File: path}, "%v", err)
 		return nil, false
 	}
@@ -138,4 +144,21 @@ func (c *Config) Path(path string) string {
 		return path
 	}
 	return filepath.Join(c.Dir, path)
+}
+
+// Without returns the config less the entries whose kind pattern or group isOthers picks.
+func (c *Config) Without(isOthers func(pattern string) bool) *Config {
+	own := *c
+	own.Overrides = slices.DeleteFunc(slices.Clone(c.Overrides), func(o Override) bool { return isOthers(o.Kind) })
+	own.Groups = slices.DeleteFunc(slices.Clone(c.Groups), func(group Group) bool { return isOthers(group.Name) })
+	own.Crossplane.Resources = slices.DeleteFunc(slices.Clone(c.Crossplane.Resources), func(r CrossplaneResource) bool { return isOthers(r.Kind) })
+	own.Crossplane.References = slices.DeleteFunc(slices.Clone(c.Crossplane.References), func(r CrossplaneReference) bool {
+		return r.Kind != "" && isOthers(r.Kind)
+	})
+	return &own
+}
+
+// NamesKinds reports whether the config has an entry that Without could remove.
+func (c *Config) NamesKinds() bool {
+	return len(c.Overrides)+len(c.Groups)+len(c.Crossplane.Resources)+len(c.Crossplane.References) > 0
 }

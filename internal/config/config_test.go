@@ -53,7 +53,7 @@ func TestFaultsNameTheirLineAndCause(t *testing.T) {
 		v1 + "targets: [{types: {output: a}, docs: {output: b}}]": "c.yaml:2:11: a target is only one of",
 		v1 + "targets: [{types: {clients: true}}]":                `c.yaml:2:19: the key "output" is missing`,
 		v1 + "targets: [{types: {output: ''}}]":                   "c.yaml:2:28: output is empty",
-		v1 + "targets: [{types: {output: a, naming: up}}]":        `c.yaml:2:39: naming is "up"; it must be one of path, short, upjet`,
+		v1 + "targets: [{types: {output: a, naming: up}}]":        `c.yaml:2:39: naming is "up"; it must be one of short, path, upjet`,
 		v1 + "targets: [{types: {output: a, clients: 1}}]":        "c.yaml:2:40: clients is a number; it must be true or false",
 		v1 + "targets: [{types: {output: a, reuse-k8s: true}}]":   `unknown key "reuse-k8s"; did you mean "reuseK8s"?`,
 
@@ -96,11 +96,12 @@ func TestUTF16(t *testing.T) {
 
 func TestStarterReadsBack(t *testing.T) {
 	inputs := []string{"crds", "cluster:", "*.yaml", "-", "no", "1.0", "a #b", "git+https://example.com/r.git//crds?ref=v1", "x\ny"}
-	config, faults := loadText(t, string(Starter(inputs, "on", "example.com/api")))
+	config, faults := loadText(t, string(Starter(Selection{Inputs: Texts(inputs)}, "on", Types{Module: "example.com/api", Kubernetes: "1.30"}.Keys("."))))
 	if faults != "" {
 		t.Fatal(faults)
 	}
-	if types := config.Targets[0].Types; !slices.Equal(Values(config.Inputs), inputs) || types.Output.Value != "on" || types.Options.Module != "example.com/api" {
+	if types := config.Targets[0].Types; !slices.Equal(Values(config.Inputs), inputs) || types.Output.Value != "on" ||
+		types.Options.Module != "example.com/api" || types.Options.Kubernetes != "1.30" {
 		t.Errorf("got %q and %+v", Values(config.Inputs), types)
 	}
 }

@@ -95,6 +95,10 @@ func (d decoder) fields(node *yaml.Node, target reflect.Value) {
 		default:
 			d.value(key.name, value, target.FieldByIndex(key.field.Index))
 		}
+		holder := target.FieldByIndex(key.field.Index[:len(key.field.Index)-1])
+		if tracker, tracks := reflect.TypeAssert[tracksGiven](holder.Addr()); tracks && value != nil {
+			*tracker.givenOptions() |= 1 << key.field.Index[len(key.field.Index)-1]
+		}
 	}
 	for key := range yamltree.Pairs(node) {
 		if !slices.Contains(keys, key.Value) {

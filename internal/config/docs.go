@@ -1,6 +1,7 @@
 package config
 
 import (
+	"cmp"
 	"errors"
 	"slices"
 	"strings"
@@ -51,4 +52,23 @@ func (h *History) Set(text string) error {
 	}
 	(*h)[i].Inputs = append((*h)[i].Inputs, input)
 	return nil
+}
+
+// CheckHistory reports what is wrong with the releases. target is where the config has these options.
+func (d Docs) CheckHistory(target diag.Position, diags *diag.List) {
+	if len(d.History) == 0 && d.Release != "" {
+		diags.Errorf(target, "the release %s has nothing to be compared with; name earlier ones with --history, or under history in the config", d.Release)
+	}
+	taken := map[string]bool{cmp.Or(d.Release, DefaultRelease): true}
+	for _, release := range d.History {
+		switch {
+		case strings.TrimSpace(release.Label) == "":
+			diags.Errorf(release.Pos, "a release of the history has no label")
+		case taken[release.Label]:
+			diags.Errorf(release.Pos, "two releases are called %s; the history lists only earlier releases, each once", release.Label)
+		case len(release.Inputs) == 0:
+			diags.Errorf(release.Pos, "the release %s has no inputs", release.Label)
+		}
+		taken[release.Label] = true
+	}
 }

@@ -1,9 +1,14 @@
 package config
 
 import (
+	"fmt"
+	"path/filepath"
 	"reflect"
+	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/crdloom/crdloom/internal/diag"
 )
 
 // Setting is one field of an options struct, as a flag. Its tags say all that
@@ -14,6 +19,7 @@ import (
 //	doc     the one description of both
 //	enum    the values allowed, the default first
 //	path    "true" for a path that the config gives relative to itself
+//	remembered  "true" for an option that an output folder keeps
 //	commas  "true" for a list whose flag takes several values joined by commas
 //
 // It implements pflag.Value.
@@ -27,20 +33,49 @@ type Setting struct {
 	given *given
 }
 
-// given has a bit for each field that a flag has set, so that --reuse-k8s=false
+// given has a bit for each field that a flag or a key has set, so that --reuse-k8s=false
 // differs from no flag. A map would keep callers from comparing their options.
 type given uint64
 
+// tracksGiven is an options struct with a switch that a flag can turn off.
+type tracksGiven interface{ givenOptions() *given }
+
 // Settings lists the flags of an options struct.
 func Settings[Options any](options *Options) []Setting {
-	var marks *given
-	if types, isTypes := any(options).(*Types); isTypes {
-		marks = &types.given
-	}
-	return settingsOf(reflect.ValueOf(options).Elem(), marks)
+	return settingsOf(reflect.ValueOf(options).Elem())
 }
 
-func settingsOf(options reflect.Value, marks *given) []Setting {
+// Overlay returns base with each option that over gives, one by one.
+func Overlay[Options any](base, over Options) Options {
+	targets := Settings(&base)
+	for i, setting := range Settings(&over) {
+		if setting.isGiven() {
+			targets[i].value.Set(setting.value)
+			targets[i].markGiven()
+		}
+	}
+	return base
+}
+
+// WithDefaults checks each option that has a list of choices, and gives an empty one the first.
+func WithDefaults[Options any](options Options, diags *diag.List) Options {
+	for _, setting := range Settings(&options) {
+		switch value := setting.String(); {
+		case setting.Choices == nil:
+		case value == "":
+			setting.value.SetString(setting.Choices[0])
+		case !slices.Contains(setting.Choices, value):
+			diags.Errorf(diag.Position{}, "--%s is %q; it must be one of %s", setting.Flag, value, strings.Join(setting.Choices, ", "))
+		}
+	}
+	return options
+}
+
+func settingsOf(options reflect.Value) []Setting {
+	var marks *given
+	if tracker, tracks := reflect.TypeAssert[tracksGiven](options.Addr()); tracks {
+		marks = tracker.givenOptions()
+	}
 	var settings []Setting
 	for field, value := range options.Fields() {
 		setting := Setting{Doc: field.Tag.Get("doc"), Choices: choicesOf(field), field: field, value: value, given: marks}
@@ -100,18 +135,60 @@ func (s Setting) Set(text string) (err error) {
 	default:
 		s.value.SetString(text)
 	}
-	if s.given != nil {
-		*s.given |= s.bit()
-	}
+	s.markGiven()
 	return err
 }
 
-func (s Setting) bit() given { return 1 << s.field.Index[0] }
+func (s Setting) markGiven() {
+	if s.given != nil {
+		*s.given |= 1 << s.field.Index[0]
+	}
+}
+
+func (s Setting) isGiven() bool {
+	return !s.value.IsZero() || s.given != nil && *s.given&(1<<s.field.Index[0]) != 0
+}
+
+func (s Setting) isPath() bool { return s.field.Tag.Get("path") == "true" }
+
+// text returns the value of a switch or a string. A path starts from dir.
+func (s Setting) text(dir string) string {
+	if s.isPath() {
+		return Relative(dir, s.String())
+	}
+	return fmt.Sprint(reflect.Indirect(s.value))
+}
+
+// Key is one option as a config has it.
+type Key struct {
+	Name, Value string
+	IsSwitch    bool
+}
+
+// Keys returns the options that are given, for a config in dir.
+func (t Types) Keys(dir string) (keys []Key) {
+	for _, setting := range Settings(&t) {
+		if setting.isGiven() && (setting.IsSwitch() || setting.String() != "") {
+			keys = append(keys, Key{setting.field.Tag.Get("yaml"), setting.text(dir), setting.IsSwitch()})
+		}
+	}
+	return keys
+}
+
+// Relative returns a path from the command line as a file in dir would give it.
+func Relative(dir, path string) string {
+	dir, _ = filepath.Abs(dir)
+	absolute, _ := filepath.Abs(path)
+	if relative, err := filepath.Rel(dir, absolute); err == nil {
+		path = relative
+	}
+	return filepath.ToSlash(path)
+}
 
 // resolvePaths makes the paths among a target's options start from the config's folder.
 func (c *Config) resolvePaths(options reflect.Value) {
-	for _, setting := range settingsOf(options, nil) {
-		if path := setting.String(); path != "" && setting.field.Tag.Get("path") == "true" {
+	for _, setting := range settingsOf(options) {
+		if path := setting.String(); path != "" && setting.isPath() {
 			setting.value.SetString(c.Path(path))
 		}
 	}

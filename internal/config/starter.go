@@ -2,27 +2,36 @@ package config
 
 import (
 	"fmt"
+	"reflect"
 	"strconv"
 	"strings"
 
 	kubeyaml "sigs.k8s.io/yaml"
 )
 
-// Starter returns a first config with one types target. module may be empty.
-// Each of the settings is one more line of the target, such as "naming: short".
-func Starter(inputs []string, output, module string, settings ...string) []byte {
+// Starter returns a first config with one types target, whose other keys come from Types.Keys.
+func Starter(selection Selection, output string, keys []Key) []byte {
 	var file strings.Builder
-	fmt.Fprintf(&file, "# gen run generates every target below. Paths are relative to this file.\n# gen schema prints this file's JSON Schema.\nversion: %d\n\ninputs:\n", Version)
-	for _, input := range inputs {
-		fmt.Fprintf(&file, "  - %s\n", scalar(input))
+	fmt.Fprintf(&file, "# gen run generates every target below. Paths are relative to this file.\n# gen schema prints this file's JSON Schema.\nversion: %d\n\n", Version)
+	for field, value := range reflect.ValueOf(selection).Fields() {
+		list, _ := reflect.TypeAssert[[]Text](value)
+		if len(list) > 0 {
+			fmt.Fprintf(&file, "%s:\n", field.Tag.Get("yaml"))
+		}
+		for _, item := range list {
+			fmt.Fprintf(&file, "  - %s\n", scalar(item.Value))
+		}
 	}
-	file.WriteString("\n# Pick by group, version or kind.\n# include: [example.com]\n# exclude: [v1alpha1]\n")
+	if len(selection.Include)+len(selection.Exclude) == 0 {
+		file.WriteString("\n# Pick by group, version or kind.\n# include: [example.com]\n# exclude: [v1alpha1]\n")
+	}
 	fmt.Fprintf(&file, "\ntargets:\n  - types:\n      output: %s\n", scalar(output))
-	if module != "" {
-		fmt.Fprintf(&file, "      module: %s\n", scalar(module))
-	}
-	for _, setting := range settings {
-		fmt.Fprintf(&file, "      %s\n", setting)
+	for _, key := range keys {
+		if key.IsSwitch {
+			fmt.Fprintf(&file, "      %s: %s\n", key.Name, key.Value)
+		} else {
+			fmt.Fprintf(&file, "      %s: %s\n", key.Name, scalar(key.Value))
+		}
 	}
 	file.WriteString("  # - docs:\n  #     output: site\n  # - terraform:\n  #     output: provider\n")
 	return []byte(file.String())

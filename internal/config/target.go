@@ -43,6 +43,39 @@ func (t Target) Destination() Destination {
 	return destination
 }
 
+// Generator returns the name of the target's command.
+func (t Target) Generator() string {
+	switch {
+	case t.Types != nil:
+		return "types"
+	case t.Terraform != nil:
+		return "terraform"
+	default:
+		return "docs"
+	}
+}
+
+// Dir returns the target's output folder.
+func (t Target) Dir() string {
+	return t.commands()[0].FieldByName("Options").FieldByName("Dir").String()
+}
+
+// Overlay returns the target with each option that flags gives. Both are of one command.
+func (t Target) Overlay(flags Target) Target {
+	t.Types, t.Terraform, t.Docs = t.Types.overlay(flags.Types), t.Terraform.overlay(flags.Terraform), t.Docs.overlay(flags.Docs)
+	if t.Docs != nil {
+		t.Docs.Options.Types = flags.Docs.Options.Types
+	}
+	return t
+}
+
+func (c *Command[Options]) overlay(flags *Command[Options]) *Command[Options] {
+	if c == nil {
+		return nil
+	}
+	return &Command[Options]{c.Destination, Overlay(c.Options, flags.Options)}
+}
+
 // completeTarget checks a target, and gives its options their folder and their paths.
 func (c *Config) completeTarget(t Target, diags *diag.List) {
 	switch commands := t.commands(); {

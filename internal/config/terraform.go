@@ -12,4 +12,8 @@ type Terraform struct {
 	Provider string `flag:"provider,NAME" yaml:"provider" doc:"The provider's name, which starts the name of every data source. The default is k8s."`
 	Address  string `flag:"address,ADDRESS" yaml:"address" doc:"The provider's source address, as HOST/NAMESPACE/NAME. The default is terraform.local/local/NAME."`
 	Strict   bool   `flag:"strict" yaml:"strict" doc:"Make data sources refuse a key that the schema lacks, at any depth. Editors then complete only the top level."`
+
+	given given
 }
+
+func (t *Terraform) givenOptions() *given { return &t.given }

@@ -104,3 +104,15 @@ func (s Scope) fallBack(claims []Claim) {
 		claims = s.grantUncontested(claims)
 	}
 }
+
+// ID spells a type's name in small letters, digits and dashes, as the names file
+// refers to it. Four digits of a digest follow, unless place is empty.
+func ID(name, place string) string {
+	id := strings.Join(strings.FieldsFunc(strings.ToLower(strings.Join(Words(name), "-")), func(r rune) bool {
+		return (r < 'a' || r > 'z') && (r < '0' || r > '9')
+	}), "-")
+	if place == "" {
+		return id
+	}
+	return strings.TrimPrefix(id+"-", "-") + Digest(place)[:4]
+}

@@ -85,13 +85,18 @@ func ReadSettings(dir string) map[string]string {
 	return head
 }
 
+// Listed returns the paths that the last run wrote in a folder.
+func Listed(dir string) []string {
+	_, paths := readListIn(dir)
+	return slices.DeleteFunc(paths, func(path string) bool { return dir == "" || !isWritable(path) })
+}
+
 // IsForeign reports whether a target's folder has a file that no run wrote there.
 func IsForeign(dir, path string) bool {
 	if _, err := os.Lstat(filepath.Join(dir, path)); err != nil {
 		return false
 	}
-	_, listed := readListIn(dir)
-	return !slices.Contains(listed, path)
+	return !slices.Contains(Listed(dir), path)
 }
 
 // parseList returns the paths in the folder's list. Anyone can have edited it,

@@ -1,114 +1,191 @@
 package pipeline
 
 import (
+	"bytes"
+	"cmp"
+	"context"
+	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/crdloom/crdloom/internal/compare/diff"
 	"github.com/crdloom/crdloom/internal/config"
 	"github.com/crdloom/crdloom/internal/diag"
 	"github.com/crdloom/crdloom/internal/emit"
-	"github.com/crdloom/crdloom/internal/parallel"
+	"github.com/crdloom/crdloom/internal/emit/clients"
+	"github.com/crdloom/crdloom/internal/input/source"
 	"github.com/crdloom/crdloom/internal/schema"
+	"github.com/crdloom/crdloom/internal/schema/load"
+	"github.com/crdloom/crdloom/internal/view"
 	"github.com/crdloom/crdloom/internal/view/goapi"
+	"github.com/crdloom/crdloom/internal/view/namesfile"
 )
 
-// Diff says what the change from one job's inputs to another's means, in the
-// format "text", "markdown" or "json", and whether it breaks anything. Each job
-// has its own Diags.
-func Diff(older, newer *Job, options config.Types, format string) (report []byte, breaking bool) {
-	if format != "" && !slices.Contains(diff.Formats, format) {
-		newer.Diags.Errorf(diag.Position{}, "the format %q is not known; use %s", format, strings.Join(diff.Formats, ", "))
+// Report is what a command that writes no folder prints.
+type Report struct {
+	Content []byte
+	// Failed says that the command exits 1.
+	Failed bool
+}
+
+// add appends the report on one of several folders, or on the only one.
+func (r *Report) add(part Report, heading string) {
+	if heading != "" {
+		r.Content = bytes.TrimLeft(fmt.Appendf(r.Content, "\n# %s\n\n", heading), "\n")
 	}
-	failed := func() bool { return older.Diags.HasErrors() || newer.Diags.HasErrors() }
-	if failed() {
-		return nil, false
+	r.Content, r.Failed = append(r.Content, part.Content...), r.Failed || part.Failed
+}
+
+// Diff runs gen diff.
+func Diff(ctx context.Context, options config.Options, given config.Diff, diags *diag.List) Report {
+	isAgainstLock := len(given.Old) == 0 && len(options.Inputs) == 0
+	if isAgainstLock {
+		options.Config = cmp.Or(options.Config, config.FileName)
+	} else if len(given.Old) == 0 {
+		diags.Errorf(diag.Position{}, "there is no old input to compare with")
 	}
-	jobs := []*Job{older, newer}
-	apis := parallel.Map(jobs, (*Job).loadForDiff)
-	if !failed() {
-		newer.Filter.Check(slices.Concat(apis[0].Known, apis[1].Known), newer.Diags)
+	// A diff is how users look at changed content before they accept it. It repairs no lock.
+	options.Update = false
+	p := Open(options, diags)
+	p.options.Update = true
+	given = config.WithDefaults(given, diags)
+	switch {
+	case p.stopped(ctx):
+		return Report{}
+	case isAgainstLock:
+		return p.diffAgainstLock(ctx, given)
+	default:
+		t := p.describedTarget(given.Types, p.selection(config.Selection{}))
+		goOptions, older := p.describedOptions(t), p.selectInputs(ctx, withInputs(t.selection, config.Texts(given.Old)))
+		return p.compare(older, p.inputsOf(ctx, []target{t})[0], goOptions, given.Format)
 	}
-	if failed() {
-		return nil, false
+}
+
+func (p *Project) diffAgainstLock(ctx context.Context, given config.Diff) (report Report) {
+	if p.lock.IsEmpty() {
+		p.diags.Errorf(diag.Position{}, "%s pins no remote input, so there is nothing to compare with; run gen run first, or name both sides: gen diff OLD NEW", p.lockPath())
+		return report
 	}
-	configs := []diffConfig{older.configureDiff(apis[0], options), newer.configureDiff(apis[1], options)}
-	for i, job := range jobs {
-		job.Diags.Add(configs[i].faultsAlsoOf(configs[1-i])...)
+	targets := p.configTargets()
+	if len(targets) == 0 {
+		targets = []target{p.describedTarget(nil, p.selection(config.Selection{}))}
 	}
-	if failed() {
-		return nil, false
+	// The lock knows which entries the config has dropped only once it has seen all the others.
+	all := p.inputsOf(ctx, targets)
+	for _, t := range targets {
+		p.otherInputs(ctx, t)
 	}
-	sideOf := func(i int) diff.Side { return jobs[i].diffSide(apis[i], configs[i].built, options) }
-	var sides []diff.Side
-	if options.HasShortNames() {
-		// The newer side goes by the names that the older one has chosen.
-		if sides = append(sides, sideOf(0)); older.names != nil {
-			newer.Updates = append(newer.Updates, *older.names)
+	compared := distinctTargets(targets, all)
+	for _, i := range compared {
+		t, described := targets[i], p.describedTarget(given.Types, targets[i].selection)
+		if t.Types != nil && (given.Types == nil || given.Types.Dir == "") {
+			described.Target = t.Overlay(typesTarget(given.Types))
 		}
-		sides = append(sides, sideOf(1))
-	} else {
-		sides = parallel.Map([]int{0, 1}, sideOf)
+		if p.stopped(ctx) {
+			return report
+		}
+		files := source.ResolveLocked(ctx, config.Values(t.selection.Inputs), p.crdOptions(t.selection), p.diags)
+		older := p.inputsFrom(files, func() []load.File { return p.parse(files) }, t.selection)
+		older.filter.Exclude = append(older.filter.Exclude, othersGroups(all[i], all)...)
+		heading := ""
+		// Reports in JSON follow each other as a stream.
+		if len(compared) > 1 && given.Format != "json" {
+			heading = t.Dir()
+		}
+		report.add(p.compare(older, all[i], p.describedOptions(described), given.Format), heading)
 	}
+	return report
+}
+
+// distinctTargets picks the types targets, and one of the others for all inputs that have none.
+func distinctTargets(targets []target, all []*inputs) (picked []int) {
+	isCovered := map[*inputs]bool{}
+	for i, t := range targets {
+		isCovered[all[i]] = isCovered[all[i]] || t.Types != nil
+	}
+	for i, t := range targets {
+		if t.Types != nil || !isCovered[all[i]] {
+			picked, isCovered[all[i]] = append(picked, i), true
+		}
+	}
+	return picked
+}
+
+// othersGroups lists the groups that only other inputs have. The lock does not
+// say which target a dropped entry was for, so its groups must tell.
+func othersGroups(own *inputs, all []*inputs) (groups []string) {
+	for _, in := range all {
+		for _, kind := range in.known() {
+			if in != own && !slices.Contains(groups, kind.Group) && !matchesAny(kind.Group, own.known()) {
+				groups = append(groups, kind.Group)
+			}
+		}
+	}
+	return groups
+}
+
+// compare says what the change from older to newer means. Of what is wrong with older only
+// the errors are reported, since those inputs are on their way out.
+func (p *Project) compare(older, newer *inputs, options GoOptions, format string) Report {
+	if p.diags.HasErrors() {
+		return Report{}
+	}
+	var ofOlder diag.List
+	defer func() { p.diags.Add(errorsOf(&ofOlder)...) }()
+	failed := func() bool { return ofOlder.HasErrors() || p.diags.HasErrors() }
+	oldAPI, newAPI := older.loadAny(&ofOlder).API, newer.loadAny(p.diags).API
 	if failed() {
-		return nil, false
+		return Report{}
 	}
-	configs[1].warn(newer.Diags)
-	result := diff.Compare(sides[0], sides[1], diff.Options{Conversion: options.Converts(), ShareTypes: options.SharesTypes()})
-	return result.Render(format), result.Breaking
+	// Patterns and the config need fit only one side, since they were written before the bump or after it.
+	newer.filter.Check(slices.Concat(oldAPI.Known, newAPI.Known), p.diags)
+	var oldMisfits, newMisfits diag.List
+	types := options.withoutMarkers().Types
+	oldPlan, newPlan := view.NewPlan(oldAPI, newer.config, types, &oldMisfits), view.NewPlan(newAPI, newer.config, types, &newMisfits)
+	reportMisfits(oldMisfits.Sorted(), newMisfits.Sorted(), p.diags)
+	names := p.ReadNames(options, p.diags).File
+	if failed() {
+		return Report{}
+	}
+	oldSide, names := sideOf(oldPlan, oldAPI, newer.config, types, names, &ofOlder)
+	if failed() {
+		return Report{}
+	}
+	newSide, _ := sideOf(newPlan, newAPI, newer.config, types, names, p.diags)
+	if failed() {
+		return Report{}
+	}
+	result := diff.Compare(oldSide, newSide, diff.Options{Conversion: options.Converts()})
+	return Report{Content: result.Render(format), Failed: result.Breaking}
 }
 
-// loadForDiff does not mind a filter that matches nothing, since it may name a
-// kind that only the other side has.
-func (j *Job) loadForDiff() *schema.API {
-	reader := &Job{Files: j.Files, Filter: j.Filter, Config: j.Config, Progress: j.Progress, Diags: new(diag.List)}
-	api := reader.API()
-	j.load.Do(func() { j.api = api })
-	var ofFilter diag.List
-	j.Filter.Check(api.Known, &ofFilter)
-	excused := ofFilter.Sorted()
-	j.Diags.Add(slices.DeleteFunc(reader.Diags.Sorted(), func(d diag.Diagnostic) bool { return slices.Contains(excused, d) })...)
-	return api
-}
-
-// diffConfig is the config as it applies to one side. It need fit only one of
-// the two, since it was written before the bump or after it.
-type diffConfig struct {
-	built  goapi.Options
-	faults *diag.List
-}
-
-func (j *Job) configureDiff(api *schema.API, options config.Types) diffConfig {
-	side := &Job{Filter: j.Filter, Config: j.Config, Diags: new(diag.List)}
-	return diffConfig{side.buildOptions(api, options), side.Diags}
-}
-
-// faultsAlsoOf returns the faults of the entries that fit neither side.
-func (c diffConfig) faultsAlsoOf(other diffConfig) []diag.Diagnostic {
-	others := other.faults.Sorted()
-	return slices.DeleteFunc(c.faults.Sorted(), func(fault diag.Diagnostic) bool {
-		return !slices.ContainsFunc(others, func(d diag.Diagnostic) bool { return d.Position == fault.Position })
-	})
-}
-
-func (c diffConfig) warn(diags *diag.List) {
-	for _, fault := range c.faults.Sorted() {
-		if fault.Severity == diag.Error {
-			diags.Warnf(fault.Position, "after this bump, %s", fault.Message)
+// reportMisfits reports the entries of the config that fit neither side, and warns of those that the bump breaks.
+func reportMisfits(ofOlder, ofNewer []diag.Diagnostic, diags *diag.List) {
+	for _, misfit := range ofNewer {
+		if slices.ContainsFunc(ofOlder, func(d diag.Diagnostic) bool { return d.Position == misfit.Position }) {
+			diags.Add(misfit)
+		} else if misfit.Severity == diag.Error {
+			diags.Warnf(misfit.Position, "after this bump, %s", misfit.Message)
 		}
 	}
 }
 
-func (j *Job) diffSide(api *schema.API, built goapi.Options, options config.Types) diff.Side {
-	// Markers change no identifier, unless they keep two types from being shared.
-	options.Markers = new(options.WritesMarkers() && options.ShareTypes)
+// sideOf resolves one release. It also returns the names that the next release goes by.
+func sideOf(plan view.Plan, api *schema.API, file *config.Config, options config.Types, names *namesfile.File, diags *diag.List) (diff.Side, *namesfile.File) {
 	side := diff.Side{
 		API:       api,
-		Groups:    j.buildGroups(api, built, options),
-		FlagFiles: func(pkg *goapi.Package) []emit.File { return crossplaneFiles(&goRun{Job: j, options: options}, pkg) },
+		Groups:    plan.Groups(names, diags, diags),
+		FlagFiles: func(pkg *goapi.Package) []emit.File { return crossplaneFiles(pkg, options, diags) },
+	}
+	if diags.HasErrors() {
+		return side, nil
 	}
 	if options.Clients {
-		side.ClientMethods = j.clientNames(side.Groups, options)
+		side.ClientMethods = clients.Methods(side.Groups, clientOptions(api, file, options, diags))
 	}
-	return side
+	// A copy, since resolving changes the declarations that this side holds.
+	return side, namesfile.Parse(namesPath(options), names.Encode(), diags)
+}
+
+func errorsOf(diags *diag.List) []diag.Diagnostic {
+	return slices.DeleteFunc(diags.Sorted(), func(d diag.Diagnostic) bool { return d.Severity != diag.Error })
 }

@@ -4,125 +4,80 @@ import (
 	"cmp"
 	"context"
 	"slices"
-	"strings"
-	"sync"
 
-	"go.yaml.in/yaml/v3"
-
+	"github.com/crdloom/crdloom/internal/compare/diff"
 	"github.com/crdloom/crdloom/internal/config"
 	"github.com/crdloom/crdloom/internal/diag"
 	"github.com/crdloom/crdloom/internal/emit"
 	"github.com/crdloom/crdloom/internal/emit/docs"
 	"github.com/crdloom/crdloom/internal/input/source"
-	"github.com/crdloom/crdloom/internal/input/yamltree"
-	"github.com/crdloom/crdloom/internal/schema"
-	"github.com/crdloom/crdloom/internal/schema/crossplane"
+	"github.com/crdloom/crdloom/internal/view"
 	"github.com/crdloom/crdloom/internal/view/tfapi"
 )
 
-func planDocs(s *session, t target, options config.Docs) *plan {
-	_, terraform := s.nearestTargets(t.selection)
-	options.Provider = cmp.Or(options.Provider, terraform.Provider, config.DefaultProvider)
-	options.Types = new(s.describedTypes(options.Types, t.selection))
-	checkHistory(t.pos, options, s.diags)
-	var releases [][]string
-	for _, release := range options.History {
-		releases = append(releases, release.Inputs)
-	}
-	return &plan{
-		dir: options.Dir, settings: asJSON(options), inputs: options.Examples, inputLists: releases, localFiles: filesReadFor(*options.Types),
-		generate: func(ctx context.Context, job *Job) []emit.File { return job.Docs(ctx, options) },
-	}
-}
-
-// Docs returns the files of gen docs. options.Types and options.Provider must be set.
-func (j *Job) Docs(ctx context.Context, options config.Docs) []emit.File {
-	types := *options.Types
-	// Pages show no markers.
-	types.Markers = new(false)
-	groups := j.Model(types)
-	if j.Diags.HasErrors() {
+// otherInputs finds the files that a target reads besides its CRDs.
+func (p *Project) otherInputs(ctx context.Context, t target) []source.File {
+	if t.Docs == nil {
 		return nil
 	}
-	manifests, references := j.manifests(j.ResolveObjects(ctx, options.Examples)), j.referenceFinder()
-	releases := j.releases(ctx, options)
-	if j.Diags.HasErrors() {
-		return nil
+	files := slices.Clone(p.objectFiles(ctx, t.examples, t.selection))
+	for _, release := range t.Docs.Options.History {
+		files = append(files, p.crdFiles(ctx, selectionOf(release, t))...)
 	}
-	files := docs.Site{
-		Groups:     groups,
-		Provider:   tfapi.NewProvider(options.Provider, j.API()),
-		References: references,
-		Manifests:  manifests,
-		Releases:   releases,
-		Markdown:   options.Format == "markdown",
-		Diags:      j.Diags,
-		PageDone:   j.counter("generating", len(slices.Collect(j.API().Kinds()))),
-	}.Files(ctx)
-	j.stopped(ctx)
 	return files
 }
 
-// referenceFinder takes a reference's target from the config, where that names one.
-func (j *Job) referenceFinder() func(*schema.Kind) []crossplane.Reference {
-	if len(j.Config.Crossplane.References) == 0 && j.Config.Crossplane.Facts.Value == "" {
-		return crossplane.References
-	}
-	configured := crossplane.Load(j.Config, j.API(), j.Diags)
-	return func(kind *schema.Kind) (references []crossplane.Reference) {
-		if kind.IsManaged() {
-			for _, link := range configured.Facts(kind).Links {
-				references = append(references, link.Reference)
-			}
-		}
-		return references
-	}
+func selectionOf(release config.Release, t target) config.Selection {
+	return withInputs(t.selection, textsAt(release.Pos, release.Inputs))
 }
 
-// manifests reads the user's examples, and keeps those of the selected kinds.
-func (j *Job) manifests(files []source.File) map[*schema.Kind][]docs.Manifest {
-	var mu sync.Mutex
-	byKind := map[*schema.Kind][]docs.Manifest{}
-	j.eachObject(files, func(file string, document *yaml.Node, kind *schema.Kind) {
-		at, apiVersion, name := yamltree.Position(file, document), yamltree.Text(document, "apiVersion"), yamltree.Text(document, "kind")
-		if kind == nil {
-			j.explainUnusedExample(at, apiVersion, name)
-			return
-		}
-		if _, err := yamltree.JSON(document); err != nil {
-			j.Diags.Warnf(at, "the example is not used: it has no JSON form: %v", err)
-			return
-		}
-		object, _ := yamltree.Value(document).(map[string]any)
-		mu.Lock()
-		defer mu.Unlock()
-		byKind[kind] = append(byKind[kind], docs.Manifest{Pos: at, Object: object})
-	})
-	if len(files) > 0 && len(byKind) == 0 && !j.Diags.HasErrors() {
-		j.Diags.Warnf(diag.Position{}, "none of the examples is of a kind that has a page, so all examples are made up")
+func (p *Project) docsFiles(ctx context.Context, code *goCode, plan *plan, diags *diag.List) []emit.File {
+	site := docs.Site{
+		Groups:     code.groups,
+		Provider:   tfapi.NewProvider(plan.docs.Provider, code.API),
+		References: docs.ReferenceFinder(code.config, code.API, diags),
+		Manifests:  docs.ReadExamples(p.objectFiles(ctx, plan.examples, plan.selection), code.API, diags),
+		Releases:   p.releases(ctx, plan, diags),
+		Markdown:   plan.docs.Format == "markdown",
+		Diags:      diags,
+		PageDone:   p.counter("generating", len(slices.Collect(code.Kinds()))),
 	}
-	return byKind
+	if diags.HasErrors() {
+		return nil
+	}
+	return site.Files(ctx)
 }
 
-// explainUnusedExample warns of what looks like a slip. Objects of other groups,
-// such as the Secret beside a manifest, are to be expected.
-func (j *Job) explainUnusedExample(at diag.Position, apiVersion, name string) {
-	group, version, _ := strings.Cut(apiVersion, "/")
-	var kinds, versions []string
-	for _, known := range j.API().Known {
-		if known.Group == group {
-			kinds = append(kinds, known.Name)
-			if known.Name == name {
-				versions = append(versions, known.Version)
-			}
+// releases compares each release with the one before, as gen diff does. The last
+// is the plan's own. There are none without a history.
+func (p *Project) releases(ctx context.Context, plan *plan, diags *diag.List) (releases []docs.Release) {
+	if len(plan.docs.History) == 0 {
+		return nil
+	}
+	options, file, names := plan.goOptions.Types, plan.inputs.config, p.ReadNames(plan.goOptions, diags).File
+	var previous diff.Side
+	for _, entry := range append(slices.Clone(plan.docs.History), config.Release{Label: cmp.Or(plan.docs.Release, config.DefaultRelease)}) {
+		in := plan.inputs
+		if len(entry.Inputs) > 0 {
+			in = p.selectInputs(ctx, selectionOf(entry, plan.target))
 		}
+		// Only errors are reported: an old release cannot be mended, and the config was not written for it.
+		var said, misfits diag.List
+		var side diff.Side
+		if api := in.loadAny(&said).API; !said.HasErrors() {
+			side, names = sideOf(view.NewPlan(api, file, options, &misfits), api, file, options, names, &said)
+		}
+		for _, d := range errorsOf(&said) {
+			diags.Errorf(cmp.Or(d.Position, entry.Pos), "in the release %s: %s", entry.Label, d.Message)
+		}
+		if diags.HasErrors() || ctx.Err() != nil {
+			return nil
+		}
+		release := docs.Release{Label: entry.Label, API: side.API}
+		if previous.API != nil {
+			release.Changes, release.GoChanges = diff.Compare(previous, side, diff.Options{Conversion: options.Converts()}).Changes()
+		}
+		releases, previous = append(releases, release), side
 	}
-	switch {
-	case len(versions) > 0 && !slices.Contains(versions, version):
-		j.Diags.Warnf(at, "the example is not used: %s has no version %q, only %s", name, version, strings.Join(versions, ", "))
-	case len(versions) == 0 && diag.Suggest(name, kinds) != "":
-		j.Diags.Warnf(at, "the example is not used: the inputs have no kind %q in %s%s", name, group, diag.Suggest(name, kinds))
-	default:
-		j.Diags.Detailf(at, "the example is not used: kind %q of %q has no page", name, apiVersion)
-	}
+	return releases
 }

@@ -1,3 +1,5 @@
+// Package pipeline joins the stages: load, resolve, emit. Options and a config go in.
+// The files of each target come out, in memory, for package output to write.
 package pipeline
 
 import (
@@ -9,8 +11,9 @@ import (
 	"github.com/crdloom/crdloom/internal/config"
 	"github.com/crdloom/crdloom/internal/diag"
 	"github.com/crdloom/crdloom/internal/emit"
-	"github.com/crdloom/crdloom/internal/input/source"
 	"github.com/crdloom/crdloom/internal/output"
+	"github.com/crdloom/crdloom/internal/output/gomod"
+	"github.com/crdloom/crdloom/internal/schema/load"
 )
 
 // Result is what a run generated, in memory.
@@ -18,172 +21,98 @@ type Result struct {
 	Targets []output.Target
 	// Updates are the changes to files that users keep, such as crdloom.lock.
 	Updates []output.Update
-	// Advice is about go.mod. It is shown last, where warnings cannot bury it.
+	// Advice says what to do next. It is shown last, where warnings cannot bury it.
 	Advice []diag.Diagnostic
 	// Lock is held under Options.HoldLock, even if the run has failed.
 	Lock *output.Lock
 }
 
-// plan is a target whose options have been checked.
-type plan struct {
-	target
-	generator, dir string
-	generate       func(context.Context, *Job) []emit.File
-
-	// The files depend on the CRDs, the config and the three fields below alone.
-	// settings are the options as JSON.
-	settings []byte
-	// inputs are those besides the CRDs, such as examples.
-	inputs []string
-	// inputLists are more such inputs, in lists that are each read apart, as releases are.
-	inputLists [][]string
-	// localFiles are read if they exist.
-	localFiles []string
-}
-
-// otherFiles resolves the inputs besides the CRDs.
-func (p *plan) otherFiles(ctx context.Context, objects, crds func(context.Context, []string) []source.File) []source.File {
-	files := slices.Clone(objects(ctx, p.inputs))
-	for _, inputs := range p.inputLists {
-		files = append(files, crds(ctx, inputs)...)
-	}
-	return files
-}
-
-// Generate makes the files of one target, which the caller has put together.
-func Generate(ctx context.Context, options config.Options, given config.Target, diags *diag.List) Result {
-	s := newSession(options, diags)
-	return s.generate(ctx, []target{{Target: given, selection: s.selection()}})
+// Generate makes the files of one target. Its options overlay those of the config's target for the same folder.
+func Generate(ctx context.Context, options config.Options, flags config.Target, diags *diag.List) Result {
+	return generateUnderLock(ctx, options, diags, func(p *Project) []target { return []target{p.targetFor(flags)} })
 }
 
 // Run makes the files of every target in a config.
 func Run(ctx context.Context, options config.Options, diags *diag.List) Result {
 	options.Config = cmp.Or(options.Config, config.FileName)
-	s := newSession(options, diags)
-	if diags.HasErrors() {
+	return generateUnderLock(ctx, options, diags, func(p *Project) []target {
+		if len(p.Config.Targets) == 0 {
+			p.diags.Errorf(p.Config.Pos, "the config has no targets; add one, such as \"targets: [{types: {output: api}}]\"")
+		}
+		p.readsAllInputs = len(options.Inputs) == 0
+		return p.configTargets()
+	})
+}
+
+// GenerateFrom makes one of the config's targets from files that are parsed already.
+// The config's entries about kinds that those lack are taken to be other targets'.
+func (p *Project) GenerateFrom(ctx context.Context, index int, files []load.File) Result {
+	t := p.configTargets()[index]
+	plans := p.plans([]target{t})
+	if p.diags.HasErrors() {
 		return Result{}
 	}
-	if len(s.config.Targets) == 0 {
-		diags.Errorf(s.config.Pos, "the config has no targets; add one, such as \"targets: [{types: {output: api}}]\"")
-	}
-	s.readsAllInputs, s.runsConfigTargets = len(options.Inputs) == 0, true
-	return s.generate(ctx, s.configTargets())
+	plans[0].inputs = p.inputsFrom(nil, func() []load.File { return files }, t.selection)
+	known := plans[0].inputs.known()
+	plans[0].inputs.config = p.Config.Without(func(pattern string) bool { return !matchesAny(pattern, known) })
+	return p.generate(ctx, plans)
 }
 
-// generate checks every target's options before it reads an input, so that a
+// generateTargets checks every target's options before it reads an input, so that a
 // mistake in one costs no download.
-func (s *session) generate(ctx context.Context, targets []target) (result Result) {
-	stopped := func() bool { return s.diags.HasErrors() || ctx.Err() != nil }
-	if stopped() {
-		return result
+func (p *Project) generateTargets(ctx context.Context, targets []target) Result {
+	plans := p.plans(targets)
+	if p.stopped(ctx) {
+		return Result{}
 	}
-	plans := s.plans(targets)
-	if s.checkFolders(plans); stopped() {
-		return result
+	for i, in := range p.inputsOf(ctx, targets) {
+		plans[i].inputs, plans[i].otherInputs = in, p.otherInputs(ctx, targets[i])
 	}
-	var dirs, remembered []string
-	for _, p := range plans {
-		dirs = append(dirs, p.dir)
-		if p.Types != nil {
-			remembered = append(remembered, namesPath(p.Types.Options))
-		}
+	if p.stopped(ctx) {
+		return Result{}
 	}
-	if s.lock != nil {
-		remembered = append(remembered, s.options.Config, s.lockPath())
-	}
-	result.Lock = holdLock(ctx, s.options, dirs, remembered)
-	if stopped() {
-		return result
-	}
-	if s.lock != nil {
-		s.readLock() // Another run may have written it while this one waited.
-	}
-	jobs := s.jobsOf(ctx, targets)
-	for _, p := range plans {
-		p.otherFiles(ctx, s.resolveObjects, s.resolveOthers)
-	}
-	if stopped() {
-		return result
-	}
+	return p.generate(ctx, plans)
+}
+
+func (p *Project) generate(ctx context.Context, plans []*plan) Result {
+	targets, folders := make([]output.Target, len(plans)), make([]gomod.Folder, len(plans))
 	// Types come first, since pages spell Go by the names file that those leave.
-	result.Targets = make([]output.Target, len(plans))
-	for _, typesTurn := range []bool{true, false} {
-		for i, p := range plans {
-			if (p.Types != nil) == typesTurn {
-				var updates []output.Update
-				result.Targets[i], updates = jobs[i].target(ctx, p)
-				s.addUpdates(updates)
+	for _, isTypesTurn := range []bool{true, false} {
+		for i, plan := range plans {
+			if (plan.Types != nil) == isTypesTurn {
+				targets[i] = p.cachedOrMade(ctx, plan)
+				folders[i] = gomod.Folder{Dir: plan.Dir(), Imports: targets[i].Imports, Types: plan.writtenTypes()}
 			}
 		}
 	}
-	result.Updates = slices.Concat(s.updates, s.lockUpdate())
-	result.Advice = adviseOnModules(plans, result.Targets)
-	return result
-}
-
-// addUpdates keeps only the last update of each file.
-func (s *session) addUpdates(updates []output.Update) {
-	for _, update := range updates {
-		if i := slices.IndexFunc(s.updates, func(earlier output.Update) bool { return earlier.Path == update.Path }); i >= 0 {
-			s.updates[i].Content = update.Content
-		} else {
-			s.updates = append(s.updates, update)
-		}
+	return Result{
+		Targets: targets,
+		Updates: slices.Concat(p.Edits.Updates(), p.lockUpdate()),
+		Advice:  slices.Concat(p.advice, gomod.AdviseOn(folders)),
 	}
 }
 
-func (s *session) plans(targets []target) []*plan {
-	var plans []*plan
-	for _, t := range targets {
-		for _, planOf := range generators {
-			if p := planOf(s, t); p != nil {
-				plans = append(plans, p)
-			}
-		}
+// make is the route of every target: load the CRDs, resolve their Go names, emit the files.
+// changes gets what is said of new names, which the next run does not repeat.
+func (p *Project) make(ctx context.Context, plan *plan, diags, changes *diag.List) (files []emit.File) {
+	crds := plan.inputs.load(diags)
+	if diags.HasErrors() {
+		return nil
 	}
-	return plans
-}
-
-func (s *session) checkFolders(plans []*plan) {
-	owners := map[string]*plan{}
-	for _, p := range plans {
-		place := output.RealPath(p.dir)
-		if p.dir == "" {
-			s.diags.Errorf(p.pos, "there is no output folder; name one with -o DIR")
-		} else if owner, taken := owners[place]; taken {
-			s.diags.Errorf(p.pos, "%s is also the output of the target on line %d; give each target a folder of its own", p.dir, owner.pos.Line)
-		}
-		owners[place] = p
+	if plan.Terraform != nil {
+		files = p.terraformFiles(ctx, crds.API, plan, diags)
+	} else if code := p.resolve(crds, plan.inputs.config, plan.goOptions, diags, changes); code == nil {
+		return nil
+	} else if plan.Docs != nil {
+		files = p.docsFiles(ctx, code, plan, diags)
+	} else {
+		p.KeepNames(code.names)
+		files = p.goFiles(ctx, code, diags)
 	}
-}
-
-// run generates a plan's files. The job that it returns has their diagnostics
-// and updates, and no other target's.
-func (j *Job) run(ctx context.Context, p *plan) ([]emit.File, *Job) {
-	own := j.withOwnDiagnostics()
-	files := sortedByPath(p.generate(ctx, own))
-	if !own.stopped(ctx) && !own.Diags.HasErrors() {
-		own.checkFileNames(files)
+	if ctx.Err() != nil || diags.HasErrors() {
+		return nil
 	}
-	return files, own
-}
-
-func sortedByPath(files []emit.File) []emit.File {
 	slices.SortFunc(files, func(a, b emit.File) int { return strings.Compare(a.Path, b.Path) })
+	emit.CheckPaths(files, crds.API, diags)
 	return files
-}
-
-// lockUpdate returns what the lock file must become, if it is not right.
-func (s *session) lockUpdate() []output.Update {
-	if s.lock == nil {
-		return nil
-	}
-	if !s.readsAllInputs {
-		s.lock.KeepUnused()
-	}
-	if !s.lock.Changed() {
-		return nil
-	}
-	content := s.lock.Encode()
-	return []output.Update{{Path: s.lockPath(), Content: content, Old: s.lockAsRead, Last: content == nil}}
 }

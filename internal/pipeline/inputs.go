@@ -2,127 +2,108 @@ package pipeline
 
 import (
 	"context"
-	"fmt"
-	"os"
 	"slices"
+	"sync"
 
 	"github.com/crdloom/crdloom/internal/config"
 	"github.com/crdloom/crdloom/internal/diag"
-	"github.com/crdloom/crdloom/internal/input/helm"
 	"github.com/crdloom/crdloom/internal/input/source"
+	"github.com/crdloom/crdloom/internal/schema"
+	"github.com/crdloom/crdloom/internal/schema/load"
 )
 
-func (s *session) sourceOptions(inputs []config.Text) source.Options {
-	options := source.Options{Stdin: s.options.Stdin, CacheDir: cacheDir(), Lock: s.lock, Update: s.options.Update, RenderAnew: s.options.NoCache, Progress: s.options.Progress}
-	if len(inputs) > 0 && inputs[0].Pos.File != "" {
-		options.BaseDir = s.config.Dir
+// inputs are the CRDs of one selection. They are parsed when they are first needed,
+// which in a rerun is never.
+type inputs struct {
+	files  []source.File
+	filter schema.Filter
+	// config is the project's, less the entries about kinds that only other inputs have.
+	config *config.Config
+	model  func() (load.CRDs, []diag.Diagnostic)
+}
+
+// load returns the selected kinds, and reports the patterns that match none.
+func (in *inputs) load(diags *diag.List) load.CRDs {
+	crds := in.loadAny(diags)
+	if len(crds.Known) > 0 {
+		in.filter.Check(crds.Known, diags)
 	}
-	return options
+	return crds
 }
 
-// crdOptions say how to read the inputs of a selection.
-func (s *session) crdOptions(selection config.Selection) source.Options {
-	options := s.sourceOptions(selection.Inputs)
-	options.ExcludePaths = config.Values(selection.ExcludePaths)
-	for _, file := range selection.HelmValues {
-		name := file.Value
-		if file.Pos.File != "" {
-			name = s.config.Path(name)
+// loadAny is for a release that the patterns were not written for.
+func (in *inputs) loadAny(diags *diag.List) load.CRDs {
+	crds, diagnostics := in.model()
+	diags.Add(diagnostics...)
+	return crds
+}
+
+// known returns all kinds of the files, selected or not.
+func (in *inputs) known() []schema.Names {
+	crds, _ := in.model()
+	return crds.Known
+}
+
+func matchesAny(pattern string, kinds []schema.Names) bool {
+	return slices.ContainsFunc(kinds, func(kind schema.Names) bool { return kind.Matches(pattern) })
+}
+
+// inputsOf returns the inputs of each target. Targets that select the same share theirs.
+func (p *Project) inputsOf(ctx context.Context, targets []target) []*inputs {
+	var all []*inputs
+	readings := map[string]bool{}
+	for _, t := range targets {
+		if len(t.selection.Inputs) == 0 {
+			p.diags.Errorf(t.pos, "there is no input; name the files, folders or URLs that hold the CRDs")
 		}
-		var values helm.Values
-		content, err := os.ReadFile(name)
-		if err == nil {
-			values, err = helm.ParseValues(content)
-		}
-		if err != nil {
-			s.diags.Errorf(file.Pos, "the Helm values in %s cannot be read: %v", name, err)
-		}
-		options.Helm = helm.Merge(options.Helm, values)
+		all, readings[readingKey(t.selection)] = append(all, p.selectInputs(ctx, t.selection)), true
 	}
-	for _, setting := range selection.HelmSet {
-		values, err := helm.ParseSetting(setting.Value)
-		if err != nil {
-			s.diags.Errorf(setting.Pos, "the Helm value %q cannot be read: %v", setting.Value, err)
+	// This parses every input, which a rerun could otherwise skip.
+	if len(readings) > 1 && p.Config.NamesKinds() && !p.diags.HasErrors() {
+		var allKinds []schema.Names
+		for _, in := range all {
+			allKinds = append(allKinds, in.known()...)
 		}
-		options.Helm = helm.Merge(options.Helm, values)
+		// An entry that matches no kind at all stays, and is reported.
+		for _, in := range all {
+			in.config = p.Config.Without(func(pattern string) bool { return !matchesAny(pattern, in.known()) && matchesAny(pattern, allKinds) })
+		}
 	}
-	return options
+	return all
 }
 
-// readingKey is the same for selections that read the same files.
-func readingKey(selection config.Selection) string {
-	return listKey(selection.Inputs, selection.ExcludePaths, selection.HelmValues, selection.HelmSet)
-}
-
-// resolveSelection finds the files that hold a selection's CRDs.
-func (s *session) resolveSelection(ctx context.Context, selection config.Selection) []source.File {
-	return s.resolveOnce(ctx, selection.Inputs, readingKey(selection), func() source.Options { return s.crdOptions(selection) })
-}
-
-// resolveLocked finds the files that a selection had when the lock was written.
-func (s *session) resolveLocked(ctx context.Context, selection config.Selection) []source.File {
-	return source.ResolveLocked(ctx, config.Values(selection.Inputs), s.crdOptions(selection), s.diags)
-}
-
-// resolveOthers finds the files of the CRDs that an option names, such as those of an older release.
-func (s *session) resolveOthers(ctx context.Context, inputs []string) []source.File {
-	selection := s.selection()
-	selection.Inputs = s.fromOption(inputs)
-	return s.resolveSelection(ctx, selection)
-}
-
-// resolveObjects finds the files of the objects that an option names, such as examples.
-func (s *session) resolveObjects(ctx context.Context, inputs []string) []source.File {
-	// One stream may hold both the CRDs and the objects.
-	if slices.Contains(inputs, "-") {
-		return s.resolveOthers(ctx, inputs)
+func (p *Project) selectInputs(ctx context.Context, selection config.Selection) *inputs {
+	key := readingKey(selection) + listKey(selection.Include, selection.Exclude)
+	if p.selected[key] == nil {
+		p.selected[key] = p.inputsFrom(p.crdFiles(ctx, selection), p.parser(ctx, selection), selection)
 	}
-	texts := s.fromOption(inputs)
-	return s.resolveOnce(ctx, texts, fmt.Sprintf("objects %q", inputs), func() source.Options {
-		options := s.sourceOptions(texts)
-		options.PlainObjects = true
-		return options
+	return p.selected[key]
+}
+
+func (p *Project) inputsFrom(files []source.File, parse func() []load.File, selection config.Selection) *inputs {
+	in := &inputs{files: files, filter: load.FilterOf(selection), config: p.Config}
+	in.model = sync.OnceValues(func() (load.CRDs, []diag.Diagnostic) {
+		var diags diag.List
+		crds := load.Select(parse(), load.Selection{Filter: in.filter, Suggest: p.CommandFor}, &diags)
+		return crds, diags.Sorted()
 	})
+	return in
 }
 
-// ResolveObjects returns the files of the objects that an option names. A plan
-// must list such inputs, or a change to them would go unnoticed.
-func (j *Job) ResolveObjects(ctx context.Context, inputs []string) []source.File {
-	if j.session != nil {
-		return j.session.resolveObjects(ctx, inputs)
-	}
-	return source.Resolve(ctx, inputs, source.Options{PlainObjects: true}, j.Diags)
+// Parse returns what the files of a selection hold.
+func (p *Project) Parse(ctx context.Context, selection config.Selection) []load.File {
+	return p.parser(ctx, selection)()
 }
 
-// fromOption marks inputs as the config's, if its targets are run.
-func (s *session) fromOption(inputs []string) []config.Text {
-	texts := config.Texts(inputs)
-	if s.runsConfigTargets {
-		for i := range texts {
-			texts[i].Pos = s.config.Pos
-		}
+func (p *Project) parser(ctx context.Context, selection config.Selection) func() []load.File {
+	key := readingKey(selection)
+	if p.parsers[key] == nil {
+		files := p.crdFiles(ctx, selection)
+		p.parsers[key] = sync.OnceValue(func() []load.File { return p.parse(files) })
 	}
-	return texts
+	return p.parsers[key]
 }
 
-func (s *session) resolveOnce(ctx context.Context, inputs []config.Text, key string, options func() source.Options) []source.File {
-	key = s.sourceOptions(inputs).BaseDir + key
-	if files, known := s.files[key]; known || len(inputs) == 0 {
-		return files
-	}
-	values := config.Values(inputs)
-	if i := slices.Index(values, "-"); i >= 0 {
-		if s.readStdin {
-			s.diags.Errorf(inputs[i].Pos, "standard input can be read only once, but \"-\" is in two lists of inputs")
-			return nil
-		}
-		s.readStdin = true
-	}
-	var problems diag.List
-	s.files[key] = source.Resolve(ctx, values, options(), &problems)
-	s.diags.Add(problems.Sorted()...)
-	if problems.HasErrors() && slices.ContainsFunc(s.files[key], func(file source.File) bool { return file.Found }) {
-		s.diags.Notef(diag.Position{}, excludeAdvice)
-	}
-	return s.files[key]
+func (p *Project) parse(files []source.File) []load.File {
+	return load.Parse(files, p.KeepsDocuments, p.counter("reading", len(files)))
 }

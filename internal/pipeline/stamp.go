@@ -3,6 +3,7 @@ package pipeline
 import (
 	"context"
 	"encoding/json"
+	"os"
 	"path/filepath"
 	"slices"
 
@@ -22,78 +23,79 @@ type finishedRun struct {
 	Diagnostics []diag.Diagnostic
 }
 
-// target returns a plan's files. It generates them unless an earlier run of the
+// cachedOrMade returns a plan's files. It makes them unless an earlier run of the
 // same inputs and settings has left them in their folder.
-func (j *Job) target(ctx context.Context, p *plan) (output.Target, []output.Update) {
-	target := output.Target{Generator: p.generator, Dir: p.dir}
-	store := cache.Store[finishedRun]{Dir: j.CacheDir, Limit: cache.DefaultLimit}
-	key, isCached := j.runKey(ctx, p, nil)
+func (p *Project) cachedOrMade(ctx context.Context, plan *plan) output.Target {
+	target := output.Target{Generator: plan.Generator(), Dir: plan.Dir()}
+	if plan.Types != nil {
+		target.Settings = plan.goOptions.Remembered()
+	}
+	store := cache.Store[finishedRun]{Dir: p.outputCache(), Limit: cache.DefaultLimit}
+	digest, isCached := p.digestOfInputs(plan)
+	// The key is worked out anew for saving, since the next run finds the names file that this one leaves.
+	key := func() cache.Digest {
+		names, _ := p.Edits.Read(namesPath(plan.goOptions.Types))
+		return cache.Sum(slices.Concat(digest[:], asJSON(cache.FingerprintOf(names))))
+	}
 	if isCached {
-		earlier := store.Load(key)
-		if earlier.Stamp.Fill(&target, j.OmitUnchanged) {
+		if earlier := store.Load(key()); earlier.Stamp.Fill(&target, p.options.OmitUnchanged) {
 			target.Imports = earlier.Imports
-			j.Diags.Add(earlier.Diagnostics...)
-			return target, nil
+			p.diags.Add(earlier.Diagnostics...)
+			return target
 		}
 	}
-	files, own := j.run(ctx, p)
-	target.Files, target.Imports = files, gomod.ImportsOf(files)
-	diagnostics := own.Diags.Sorted()
-	j.Diags.Add(diagnostics...)
-	if !isCached || own.Diags.HasErrors() {
-		return target, own.Updates
+	var diags, changes diag.List
+	target.Files = p.make(ctx, plan, &diags, &changes)
+	target.Imports = gomod.ImportsOf(target.Files)
+	p.diags.Add(slices.Concat(diags.Sorted(), changes.Sorted())...)
+	if plan.Types == nil {
+		// Nothing has kept the changes, so the next run has the same to say.
+		diags.Add(changes.Sorted()...)
 	}
 	// An input that was edited meanwhile leaves it open which content these files came from.
-	if again, _ := j.runKey(ctx, p, nil); again == key {
-		if len(own.Updates) > 0 {
-			// The next run finds the updated files, and has nothing more to say of the change.
-			key, _ = j.runKey(ctx, p, own.Updates)
-			diagnostics = slices.DeleteFunc(diagnostics, func(d diag.Diagnostic) bool { return slices.Contains(own.saidOfUpdates, d) })
-		}
-		store.Save(key, finishedRun{output.StampOf(files), target.Imports, diagnostics})
+	if again, _ := p.digestOfInputs(plan); isCached && again == digest && target.Files != nil {
+		store.Save(key(), finishedRun{output.StampOf(target.Files), target.Imports, diags.Sorted()})
 	}
-	return target, own.Updates
+	return target
 }
 
-// runKey digests all that a plan's files depend on, as it will be after some
-// updates. It reports false where there is no cache to use.
-func (j *Job) runKey(ctx context.Context, p *plan, updates []output.Update) (cache.Digest, bool) {
-	if j.CacheDir == "" {
+// digestOfInputs covers all that a plan's files depend on, but for the names file.
+// It reports false where there is no cache to use.
+func (p *Project) digestOfInputs(plan *plan) (cache.Digest, bool) {
+	if p.outputCache() == "" || len(plan.inputs.files) == 0 {
 		return cache.Digest{}, false
 	}
-	type fingerprinted struct {
-		Name        string
-		Found       bool
-		Ranks       map[string]int
-		Fingerprint cache.Fingerprint
+	files := slices.Concat(plan.inputs.files, plan.otherInputs)
+	for _, name := range p.Config.ExtraFiles() {
+		files = append(files, source.File{Name: name, Read: func() ([]byte, error) { return os.ReadFile(name) }})
 	}
-	fingerprints := func(files []source.File) []fingerprinted {
-		return parallel.Map(files, func(file source.File) fingerprinted {
-			if file.Path != "" {
-				return fingerprinted{file.Name, file.Found, file.Ranks, cache.FingerprintOfFile(file.Path)}
-			}
-			if content, err := file.Read(); err == nil {
-				return fingerprinted{file.Name, file.Found, file.Ranks, cache.FingerprintOf(content)}
-			}
-			return fingerprinted{Name: file.Name}
-		})
+	build, isIdentified := cache.Build()
+	dir, err := filepath.Abs(plan.Dir())
+	root := ""
+	if plan.Types != nil {
+		root = rootPackage(plan.goOptions.Types)
 	}
-	var local []source.File
-	for _, name := range slices.Concat(j.Config.ExtraFiles(), p.localFiles) {
-		local = append(local, source.File{Name: name, Read: func() ([]byte, error) {
-			if i := slices.IndexFunc(updates, func(u output.Update) bool { return u.Path == name }); i >= 0 {
-				return updates[i].Content, nil
-			}
-			return j.readKept(name)
-		}})
+	return cache.Sum(asJSON([]any{
+		build, dir, root, plan.Generator(), plan.goOptions.Types, plan.docs, plan.terraform, plan.leftOut,
+		plan.inputs.filter, plan.inputs.config, len(plan.inputs.files), parallel.Map(files, fingerprint),
+	})), isIdentified && err == nil
+}
+
+type fingerprinted struct {
+	Name        string
+	Found       bool
+	Ranks       map[string]int
+	Fingerprint cache.Fingerprint
+}
+
+func fingerprint(file source.File) fingerprinted {
+	if file.Path != "" {
+		return fingerprinted{file.Name, file.Found, file.Ranks, cache.FingerprintOfFile(file.Path)}
 	}
-	build, identified := cache.Build()
-	dir, dirErr := filepath.Abs(p.dir)
-	encoded, err := json.Marshal([]any{
-		build, dir, p.generator, p.settings, j.Filter, j.Config,
-		fingerprints(j.Files), fingerprints(p.otherFiles(ctx, j.ResolveObjects, j.Resolve)), fingerprints(local),
-	})
-	return cache.Sum(encoded), identified && dirErr == nil && err == nil
+	if content, err := file.Read(); err == nil {
+		return fingerprinted{file.Name, file.Found, file.Ranks, cache.FingerprintOf(content)}
+	}
+	return fingerprinted{Name: file.Name}
 }
 
 // asJSON encodes options, which hold nothing that JSON lacks.

@@ -2,76 +2,81 @@ package pipeline
 
 import (
 	"context"
-	"maps"
 	"slices"
-	"strings"
-	"sync"
-
-	"go.yaml.in/yaml/v3"
 
 	"github.com/crdloom/crdloom/internal/compare/verify"
 	"github.com/crdloom/crdloom/internal/config"
 	"github.com/crdloom/crdloom/internal/diag"
-	"github.com/crdloom/crdloom/internal/input/source"
-	"github.com/crdloom/crdloom/internal/input/yamltree"
 	"github.com/crdloom/crdloom/internal/output"
 	"github.com/crdloom/crdloom/internal/output/gomod"
-	"github.com/crdloom/crdloom/internal/schema"
+	"github.com/crdloom/crdloom/internal/view/goapi"
+	"github.com/crdloom/crdloom/internal/view/skew"
 )
 
-// Verify checks the Go that gen types writes with these options, or has written to their folder.
-func (j *Job) Verify(ctx context.Context, options config.Types, manifests []source.File) (report []byte, differs bool) {
-	groups := j.Model(options)
-	if j.Diags.HasErrors() {
-		return nil, false
+// Verify runs gen verify. Given neither inputs nor a folder, it checks every types target of the config.
+func Verify(ctx context.Context, options config.Options, given config.Verify, diags *diag.List) (report Report) {
+	p := Open(options, diags)
+	if p.stopped(ctx) {
+		return report
 	}
-	files := j.goFiles(ctx, groups, options)
-	objects := j.objectsToVerify(manifests)
-	if j.Diags.HasErrors() {
-		return nil, false
+	flags := typesTarget(given.Types)
+	targets := slices.DeleteFunc(p.configTargets(), func(t target) bool { return t.Types == nil })
+	if len(targets) == 0 || len(options.Inputs) > 0 || flags.Dir() != "" {
+		targets = []target{p.describedTarget(given.Types, p.selection(config.Selection{}))}
 	}
-	target := verify.Target{
-		Packages: withKindless(groups), Files: files, Options: options,
-		Dir: options.Dir, ImportPath: options.Module, Listed: output.Listed(options.Dir),
+	var allOptions []GoOptions
+	for _, t := range targets {
+		t.Target = t.Overlay(flags)
+		allOptions, p.KeepsDocuments = append(allOptions, p.describedOptions(t)), p.KeepsDocuments || t.Types.Options.EmbedCRDs
 	}
-	if options.HasRuntime() {
-		target.Modules = gomod.Requirements(gomod.Target{Imports: gomod.ImportsOf(files), Crossplane: options.Crossplane, Release: releaseOf(options)})
+	for i, in := range p.inputsOf(ctx, targets) {
+		t, heading := targets[i], ""
+		if len(targets) > 1 {
+			heading = t.Dir()
+		}
+		// A folder that the user did not name says nothing of other CRDs than its own.
+		readsFolder := flags.Dir() != "" || p.distance(t, t.selection) == 0
+		report.add(p.verify(ctx, in, allOptions[i], readsFolder, given.Objects, t.selection), heading)
 	}
-	result, err := verify.Run(ctx, target, verify.Options{
-		Objects: objects, CacheDir: j.CacheDir, PackageDone: j.counter("verifying", len(packagesOf(groups))),
-	}, j.Diags)
-	if err != nil {
-		j.Diags.Errorf(diag.Position{}, "cannot verify: %v", err)
-		return nil, false
-	}
-	return result.Text(), result.Differs()
+	return report
 }
 
-// objectsToVerify returns the manifests that are of the selected kinds, sorted.
-func (j *Job) objectsToVerify(files []source.File) []verify.Object {
-	var mu sync.Mutex
-	var objects []verify.Object
-	others := map[string]bool{}
-	j.eachObject(files, func(file string, document *yaml.Node, kind *schema.Kind) {
-		name := yamltree.Text(document, "apiVersion") + "/" + yamltree.Text(document, "kind")
-		mu.Lock()
-		defer mu.Unlock()
-		if kind != nil {
-			objects = append(objects, verify.Object{File: file, Document: document, Kind: kind})
-		} else if name != "/" {
-			others[name] = true
-		}
-	})
-	skipped := strings.Join(slices.Sorted(maps.Keys(others)), ", ")
-	switch {
-	case len(files) == 0 || j.Diags.HasErrors():
-	case len(objects) == 0 && skipped == "":
-		j.Diags.Errorf(diag.Position{}, "--objects holds no Kubernetes objects")
-	case len(objects) == 0:
-		j.Diags.Errorf(diag.Position{}, "--objects holds no object of the inputs' kinds, only %s", skipped)
-	case skipped != "":
-		j.Diags.Notef(diag.Position{}, "skipping the objects of other kinds than the inputs': %s", skipped)
+func (p *Project) verify(ctx context.Context, in *inputs, options GoOptions, readsFolder bool, objects []string, selection config.Selection) Report {
+	manifests := p.objectFiles(ctx, config.Texts(objects), selection)
+	code := p.describe(ctx, in, options)
+	if code == nil {
+		return Report{}
 	}
-	slices.SortFunc(objects, func(a, b verify.Object) int { return a.Pos().Compare(b.Pos()) })
-	return objects
+	target := verify.Target{Packages: goapi.AllPackages(code.groups), Files: p.goFiles(ctx, code, p.diags), Options: options.Types, ImportPath: options.Module}
+	if readsFolder {
+		target.Dir, target.Listed = options.Dir, output.Listed(options.Dir)
+	}
+	if options.HasRuntime() {
+		target.Modules = gomod.Requirements(gomod.Target{Imports: gomod.ImportsOf(target.Files), Crossplane: options.Crossplane, Release: skew.ReleaseOf(options.Types)})
+	}
+	how := verify.Options{
+		Objects: verify.ReadObjects(manifests, code.API, p.diags), CacheDir: p.outputCache(),
+		PackageDone: p.counter("verifying", len(goapi.Packages(code.groups))),
+	}
+	if p.stopped(ctx) {
+		return Report{}
+	}
+	result, err := verify.Run(ctx, target, how, p.diags)
+	if err != nil {
+		p.diags.Errorf(diag.Position{}, "cannot verify: %v", err)
+		return Report{}
+	}
+	return Report{Content: result.Text(), Failed: result.Differs()}
+}
+
+// describe loads and resolves Go that a command does not write. It returns nil after an error.
+func (p *Project) describe(ctx context.Context, in *inputs, options GoOptions) *goCode {
+	if p.stopped(ctx) {
+		return nil
+	}
+	crds := in.load(p.diags)
+	if p.stopped(ctx) {
+		return nil
+	}
+	return p.resolve(crds, in.config, options, p.diags, p.diags)
 }

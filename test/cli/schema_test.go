@@ -22,7 +22,7 @@ func TestSchemaAndGenAgree(t *testing.T) {
 	check(t, err)
 
 	valid := map[string]bool{
-		string(config.Starter([]string{"crds"}, "api", "")): true,
+		string(config.Starter(config.Options{Inputs: []string{"crds"}}.Selection(), "api", nil)): true,
 
 		"inputs: [crds]":                    false,
 		"version: 2":                        false,

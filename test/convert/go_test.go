@@ -25,7 +25,7 @@ type goCase struct {
 
 // isReused finds the values that have a type of Kubernetes, which does not tell empty from absent.
 func (c goCase) isReused(node *schema.Node) bool {
-	return strings.Contains(c.flags, "--reuse-k8s") && node.Type == schema.Struct && reuse.Find(node, new(diag.List)) != nil
+	return strings.Contains(c.flags, "--reuse-k8s") && node.Type == schema.Struct && (reuse.Matcher{}).Find(node, new(diag.List)) != nil
 }
 
 func TestGoBuildsTheManifests(t *testing.T) {

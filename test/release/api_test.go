@@ -1,6 +1,6 @@
 // Package release holds two promises: a program that was written against the
 // release keeps working, and the files that the release wrote still open.
-// testdata has what the release did, so no test needs its source.
+// testdata has what the release did, and upgrade_test.go also runs a build of it.
 package release
 
 import (
@@ -84,6 +84,7 @@ func TestGeneratedCodeOnlyGrows(t *testing.T) {
 	for name, arguments := range map[string]string{
 		"plain":         "crds managed-v2",
 		"no-markers":    "crds --markers=false",
+		"short":         "crds managed-v2 --naming short --reuse-k8s --getters --keep-unknown --embed-crds",
 		"conversion":    "crds --conversion",
 		"clients":       "crds --clients",
 		"reuse-k8s":     "crds/parts.yaml --reuse-k8s",
@@ -100,7 +101,7 @@ func TestGeneratedCodeOnlyGrows(t *testing.T) {
 			if name == "crossplane-v1" {
 				module = testenv.NewModuleFrom(t, testenv.Repo("test", "crossplanev1"))
 			}
-			testenv.MustRun(t, testdata(""), module.Env, gen, append([]string{"types", "-o", module.Path("api")}, strings.Fields(arguments)...)...)
+			testenv.MustRun(t, testdata(""), module.Env, gen, append([]string{"types", "-o", module.Path("api"), "--naming", "path"}, strings.Fields(arguments)...)...)
 			checkOnlyGrows(t, name, surfaceOf(testenv.ModulePath+"/api", load(t, module.Dir, "./api/...")...))
 		})
 	}

@@ -43,7 +43,7 @@ func specFields(source string) (fields []string) {
 }
 
 func isReused(node *schema.Node) bool {
-	return node.Type == schema.Struct && reuse.Find(node, new(diag.List)) != nil
+	return node.Type == schema.Struct && (reuse.Matcher{}).Find(node, new(diag.List)) != nil
 }
 
 // Without descriptions, structure and keys alone must find the authors' types.

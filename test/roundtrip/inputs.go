@@ -12,11 +12,10 @@ import (
 	utilyaml "k8s.io/apimachinery/pkg/util/yaml"
 	"sigs.k8s.io/yaml"
 
-	"github.com/crdloom/crdloom/internal/config"
 	"github.com/crdloom/crdloom/internal/diag"
 	"github.com/crdloom/crdloom/internal/input/source"
-	"github.com/crdloom/crdloom/internal/pipeline"
 	"github.com/crdloom/crdloom/internal/schema"
+	"github.com/crdloom/crdloom/internal/schema/load"
 	"github.com/crdloom/crdloom/test/random"
 	"github.com/crdloom/crdloom/test/testenv"
 )
@@ -24,11 +23,11 @@ import (
 // Load returns the model of the CRDs in some files and folders.
 func Load(tb testing.TB, inputs ...string) *schema.API {
 	tb.Helper()
-	job := &pipeline.Job{Config: new(config.Config), Diags: new(diag.List)}
-	job.Files = source.Resolve(tb.Context(), inputs, source.Options{}, job.Diags)
-	api := job.API()
-	if job.Diags.HasErrors() {
-		tb.Fatalf("reading %v: %v", inputs, job.Diags.Sorted())
+	var diags diag.List
+	files := load.Parse(source.Resolve(tb.Context(), inputs, source.Options{}, &diags), false, nil)
+	api := load.Select(files, load.Selection{}, &diags).API
+	if diags.HasErrors() {
+		tb.Fatalf("reading %v: %v", inputs, diags.Sorted())
 	}
 	return api
 }

@@ -17,6 +17,8 @@ import (
 
 	"github.com/crdloom/crdloom/internal/config"
 	"github.com/crdloom/crdloom/internal/view/goapi"
+	"github.com/crdloom/crdloom/internal/view/viewtest"
+	"github.com/crdloom/crdloom/test/roundtrip"
 	"github.com/crdloom/crdloom/test/testenv"
 )
 
@@ -68,7 +70,7 @@ func TestSharedNamesAreTheAuthors(t *testing.T) {
 // compare walks a project's kinds, counts our nested structs, and adds the lengths of our names to a list.
 func compare(t *testing.T, p project, dir, crds string, lengths *[]int) (w *walker, structs int) {
 	w = &walker{T: t, module: p.module, dir: dir, packages: map[string]map[string]declaration{}, names: map[string]map[string]int{}, structs: map[string]bool{}}
-	for _, group := range modelOf(t, config.Types{ReuseK8s: true}, crds) {
+	for _, group := range viewtest.Groups(t, roundtrip.Load(t, crds), config.Types{ReuseK8s: true}) {
 		for _, pkg := range group.Packages {
 			for _, kind := range pkg.Kinds {
 				folder := path.Join(p.module, p.packages[group.Schema.Name], pkg.Schema.Name)

@@ -16,7 +16,7 @@ import (
 // generate runs gen types with short names and getters, and checks that a second run would change nothing.
 func generate(t *testing.T, module *testenv.Module, dir string, perKind int, inputs []string, flags ...string) roundtrip.Set {
 	t.Helper()
-	command := append(append([]string{"types", "-o", dir, "--naming", "short", "--getters", "--no-cache"}, flags...), inputs...)
+	command := append(append([]string{"types", "-o", dir, "--getters", "--no-cache"}, flags...), inputs...)
 	if result := module.Gen(command...); strings.Contains(result.Stderr, " changes from ") || strings.Contains(result.Stderr, "raw JSON") {
 		t.Errorf("%s: unexpected warnings:\n%s", dir, result.Stderr)
 	}

@@ -88,6 +88,9 @@ func (g *grower) addField(props, root *random.Props) {
 	}
 }
 
+// namings are the flags under which growth must break no caller.
+var namings = [][]string{{}, {"--naming", "path"}, {"--naming", "path", "--share-types"}}
+
 func TestGrowthBreaksNoCaller(t *testing.T) {
 	module := testenv.NewModule(t)
 	chains, steps, retyped := 6, 6, 0
@@ -107,7 +110,8 @@ func TestGrowthBreaksNoCaller(t *testing.T) {
 				module.Write(fmt.Sprintf("%s/%d.json", inputs, i), asJSON(t, crd))
 			}
 			// Where two places that share a field come to differ in its type, the old type would lose data, and the run says so.
-			if said := module.Gen("types", inputs, "-o", dir, "--naming", "short", "--getters").Stderr; strings.Contains(said, " changes from ") {
+			said := module.Gen(append([]string{"types", inputs, "-o", dir, "--getters"}, namings[chain%len(namings)]...)...).Stderr
+			if strings.Contains(said, " changes from ") {
 				callers, retyped = nil, retyped+1
 				t.Log(said)
 			}
@@ -129,9 +133,42 @@ func TestGrowthBreaksNoCaller(t *testing.T) {
 	roundtrip.Check(t, module, sets...)
 }
 
+func TestGrowthThatClashesBreaksNoCaller(t *testing.T) {
+	const text = "{type: string}"
+	object := func(properties string) string { return "{type: object, properties: {" + properties + "}}" }
+	spec := func(properties string) string { return "spec: " + object(properties) }
+	labels := "matchLabels: {type: object, additionalProperties: " + text + "}"
+	expressions := "matchExpressions: {type: array, items: {type: object, required: [key, operator], properties: {key: " + text +
+		", operator: " + text + ", values: {type: array, items: " + text + "}}}}"
+	module := testenv.NewModule(t)
+	for name, steps := range map[string][2]string{
+		"selector": {spec("pods: " + object(labels)), spec("pods: " + object(labels+", "+expressions))},
+		"constant": {spec("tier: {type: string, enum: [gold]}"), spec("tier: {type: string, enum: [gold]}, tierGold: " + object("fee: "+text))},
+		"twin":     {spec("tier: {type: string, enum: [gold]}"), spec("tier: {type: string, enum: [Gold, gold]}")},
+		"status":   {spec("status: " + object("note: "+text)), spec("status: "+object("note: "+text)) + ", status: " + object("ready: "+text)},
+		"freeform": {
+			spec("extra: {type: object, x-kubernetes-preserve-unknown-fields: true}"),
+			spec("extra: {type: object, x-kubernetes-preserve-unknown-fields: true, properties: {note: " + text + "}}"),
+		},
+	} {
+		for i, flags := range namings {
+			dir := fmt.Sprint(name, i)
+			for step, properties := range steps {
+				module.Write("crd.yaml", "{apiVersion: apiextensions.k8s.io/v1, kind: CustomResourceDefinition, spec: {group: example.com, scope: Cluster, "+
+					"names: {kind: Plan, plural: plans}, versions: [{name: v1, served: true, storage: true, schema: {openAPIV3Schema: "+object(properties)+"}}]}}")
+				module.Gen(append([]string{"types", "crd.yaml", "-o", dir}, flags...)...)
+				if step == 0 {
+					module.Write("callers/"+dir+"/caller.go", callerOf(t, module, dir))
+				}
+			}
+		}
+	}
+	module.Go("build", "-p=2", "./callers/...")
+}
+
 func TestSharedBumpsBreakNoCaller(t *testing.T) {
 	module := testenv.NewModule(t)
-	flags := []string{"-o", "api", "--naming", "short", "--reuse-k8s", "--markers=false"}
+	flags := []string{"-o", "api", "--reuse-k8s", "--markers=false"}
 	for _, name := range []string{"gateway-api", "prometheus", "gke"} {
 		flags[1] = name
 		before, after := testenv.Shared(t, "corpus", "bumps", name, "old"), testenv.Shared(t, "corpus", "bumps", name, "new")
@@ -151,12 +188,6 @@ func TestSharedBumpsBreakNoCaller(t *testing.T) {
 		}
 		t.Logf("%s: %d changes for Go callers, %d for objects", name, len(report.Go), len(report.Objects))
 	}
-	for _, name := range []string{"becomes-a-selector", "constant-meets-new-type", "empty-object-gains-a-field", "enum-gains-a-twin", "spec-gains-status"} {
-		module.Gen("types", testenv.Shared(t, "faults", "growth", name, "old.yaml"), "-o", name, "--naming", "short")
-		module.Write("callers/"+name+"/caller.go", callerOf(t, module, name))
-		module.Gen("types", testenv.Shared(t, "faults", "growth", name, "new.yaml"), "-o", name, "--naming", "short")
-	}
-	module.Go("build", "./callers/...")
 }
 
 // callerOf returns a package that uses every type, field, getter and constant below

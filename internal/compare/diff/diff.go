@@ -27,7 +27,6 @@ type Side struct {
 // Options are the flags of gen types that the Go view does not show.
 type Options struct {
 	Conversion bool
-	ShareTypes bool
 }
 
 // Report is the result. Its JSON form is public, and only ever gains keys.

@@ -11,7 +11,7 @@ import (
 )
 
 func sideOf(t *testing.T, properties string) Side {
-	group := viewtest.Group(t, viewtest.Options(), properties)
+	group := viewtest.Group(t, viewtest.Widget(t, properties))
 	return Side{
 		API:       &schema.API{Groups: []*schema.Group{group.Schema}},
 		Groups:    []*goapi.Group{group},

@@ -23,7 +23,7 @@ func comparePackages(old, now *surface) []GoChange {
 	names := slices.Sorted(maps.Keys(old.decls))
 	for _, name := range names {
 		was, is := goapi.TypeOf(old.decls[name]), now.decls[name]
-		if is != nil && old.resolve(was) == was {
+		if is != nil && was.WithoutAliases() == was {
 			d.corresponds(was, goapi.TypeOf(is))
 		}
 	}
@@ -79,7 +79,7 @@ func (d *packageDiff) rename(decl *goapi.Decl) (name, override string) {
 func (d *packageDiff) typeName(decl *goapi.Decl) {
 	change := removed
 	if namesake := d.now.decls[decl.Name]; namesake != nil {
-		was, is := d.old.resolve(goapi.TypeOf(decl)), d.now.resolve(goapi.TypeOf(namesake))
+		was, is := goapi.TypeOf(decl).WithoutAliases(), goapi.TypeOf(namesake).WithoutAliases()
 		switch {
 		case !d.corresponds(was, is):
 			change = retyped(was.String(), is.String())
@@ -105,7 +105,7 @@ func (d *packageDiff) typeName(decl *goapi.Decl) {
 // corresponds reports whether is took the place of was. A type's heir is the
 // first that is found where it stood.
 func (d *packageDiff) corresponds(was, is *goapi.Type) bool {
-	was, is = d.old.resolve(was), d.now.resolve(is)
+	was, is = was.WithoutAliases(), is.WithoutAliases()
 	if was.Form != goapi.Declared {
 		return was.Form == is.Form && (was.Is(is) || was.Elem != nil && d.corresponds(was.Elem, is.Elem))
 	}
@@ -141,7 +141,7 @@ func (d *packageDiff) members(was, is *goapi.Decl) {
 		if namesake != nil {
 			if !d.corresponds(field.Type, namesake.Type) {
 				_, override := d.rename(field.Type.Innermost().Decl)
-				d.report(was.Name+"."+field.Name, retyped(d.old.text(field.Type), d.now.text(namesake.Type)), override)
+				d.report(was.Name+"."+field.Name, retyped(field.Type.String(), namesake.Type.String()), override)
 			}
 		} else if newName != "" && is.Name == was.Name {
 			d.report(was.Name+"."+field.Name, Change{Code: renamedCode, Message: "its type lost its name to another, and is renamed", New: newName}, keepName)

@@ -9,7 +9,6 @@ import (
 	"github.com/crdloom/crdloom/internal/emit"
 	"github.com/crdloom/crdloom/internal/emit/conversion"
 	"github.com/crdloom/crdloom/internal/view/goapi"
-	"github.com/crdloom/crdloom/internal/view/share"
 )
 
 // surface is what one package exports. What every package or every struct has,
@@ -19,9 +18,8 @@ type surface struct {
 	decls     map[string]*goapi.Decl
 	constants map[string]constant
 	// kinds has the kind of each declaration that is not shared.
-	kinds     map[*goapi.Decl]*goapi.Kind
-	byOrigin  map[string]*goapi.Decl
-	originals map[*goapi.Decl]*goapi.Decl
+	kinds    map[*goapi.Decl]*goapi.Kind
+	byOrigin map[string]*goapi.Decl
 	// extras are the identifiers that have no declaration in the Go view, with
 	// their types as text. Those of the package itself are under "".
 	extras map[string]map[string]string
@@ -38,9 +36,6 @@ func newSurface(side Side, group *goapi.Group, pkg *goapi.Package, options Optio
 	s := &surface{
 		pkg: pkg, decls: map[string]*goapi.Decl{}, constants: map[string]constant{}, kinds: map[*goapi.Decl]*goapi.Kind{},
 		byOrigin: map[string]*goapi.Decl{}, extras: map[string]map[string]string{}, spokes: map[string]*conversion.Spoke{},
-	}
-	if options.ShareTypes {
-		s.originals = share.Originals(pkg)
 	}
 	for _, kind := range pkg.Kinds {
 		for _, decl := range kind.Decls() {
@@ -85,7 +80,7 @@ func (s *surface) addDecl(decl *goapi.Decl) {
 		s.add(decl.Name, "UnmarshalJSON", "func([]byte) error")
 	}
 	if decl.Open {
-		s.add(decl.Name, goapi.UnknownField, decl.UnknownType().String())
+		s.add(decl.Name, goapi.UnknownField, decl.UnknownType.String())
 	}
 }
 
@@ -100,26 +95,6 @@ func (s *surface) origin(decl *goapi.Decl) string {
 	default:
 		return strings.Join(append([]string{kind.Schema.Name}, decl.Node.Keys()...), "\x00")
 	}
-}
-
-// resolve returns the type that an alias stands for.
-func (s *surface) resolve(t *goapi.Type) *goapi.Type {
-	for t.Form == goapi.Declared {
-		if original := s.originals[t.Decl]; original != nil {
-			return goapi.TypeOf(original)
-		}
-		if t.Decl.Form != goapi.Alias {
-			break
-		}
-		t = t.Decl.Target
-	}
-	return t
-}
-
-// text returns a type as the package prints it.
-func (s *surface) text(t *goapi.Type) string {
-	innermost := t.Innermost()
-	return strings.TrimSuffix(t.String(), innermost.String()) + s.resolve(innermost).String()
 }
 
 // addFile reads an emitter's output, so that no second list of its methods has

@@ -12,10 +12,10 @@ import (
 const heldByRuntime = "held by the runtime"
 
 // gapsOf returns what no marker can say of a kind, and what stand-ins hide.
-func gapsOf(pkg *goapi.Package, kind *goapi.Kind, standIns standIns) []markers.Gap {
+func gapsOf(kind *goapi.Kind, standIns standIns) []markers.Gap {
 	held := runtimeProperties(kind)
 	// The Go view has no field for what an embedded type holds, which markers.Gaps takes for a loss.
-	gaps := slices.DeleteFunc(markers.Gaps(pkg, kind), func(gap markers.Gap) bool { return slices.Contains(held, gap.Node) })
+	gaps := slices.DeleteFunc(markers.Gaps(kind), func(gap markers.Gap) bool { return slices.Contains(held, gap.Node) })
 	for _, node := range held {
 		reason := "it is inside Crossplane's " + kind.Envelope.At(node.Parent).Name
 		gaps = append(gaps,

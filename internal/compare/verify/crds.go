@@ -133,7 +133,7 @@ func (c *converter) checkPackage(pkg *goapi.Package, converted conversion) []Kin
 		case at < 0:
 			fail("controller-tools makes no CRD of " + kind.Root.Name)
 		default:
-			compareKind(result, &converted.CRDs[at], gapsOf(pkg, kind, c.standIns), kind.Envelope)
+			compareKind(result, &converted.CRDs[at], gapsOf(kind, c.standIns), kind.Envelope)
 		}
 	}
 	return results

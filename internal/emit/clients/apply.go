@@ -21,8 +21,6 @@ const (
 type ApplyOptions struct {
 	// ImportPath is that of the target's folder.
 	ImportPath string
-	// Originals map the package's repeated shapes to their first.
-	Originals map[*goapi.Decl]*goapi.Decl
 	// Codec emits the JSON methods of a struct that NeedsCodec.
 	Codec func(*printer.File, *goapi.Decl)
 }
@@ -77,27 +75,24 @@ func newApplyPackage(pkg *goapi.Package, options ApplyOptions) *applyPackage {
 		roots, structs = append(roots, k.Root), append(structs, k.Nested...)
 	}
 	structs = slices.DeleteFunc(slices.Concat(roots, structs, pkg.Shared), func(decl *goapi.Decl) bool {
-		return decl.Form != goapi.Struct && !isAliasOfOtherVersion(decl)
+		return decl.Form != goapi.Struct && !isAliasOfStruct(decl)
 	})
 	for _, decl := range structs {
 		p.configurations[decl] = &goapi.Decl{Name: decl.Name + applySuffix, Node: decl.Node, Package: decl.Package}
 	}
 	for _, decl := range structs {
-		switch configuration, original := p.configurations[decl], options.Originals[decl]; {
-		case original != nil:
-			configuration.Form, configuration.Target = goapi.Alias, goapi.TypeOf(p.configurations[original])
-		case decl.Form == goapi.Alias:
+		if configuration := p.configurations[decl]; decl.Form == goapi.Alias {
 			configuration.Form, configuration.Target = goapi.Alias, p.configurationType(decl.Target)
-		default:
-			configuration.Open, configuration.Fields = decl.Open, p.fieldsOf(decl)
+		} else {
+			configuration.Open, configuration.UnknownType, configuration.Fields = decl.Open, decl.UnknownType, p.fieldsOf(decl)
 		}
 	}
 	p.nameFunctions(structs)
 	return p
 }
 
-func isAliasOfOtherVersion(decl *goapi.Decl) bool {
-	return decl.Form == goapi.Alias && decl.Target.Decl != nil && decl.Target.ImportPath != "" && decl.Target.Decl.Form == goapi.Struct
+func isAliasOfStruct(decl *goapi.Decl) bool {
+	return decl.Form == goapi.Alias && decl.Target.Decl != nil && decl.Target.Decl.Form == goapi.Struct
 }
 
 // nameFunctions settles clashes: a type keeps its name, then a constructor, and
@@ -161,7 +156,7 @@ func (p *applyPackage) declaration(f *printer.File, decl *goapi.Decl) {
 		}
 	}
 	if configuration.Open {
-		fields = append(fields, printer.Field{Name: goapi.UnknownField, Type: p.source(f, configuration.UnknownType()), Tag: `json:"-"`})
+		fields = append(fields, printer.Field{Name: goapi.UnknownField, Type: p.source(f, configuration.UnknownType), Tag: `json:"-"`})
 	}
 	f.Struct(comment, configuration.Name, fields)
 }

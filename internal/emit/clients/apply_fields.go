@@ -1,7 +1,6 @@
 package clients
 
 import (
-	"cmp"
 	"path"
 	"slices"
 	"strings"
@@ -86,7 +85,7 @@ func (p *applyPackage) configurationType(t *goapi.Type) *goapi.Type {
 	case t.Decl == nil:
 		return t
 	}
-	switch home := cmp.Or(t.Decl.Package, p.api); {
+	switch home := t.Decl.Package; {
 	case t.Struct() == nil:
 		return goapi.ImportedType(home.ImportPath, t.Decl.Name)
 	case t.Decl.Form != goapi.Struct:

@@ -74,7 +74,7 @@ func (p *applyPackage) methods(f *printer.File, configuration *goapi.Decl) {
 	}
 	fields := configuration.Fields
 	if configuration.Open {
-		fields = append(fields[:len(fields):len(fields)], &goapi.Field{Name: goapi.UnknownField, Type: configuration.UnknownType()})
+		fields = append(fields[:len(fields):len(fields)], &goapi.Field{Name: goapi.UnknownField, Type: configuration.UnknownType})
 	}
 	for _, field := range fields {
 		if field.Embedded && field.Type.Innermost().ImportPath == metaApplyPath {

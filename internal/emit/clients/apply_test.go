@@ -4,21 +4,14 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/crdloom/crdloom/internal/diag"
 	"github.com/crdloom/crdloom/internal/emit"
 	"github.com/crdloom/crdloom/internal/emit/printer"
-	"github.com/crdloom/crdloom/internal/naming"
-	"github.com/crdloom/crdloom/internal/schema/crdtest"
 	"github.com/crdloom/crdloom/internal/view/goapi"
+	"github.com/crdloom/crdloom/internal/view/viewtest"
 )
 
-func packageOf(t *testing.T, properties string) *goapi.Package {
-	api := crdtest.API(t, crdtest.CRD{Root: "properties: {spec: {type: object, properties: {" + properties + "}}}"})
-	return goapi.Build(api.Groups[0].Versions[0], goapi.Options{ImportPath: "example.com/api", Speller: naming.NewSpeller()}, new(diag.List))
-}
-
 func TestSetters(t *testing.T) {
-	pkg := packageOf(t, `colour: {type: string, enum: [red]}, tags: {type: array, items: {type: string}},
+	pkg := viewtest.Package(t, `colour: {type: string, enum: [red]}, tags: {type: array, items: {type: string}},
 		ports: {type: array, items: {type: object, properties: {name: {type: string}}}},
 		ttl: {type: integer, nullable: true, default: 1}, title: {type: string}, withTitle: {type: boolean}`)
 	source := string(ApplyFiles(pkg, ApplyOptions{ImportPath: "example.com/api", Codec: func(*printer.File, *goapi.Decl) {}})[0].Content)
@@ -33,7 +26,7 @@ func TestSetters(t *testing.T) {
 }
 
 func TestMergeSchemasHaveOnlyWhatMerges(t *testing.T) {
-	kind := packageOf(t, `whole: {type: array, items: {type: object, properties: {a: {type: string}}}},
+	kind := viewtest.Package(t, `whole: {type: array, items: {type: object, properties: {a: {type: string}}}},
 		keyed: {type: array, x-kubernetes-list-type: map, x-kubernetes-list-map-keys: [id],
 			items: {type: object, properties: {id: {type: string, default: a, maxLength: 3}}}}`).Kinds[0]
 	const want = `"spec":{"type":"object","properties":{` +

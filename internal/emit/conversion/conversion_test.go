@@ -5,9 +5,9 @@ import (
 	"testing"
 
 	"github.com/crdloom/crdloom/internal/diag"
-	"github.com/crdloom/crdloom/internal/naming"
 	"github.com/crdloom/crdloom/internal/schema/crdtest"
 	"github.com/crdloom/crdloom/internal/view/goapi"
+	"github.com/crdloom/crdloom/internal/view/viewtest"
 )
 
 // groupOf returns a kind whose versions v1 and v2 have these properties in their spec.
@@ -15,8 +15,7 @@ func groupOf(t *testing.T, spoke, hub string) *goapi.Group {
 	group := new(goapi.Group)
 	for i, properties := range []string{spoke, hub} {
 		api := crdtest.API(t, crdtest.CRD{Version: []string{"v1", "v2"}[i], Root: "properties: {spec: {type: object, properties: {" + properties + "}}}"})
-		options := goapi.Options{ImportPath: "example.com/api", Speller: naming.NewSpeller()}
-		group.Packages = append(group.Packages, goapi.Build(api.Groups[0].Versions[0], options, new(diag.List)))
+		group.Packages = append(group.Packages, viewtest.Group(t, api).Packages[0])
 	}
 	return group
 }

@@ -61,7 +61,7 @@ func (s *Spoke) hooksVariable(f *printer.File) {
 		objectHook(fromHub, s.hubPointer(), s.spokePointer()),
 	}
 	for _, hook := range s.Hooks {
-		spokeType, hubType := hook.SpokeType.Code(), hook.HubType.CodeFrom(s.HubPackage.ImportPath)
+		spokeType, hubType := hook.SpokeType.Code(), hook.HubType.QualifiedCode()
 		doc := strings.Join(printer.Text(hook.Name+" must be set: "+s.describe(hook)+"."), " ")
 		fields = append(fields, jen.Line().Comment("// "+doc), jen.Id(hook.Name).Struct(
 			jen.Id(toHub).Func().Params(spokeType).Params(hubType, jen.Error()),

@@ -42,7 +42,7 @@ var speller = naming.NewSpeller()
 func (s *Spoke) nameHooks() {
 	claims := make([]naming.Claim, len(s.Hooks))
 	for i, hook := range s.Hooks {
-		hook.SpokeType, hook.HubType = namedFrom(s.Package, hookType(s.Kind, hook.Spoke)), hookType(s.HubKind, hook.Hub)
+		hook.SpokeType, hook.HubType = hookType(s.Kind, hook.Spoke).SeenFrom(s.Package), hookType(s.HubKind, hook.Hub)
 		keys := hook.named().Keys()
 		var escaped []string
 		for j, key := range keys {
@@ -106,20 +106,4 @@ func underlying(t *goapi.Type) *goapi.Type {
 		t = t.Decl.Target
 	}
 	return t
-}
-
-// namedFrom returns a field's type as a package must write it. The struct that
-// has the field may be another package's.
-func namedFrom(pkg *goapi.Package, t *goapi.Type) *goapi.Type {
-	if t == nil {
-		return nil
-	}
-	named := *t
-	named.Key, named.Elem = namedFrom(pkg, t.Key), namedFrom(pkg, t.Elem)
-	if t.Decl != nil && t.Decl.Package != nil {
-		if named.ImportPath = t.Decl.Package.ImportPath; t.Decl.Package == pkg {
-			named.ImportPath = ""
-		}
-	}
-	return &named
 }

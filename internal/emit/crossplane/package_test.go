@@ -7,24 +7,23 @@ import (
 
 	"github.com/crdloom/crdloom/internal/config"
 	"github.com/crdloom/crdloom/internal/diag"
-	"github.com/crdloom/crdloom/internal/naming"
 	"github.com/crdloom/crdloom/internal/schema"
 	"github.com/crdloom/crdloom/internal/schema/crossplane"
 	pt "github.com/crdloom/crdloom/internal/schema/crossplane/providertest"
+	"github.com/crdloom/crdloom/internal/view"
 	"github.com/crdloom/crdloom/internal/view/goapi"
+	"github.com/crdloom/crdloom/internal/view/namesfile"
 )
 
 // emitted returns all the code for some CRDs, which must be as gofmt leaves it, and what Report says.
 func emitted(t *testing.T, file *config.Config, runtime *crossplane.Runtime, documents ...string) (string, []diag.Diagnostic) {
 	t.Helper()
 	api, diags := pt.API(t, schema.Filter{}, documents...), new(diag.List)
-	provider := crossplane.Load(file, api, diags)
-	options := goapi.Options{Speller: naming.NewSpeller(), Upjet: provider.Speller(), Runtime: runtime, Facts: provider.Facts}
+	plan := view.NewPlan(api, file, config.Types{Naming: goapi.UpjetNaming, Crossplane: runtime.Name}, diags)
+	packages := goapi.Packages(plan.Groups(namesfile.New(), diags, diags))
 	var code strings.Builder
-	var packages []*goapi.Package
-	for i, group := range api.Groups {
-		packages = append(packages, goapi.Build(group.Versions[0], options, diags))
-		for _, file := range Package(packages[i], runtime, true, diags) {
+	for _, pkg := range packages {
+		for _, file := range Package(pkg, runtime, true, diags) {
 			if formatted, err := format.Source(file.Content); err != nil || string(formatted) != string(file.Content) {
 				t.Errorf("gofmt would change %s: %v\n%s", file.Path, err, file.Content)
 			}

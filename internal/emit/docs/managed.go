@@ -5,6 +5,9 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/crdloom/crdloom/internal/config"
+	"github.com/crdloom/crdloom/internal/diag"
+
 	"github.com/crdloom/crdloom/internal/schema"
 	"github.com/crdloom/crdloom/internal/schema/crossplane"
 )
@@ -130,5 +133,21 @@ func (p *page) refer(reference crossplane.Reference, target *page) {
 	path := crossplane.FieldPath(reference.Field)
 	if !slices.ContainsFunc(to.Via, func(via link) bool { return via.Text == path }) {
 		to.Via = append(to.Via, link{path, "#" + anchorOf(reference.Field)})
+	}
+}
+
+// ReferenceFinder takes a reference's target from the config, where that names one.
+func ReferenceFinder(file *config.Config, api *schema.API, diags *diag.List) func(*schema.Kind) []crossplane.Reference {
+	if len(file.Crossplane.References) == 0 && file.Crossplane.Facts.Value == "" {
+		return crossplane.References
+	}
+	configured := crossplane.Load(file, api, diags)
+	return func(kind *schema.Kind) (references []crossplane.Reference) {
+		if kind.IsManaged() {
+			for _, link := range configured.Facts(kind).Links {
+				references = append(references, link.Reference)
+			}
+		}
+		return references
 	}
 }

@@ -18,24 +18,13 @@ import (
 	"github.com/crdloom/crdloom/templates"
 )
 
-// Options say what else the package has.
-type Options struct {
-	// Originals are the declarations that --share-types makes aliases of others.
-	Originals map[*goapi.Decl]*goapi.Decl
-	// SharedPrefix starts the names of the files for types that belong to no single kind.
-	SharedPrefix string
-}
-
 // Package returns the getters of one package.
-func Package(pkg *goapi.Package, options Options, diags *diag.List) (files []emit.File) {
-	w := &writer{pkg: pkg, diags: diags, originals: options.Originals, aliases: map[*goapi.Decl][]*goapi.Decl{}}
-	for alias, original := range options.Originals {
-		w.aliases[original] = append(w.aliases[original], alias)
-	}
+func Package(pkg *goapi.Package, diags *diag.List) (files []emit.File) {
+	w := &writer{pkg: pkg, diags: diags}
 	add := func(prefix string, kind *goapi.Kind, decls []*goapi.Decl) {
 		f := printer.NewFile(pkg.Name)
 		for _, decl := range decls {
-			if decl.Form == goapi.Struct && options.Originals[decl] == nil {
+			if decl.Form == goapi.Struct {
 				w.getters(f, decl, otherMethods(decl, kind))
 			}
 		}
@@ -46,7 +35,7 @@ func Package(pkg *goapi.Package, options Options, diags *diag.List) (files []emi
 	for _, kind := range pkg.Kinds {
 		add(kind.FileStem+"_", kind, kind.Decls())
 	}
-	add(options.SharedPrefix, nil, pkg.Shared)
+	add(pkg.SharedFilePrefix(), nil, pkg.Shared)
 	if w.usesTemplate {
 		files = append(files, emit.File{Path: path.Join(pkg.Dir, "getters.go"), Content: printer.Copy(templates.Getters, pkg.Name)})
 	}
@@ -79,10 +68,8 @@ var compositeMethods = []string{
 }
 
 type writer struct {
-	pkg       *goapi.Package
-	diags     *diag.List
-	originals map[*goapi.Decl]*goapi.Decl
-	aliases   map[*goapi.Decl][]*goapi.Decl
+	pkg   *goapi.Package
+	diags *diag.List
 	// usesTemplate says that some getter calls templates.Getters.
 	usesTemplate bool
 }
@@ -147,7 +134,8 @@ func (w *writer) getters(f *printer.File, decl *goapi.Decl, otherMethods []strin
 }
 
 func (w *writer) getter(f *printer.File, decl *goapi.Decl, field reachable) {
-	t, value := w.local(field.Type), "in."+field.Name
+	// A promoted field may be another package's.
+	t, value := field.Type.SeenFrom(w.pkg), "in."+field.Name
 	result, isUnset := value, field.isNil
 	fallback := w.defaultOf(decl, field.Field)
 	switch {
@@ -179,19 +167,4 @@ func (w *writer) unlessNull(field reachable, result string) (string, string) {
 		w.usesTemplate, result = true, "valueOrZero("+value+")"
 	}
 	return result, field.isNil + " || " + value + " == nil && !in." + field.FlagName()
-}
-
-// local returns a type as this package names it. A promoted field may be another package's.
-func (w *writer) local(t *goapi.Type) *goapi.Type {
-	if t == nil || t.Elem == nil && t.Decl == nil {
-		return t
-	}
-	local := *t
-	local.Key, local.Elem = w.local(t.Key), w.local(t.Elem)
-	if original := w.originals[t.Decl]; original != nil {
-		local.Decl = original
-	} else if t.Decl != nil && t.Decl.Package != nil && t.Decl.Package != w.pkg {
-		local.ImportPath = t.Decl.Package.ImportPath
-	}
-	return &local
 }

@@ -19,7 +19,7 @@ func TestWhatAnUnsetFieldGives(t *testing.T) {
 		`{type: string, format: date-time}`:                            "metav1.Time{}",
 		`{type: object, default: {}, properties: {b: {type: string}}}`: "decodeDefault[*WidgetA](`{}`)",
 	} {
-		source := string(Package(viewtest.Package(t, "a: "+schema), Options{}, new(diag.List))[0].Content)
+		source := string(Package(viewtest.Package(t, "a: "+schema), new(diag.List))[0].Content)
 		if _, getter, _ := strings.Cut(source, ") GetA() "); !strings.Contains(strings.Split(getter, "\n")[2]+"\n", "return "+want+"\n") {
 			t.Errorf("%s: want %s in:\n%s", schema, want, getter)
 		}

@@ -59,12 +59,8 @@ func (w *writer) defaultOf(decl *goapi.Decl, field *goapi.Field) json.RawMessage
 	if field.Node == nil {
 		return nil
 	}
-	uses := slices.Clone(field.Uses)
-	for _, alias := range w.aliases[decl] {
-		uses = append(uses, alias.Field(field.Key).Node)
-	}
-	if i := slices.IndexFunc(uses, func(use *schema.Node) bool { return !bytes.Equal(use.Default, field.Node.Default) }); i >= 0 {
-		w.diags.Warnf(uses[i].Pos, "%s.Get%s gives no default, since this place shares the field with %s, whose default differs", decl.Name, field.Name, field.Node.Pos)
+	if i := slices.IndexFunc(field.Uses, func(use *schema.Node) bool { return !bytes.Equal(use.Default, field.Node.Default) }); i >= 0 {
+		w.diags.Warnf(field.Uses[i].Pos, "%s.Get%s gives no default, since this place shares the field with %s, whose default differs", decl.Name, field.Name, field.Node.Pos)
 		return nil
 	}
 	if string(field.Node.Default) == "null" {

@@ -85,25 +85,19 @@ func (p Place) DeclaredName() string {
 // TypeName returns the place's type as the generated package writes it.
 func (p Place) TypeName() string { return seenFrom(p.pkg, p.Type).Source(qualifier) }
 
-// seenFrom returns a type as a package names it. Under short names, a type that
-// versions share is declared in one of them, and has an alias in the others.
+// seenFrom returns a type as a package names it. A type that versions share is
+// declared in one of them, and has an alias in the others.
 func seenFrom(pkg *goapi.Package, t *goapi.Type) *goapi.Type {
-	if t == nil || t.Elem == nil && (t.Decl == nil || t.Decl.Package == nil) {
-		return t
-	}
-	seen := *t
-	seen.Key, seen.Elem = seenFrom(pkg, t.Key), seenFrom(pkg, t.Elem)
-	if t.Decl == nil {
-		return &seen
-	}
-	i, found := slices.BinarySearchFunc(pkg.Shared, t.Decl.Name, func(decl *goapi.Decl, name string) int { return strings.Compare(decl.Name, name) })
-	if found && pkg.Shared[i].Form == goapi.Alias && pkg.Shared[i].Target.Decl == t.Decl {
-		seen.Decl = pkg.Shared[i]
-	}
-	if seen.ImportPath = seen.Decl.Package.ImportPath; seen.Decl.Package == pkg {
-		seen.ImportPath = ""
-	}
-	return &seen
+	return t.Mapped(func(named *goapi.Type) *goapi.Type {
+		if named.Decl == nil {
+			return named
+		}
+		i, found := slices.BinarySearchFunc(pkg.Shared, named.Decl.Name, func(decl *goapi.Decl, name string) int { return strings.Compare(decl.Name, name) })
+		if found && pkg.Shared[i].Form == goapi.Alias && pkg.Shared[i].Target.Decl == named.Decl {
+			return goapi.TypeOf(pkg.Shared[i])
+		}
+		return named
+	}).SeenFrom(pkg)
 }
 
 var qualifiers sync.Map

@@ -39,7 +39,7 @@ func (w *writer) name(t *goapi.Type) *jen.Statement {
 	t = seenFrom(w.pkg, t)
 	// This gives each import its usual name.
 	t.Source(w.file.Qualifier)
-	return t.CodeFrom(w.pkg.ImportPath)
+	return t.QualifiedCode()
 }
 
 // value spells a JSON value as a t. In an element, a composite literal leaves
@@ -159,7 +159,7 @@ func (w *writer) fields(decl *goapi.Decl, rest map[string]any, at origin) []jen.
 		}
 	}
 	if decl.Open && len(rest) > 0 {
-		set(nil, goapi.UnknownField, w.value(decl.UnknownType(), rest, at, false))
+		set(nil, goapi.UnknownField, w.value(decl.UnknownType, rest, at, false))
 	}
 	return elements
 }

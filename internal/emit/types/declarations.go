@@ -36,7 +36,7 @@ func declaration(f *printer.File, decl *goapi.Decl, doc []string) {
 
 func enumConstants(f *printer.File, decl *goapi.Decl) {
 	doc := "The values of " + decl.Name + " that the schema allows."
-	if decl.Package != nil && len(decl.Node.Enum) == 0 {
+	if len(decl.Node.Enum) == 0 {
 		doc = "The values of " + decl.Name + " that have a name."
 	}
 	constants(f, doc, decl.Name, decl.Constants)
@@ -105,7 +105,7 @@ func structFields(f *printer.File, decl *goapi.Decl) []printer.Field {
 		fields = append(fields, untaggedField(field.Name, field.Type.Source(f.Qualifier), field.Name+" is no part of the JSON, so a cluster never sees it."))
 	}
 	if decl.Open {
-		fields = append(fields, untaggedField(goapi.UnknownField, decl.UnknownType().Source(f.Qualifier),
+		fields = append(fields, untaggedField(goapi.UnknownField, decl.UnknownType.Source(f.Qualifier),
 			goapi.UnknownField+" keeps the keys that the schema allows and does not name."))
 	}
 	return withCodecField(fields, decl)

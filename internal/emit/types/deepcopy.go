@@ -50,7 +50,7 @@ func deepCopyMethods(f *printer.File, decl *goapi.Decl, isObject bool) {
 			copyField(f, field.Name, field.Type)
 		}
 		if decl.Open {
-			copyField(f, goapi.UnknownField, decl.UnknownType())
+			copyField(f, goapi.UnknownField, decl.UnknownType)
 		}
 	}, decl.Name)
 	f.Stamp(deepCopy(), decl.Name)

@@ -11,13 +11,13 @@ import (
 	"github.com/crdloom/crdloom/internal/view/goapi"
 )
 
-func typeDoc(decl *goapi.Decl, isShared bool) []string {
+func typeDoc(decl *goapi.Decl) []string {
 	var notes []string
 	if decl.Form != goapi.Alias && decl.Node != nil {
 		notes = unionNotes(decl.Node, "")
-		if isShared {
-			notes = append(notes, "Other paths share this type. Its comments are those of "+decl.Node.Path()+".")
-		}
+	}
+	if decl.Note != "" {
+		notes = append(notes, decl.Note)
 	}
 	return withNotes(decl.Doc, notes)
 }

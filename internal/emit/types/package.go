@@ -20,20 +20,18 @@ type Options struct {
 	// SchemeBuilder, if set, replaces the usual declaration of that variable. It
 	// must have an AddToScheme method, and may call addKnownTypes.
 	SchemeBuilder jen.Code
-	// Originals make some declarations aliases of others of the same shape.
-	Originals map[*goapi.Decl]*goapi.Decl
 	// TypeMeta, if set, is what kinds embed in place of metav1.TypeMeta. See HiddenTypeMeta.
 	TypeMeta *goapi.Type
 }
 
 // Package returns the files of one package.
 func Package(pkg *goapi.Package, options Options) []emit.File {
-	shared := newSharing(options.Originals)
 	files := parallel.FlatMap(pkg.Kinds, func(kind *goapi.Kind) []emit.File {
-		return declarationFiles(pkg, shared, options.TypeMeta, kind.FileStem+"_", kind, kind.Decls())
+		return declarationFiles(pkg, options.TypeMeta, kind.FileStem+"_", kind, kind.Decls())
 	})
-	files = append(files, declarationFiles(pkg, shared, options.TypeMeta, SharedPrefix(pkg), nil, pkg.Shared)...)
-	if files = append(files, file(pkg, "doc.go", docFile(pkg).Bytes())); pkg.Schema != nil {
+	files = append(files, declarationFiles(pkg, options.TypeMeta, pkg.SharedFilePrefix(), nil, pkg.Shared)...)
+	files = append(files, file(pkg, "doc.go", docFile(pkg).Bytes()))
+	if pkg.Schema != nil {
 		files = append(files, file(pkg, "register.go", registerFile(pkg, options).Bytes()))
 	}
 	if slices.ContainsFunc(slices.Collect(pkg.Decls()), usesJSONObject) {
@@ -45,39 +43,28 @@ func Package(pkg *goapi.Package, options Options) []emit.File {
 	return files
 }
 
-// SharedPrefix starts the names of the files for the types that belong to no single kind.
-func SharedPrefix(pkg *goapi.Package) string {
-	hasShortNames := len(pkg.Shared) > 0 && pkg.Shared[0].Package != nil
-	if hasShortNames && !slices.ContainsFunc(pkg.Kinds, func(kind *goapi.Kind) bool { return kind.FileStem == "shared" }) {
-		return "shared_"
-	}
-	// A kind has no underscore in its name, so no kind has these files.
-	return "package_shared_"
-}
-
 func file(pkg *goapi.Package, name string, content []byte) emit.File {
 	return emit.File{Path: path.Join(pkg.Dir, name), Content: content}
 }
 
 // declarationFiles emits decls and their methods. kind is nil for shared ones.
-func declarationFiles(pkg *goapi.Package, shared sharing, typeMeta *goapi.Type, prefix string, kind *goapi.Kind, decls []*goapi.Decl) []emit.File {
+func declarationFiles(pkg *goapi.Package, typeMeta *goapi.Type, prefix string, kind *goapi.Kind, decls []*goapi.Decl) []emit.File {
 	types, copies, codecs := printer.NewFile(pkg.Name), printer.NewFile(pkg.Name), printer.NewFile(pkg.Name)
 	for _, decl := range decls {
-		printed := shared.printed(decl)
-		doc := typeDoc(printed, shared.isShared[decl])
+		doc := typeDoc(decl)
 		if kind != nil && decl == kind.List {
 			doc = []string{decl.Name + " is a list of " + kind.Root.Name + " objects."}
 		}
-		declaration(types, withTypeMeta(printed, typeMeta), doc)
-		if printed.Form == goapi.Defined && !printed.Target.IsPlainData() {
-			definedCopyMethods(copies, printed)
+		declaration(types, withTypeMeta(decl, typeMeta), doc)
+		if decl.Form == goapi.Defined && !decl.Target.IsPlainData() {
+			definedCopyMethods(copies, decl)
 		}
-		if printed.Form != goapi.Struct {
+		if decl.Form != goapi.Struct {
 			continue
 		}
-		deepCopyMethods(copies, printed, kind != nil && (decl == kind.Root || decl == kind.List))
-		if printed.NeedsCodec() {
-			CodecMethods(codecs, printed)
+		deepCopyMethods(copies, decl, kind != nil && (decl == kind.Root || decl == kind.List))
+		if decl.NeedsCodec() {
+			CodecMethods(codecs, decl)
 		}
 	}
 	if kind != nil {

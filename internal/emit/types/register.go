@@ -104,19 +104,15 @@ func listObjectKind(f *printer.File, kind *goapi.Kind) {
 const (
 	// RootFile is the name of the file that Root returns.
 	RootFile = "addtoscheme.go"
-	// ShortNamesNotice in that file tells a later run that there must be a names file.
-	ShortNamesNotice = "The names of their types are kept in a names file."
+	// NamesNotice in that file tells a later run that there must be a names file, even if the folder's list is lost.
+	NamesNotice = "The names of their types are kept in a names file."
 )
 
 // Root returns the file of the package in the target's folder, which registers
 // all the others. It needs only their names and places.
-func Root(name string, packages []*goapi.Package, hasShortNames bool) emit.File {
+func Root(name string, packages []*goapi.Package) emit.File {
 	f := printer.NewFile(name)
-	doc := []string{"Package " + name + " registers the API packages in the folders below it."}
-	if hasShortNames {
-		doc = append(doc, ShortNamesNotice)
-	}
-	f.PackageDoc(doc, nil)
+	f.PackageDoc([]string{"Package " + name + " registers the API packages in the folders below it.", NamesNotice}, nil)
 	aliases := make([]string, len(packages))
 	claims := make([]naming.Claim, len(packages))
 	for i, pkg := range packages {

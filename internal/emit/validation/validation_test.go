@@ -7,16 +7,16 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/crdloom/crdloom/internal/config"
 	"github.com/crdloom/crdloom/internal/diag"
-	"github.com/crdloom/crdloom/internal/naming"
 	"github.com/crdloom/crdloom/internal/schema/crdtest"
-	"github.com/crdloom/crdloom/internal/view/goapi"
+	"github.com/crdloom/crdloom/internal/view/viewtest"
 )
 
 func emitted(t *testing.T, crd crdtest.CRD) (code string, diags *diag.List) {
 	t.Helper()
 	diags = new(diag.List)
-	pkg := goapi.Build(crdtest.API(t, crd).Groups[0].Versions[0], goapi.Options{ImportPath: "example.org/api", Speller: naming.NewSpeller()}, diags)
+	pkg := viewtest.Groups(t, crdtest.API(t, crd), config.Types{Module: "example.org/api"})[0].Packages[0]
 	return string(Package(pkg, diags)[0].Content), diags
 }
 

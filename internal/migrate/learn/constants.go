@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/crdloom/crdloom/internal/migrate/gosource"
-	"github.com/crdloom/crdloom/internal/view/namesfile"
+	"github.com/crdloom/crdloom/internal/view/goapi"
 )
 
 // valueOf returns the value of a constant, or of a variable that starts with a
@@ -36,8 +36,8 @@ func (l *learner) addConstants(pkg *gosource.Package) {
 	for _, known := range home.Constants {
 		isDeclared[known.Name] = true
 	}
-	for _, entry := range home.Types {
-		for _, known := range entry.Constants {
+	for _, entry := range home.AuthorsTypes {
+		for _, known := range entry.KnownConstants {
 			isDeclared[known.Name] = true
 		}
 	}
@@ -46,16 +46,16 @@ func (l *learner) addConstants(pkg *gosource.Package) {
 		if value == nil || l.replaced[t] || !l.isAvailable(t) || isDeclared[l.goName(object)] {
 			continue
 		}
-		var owner *namesfile.Type
+		var owner *goapi.Decl
 		if named, isNamed := t.(*types.Named); isNamed && named.Obj().Pkg() == pkg.Types {
 			owner = l.entries[named.Obj()]
 		}
 		if !l.uses[pkg.ImportPath][object.Name()] && !l.takesAll(pkg) && (owner == nil || l.isKnown[owner]) {
 			continue
 		}
-		learned := &namesfile.Constant{Name: l.goName(object), Value: literal(value), IsString: value.Kind() == constant.String}
+		learned := &goapi.Constant{Name: l.goName(object), Value: literal(value), IsLiteral: value.Kind() != constant.String}
 		if owner != nil {
-			owner.Constants = append(owner.Constants, learned)
+			owner.KnownConstants = append(owner.KnownConstants, learned)
 		} else {
 			learned.Type, home.Constants = l.expr(t, nil, site{}), append(home.Constants, learned)
 		}

@@ -1,13 +1,13 @@
 package learn
 
 import (
-	"cmp"
 	"go/types"
 	"reflect"
 	"slices"
 	"strings"
 
 	"github.com/crdloom/crdloom/internal/schema"
+	"github.com/crdloom/crdloom/internal/view/goapi"
 	"github.com/crdloom/crdloom/internal/view/namesfile"
 )
 
@@ -21,10 +21,17 @@ type jsonField struct {
 	otherTags []string
 }
 
-// tag returns one of namesfile.Tags.
-func (f jsonField) tag() string {
-	omissions := slices.DeleteFunc([]string{"omitempty", "omitzero"}, func(option string) bool { return !f.has(option) })
-	return cmp.Or(strings.Join(omissions, ","), "always")
+func (f jsonField) presence() goapi.Presence {
+	switch omitsEmpty, omitsZero := f.has("omitempty"), f.has("omitzero"); {
+	case omitsEmpty && omitsZero:
+		return goapi.OmitEither
+	case omitsEmpty:
+		return goapi.OmitEmpty
+	case omitsZero:
+		return goapi.OmitZero
+	default:
+		return goapi.Always
+	}
 }
 
 func (f jsonField) has(option string) bool { return slices.Contains(f.options, option) }

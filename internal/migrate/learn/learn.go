@@ -4,18 +4,18 @@ import (
 	"go/types"
 	"maps"
 	"slices"
-	"strings"
 
 	"github.com/crdloom/crdloom/internal/diag"
 	"github.com/crdloom/crdloom/internal/migrate/gosource"
 	"github.com/crdloom/crdloom/internal/schema"
+	"github.com/crdloom/crdloom/internal/view/goapi"
 	"github.com/crdloom/crdloom/internal/view/namesfile"
 )
 
 // Learned is what Learn found besides the names file's entries.
 type Learned struct {
 	// Packages are the authors' packages that generated ones replace, by import path.
-	Packages map[string]*namesfile.Package
+	Packages map[string]*goapi.Package
 	// Renames has, by import path, the names that have another in generated code.
 	Renames map[string]map[string]string
 	// Encoders are the hand-written methods that decide how a generated type is encoded.
@@ -35,9 +35,9 @@ type learner struct {
 	versions     map[string]*schema.Version
 	groupFolders map[string]string
 
-	entries map[*types.TypeName]*namesfile.Type
+	entries map[*types.TypeName]*goapi.Decl
 	// isKnown has the entries of an earlier run, which the user may have edited.
-	isKnown map[*namesfile.Type]bool
+	isKnown map[*goapi.Decl]bool
 	// added are the packages that no earlier run has learned.
 	added []*gosource.Package
 	moves map[*gosource.Package]bool
@@ -48,14 +48,14 @@ type learner struct {
 func (a *Authors) Learn(versions map[string]*schema.Version, groupFolders map[string]string, names *namesfile.File, diags *diag.List) *Learned {
 	l := &learner{
 		Authors: a, names: names, diags: diags, versions: versions, groupFolders: groupFolders,
-		entries: map[*types.TypeName]*namesfile.Type{}, isKnown: map[*namesfile.Type]bool{}, moves: map[*gosource.Package]bool{},
+		entries: map[*types.TypeName]*goapi.Decl{}, isKnown: map[*goapi.Decl]bool{}, moves: map[*gosource.Package]bool{},
 		Learned: &Learned{
-			Packages: map[string]*namesfile.Package{}, Renames: map[string]map[string]string{},
+			Packages: map[string]*goapi.Package{}, Renames: map[string]map[string]string{},
 			kinds: map[*schema.Kind]types.Type{}, replaced: map[types.Type]bool{},
 		},
 	}
 	for _, pkg := range names.Packages {
-		for _, entry := range pkg.Types {
+		for _, entry := range pkg.AuthorsTypes {
 			l.isKnown[entry] = true
 		}
 	}
@@ -100,7 +100,7 @@ func (l *learner) kind(pkg *gosource.Package, kind *schema.Kind) {
 	}
 	home := l.home(pkg)
 	l.kinds[kind] = name.Type()
-	kinds, key := l.names.Group(kind.Group).Kinds, kind.Version+"/"+kind.Name
+	kinds, key := l.names.Group(goapi.ShortNaming, kind.Group).Kinds, kind.Version+"/"+kind.Name
 	if known := kinds[key]; known != nil {
 		if l.entries[name] = known; known.Package != home {
 			l.diags.Errorf(known.Pos, "%s has other names in this output already; migrate into another folder", kind)
@@ -109,30 +109,31 @@ func (l *learner) kind(pkg *gosource.Package, kind *schema.Kind) {
 	}
 	root := l.entry(name, kind.Schema)
 	// A kind needs a type of its own, or a scheme could not tell its versions apart.
-	kinds[key], root.IsAlias, root.List = root, false, kind.ListKind
-	root.Fields = slices.DeleteFunc(root.Fields, isUsualHeader)
+	kinds[key], root.Form, root.List = root, goapi.Struct, goapi.NewList(kind.ListKind, root)
+	root.KnownFields = slices.DeleteFunc(root.KnownFields, isUsualHeader)
 	for _, listName := range []string{kind.Name + "List", kind.ListKind} {
 		if list := pkg.Types.Scope().Lookup(listName); isObject(list) {
-			root.List = listName
-			describeList(root, list.Type())
+			root.List = goapi.NewList(listName, root)
+			describeList(root.List, list.Type())
 		}
 	}
 }
 
 // isUsualHeader reports whether a kind's field is as every generated kind has it.
-func isUsualHeader(field *namesfile.Field) bool {
-	return field.Inline && field.Type.Name == "TypeMeta" ||
-		field.Key == "metadata" && field.Embedded && field.Type.Name == "ObjectMeta" && !strings.Contains(field.Tag, "omitzero")
+func isUsualHeader(field *goapi.Field) bool {
+	return field.IsInline() && field.Type.Name == "TypeMeta" ||
+		field.Key == "metadata" && field.Embedded && field.Type.Name == "ObjectMeta" && field.Presence != goapi.OmitZero && field.Presence != goapi.OmitEither
 }
 
-func describeList(root *namesfile.Type, list types.Type) {
-	root.ListTags = map[string]string{}
-	for _, field := range keyedFields(list) {
-		if items, isSlice := field.Type().Underlying().(*types.Slice); isSlice && field.key == "items" {
-			root.ListsPointers = pointee(items.Elem()) != types.Unalias(items.Elem())
+// describeList changes our usual list where the authors' differs.
+func describeList(ours *goapi.Decl, theirs types.Type) {
+	for _, field := range keyedFields(theirs) {
+		own := ours.Field(field.key)
+		if items, isSlice := field.Type().Underlying().(*types.Slice); isSlice && field.key == "items" && pointee(items.Elem()) != types.Unalias(items.Elem()) {
+			own.Type = goapi.SliceOf(own.Type.Elem.Nilable())
 		}
-		if field.key == "items" && field.tag() != "always" || field.key == "metadata" && field.has("omitzero") {
-			root.ListTags[field.key] = field.tag()
+		if field.key == "items" || field.key == "metadata" && field.has("omitzero") {
+			own.Presence = field.presence()
 		}
 	}
 }
@@ -149,26 +150,22 @@ func (l *learner) warnOfRegistered(pkg *gosource.Package) {
 
 // adoptImported turns to the generated types where an earlier run, of another API, had to import these authors'.
 func (l *learner) adoptImported() {
-	var adopt func(*namesfile.Expr)
-	adopt = func(e *namesfile.Expr) {
-		if e == nil {
-			return
+	adopt := func(t *goapi.Type) *goapi.Type {
+		if l.Packages[t.ImportPath] == nil {
+			return t
 		}
-		adopt(e.Key)
-		adopt(e.Elem)
-		if l.Packages[e.ImportPath] == nil {
-			return
+		name, isType := l.module.Package(t.ImportPath).Types.Scope().Lookup(t.Name).(*types.TypeName)
+		if !isType {
+			return t
 		}
-		if name, isType := l.module.Package(e.ImportPath).Types.Scope().Lookup(e.Name).(*types.TypeName); isType {
-			delete(l.names.Imported, e.ImportPath+"."+e.Name)
-			*e = *declared(l.entry(name, nil))
-		}
+		delete(l.names.Imported, t.ImportPath+"."+t.Name)
+		return goapi.TypeOf(l.entry(name, nil))
 	}
 	for _, key := range slices.Sorted(maps.Keys(l.names.Packages)) {
-		for _, entry := range slices.Clone(l.names.Packages[key].Types) {
-			adopt(entry.Is)
-			for _, field := range slices.Concat(entry.Fields, entry.Unencoded) {
-				adopt(field.Type)
+		for _, entry := range slices.Clone(l.names.Packages[key].AuthorsTypes) {
+			entry.Target = entry.Target.Mapped(adopt)
+			for _, field := range slices.Concat(entry.KnownFields, entry.Unencoded) {
+				field.Type = field.Type.Mapped(adopt)
 			}
 		}
 	}

@@ -47,7 +47,7 @@ type lossReport struct {
 }
 
 // value walks a type beside its schema. line is the nearest field that the names file has.
-func (r *lossReport) value(t types.Type, node *schema.Node, line *namesfile.Field) {
+func (r *lossReport) value(t types.Type, node *schema.Node, line *goapi.Field) {
 	t = pointee(t)
 	if encoder, _ := method(t, encodingMethods...); encoder != nil || r.replaced[t] {
 		return
@@ -66,7 +66,7 @@ func (r *lossReport) value(t types.Type, node *schema.Node, line *namesfile.Fiel
 	}
 }
 
-func (r *lossReport) structure(t types.Type, node *schema.Node, line *namesfile.Field) {
+func (r *lossReport) structure(t types.Type, node *schema.Node, line *goapi.Field) {
 	fields := keyedFields(t)
 	for _, property := range node.Properties {
 		i := slices.IndexFunc(fields, func(field keyedField) bool { return field.key == property.Key })
@@ -76,7 +76,7 @@ func (r *lossReport) structure(t types.Type, node *schema.Node, line *namesfile.
 			r.missing(t, property, line)
 		default:
 			own := r.lineOf(fields[i].owner, property.Key)
-			if own != nil && own.Tag != "" {
+			if own != nil && own.HasAuthorsTag {
 				r.zero(fields[i], property, own)
 			}
 			r.value(fields[i].Type(), property, cmp.Or(own, line))
@@ -85,7 +85,7 @@ func (r *lossReport) structure(t types.Type, node *schema.Node, line *namesfile.
 }
 
 // lineOf returns a type's field in the names file, or nil if the type is imported.
-func (r *lossReport) lineOf(owner types.Type, key string) *namesfile.Field {
+func (r *lossReport) lineOf(owner types.Type, key string) *goapi.Field {
 	named, isNamed := owner.(*types.Named)
 	if !isNamed || r.Packages[named.Obj().Pkg().Path()] == nil {
 		return nil
@@ -94,21 +94,21 @@ func (r *lossReport) lineOf(owner types.Type, key string) *namesfile.Field {
 	if home == nil {
 		return nil
 	}
-	for _, entry := range home.Types {
+	for _, entry := range home.AuthorsTypes {
 		if entry.Name != named.Obj().Name() {
 			continue
 		}
-		for entry.Is != nil && entry.Is.Own != nil {
-			entry = entry.Is.Own
+		for entry.Target != nil && entry.Target.Decl != nil {
+			entry = entry.Target.Decl
 		}
-		if i := slices.IndexFunc(entry.Fields, func(field *namesfile.Field) bool { return field.Key == key && !field.Inline }); i >= 0 {
-			return entry.Fields[i]
+		if i := slices.IndexFunc(entry.KnownFields, func(field *goapi.Field) bool { return field.Key == key && !field.IsInline() }); i >= 0 {
+			return entry.KnownFields[i]
 		}
 	}
 	return nil
 }
 
-func (r *lossReport) report(severity diag.Severity, line *namesfile.Field, node *schema.Node, loss, edit string) {
+func (r *lossReport) report(severity diag.Severity, line *goapi.Field, node *schema.Node, loss, edit string) {
 	key := fmt.Sprint(line.Pos, loss)
 	if r.isReported[key] {
 		return
@@ -120,7 +120,7 @@ func (r *lossReport) report(severity diag.Severity, line *namesfile.Field, node 
 	r.diags.Add(diag.Diagnostic{Severity: severity, Position: at, Message: fmt.Sprintf("%s %s: %s; %s", r.kind.Name, node.Path(), loss, edit)})
 }
 
-func (r *lossReport) missing(t types.Type, property *schema.Node, line *namesfile.Field) {
+func (r *lossReport) missing(t types.Type, property *schema.Node, line *goapi.Field) {
 	loss := fmt.Sprintf("the authors' type %s has no field for %q", types.TypeString(t, (*types.Package).Name), property.Key)
 	if added := r.lineOf(t, property.Key); added != nil {
 		r.report(diag.Note, added, property, loss, "it is added as "+added.Name)
@@ -132,7 +132,7 @@ func (r *lossReport) missing(t types.Type, property *schema.Node, line *namesfil
 }
 
 // zero reports a field that drops its zero value, or that cannot leave it out.
-func (r *lossReport) zero(field keyedField, node *schema.Node, line *namesfile.Field) {
+func (r *lossReport) zero(field keyedField, node *schema.Node, line *goapi.Field) {
 	zero, isScalar := "", false
 	switch underlying := field.Type().Underlying().(type) {
 	case *types.Basic:
@@ -169,9 +169,9 @@ func abridged(value json.RawMessage) string {
 }
 
 // losslessEdit spells out a field's line with a type that can be nil, and with no tag.
-func (r *lossReport) losslessEdit(line *namesfile.Field, needsPointer bool) string {
+func (r *lossReport) losslessEdit(line *goapi.Field, needsPointer bool) string {
 	text := strings.TrimSpace(r.lines[line.Pos.Line-1])
-	text = strings.Replace(text+" ", " "+line.Tag+" ", " ", 1)
+	text = strings.Replace(text+" ", " "+goapi.PresenceNames[line.Presence]+" ", " ", 1)
 	if needsPointer {
 		text = strings.Replace(text, ": "+line.Name+" ", ": "+line.Name+" *", 1)
 	}
@@ -200,13 +200,13 @@ var integerRanges = map[types.BasicKind][2]float64{
 }
 
 // number reports a field that is too narrow for the numbers that the CRD allows.
-func (r *lossReport) number(t *types.Basic, node *schema.Node, line *namesfile.Field) {
+func (r *lossReport) number(t *types.Basic, node *schema.Node, line *goapi.Field) {
 	if line == nil || line.Type == nil || len(node.Enum) > 0 {
 		return
 	}
 	held := line.Type.Innermost()
-	for held.Own != nil && held.Own.Is != nil {
-		held = held.Own.Is.Innermost()
+	for held.Decl != nil && held.Decl.Target != nil {
+		held = held.Decl.Target.Innermost()
 	}
 	if held.Form != goapi.Builtin || held.Name != t.Name() {
 		return

@@ -10,7 +10,7 @@ import (
 
 	"github.com/crdloom/crdloom/internal/migrate/gosource"
 	"github.com/crdloom/crdloom/internal/naming"
-	"github.com/crdloom/crdloom/internal/view/namesfile"
+	"github.com/crdloom/crdloom/internal/view/goapi"
 )
 
 // isAuthors reports whether a package is in a module that --from names.
@@ -66,18 +66,18 @@ func (l *learner) isUsedByOthers(pkg *gosource.Package) bool {
 }
 
 // home returns the section of the names file that has a package's types.
-func (l *learner) home(pkg *gosource.Package) *namesfile.Package {
+func (l *learner) home(pkg *gosource.Package) *goapi.Package {
 	if home := l.Packages[pkg.ImportPath]; home != nil {
 		return home
 	}
-	var home *namesfile.Package
+	var home *goapi.Package
 	for _, known := range l.names.Packages {
 		if known.From == pkg.ImportPath {
 			home = known
 		}
 	}
 	if home == nil {
-		home, l.added = &namesfile.Package{From: pkg.ImportPath, Key: l.freeFolder(pkg)}, append(l.added, pkg)
+		home, l.added = &goapi.Package{From: pkg.ImportPath, Key: l.freeFolder(pkg)}, append(l.added, pkg)
 	}
 	if version := l.versions[pkg.ImportPath]; version != nil {
 		delete(l.names.Packages, home.Key)

@@ -1,6 +1,7 @@
 package learn
 
 import (
+	"cmp"
 	"go/token"
 	"go/types"
 	"path"
@@ -12,47 +13,54 @@ import (
 	"github.com/crdloom/crdloom/internal/naming"
 	"github.com/crdloom/crdloom/internal/schema"
 	"github.com/crdloom/crdloom/internal/view/goapi"
-	"github.com/crdloom/crdloom/internal/view/namesfile"
 )
 
 // site is where a type is written. A struct without a name is declared in home, as name.
 type site struct {
 	pos  token.Pos
-	home *namesfile.Package
+	home *goapi.Package
 	name string
 }
 
 // entry returns a type's entry, and adds it if it is new. node is the schema of
 // the first place where the type is met, or nil if no CRD has that.
-func (l *learner) entry(name *types.TypeName, node *schema.Node) *namesfile.Type {
+func (l *learner) entry(name *types.TypeName, node *schema.Node) *goapi.Decl {
 	if entry := l.entries[name]; entry != nil {
 		return entry
 	}
 	pkg := l.packageDeclaring(name)
 	home := l.home(pkg)
-	if i := slices.IndexFunc(home.Types, func(known *namesfile.Type) bool { return l.isKnown[known] && known.Name == l.goName(name) }); i >= 0 {
-		l.entries[name] = home.Types[i]
-		return home.Types[i]
+	if i := slices.IndexFunc(home.AuthorsTypes, func(known *goapi.Decl) bool { return l.isKnown[known] && known.Name == l.goName(name) }); i >= 0 {
+		l.entries[name] = home.AuthorsTypes[i]
+		return home.AuthorsTypes[i]
 	}
-	entry := &namesfile.Type{Name: l.goName(name), Package: home, IsAlias: name.IsAlias()}
+	entry := &goapi.Decl{Name: l.goName(name), Package: home, IsAuthors: true, Form: formOf(name.IsAlias())}
 	if !name.Exported() {
 		entry.Name = l.freeName(home, name.Name())
 	}
-	l.entries[name], home.Types = entry, append(home.Types, entry)
+	l.entries[name], home.AuthorsTypes = entry, append(home.AuthorsTypes, entry)
 	l.define(entry, name, pkg, node)
 	return entry
 }
 
-func (l *learner) define(entry *namesfile.Type, name *types.TypeName, pkg *gosource.Package, node *schema.Node) {
+// formOf is all that the names file stores of a form. Package resolve works out the others.
+func formOf(isAlias bool) goapi.DeclForm {
+	if isAlias {
+		return goapi.Alias
+	}
+	return goapi.Struct
+}
+
+func (l *learner) define(entry *goapi.Decl, name *types.TypeName, pkg *gosource.Package, node *schema.Node) {
 	defined, at := definition(pkg, name), site{name.Pos(), entry.Package, entry.Name + "Item"}
 	encoder, encodesItself := method(name.Type(), encodingMethods...)
 	decoder, decodesItself := method(name.Type(), decodingMethods...)
 	switch {
 	case name.IsAlias():
 	case (encodesItself || decodesItself) && node != nil && !hasShapeOf(name.Type(), node):
-		entry.Is, l.replaced[name.Type()] = l.standIn(defined, node), true
-		entry.IsAlias = entry.Is.Form == goapi.Imported
-		l.diags.Warnf(l.module.Position(name.Pos()), "%s is encoded by hand-written methods; it is generated as %s, which holds what the CRD allows", name.Name(), entry.Is)
+		entry.Target, l.replaced[name.Type()] = l.standIn(defined, node), true
+		entry.Form = formOf(entry.Target.Form == goapi.Imported)
+		l.diags.Warnf(l.module.Position(name.Pos()), "%s is encoded by hand-written methods; it is generated as %s, which holds what the CRD allows", name.Name(), entry.Target)
 		return
 	case encodesItself:
 		l.Encoders = append(l.Encoders, encoder)
@@ -60,16 +68,16 @@ func (l *learner) define(entry *namesfile.Type, name *types.TypeName, pkg *gosou
 		l.diags.Warnf(l.module.Position(decoder.Pos()), "%s has a hand-written %s; the generated type reads what the CRD describes, and no other form", name.Name(), decoder.Name())
 	}
 	if structure, isStruct := defined.(*types.Struct); isStruct {
-		entry.Fields, entry.IsAlias = l.fields(structure, node, entry), false
-	} else if entry.Is = l.expr(defined, node, at); entry.Is == nil {
-		entry.Is, l.replaced[name.Type()] = fromSchema(node), true
-		entry.IsAlias = entry.Is.Form == goapi.Imported
+		entry.KnownFields, entry.Form = l.fields(structure, node, entry), goapi.Struct
+	} else if entry.Target = l.expr(defined, node, at); entry.Target == nil {
+		entry.Target, l.replaced[name.Type()] = fromSchema(node), true
+		entry.Form = formOf(entry.Target.Form == goapi.Imported)
 	}
 }
 
 // standIn returns a type for one whose encoding is hand-written. A type that is
 // defined as metav1.Duration, say, has such methods only to get back that type's own.
-func (l *learner) standIn(defined types.Type, node *schema.Node) *namesfile.Expr {
+func (l *learner) standIn(defined types.Type, node *schema.Node) *goapi.Type {
 	if named, isNamed := types.Unalias(defined).(*types.Named); isNamed && !l.isMoving(l.packageDeclaring(named.Obj())) {
 		if encoder, _ := method(named, encodingMethods...); encoder != nil && l.imported(named) != nil {
 			return l.imported(named)
@@ -78,7 +86,7 @@ func (l *learner) standIn(defined types.Type, node *schema.Node) *namesfile.Expr
 	return fromSchema(node)
 }
 
-func (l *learner) fields(structure *types.Struct, node *schema.Node, owner *namesfile.Type) (fields []*namesfile.Field) {
+func (l *learner) fields(structure *types.Struct, node *schema.Node, owner *goapi.Decl) (fields []*goapi.Field) {
 	for _, field := range jsonFields(structure) {
 		at := site{field.Pos(), owner.Package, owner.Name + field.Name()}
 		switch {
@@ -98,8 +106,8 @@ func (l *learner) fields(structure *types.Struct, node *schema.Node, owner *name
 	return fields
 }
 
-func (l *learner) inlineField(field jsonField, node *schema.Node, at site) *namesfile.Field {
-	inline := &namesfile.Field{Inline: true, Type: l.expr(field.Type(), node, at)}
+func (l *learner) inlineField(field jsonField, node *schema.Node, at site) *goapi.Field {
+	inline := &goapi.Field{Embedded: true, Type: l.expr(field.Type(), node, at)}
 	if inline.Type == nil {
 		return nil
 	}
@@ -112,16 +120,17 @@ func (l *learner) inlineField(field jsonField, node *schema.Node, at site) *name
 }
 
 // isImported looks through the types that are defined as another.
-func isImported(e *namesfile.Expr) bool {
-	for e = e.Innermost(); e.Own != nil && e.Own.Is != nil; {
-		e = e.Own.Is.Innermost()
+func isImported(e *goapi.Type) bool {
+	for e = e.Innermost(); e.Decl != nil && e.Decl.Target != nil; {
+		e = e.Decl.Target.Innermost()
 	}
 	return e.Form == goapi.Imported
 }
 
-func (l *learner) keyedField(field jsonField, node *schema.Node, at site) *namesfile.Field {
-	learned := &namesfile.Field{
-		Key: field.key, Name: field.Name(), Type: l.expr(field.Type(), node, at), Embedded: field.Embedded(), Tag: field.tag(), OtherTags: field.otherTags,
+func (l *learner) keyedField(field jsonField, node *schema.Node, at site) *goapi.Field {
+	learned := &goapi.Field{
+		Key: field.key, Name: field.Name(), Type: l.expr(field.Type(), node, at), Embedded: field.Embedded(),
+		HasAuthorsTag: true, Presence: field.presence(), OtherTags: field.otherTags,
 	}
 	// omitzero asks a value's IsZero method, if it has one.
 	if isZero, isOwn := method(field.Type(), "IsZero"); isOwn && field.has("omitzero") && !l.replaced[pointee(field.Type())] {
@@ -135,17 +144,18 @@ func (l *learner) keyedField(field jsonField, node *schema.Node, at site) *names
 		learned.Type, learned.Embedded = fromSchema(node), false
 		l.diags.Warnf(l.module.Position(field.Pos()), "the type of %s cannot be generated; the field holds %s, which has room for what the CRD allows", field.Name(), learned.Type)
 	}
-	if learned.Tag = ""; learned.Type.Elem == nil && (node == nil || !node.Required) {
-		learned.Type = &namesfile.Expr{Form: goapi.Pointer, Elem: learned.Type}
+	learned.HasAuthorsTag = false
+	if node == nil || !node.Required {
+		learned.Type = learned.Type.Nilable()
 	}
 	return learned
 }
 
 // expr returns nil for a type that generated code cannot repeat, such as an interface.
-func (l *learner) expr(t types.Type, node *schema.Node, at site) *namesfile.Expr {
-	holding := func(form goapi.TypeForm, elem types.Type, node *schema.Node) *namesfile.Expr {
+func (l *learner) expr(t types.Type, node *schema.Node, at site) *goapi.Type {
+	holding := func(form goapi.TypeForm, elem types.Type, node *schema.Node) *goapi.Type {
 		if held := l.expr(elem, node, at); held != nil && (form != goapi.Pointer || held.Form != goapi.Pointer) {
-			return &namesfile.Expr{Form: form, Elem: held}
+			return &goapi.Type{Form: form, Elem: held}
 		}
 		return nil
 	}
@@ -156,7 +166,7 @@ func (l *learner) expr(t types.Type, node *schema.Node, at site) *namesfile.Expr
 	switch t := t.(type) {
 	case *types.Alias:
 		if t.Obj().Exported() && t.TypeArgs().Len() == 0 && l.isMoving(l.packageDeclaring(t.Obj())) {
-			return declared(l.entry(t.Obj(), node))
+			return goapi.TypeOf(l.entry(t.Obj(), node))
 		}
 		return l.expr(t.Rhs(), node, at)
 	case *types.Named:
@@ -176,36 +186,32 @@ func (l *learner) expr(t types.Type, node *schema.Node, at site) *namesfile.Expr
 		}
 		return mapped
 	case *types.Struct:
-		entry := &namesfile.Type{Name: l.freeName(at.home, at.name), Package: at.home}
-		at.home.Types = append(at.home.Types, entry)
-		entry.Fields = l.fields(t, node, entry)
-		return declared(entry)
+		entry := &goapi.Decl{Name: l.freeName(at.home, at.name), Package: at.home, IsAuthors: true}
+		at.home.AuthorsTypes = append(at.home.AuthorsTypes, entry)
+		entry.KnownFields = l.fields(t, node, entry)
+		return goapi.TypeOf(entry)
 	default:
 		return nil
 	}
 }
 
-func declared(entry *namesfile.Type) *namesfile.Expr {
-	return &namesfile.Expr{Form: goapi.Declared, Own: entry}
-}
-
-func (l *learner) basic(t *types.Basic, at site) *namesfile.Expr {
+func (l *learner) basic(t *types.Basic, at site) *goapi.Type {
 	if t.Kind() == types.Invalid {
 		l.diags.Errorf(l.module.Position(at.pos), "the type here is not known, since a package that this file imports is missing; run go mod tidy, or go get that package")
 	}
 	if t.Info()&(types.IsBoolean|types.IsInteger|types.IsFloat|types.IsString) == 0 || t.Info()&types.IsUntyped != 0 || t.Kind() == types.Uintptr {
 		return nil
 	}
-	return &namesfile.Expr{Form: goapi.Builtin, Name: t.Name()}
+	return &goapi.Type{Form: goapi.Builtin, Name: t.Name()}
 }
 
-func (l *learner) named(t *types.Named, node *schema.Node, at site) *namesfile.Expr {
+func (l *learner) named(t *types.Named, node *schema.Node, at site) *goapi.Type {
 	_, isInterface := t.Underlying().(*types.Interface)
 	switch {
 	case isInterface || t.TypeArgs().Len() > 0:
 		return nil
 	case l.isMoving(l.packageDeclaring(t.Obj())):
-		return declared(l.entry(t.Obj(), node))
+		return goapi.TypeOf(l.entry(t.Obj(), node))
 	case !t.Obj().Exported() && at.home != nil:
 		return l.expr(t.Underlying(), node, at)
 	default:
@@ -216,8 +222,8 @@ func (l *learner) named(t *types.Named, node *schema.Node, at site) *namesfile.E
 var plainFolder = regexp.MustCompile(`^[a-z][a-z0-9]*$`)
 
 // imported returns nil for a type that generated code would not know how to name or to copy.
-func (l *learner) imported(t *types.Named) *namesfile.Expr {
-	e := &namesfile.Expr{Form: goapi.Imported, ImportPath: t.Obj().Pkg().Path(), Name: t.Obj().Name()}
+func (l *learner) imported(t *types.Named) *goapi.Type {
+	e := &goapi.Type{Form: goapi.Imported, ImportPath: t.Obj().Pkg().Path(), Name: t.Obj().Name()}
 	// Generated code gives an import no name if its folder has a plain one, other than a version.
 	if folder := path.Base(e.ImportPath); folder != t.Obj().Pkg().Name() && plainFolder.MatchString(folder) && !versionName.MatchString(folder) {
 		return nil
@@ -228,11 +234,11 @@ func (l *learner) imported(t *types.Named) *namesfile.Expr {
 	switch {
 	case copier != nil && copiesItself && isStruct:
 	case isPlainData(t):
-		l.names.Imported[e.ImportPath+"."+e.Name] = namesfile.Plain
+		l.names.Imported[e.ImportPath+"."+e.Name] = goapi.Plain
 	case copier != nil && copiesItself:
-		l.names.Imported[e.ImportPath+"."+e.Name] = namesfile.Collection
+		l.names.Imported[e.ImportPath+"."+e.Name] = goapi.Collection
 	case isList && isPlainData(list.Elem()):
-		l.names.Imported[e.ImportPath+"."+e.Name] = namesfile.PlainList
+		l.names.Imported[e.ImportPath+"."+e.Name] = goapi.PlainList
 	default:
 		return nil
 	}
@@ -266,27 +272,26 @@ func (l *learner) rename(importPath, name, renamed string) {
 }
 
 // freeName returns an exported name that the authors' package does not have.
-func (l *learner) freeName(home *namesfile.Package, wanted string) string {
+func (l *learner) freeName(home *goapi.Package, wanted string) string {
 	name := naming.Exported(strings.ToUpper(wanted[:1]) + wanted[1:])
-	for l.module.Package(home.From).Types.Scope().Lookup(name) != nil || slices.ContainsFunc(home.Types, func(other *namesfile.Type) bool { return other.Name == name }) {
+	for l.module.Package(home.From).Types.Scope().Lookup(name) != nil || slices.ContainsFunc(home.AuthorsTypes, func(other *goapi.Decl) bool { return other.Name == name }) {
 		name += "Type"
 	}
 	return name
 }
 
 // fromSchema returns a type that holds all values of a node, which may be nil.
-func fromSchema(node *schema.Node) *namesfile.Expr {
-	held := goapi.RawExtension
+func fromSchema(node *schema.Node) *goapi.Type {
 	switch {
 	case node == nil:
+		return goapi.RawExtension
 	case node.Type == schema.List:
-		return &namesfile.Expr{Form: goapi.Slice, Elem: fromSchema(node.Elem)}
+		return goapi.SliceOf(fromSchema(node.Elem))
 	case node.Type == schema.Map:
-		return &namesfile.Expr{Form: goapi.Map, Elem: fromSchema(node.Elem)}
-	case scalarTypes[node.Type] != nil:
-		held = scalarTypes[node.Type]
+		return goapi.MapOf(fromSchema(node.Elem))
+	default:
+		return cmp.Or(scalarTypes[node.Type], goapi.RawExtension)
 	}
-	return &namesfile.Expr{Form: held.Form, ImportPath: held.ImportPath, Name: held.Name}
 }
 
 var scalarTypes = map[schema.Type]*goapi.Type{

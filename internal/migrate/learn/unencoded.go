@@ -7,7 +7,6 @@ import (
 
 	"github.com/crdloom/crdloom/internal/naming"
 	"github.com/crdloom/crdloom/internal/view/goapi"
-	"github.com/crdloom/crdloom/internal/view/namesfile"
 )
 
 // addUnencodedFields adds the fields that are tagged json:"-", in which a program keeps state of its own.
@@ -15,7 +14,7 @@ import (
 func (l *learner) addUnencodedFields() {
 	for name, entry := range l.entries {
 		structure, isStruct := name.Type().Underlying().(*types.Struct)
-		if !isStruct || entry.Is != nil || l.isKnown[entry] {
+		if !isStruct || entry.Target != nil || l.isKnown[entry] {
 			continue
 		}
 		for i := range structure.NumFields() {
@@ -25,7 +24,7 @@ func (l *learner) addUnencodedFields() {
 				continue
 			}
 			if e := l.expr(field.Type(), nil, site{pos: field.Pos()}); e != nil {
-				entry.Unencoded = append(entry.Unencoded, &namesfile.Field{Name: field.Name(), Type: e})
+				entry.Unencoded = append(entry.Unencoded, &goapi.Field{Name: field.Name(), Type: e})
 			}
 		}
 	}

@@ -13,9 +13,8 @@ import (
 
 // Target is what a migration needs of the config. Paths start from the config's folder.
 type Target struct {
-	Output string
-	// Options are the target's keys, each with its value as YAML.
-	Options                  [][2]string
+	Output                   string
+	Options                  []config.Key
 	Inputs, Include, Exclude []string
 	// GroupFolders are by group. Facts is the file of a Crossplane provider's facts, if any.
 	GroupFolders map[string]string
@@ -95,11 +94,11 @@ func targetKeys(root *yaml.Node, existing int, target Target) *yaml.Node {
 	}
 	keys := child(targets.Content[existing], "types", yaml.MappingNode)
 	for _, option := range target.Options {
-		value := child(keys, option[0], yaml.ScalarNode)
-		if option[1] == "true" || option[1] == "false" {
-			value.Tag, value.Value = "!!bool", option[1]
+		value := child(keys, option.Name, yaml.ScalarNode)
+		if option.IsSwitch {
+			value.Tag, value.Value = "!!bool", option.Value
 		} else {
-			value.SetString(option[1])
+			value.SetString(option.Value)
 		}
 	}
 	return keys

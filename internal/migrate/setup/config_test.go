@@ -9,7 +9,7 @@ import (
 )
 
 func TestConfigKeepsWhatTheUserWrote(t *testing.T) {
-	target := Target{Output: "api", Options: [][2]string{{"naming", "short"}, {"clients", "true"}}, Inputs: []string{"crds/b"}}
+	target := Target{Output: "api", Options: config.Types{Naming: "short", Clients: true}.Keys("."), Inputs: []string{"crds/b"}}
 	const added = "  - types:\n      output: api\n      naming: short\n      clients: true\n      inputs:\n        - crds/b\n"
 	const other = "version: 1\n\n# Ours.\ninputs: [a]\n\ntargets:\n  - docs: {output: site}\n"
 	crlf := func(text string) string { return strings.ReplaceAll(text, "\n", "\r\n") }
@@ -36,7 +36,7 @@ func TestConfigKeepsWhatTheUserWrote(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			parse := func(text string) *config.Config {
-				return config.Edited("crdloom.yaml", []byte(strings.TrimPrefix(text, "\ufeff")), new(diag.List))
+				return config.Parse("crdloom.yaml", []byte(text), new(diag.List))
 			}
 			got, err := Config([]byte(c.before), parse(c.before), c.existing, target)
 			if err != nil || string(got) != c.want {

@@ -19,6 +19,7 @@ import (
 	"github.com/crdloom/crdloom/internal/input/manifest"
 	"github.com/crdloom/crdloom/internal/input/yamltree"
 	"github.com/crdloom/crdloom/internal/schema"
+	"github.com/crdloom/crdloom/internal/schema/load"
 )
 
 // CRDFile is a file that defines kinds.
@@ -27,6 +28,7 @@ type CRDFile struct {
 	Name, Input string
 	Content     []byte
 	Kinds       []*schema.Kind
+	Parsed      load.File
 	// isSample is set in a folder of tests, examples or templates.
 	isSample bool
 }

@@ -8,11 +8,12 @@ import (
 
 	"github.com/crdloom/crdloom/internal/config"
 	"github.com/crdloom/crdloom/internal/diag"
-	"github.com/crdloom/crdloom/internal/naming"
 	"github.com/crdloom/crdloom/internal/parallel"
 	"github.com/crdloom/crdloom/internal/schema"
 	"github.com/crdloom/crdloom/internal/schema/crossplane"
 	"github.com/crdloom/crdloom/internal/view/goapi"
+	"github.com/crdloom/crdloom/internal/view/pathnames"
+	"github.com/crdloom/crdloom/internal/view/resolve"
 )
 
 // Facts returns the facts file for the selected kinds of api.
@@ -34,9 +35,14 @@ func (p *Provider) Facts(api *schema.API, diags *diag.List) []byte {
 
 	// Names and types are recorded only where they differ from what the other facts would generate.
 	known := crossplane.Recorded(facts, api, diags)
-	options := goapi.Options{Speller: naming.NewSpeller(), Upjet: known.Speller(), Runtime: crossplane.RuntimeNamed(p.Runtime), Facts: known.Facts}
-	parallel.Each(versions, func(version *schema.Version) {
-		for _, ours := range goapi.Build(version, options, diags).Kinds {
+	groups := resolve.Groups(api, goapi.NewGraph(), resolve.Options{
+		Style: pathnames.Style(nil, known.Speller()), Runtime: crossplane.RuntimeNamed(p.Runtime), Facts: known.Facts, Diags: diags, Changes: diags,
+	})
+	if diags.HasErrors() {
+		return nil
+	}
+	parallel.Each(goapi.Packages(groups), func(pkg *goapi.Package) {
+		for _, ours := range pkg.Kinds {
 			if k := readers[ours.Schema]; k != nil {
 				k.compareSpelling(ours)
 			}

@@ -11,6 +11,7 @@ import (
 	"github.com/crdloom/crdloom/internal/schema"
 	"github.com/crdloom/crdloom/internal/schema/crossplane"
 	"github.com/crdloom/crdloom/internal/view/goapi"
+	"github.com/crdloom/crdloom/internal/view/resolve"
 )
 
 // acronyms returns the words that most of the provider's fields spell differently from upjet's default.
@@ -48,7 +49,9 @@ func (k *kindReader) compareSpelling(ours *goapi.Kind) {
 	fields := map[*schema.Node]*goapi.Field{}
 	for _, decl := range ours.Nested {
 		for _, field := range decl.Fields {
-			fields[field.Node] = field
+			for _, use := range field.Uses {
+				fields[use] = field
+			}
 		}
 	}
 	record(k, func(f *config.FieldFacts, name string) { f.Name = name }, func(p pair) (string, bool) {
@@ -66,7 +69,7 @@ func (k *kindReader) compareSpelling(ours *goapi.Kind) {
 		// Where a block has nothing to observe, an Observation holds its Parameters anyway.
 		hasLeaf := field.Type.Innermost().String() == p.leaf() || strings.HasSuffix(goType, config.UsualType) ||
 			strings.HasSuffix(goType, config.ParametersType) && field.Type.Struct() == ours.Blocks[crossplane.FieldPath(p.node)][0]
-		if respelled := goapi.WithPointersOf(goType, field.Type, p.node); respelled == nil || hasLeaf && respelled.String() == field.Type.String() {
+		if respelled := resolve.WithPointersOf(goType, field.Type, p.node); respelled == nil || hasLeaf && respelled.String() == field.Type.String() {
 			return "", true
 		}
 		return goType, true

@@ -4,6 +4,7 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/crdloom/crdloom/internal/diag"
 	"github.com/crdloom/crdloom/internal/schema"
 )
 
@@ -20,6 +21,9 @@ const (
 	OmitEither
 )
 
+// PresenceNames has the word for each Presence, as the names file writes it.
+var PresenceNames = []string{Always: "always", OmitEmpty: "omitempty", OmitZero: "omitzero", OmitEither: "omitempty,omitzero"}
+
 // Flag is a state that a field's type cannot hold, kept in a bool beside it.
 type Flag uint8
 
@@ -31,24 +35,35 @@ const (
 	AbsentFlag
 )
 
-// Field is one field of a struct.
+// Field is one field of a struct. The names file stores what stands above Node.
 type Field struct {
+	// Pos is the field's line in the names file.
+	Pos  diag.Position
 	Name string
 	// Key is the name in JSON. It is empty for a field that IsInline.
 	Key string
-	// Node is nil where the schema does not declare the field.
-	Node     *schema.Node
+	// Type is nil while it is still to be chosen.
 	Type     *Type
 	Embedded bool
-	Presence Presence
+	// HasAuthorsTag says that Presence is that of the authors' json tag. It then
+	// stays, even where it loses a zero value. Otherwise the schema decides.
+	HasAuthorsTag bool
+	Presence      Presence
+	// OtherTags are the authors' struct tags besides json, such as yaml:"name".
+	OtherTags []string
+	// InlineKeys are the JSON keys of an inline type of another module.
+	InlineKeys []string
+
+	// Node is the first of Uses. It is nil where no schema declares the field.
+	Node *schema.Node
+	// Uses are the properties that the field holds, one for each place that has its struct.
+	Uses []*schema.Node
 	// KeepsEmpty spells a pointer's OmitEmpty as omitzero. Under the rules of
 	// encoding/json/v2, which function-sdk-go follows, omitempty drops a set "" or {}.
 	KeepsEmpty bool
 	Flag       Flag
 	// PlainFlagName leaves the underscore out of FlagName.
 	PlainFlagName bool
-	// Uses are the properties that the field holds under short names. Node is the first.
-	Uses []*schema.Node
 	// Note is added to the field's comment.
 	Note string
 	// KeptLists are the lists of an inline field's type that must be written when

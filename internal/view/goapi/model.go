@@ -1,12 +1,13 @@
-// Package goapi is the Go view of the model. One version of a group goes in;
-// its declarations come out, with their names, their types and how each field
-// is written. Every Go emitter asks it, so each decision is made once.
+// Package goapi is the graph of Go declarations: packages, types, fields and
+// constants. Package namesfile stores it, package resolve fits it to the schemas,
+// and every Go emitter reads it, so each decision is made once.
 package goapi
 
 import (
 	"iter"
 	"slices"
 
+	"github.com/crdloom/crdloom/internal/diag"
 	"github.com/crdloom/crdloom/internal/schema"
 	"github.com/crdloom/crdloom/internal/schema/crossplane"
 )
@@ -21,8 +22,22 @@ type Group struct {
 	Kindless []*Package
 }
 
-// Package is the Go package of one version of a group.
+// Package is the Go package of one version of a group. The names file stores what
+// stands above Schema, for the packages that replace one of the authors'.
 type Package struct {
+	// Pos is the package's line in the names file.
+	Pos diag.Position
+	// Key is the apiVersion of a package that has kinds. For any other it is a
+	// folder below the output folder, such as meta/v1.
+	Key string
+	// From is the import path of the authors' package that this one replaces.
+	From string
+	// AuthorsTypes are those that gen migrate found there. Each is declared with
+	// all its fields and constants, whatever the schemas have.
+	AuthorsTypes []*Decl
+	// Constants are the authors' constants whose type, if they have one, is not among those.
+	Constants []*Constant
+
 	Schema *schema.Version
 	Name   string
 	// Dir is relative to the target's folder, with forward slashes.
@@ -31,8 +46,6 @@ type Package struct {
 	Kinds      []*Kind
 	// Shared are the declarations that belong to no single kind.
 	Shared []*Decl
-	// Constants are those that have no type.
-	Constants []*Constant
 	// Markers go above the package clause in doc.go. Like all markers here, each
 	// is one line that starts with +.
 	Markers []string
@@ -71,38 +84,52 @@ const (
 	Defined
 )
 
-// Decl is one type declaration.
+// Decl is one type declaration. The names file stores what stands above Package.
 type Decl struct {
-	Form DeclForm
+	// Pos is the line of the type's name in the names file.
+	Pos diag.Position
+	// ID is how that file refers to the type, so that Name stands in one place only.
+	// It is empty until the file is written.
+	ID   string
 	Name string
-	// Node is nil for a kind's list. For a shared type it is the first use, with
-	// the properties of all uses.
-	Node *schema.Node
-	// Doc is the text of the doc comment, not yet escaped.
-	Doc     string
-	Markers []string
-
-	Fields []*Field
-	// Unencoded are fields that are no part of the JSON. Each has only a Name and a Type.
-	Unencoded []*Field
-	// Open says that a Struct keeps unknown keys, in UnknownField.
-	Open      bool
-	Constants []*Constant
-	// Target is what an Alias or a Defined type is. A Struct has one if it is
-	// declared as another struct, whose Fields it repeats.
+	// For is the place that the type was made for, such as "v1/Widget spec.ports".
+	For  string
+	Form DeclForm
+	// Target is what an Enum, an Alias or a Defined type is. A Struct has one if
+	// it is declared as another struct, whose Fields it repeats.
 	Target *Type
-	// Codec is nil unless the struct is for an older Kubernetes, or keeps unknown keys.
-	Codec *Codec
+	// KnownFields and KnownConstants also have those that no schema has any longer,
+	// whose names stay taken. KnownFields leave out a kind's TypeMeta and ObjectMeta.
+	KnownFields    []*Field
+	KnownConstants []*Constant
+	// Unencoded are the authors' fields that are no part of the JSON. Each has only a Name and a Type.
+	Unencoded []*Field
+	// List is set for the struct of a kind.
+	List *Decl
+	// IsAuthors says that the type is among the AuthorsTypes of its Package.
+	IsAuthors bool
 
-	// Package and Uses are set under short names, where one declaration serves
-	// many places, and those may be in other packages than the one that declares it.
+	// Package declares the type. Its Uses may be in other packages too.
 	Package *Package
-	Uses    []*schema.Node
+	// Uses are the schemas of all places that have the type.
+	Uses []*schema.Node
 	// UsesAgree says that all Uses have the same keywords, so the type can carry their markers.
 	UsesAgree bool
-	// Replaceable says, under Options.LeavesChoices, that another package's type may stand in.
-	Replaceable bool
+	// Node is the first use, with the properties of all uses. It is nil for a kind's list.
+	Node *schema.Node
+	// Doc is the text of the doc comment, not yet escaped. Note follows it, where
+	// controller-gen does not take it for the schema's description.
+	Doc, Note string
+	Markers   []string
 
+	// Fields and Constants are those that are declared, in their order.
+	Fields    []*Field
+	Constants []*Constant
+	// Open says that a Struct keeps unknown keys, in an UnknownField of UnknownType.
+	Open        bool
+	UnknownType *Type
+	// Codec is nil unless the struct is for an older Kubernetes, or keeps unknown keys.
+	Codec *Codec
 	// HasNoCodec is set where JSON methods would hide fields: those of a struct that
 	// embeds this one, or the encoding of one that this embeds.
 	HasNoCodec bool
@@ -110,11 +137,29 @@ type Decl struct {
 	isPlainData bool
 }
 
+// NewList returns the list type of a kind's struct.
+func NewList(name string, kind *Decl) *Decl {
+	return &Decl{Name: name, Fields: []*Field{
+		{Name: "TypeMeta", Type: TypeMeta, Embedded: true},
+		{Name: "ListMeta", Key: "metadata", Type: ListMeta, Embedded: true, Presence: OmitEmpty},
+		{Name: "Items", Key: "items", Type: SliceOf(TypeOf(kind))},
+	}}
+}
+
+// Finish works out whether an assignment copies the struct. The structs that it
+// holds by value must be finished first.
+func (d *Decl) Finish() {
+	needsCopy := func(f *Field) bool { return !f.Type.IsPlainData() }
+	d.isPlainData = !d.Open && !slices.ContainsFunc(d.Fields, needsCopy) && !slices.ContainsFunc(d.Unencoded, needsCopy)
+}
+
 // UnknownField names the field in which an open struct keeps unknown keys.
 const UnknownField = "AdditionalProperties"
 
-// Constant is one value of an Enum.
+// Constant is one constant, mostly a value of an Enum.
 type Constant struct {
+	// Pos is the constant's line in the names file.
+	Pos   diag.Position
 	Name  string
 	Value string
 	// IsLiteral says that Value is a number or a boolean, and no string.
@@ -144,6 +189,48 @@ func (p *Package) Decls() iter.Seq[*Decl] {
 		slices.Values(p.Shared)(yield)
 	}
 }
+
+// HasResourceFunc reports whether the package has the function Resource, whose name a type of the authors' may take.
+func (p *Package) HasResourceFunc() bool {
+	for decl := range p.Decls() {
+		if decl.Name == "Resource" {
+			return false
+		}
+	}
+	return true
+}
+
+// SharedFilePrefix starts the names of the files for the package's Shared declarations.
+func (p *Package) SharedFilePrefix() string {
+	if slices.ContainsFunc(p.Kinds, func(kind *Kind) bool { return kind.FileStem == "shared" }) {
+		// A kind has no underscore in its name, so no kind has these files.
+		return "package_shared_"
+	}
+	return "shared_"
+}
+
+// Packages returns the packages of some groups that have kinds.
+func Packages(groups []*Group) (packages []*Package) {
+	for _, group := range groups {
+		packages = append(packages, group.Packages...)
+	}
+	return packages
+}
+
+// AllPackages is Packages, followed by those that only declare types.
+func AllPackages(groups []*Group) []*Package {
+	packages := Packages(groups)
+	for _, group := range groups {
+		packages = append(packages, group.Kindless...)
+	}
+	return packages
+}
+
+// IsTerraformed reports whether the kind gets upjet's Terraformed methods.
+func (k *Kind) IsTerraformed() bool { return k.Envelope != nil && k.Facts.TerraformType != "" }
+
+// ExtractorsName returns the name of the variable that holds the hooks of a kind's references.
+func (k *Kind) ExtractorsName() string { return k.Base + "_Extractors" }
 
 // Decls returns the kind's declarations, in the order of its file.
 func (k *Kind) Decls() []*Decl { return append([]*Decl{k.Root, k.List}, k.Nested...) }

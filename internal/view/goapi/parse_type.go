@@ -62,7 +62,7 @@ func ParseType(source string, isPlainData bool, node *schema.Node) (*Type, error
 		return nil, fmt.Errorf("the Go type %s cannot hold %s, which is of type %s%s", source, node.Path(), node.Type, hint)
 	}
 	for form, sort := range map[TypeForm]schema.Type{Slice: schema.List, Map: schema.Map} {
-		if elemSource, wraps := strings.CutPrefix(source, wrappers[form]); wraps {
+		if elemSource, wraps := strings.CutPrefix(source, Wrappers[form]); wraps {
 			return parseCollection(form, sort, elemSource, isPlainData, node)
 		}
 	}
@@ -85,7 +85,7 @@ func parseCollection(form TypeForm, sort schema.Type, elemSource string, isPlain
 	case node.Type == schema.Any, form == Map && (node.Type == schema.FreeForm || node.Type == schema.Struct):
 		elemNode = new(schema.Node)
 	default:
-		return nil, fmt.Errorf("the Go type %s%s cannot hold %s, which is of type %s", wrappers[form], elemSource, node.Path(), node.Type)
+		return nil, fmt.Errorf("the Go type %s%s cannot hold %s, which is of type %s", Wrappers[form], elemSource, node.Path(), node.Type)
 	}
 	elem, err := ParseType(elemSource, isPlainData, elemNode)
 	if err != nil {

@@ -90,12 +90,23 @@ func SliceOf(elem *Type) *Type { return &Type{Form: Slice, Elem: elem} }
 // MapOf returns map[string]elem.
 func MapOf(elem *Type) *Type { return &Type{Form: Map, Elem: elem} }
 
+// PointerTo returns *elem.
+func PointerTo(elem *Type) *Type { return &Type{Form: Pointer, Elem: elem} }
+
+// WithoutPointer returns what a pointer points to, and any other type as it is.
+func (t *Type) WithoutPointer() *Type {
+	if t.Form == Pointer {
+		return t.Elem
+	}
+	return t
+}
+
 // Nilable returns the type itself if it can be nil, and else a pointer to it.
 func (t *Type) Nilable() *Type {
 	if t.CanBeNil() {
 		return t
 	}
-	return &Type{Form: Pointer, Elem: t}
+	return PointerTo(t)
 }
 
 // CanBeNil reports whether the type is a pointer, a slice or a map.
@@ -112,6 +123,58 @@ func (t *Type) Innermost() *Type {
 		t = t.Elem
 	}
 	return t
+}
+
+// WithInnermost returns the same pointers, slices and maps around another type.
+func (t *Type) WithInnermost(innermost *Type) *Type {
+	if t.Elem == nil {
+		return innermost
+	}
+	return &Type{Form: t.Form, Key: t.Key, Elem: t.Elem.WithInnermost(innermost)}
+}
+
+// Mapped returns the type with change applied to each named type in it, map keys
+// included. Where nothing changes it returns the type itself, which may be nil.
+func (t *Type) Mapped(change func(*Type) *Type) *Type {
+	if t == nil {
+		return nil
+	}
+	if t.Elem == nil {
+		return change(t)
+	}
+	key, elem := t.Key.Mapped(change), t.Elem.Mapped(change)
+	if key == t.Key && elem == t.Elem {
+		return t
+	}
+	return &Type{Form: t.Form, Key: key, Elem: elem}
+}
+
+// SeenFrom returns the type as a package must write it: the generated types of
+// all other packages are qualified.
+func (t *Type) SeenFrom(pkg *Package) *Type {
+	return t.Mapped(func(named *Type) *Type {
+		if named.Decl == nil {
+			return named
+		}
+		importPath := ""
+		if named.Decl.Package != pkg {
+			importPath = named.Decl.Package.ImportPath
+		}
+		if importPath == named.ImportPath {
+			return named
+		}
+		return &Type{Form: Declared, Decl: named.Decl, ImportPath: importPath}
+	})
+}
+
+// WithoutAliases returns the type with each alias replaced by what it stands for.
+func (t *Type) WithoutAliases() *Type {
+	return t.Mapped(func(named *Type) *Type {
+		if named.Decl != nil && named.Decl.Form == Alias && named.Decl.Target != nil {
+			return named.Decl.Target.WithoutAliases()
+		}
+		return named
+	})
 }
 
 // Struct returns the struct declaration under all pointers, slices, maps and
@@ -160,11 +223,12 @@ func (t *Type) Source(qualifier func(importPath string) string) string {
 		if t.Key != nil {
 			return "map[" + t.Key.Source(qualifier) + "]" + t.Elem.Source(qualifier)
 		}
-		return wrappers[t.Form] + t.Elem.Source(qualifier)
+		return Wrappers[t.Form] + t.Elem.Source(qualifier)
 	}
 }
 
-var wrappers = [...]string{Pointer: "*", Slice: "[]", Map: "map[string]"}
+// Wrappers has the Go that stands before the element type of each form.
+var Wrappers = [...]string{Pointer: "*", Slice: "[]", Map: "map[string]"}
 
 // String returns the type as its own package would write it.
 func (t *Type) String() string {
@@ -178,25 +242,23 @@ func (t *Type) String() string {
 	})
 }
 
-// Code returns the type for use in its own package.
-func (t *Type) Code() *jen.Statement { return t.CodeFrom("") }
-
-// CodeFrom returns the type for use outside the package with this import path.
-func (t *Type) CodeFrom(importPath string) *jen.Statement {
+// Code returns the type for use in the package that it was written for.
+func (t *Type) Code() *jen.Statement {
 	switch {
 	case t.Form == Builtin:
 		return jen.Id(t.Name)
 	case t.Form == Imported:
 		return jen.Qual(t.ImportPath, t.Name)
-	case t.Form == Declared && t.Decl.Package != nil && importPath+t.ImportPath != "":
-		return jen.Qual(t.Decl.Package.ImportPath, t.Decl.Name)
-	case t.Form == Declared && importPath == "":
+	case t.Form == Declared && t.ImportPath == "":
 		return jen.Id(t.Decl.Name)
 	case t.Form == Declared:
-		return jen.Qual(importPath, t.Decl.Name)
+		return jen.Qual(t.ImportPath, t.Decl.Name)
 	case t.Key != nil:
-		return jen.Map(t.Key.CodeFrom(importPath)).Add(t.Elem.CodeFrom(importPath))
+		return jen.Map(t.Key.Code()).Add(t.Elem.Code())
 	default:
-		return jen.Op(wrappers[t.Form]).Add(t.Elem.CodeFrom(importPath))
+		return jen.Op(Wrappers[t.Form]).Add(t.Elem.Code())
 	}
 }
+
+// QualifiedCode returns the type for use outside all API packages.
+func (t *Type) QualifiedCode() *jen.Statement { return t.SeenFrom(nil).Code() }

@@ -1,7 +1,6 @@
 package markers
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/crdloom/crdloom/internal/schema"
@@ -48,8 +47,8 @@ const (
 
 // Gaps returns what the markers of a kind leave unsaid. It looks only at the
 // schema and the Go types, never at what controller-gen makes of them.
-func Gaps(pkg *goapi.Package, kind *goapi.Kind) []Gap {
-	f := &gapFinder{pkg: pkg}
+func Gaps(kind *goapi.Kind) []Gap {
+	f := new(gapFinder)
 	if kind.Root.Name != kind.Schema.Name {
 		f.add(nil, "kind", namedByType)
 	}
@@ -57,12 +56,11 @@ func Gaps(pkg *goapi.Package, kind *goapi.Kind) []Gap {
 		f.add(nil, "listKind", namedByType)
 	}
 	f.add(nil, "conversion", noMarker)
-	f.value(describe(pkg, kind.Root.Node, goapi.TypeOf(kind.Root), nowhere), nil)
+	f.value(describe(kind.Root.Node, goapi.TypeOf(kind.Root), nowhere), nil)
 	return f.gaps
 }
 
 type gapFinder struct {
-	pkg  *goapi.Package
 	gaps []Gap
 }
 
@@ -90,15 +88,12 @@ func (f *gapFinder) value(v value, field *goapi.Field) {
 		decl = decl.Target.Decl
 	}
 	f.description(node, decl, field)
-	switch {
-	case v.goType.Form == goapi.Imported && node.Type == schema.Struct:
+	if v.goType.Form == goapi.Imported && node.Type == schema.Struct {
 		f.add(node, Borrowed, "it is inside "+v.goType.String())
-	case decl != nil && decl.Form == goapi.Enum && decl.Package == nil && !slices.Equal(decl.Node.StringEnum(), node.StringEnum()):
-		f.add(node, "enum", sharedType)
-	default:
-		f.properties(node, decl)
-		f.sharingCosts(node, decl)
+		return
 	}
+	f.properties(node, decl)
+	f.sharingCosts(node, decl)
 }
 
 // description adds a gap where no doc comment has the node's description.
@@ -112,7 +107,7 @@ func (f *gapFinder) description(node *schema.Node, decl *goapi.Decl, field *goap
 	}
 	switch {
 	case written == node.Description:
-	case decl != nil && decl.Package != nil && written == decl.Doc && strings.HasSuffix(written, node.Description):
+	case decl != nil && written == decl.Doc && strings.HasSuffix(written, node.Description):
 		f.add(node, Introduced, "a sentence names the type first")
 	case decl != nil && len(decl.Uses) == 1 && written == decl.Doc:
 		f.add(node, "description", "a type's comment starts with its name")
@@ -139,7 +134,7 @@ func (f *gapFinder) properties(node *schema.Node, decl *goapi.Decl) {
 		case !field.FitsTag():
 			f.add(property, Everything, noTag)
 		default:
-			for v := range values(f.pkg, property, field.Type) {
+			for v := range values(property, field.Type) {
 				f.value(v, field)
 				field = nil
 			}

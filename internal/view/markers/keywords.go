@@ -50,7 +50,7 @@ func (v *value) keywords(implied implied) {
 	if !node.IsConstrained() {
 		return
 	}
-	if len(node.Enum) > 0 && (v.own != nil || !implied.enum) {
+	if len(node.Enum) > 0 {
 		if members, expressible := enumLiteral(node.Enum); expressible {
 			v.validate("enum", "Enum="+members)
 		} else {

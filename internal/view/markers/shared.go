@@ -8,7 +8,7 @@ import (
 	"github.com/crdloom/crdloom/internal/view/goapi"
 )
 
-// Under short names one declaration serves many places. It carries the markers
+// One declaration may serve many places. It carries the markers
 // that all of them have, and otherwise each field says its own.
 
 const (
@@ -18,9 +18,9 @@ const (
 	Introduced = "introduced"
 )
 
-func markSharedType(pkg *goapi.Package, decl *goapi.Decl) {
+func markType(decl *goapi.Decl) {
 	if decl.UsesAgree && decl.Form != goapi.Alias {
-		decl.Markers = describe(pkg, decl.Uses[0], goapi.TypeOf(decl), onField).typeMarkers
+		decl.Markers = describe(decl.Uses[0], goapi.TypeOf(decl), onField).typeMarkers
 	}
 }
 
@@ -29,9 +29,9 @@ func differs(field *goapi.Field, property *schema.Node) bool {
 	return field.Uses != nil && field.Node != property && !bytes.Equal(goapi.AppendKeywords(nil, field.Node), goapi.AppendKeywords(nil, property))
 }
 
-// sharingCosts adds the gaps that come of a node having a remembered type.
+// sharingCosts adds the gaps that come of a node having a type that is not its alone.
 func (f *gapFinder) sharingCosts(node *schema.Node, decl *goapi.Decl) {
-	if decl == nil || decl.Package == nil {
+	if decl == nil || len(decl.Uses) < 2 && !decl.IsAuthors {
 		return
 	}
 	f.add(node, Other, "the names file gives this place the type "+decl.Name+", which has fields for other places too")

@@ -1,7 +1,6 @@
 package markers
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/crdloom/crdloom/internal/schema"
@@ -37,13 +36,11 @@ type value struct {
 	gaps                    []Gap
 }
 
-func describe(pkg *goapi.Package, node *schema.Node, t *goapi.Type, use place) value {
-	if t.Form == goapi.Pointer {
-		t = t.Elem
-	}
+func describe(node *schema.Node, t *goapi.Type, use place) value {
+	t = t.WithoutPointer()
 	v := value{node: node, goType: t, use: use}
-	if decl := t.Decl; decl != nil && (decl.UsesAgree || decl.Package == nil && decl.Node == node && !slices.Contains(pkg.Shared, decl)) {
-		v.own = decl
+	if t.Decl != nil && t.Decl.UsesAgree {
+		v.own = t.Decl
 	}
 	v.untyped = t.Form == goapi.Imported || t.Form == goapi.Declared && node.Type == schema.Struct
 	if v.replaced = !holds(t, node); v.replaced {
@@ -110,7 +107,6 @@ func isBytes(t *goapi.Type) bool { return t.Form == goapi.Slice && t.Elem.Is(goa
 type implied struct {
 	format       string
 	pattern      bool
-	enum         bool
 	keepsUnknown bool
 }
 
@@ -118,8 +114,6 @@ func impliedBy(t *goapi.Type) implied {
 	switch {
 	case t.Form == goapi.Builtin && (strings.HasSuffix(t.Name, "int32") || strings.HasSuffix(t.Name, "int64")):
 		return implied{format: strings.TrimPrefix(t.Name, "u")}
-	case t.Form == goapi.Declared:
-		return implied{enum: t.Struct() == nil && t.Decl.Package == nil}
 	case isBytes(t):
 		return implied{format: "byte"}
 	case isTime(t):

@@ -16,19 +16,21 @@ func TestAnyKeyOrValueReadsBack(t *testing.T) {
 	seeded.Check(t, 300, func(t *rapid.T) {
 		awkward := rapid.SampledFrom([]string{"", "no", "null", "<<", "<a>", "a: b", "a:", "1", "*a", "# a", "\u0085", strings.Repeat("k", 2000)})
 		text := rapid.OneOf(awkward, rapid.String()).Draw(t, "text")
-		widget := &Type{
-			Name: "String", List: "List",
-			Fields:    []*Field{{Key: text, Name: "N", Type: &Expr{Form: goapi.Builtin, Name: "string"}}},
-			Constants: []*Constant{{Name: "Y", Value: text, IsString: true}},
+		widget := &goapi.Decl{
+			Name: "String", For: text,
+			KnownFields:    []*goapi.Field{{Key: text, Name: "N", Type: goapi.String}},
+			KnownConstants: []*goapi.Constant{{Name: "Y", Value: text}},
 		}
+		widget.List = goapi.NewList("List", widget)
 		file, diags := New(), new(diag.List)
-		file.Groups["example.com"] = &Group{Kinds: map[string]*Type{"v1/Widget": widget}, Types: []*Type{widget}}
+		*file.Group(goapi.PathNaming, "example.com") = goapi.Choices{Kinds: map[string]*goapi.Decl{"v1/Widget": widget}, Types: []*goapi.Decl{widget}}
 		read := Parse("names.yaml", file.Encode(), diags)
 		if diags.HasErrors() {
 			t.Fatalf("%v in:\n%s", diags.Sorted(), file.Encode())
 		}
-		if got := read.Groups["example.com"].Kinds["v1/Widget"]; got.Fields[0].Key != text || *got.Constants[0] != (Constant{Pos: got.Constants[0].Pos, Name: "Y", Value: text, IsString: true}) {
-			t.Fatalf("got %+v and %+v", got.Fields[0], got.Constants[0])
+		got := read.Group(goapi.PathNaming, "example.com").Kinds["v1/Widget"]
+		if field, constant := got.KnownFields[0], got.KnownConstants[0]; got.For != text || field.Key != text || constant.Value != text || constant.IsLiteral {
+			t.Fatalf("got %q, %+v and %+v", got.For, field, constant)
 		}
 	})
 }

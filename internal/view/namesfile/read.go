@@ -12,6 +12,8 @@ import (
 	"golang.org/x/mod/module"
 
 	"github.com/crdloom/crdloom/internal/diag"
+	"github.com/crdloom/crdloom/internal/input/yamltree"
+	"github.com/crdloom/crdloom/internal/view/goapi"
 )
 
 var (
@@ -21,7 +23,12 @@ var (
 
 // Parse reads a names file. Its result is of no use if it reports an error.
 func Parse(path string, content []byte, diags *diag.List) *File {
-	r := &reader{path: path, diags: diags, file: New(), types: map[string]*Type{}}
+	r := &reader{path: path, diags: diags, file: New(), types: map[string]*goapi.Decl{}}
+	content, err := yamltree.DecodeText(content)
+	if err != nil {
+		diags.Errorf(diag.Position{File: path}, "%v", err)
+		return r.file
+	}
 	if at := mergeMarker.FindIndex(content); at != nil {
 		line := bytes.Count(content[:at[0]], []byte("\n")) + 1
 		diags.Errorf(diag.Position{File: path, Line: line}, "this is the marker of a merge conflict; keep the entries of both sides, remove the markers, and run again")
@@ -44,6 +51,7 @@ func Parse(path string, content []byte, diags *diag.List) *File {
 		diags.Errorf(diag.Position{File: path, Line: 1}, "the names file has no version; restore it, or to choose all names afresh, let it hold only \"version: %d\"", Version)
 	default:
 		r.document(first[0])
+		r.file.comments = readComments(string(content), first[0])
 	}
 	return r.file
 }
@@ -57,7 +65,7 @@ type reader struct {
 	diags *diag.List
 	file  *File
 	// types are by section, colon and id.
-	types map[string]*Type
+	types map[string]*goapi.Decl
 	// references fill in what names a type, once all types are known.
 	references []func()
 }
@@ -79,19 +87,26 @@ func (r *reader) pairs(node *yaml.Node, allowed ...string) iter.Seq2[*yaml.Node,
 			}
 			return
 		}
-		seen := make(map[string]int, len(node.Content)/2)
+		seen := make(map[string]*yaml.Node, len(node.Content)/2)
 		for pair := range slices.Chunk(node.Content, 2) {
-			switch key := pair[0]; {
-			case seen[key.Value] > 0:
-				r.errorf(key, "%q is also on line %d; keep one of the two", key.Value, seen[key.Value])
+			switch key, earlier := pair[0], seen[pair[0].Value]; {
+			case earlier != nil && isSame(earlier, pair[1]):
+				// Both sides of a merge have added the same lines.
+			case earlier != nil:
+				first := node.Content[slices.Index(node.Content, earlier)-1]
+				r.errorf(key, "%q is also on line %d; keep one of the two", key.Value, first.Line)
 			case allowed != nil && !slices.Contains(allowed, key.Value):
 				r.errorf(key, "unknown key %q%s", key.Value, diag.Suggest(key.Value, allowed))
 			case !yield(key, pair[1]):
 				return
 			}
-			seen[pair[0].Value] = pair[0].Line
+			seen[pair[0].Value] = pair[1]
 		}
 	}
+}
+
+func isSame(a, b *yaml.Node) bool {
+	return a.Kind == b.Kind && a.Value == b.Value && slices.EqualFunc(a.Content, b.Content, isSame)
 }
 
 func (r *reader) document(root *yaml.Node) {
@@ -101,16 +116,17 @@ func (r *reader) document(root *yaml.Node) {
 			return
 		}
 	}
-	for key, value := range r.pairs(root, "version", "reuseK8s", "groups", "packages", "imported") {
+	settings := &r.file.Settings
+	for key, value := range r.pairs(root, "version", "naming", "reuseK8s", "shareTypes", "crossplane", "groups", "pathGroups", "upjetGroups", "packages", "imported") {
 		switch key.Value {
+		case "naming":
+			settings.Naming = r.choice(key, value, namings...)
 		case "reuseK8s":
-			if value.Decode(&r.file.ReuseK8s) != nil {
-				r.errorf(value, "reuseK8s must be true or false")
-			}
-		case "groups":
-			for name, group := range r.pairs(value) {
-				r.group(name.Value, group)
-			}
+			settings.ReuseK8s = r.choice(key, value, "true", "false") == "true"
+		case "shareTypes":
+			settings.ShareTypes = r.choice(key, value, "true", "false") == "true"
+		case "crossplane":
+			settings.Crossplane = r.choice(key, value, "v1", "v2")
 		case "packages":
 			for name, pkg := range r.pairs(value) {
 				r.pkg(name, pkg)
@@ -118,32 +134,54 @@ func (r *reader) document(root *yaml.Node) {
 		case "imported":
 			r.imported(value)
 		}
+		for naming, groupsKey := range groupsKeys {
+			if key.Value == groupsKey {
+				r.groups(naming, value)
+			}
+		}
 	}
 	for _, resolve := range r.references {
 		resolve()
 	}
-	r.checkCycles()
+	if !r.hasCycle() {
+		r.file.ExpandAliases()
+	}
 }
 
-func (r *reader) group(name string, node *yaml.Node) {
-	group := r.file.Group(name)
-	for key, value := range r.pairs(node, "kinds", "types") {
-		if key.Value == "types" {
-			group.Types = r.section(name, nil, value)
-			continue
-		}
-		for kind, reference := range r.pairs(value) {
-			r.expr(name, reference, reference.Value, func(e *Expr) {
-				if group.Kinds[kind.Value] = e.Own; e.Own == nil || e.Own.List == "" {
-					r.errorf(reference, "a kind's type must be the id of an entry that has a list")
-				}
-			})
+func (r *reader) choice(key, value *yaml.Node, choices ...string) string {
+	choice := strings.ToLower(value.Value)
+	if !slices.Contains(choices, choice) {
+		r.errorf(value, "%s must be %s", key.Value, strings.Join(choices, " or "))
+	}
+	return choice
+}
+
+func (r *reader) groups(naming string, groups *yaml.Node) {
+	for name, node := range r.pairs(groups) {
+		group, section := r.file.Group(naming, name.Value), sectionOf(naming, name.Value)
+		for key, value := range r.pairs(node, "kinds", "types") {
+			if key.Value == "types" {
+				group.Types = r.section(section, nil, value)
+			} else {
+				r.kinds(section, group, value)
+			}
 		}
 	}
 }
 
+func (r *reader) kinds(section string, group *goapi.Choices, node *yaml.Node) {
+	for kind, reference := range r.pairs(node) {
+		r.resolveLater(section, reference, reference.Value, func(t *goapi.Type) {
+			if t.Decl == nil || t.Decl.List == nil {
+				r.errorf(reference, "a kind's type must be the id of an entry that has a list")
+			}
+			group.Kinds[kind.Value] = t.Decl
+		})
+	}
+}
+
 func (r *reader) pkg(key, node *yaml.Node) {
-	pkg := &Package{Pos: r.at(key), Key: key.Value}
+	pkg := &goapi.Package{Pos: r.at(key), Key: key.Value}
 	if err := module.CheckImportPath(pkg.Key); err != nil {
 		r.errorf(key, "a package must be a folder that Go can import: %v", err)
 	}
@@ -155,7 +193,7 @@ func (r *reader) pkg(key, node *yaml.Node) {
 		case "constants":
 			pkg.Constants = r.constants(pkg.Key, value)
 		case "types":
-			pkg.Types = r.section(pkg.Key, pkg, value)
+			pkg.AuthorsTypes = r.section(pkg.Key, pkg, value)
 		}
 	}
 }
@@ -163,33 +201,33 @@ func (r *reader) pkg(key, node *yaml.Node) {
 func (r *reader) imported(node *yaml.Node) {
 	for key, value := range r.pairs(node) {
 		e, err := parseImported(key.Value)
-		switch sort := Sort(value.Value); {
+		switch method := goapi.CopyMethod(value.Value); {
 		case err != nil:
 			r.errorf(key, "%v", err)
-		case sort != Plain && sort != Collection && sort != PlainList:
-			r.errorf(value, "an imported type is %s, %s or %s, not %q", Plain, Collection, PlainList, sort)
+		case method != goapi.Plain && method != goapi.Collection && method != goapi.PlainList:
+			r.errorf(value, "an imported type is %s, %s or %s, not %q", goapi.Plain, goapi.Collection, goapi.PlainList, method)
 		default:
-			r.file.Imported[e.ImportPath+"."+e.Name] = sort
+			r.file.Imported[e.ImportPath+"."+e.Name] = method
 		}
 	}
 }
 
-func (r *reader) section(name string, pkg *Package, node *yaml.Node) (types []*Type) {
+func (r *reader) section(name string, pkg *goapi.Package, node *yaml.Node) (types []*goapi.Decl) {
 	for id, entry := range r.pairs(node) {
 		if !isID(id.Value) {
 			r.errorf(id, "%q is no id, which has only small letters, digits and dashes; to rename a type, edit its name", id.Value)
 		}
-		t := &Type{Pos: r.at(id), ID: id.Value, Package: pkg}
+		t := &goapi.Decl{Pos: r.at(id), ID: id.Value, Package: pkg, IsAuthors: pkg != nil}
 		r.entry(name, t, entry)
 		types, r.types[name+":"+t.ID] = append(types, t), t
 	}
 	return types
 }
 
-// expr calls set once the whole file is read, unless the type's entry has been deleted.
-func (r *reader) expr(section string, node *yaml.Node, text string, set func(*Expr)) {
+// resolveLater calls set once the whole file is read, unless the type's entry has been deleted.
+func (r *reader) resolveLater(section string, node *yaml.Node, text string, set func(*goapi.Type)) {
 	r.references = append(r.references, func() {
-		e, err := parseExpr(text, func(reference string) *Type {
+		e, err := parseType(text, func(reference string) *goapi.Decl {
 			if !strings.Contains(reference, ":") {
 				reference = section + ":" + reference
 			}
@@ -208,32 +246,34 @@ func (r *reader) expr(section string, node *yaml.Node, text string, set func(*Ex
 	})
 }
 
-// checkCycles refuses a type that is defined as itself, or that embeds itself.
-func (r *reader) checkCycles() {
-	isOpen, isDone := map[*Type]bool{}, map[*Type]bool{}
-	var visit func(*Expr)
-	visit = func(e *Expr) {
+// hasCycle reports each type that is defined as itself, or that embeds itself.
+func (r *reader) hasCycle() (found bool) {
+	isOpen, isDone := map[*goapi.Decl]bool{}, map[*goapi.Decl]bool{}
+	var visit func(*goapi.Type)
+	visit = func(e *goapi.Type) {
 		if e == nil {
 			return
 		}
-		t := e.Innermost().Own
+		t := e.Innermost().Decl
 		if t == nil || isDone[t] {
 			return
 		}
 		if isOpen[t] {
 			r.diags.Errorf(t.Pos, "%s is made of itself", t.ID)
+			found = true
 			return
 		}
 		isOpen[t] = true
-		visit(t.Is)
-		for _, field := range t.Fields {
-			if field.Inline {
+		visit(t.Target)
+		for _, field := range t.KnownFields {
+			if field.IsInline() {
 				visit(field.Type)
 			}
 		}
 		isDone[t] = true
 	}
 	for _, t := range r.types {
-		visit(&Expr{Own: t})
+		visit(goapi.TypeOf(t))
 	}
+	return found
 }

@@ -1,16 +1,14 @@
 package namesfile
 
 import (
-	"bytes"
 	"cmp"
-	"fmt"
 	"maps"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/crdloom/crdloom/internal/naming"
+	"github.com/crdloom/crdloom/internal/view/goapi"
 )
 
 const heading = `# The Go names and types that crdloom has chosen, and keeps to. Commit this file.
@@ -18,57 +16,71 @@ const heading = `# The Go names and types that crdloom has chosen, and keeps to.
 # Delete a line or an entry to have it chosen afresh.
 `
 
-// ofPointers follows the name of a list whose items are pointers.
-const ofPointers = " of pointers"
-
 // Encode returns the file's text, with one fact on each line and entries in order
 // of their ids, so that two changes to it seldom meet in a merge.
 func (f *File) Encode() []byte {
-	w := &writer{sections: map[*Type]string{}}
-	for name, group := range f.Groups {
-		w.identify(name, group.Types)
+	w := &writer{sections: map[*goapi.Decl]string{}, lines: lines{comments: f.comments.byPath()}}
+	for naming, groups := range f.Groups {
+		for name, group := range groups {
+			w.identify(sectionOf(naming, name), group.Types)
+		}
 	}
 	for key, pkg := range f.Packages {
-		w.identify(key, pkg.Types)
+		w.identify(key, pkg.AuthorsTypes)
 	}
-	fmt.Fprintf(w, "%sversion: %d\n", heading, Version)
-	if f.ReuseK8s {
-		w.line(0, "reuseK8s", "true")
-	}
-	for _, name := range keysUnder(w, "groups", f.Groups) {
-		w.group(name, f.Groups[name])
+	w.WriteString(heading)
+	w.settings(f.Settings)
+	for _, naming := range namings {
+		for _, name := range keysUnder(w, groupsKeys[naming], f.Groups[naming]) {
+			w.group(naming, name, f.Groups[naming][name])
+		}
 	}
 	for _, key := range keysUnder(w, "packages", f.Packages) {
 		w.line(1, key, "")
 		w.optional(2, "from", f.Packages[key].From)
 		w.constants(2, key, f.Packages[key].Constants)
-		w.types(key, f.Packages[key].Types)
+		w.types(key, f.Packages[key].AuthorsTypes, false)
 	}
 	for _, name := range keysUnder(w, "imported", f.Imported) {
 		dot := strings.LastIndex(name, ".")
 		w.line(1, packageWord(name[:dot])+name[dot:], string(f.Imported[name]))
 	}
+	w.remainingComments(f.comments)
 	return w.Bytes()
 }
 
 type writer struct {
-	bytes.Buffer
-	sections map[*Type]string
+	lines
+	sections map[*goapi.Decl]string
+}
+
+func (w *writer) settings(settings Settings) {
+	w.line(0, "version", strconv.Itoa(Version))
+	if settings.Naming != goapi.ShortNaming {
+		w.optional(0, "naming", settings.Naming)
+	}
+	if settings.ReuseK8s {
+		w.line(0, "reuseK8s", "true")
+	}
+	if settings.ShareTypes {
+		w.line(0, "shareTypes", "true")
+	}
+	w.optional(0, "crossplane", settings.Crossplane)
 }
 
 // keysUnder writes a heading if a map has entries, and returns their keys in order.
 func keysUnder[Value any](w *writer, heading string, entries map[string]Value) []string {
 	if len(entries) > 0 {
-		w.WriteString("\n" + heading + ":\n")
+		w.WriteByte('\n')
+		w.line(0, heading, "")
 	}
 	return slices.Sorted(maps.Keys(entries))
 }
 
-var notInID = regexp.MustCompile(`[^a-z0-9]+`)
-
-// identify gives each new type an id that spells its first name.
-func (w *writer) identify(section string, types []*Type) {
-	taken := map[string]bool{}
+// identify gives each new type an id: its name, and a digest of its place. Without
+// the digest, two branches could give one id to unrelated types, which a merge would fuse.
+func (w *writer) identify(section string, types []*goapi.Decl) {
+	taken := make(map[string]bool, len(types))
 	for _, t := range types {
 		w.sections[t], taken[t.ID] = section, true
 	}
@@ -76,7 +88,7 @@ func (w *writer) identify(section string, types []*Type) {
 		if t.ID != "" {
 			continue
 		}
-		stem := strings.Trim(notInID.ReplaceAllString(strings.ToLower(strings.Join(naming.Words(t.Name), "-")), "-"), "-")
+		stem := naming.ID(t.Name, t.For)
 		if !isID(stem) {
 			stem = strings.TrimPrefix(stem+"-type", "-")
 		}
@@ -88,124 +100,116 @@ func (w *writer) identify(section string, types []*Type) {
 	}
 }
 
-func (w *writer) group(name string, group *Group) {
+func (w *writer) group(naming, name string, group *goapi.Choices) {
+	section := sectionOf(naming, name)
 	w.line(1, name, "")
 	w.line(2, "kinds", "")
 	for _, kind := range slices.Sorted(maps.Keys(group.Kinds)) {
-		w.line(3, kind, scalar(w.reference(name, group.Kinds[kind])))
+		w.optional(3, kind, w.typeText(section, goapi.TypeOf(group.Kinds[kind])))
 	}
-	w.types(name, group.Types)
+	// A short type serves any number of places, and is found by its shape.
+	w.types(section, group.Types, naming != goapi.ShortNaming)
 }
 
-func (w *writer) reference(from string, t *Type) string {
-	if w.sections[t] == from {
-		return t.ID
-	}
-	return w.sections[t] + ":" + t.ID
+// typeText writes a type as it is named from a section.
+func (w *writer) typeText(section string, t *goapi.Type) string {
+	return typeText(t, func(decl *goapi.Decl) string {
+		if w.sections[decl] == section {
+			return decl.ID
+		}
+		return w.sections[decl] + ":" + decl.ID
+	})
 }
 
-func (w *writer) types(section string, types []*Type) {
+func (w *writer) types(section string, types []*goapi.Decl, withPlaces bool) {
 	if len(types) == 0 {
 		return
 	}
-	text := func(e *Expr) string { return e.text(func(t *Type) string { return w.reference(section, t) }) }
 	w.line(2, "types", "")
-	for i, t := range slices.SortedFunc(slices.Values(types), func(a, b *Type) int { return cmp.Compare(a.ID, b.ID) }) {
+	for i, t := range slices.SortedFunc(slices.Values(types), func(a, b *goapi.Decl) int { return cmp.Compare(a.ID, b.ID) }) {
 		if i > 0 {
 			w.WriteByte('\n')
 		}
 		w.line(3, t.ID, "")
 		w.optional(4, "name", t.Name)
-		if t.ListsPointers {
-			w.line(4, "list", t.List+ofPointers)
-		} else {
-			w.optional(4, "list", t.List)
+		if withPlaces {
+			w.optional(4, "for", t.For)
 		}
-		if len(t.ListTags) > 0 {
-			w.line(4, "listTags", "")
-			w.optional(5, "items", t.ListTags["items"])
-			w.optional(5, "metadata", t.ListTags["metadata"])
+		if t.List != nil {
+			w.list(t.List)
 		}
-		if t.IsAlias && t.Is != nil {
-			w.optional(4, "alias", text(t.Is))
-		} else if t.Is != nil {
-			w.optional(4, "is", text(t.Is))
+		if t.Form == goapi.Alias {
+			w.optional(4, "alias", w.typeText(section, t.Target))
+		} else if t.Target != nil {
+			w.optional(4, "is", w.typeText(section, t.Target))
 		}
-		w.fields(t.Fields, text)
+		w.fields(section, t.KnownFields)
 		if len(t.Unencoded) > 0 {
 			w.line(4, "unencoded", "")
 		}
 		for _, field := range t.Unencoded {
-			w.optional(5, field.Name, text(field.Type))
+			w.optional(5, field.Name, w.typeText(section, field.Type))
 		}
-		w.constants(4, section, t.Constants)
+		w.constants(4, section, t.KnownConstants)
 	}
 }
 
-func (w *writer) fields(fields []*Field, text func(*Expr) string) {
-	fields = slices.DeleteFunc(slices.Clone(fields), func(field *Field) bool { return field.Type == nil })
-	if len(fields) > 0 {
+// list writes the name of a kind's list, and where the authors' list differs from the usual one.
+func (w *writer) list(list *goapi.Decl) {
+	items, metadata := list.Field("items"), list.Field("metadata")
+	if items.Type.Elem.Form == goapi.Pointer {
+		w.line(4, "list", list.Name+ofPointers)
+	} else {
+		w.optional(4, "list", list.Name)
+	}
+	if items.Presence != goapi.Always || metadata.Presence != goapi.OmitEmpty {
+		w.line(4, "listTags", "")
+	}
+	if items.Presence != goapi.Always {
+		w.optional(5, "items", goapi.PresenceNames[items.Presence])
+	}
+	if metadata.Presence != goapi.OmitEmpty {
+		w.optional(5, "metadata", goapi.PresenceNames[metadata.Presence])
+	}
+}
+
+func (w *writer) fields(section string, fields []*goapi.Field) {
+	hasType := func(field *goapi.Field) bool { return field.Type != nil }
+	if slices.ContainsFunc(fields, hasType) {
 		w.line(4, "fields", "")
 	}
 	for _, field := range fields {
-		key, words := field.Key, []string{field.Name, text(field.Type)}
-		if field.Inline {
-			key, words = "<"+text(field.Type)+">", append([]string{"inline"}, field.InlineKeys...)
+		if !hasType(field) {
+			continue
 		}
-		if field.Tag != "" {
-			words = append(words, field.Tag)
+		if field.IsInline() {
+			w.line(5, "<"+w.typeText(section, field.Type)+">", strings.Join(append([]string{"inline"}, field.InlineKeys...), " "))
+			continue
+		}
+		words := []string{field.Name, w.typeText(section, field.Type)}
+		if field.HasAuthorsTag {
+			words = append(words, goapi.PresenceNames[field.Presence])
 		}
 		if field.Embedded {
 			words = append(words, "embedded")
 		}
-		w.line(5, key, strings.Join(append(words, field.OtherTags...), " "))
+		w.line(5, field.Key, strings.Join(append(words, field.OtherTags...), " "))
 	}
 }
 
-func (w *writer) constants(depth int, section string, constants []*Constant) {
+func (w *writer) constants(depth int, section string, constants []*goapi.Constant) {
+	constants = slices.DeleteFunc(slices.Clone(constants), func(constant *goapi.Constant) bool { return constant.Name == "" })
 	if len(constants) > 0 {
 		w.line(depth, "constants", "")
 	}
 	for _, constant := range constants {
 		value := constant.Value
-		if constant.IsString {
+		if !constant.IsLiteral {
 			value = strconv.Quote(value)
 		}
 		if constant.Type != nil {
-			value = "[" + scalar(constant.Type.text(func(t *Type) string { return w.reference(section, t) })) + ", " + value + "]"
+			value = "[" + scalar(w.typeText(section, constant.Type)) + ", " + value + "]"
 		}
 		w.line(depth+1, constant.Name, value)
 	}
 }
-
-func (w *writer) optional(depth int, key, value string) {
-	if value != "" {
-		w.line(depth, key, scalar(value))
-	}
-}
-
-// longestKey is below YAML's limit for a key on the line of its value.
-const longestKey = 1000
-
-func (w *writer) line(depth int, key, value string) {
-	indent := strings.Repeat("  ", depth)
-	if key = scalar(key); len(key) > longestKey {
-		key = "? " + key + "\n" + indent
-	}
-	w.WriteString(strings.TrimSuffix(indent+key+": "+value, " ") + "\n")
-}
-
-// scalar quotes text that YAML could read as anything else.
-func scalar(text string) string {
-	isPlain := text != "" && text != "<<" && !strings.HasSuffix(text, ":")
-	for i := 0; i < len(text) && isPlain; i++ {
-		c := text[i]
-		isPlain = c|0x20 >= 'a' && c|0x20 <= 'z' || c == '<' || i > 0 && (c >= '0' && c <= '9' || strings.IndexByte("-_./:*[]>", c) >= 0)
-	}
-	if isPlain && (len(text) > len("false") || !slices.Contains(yamlWords, strings.ToLower(text))) {
-		return text
-	}
-	return strconv.Quote(text)
-}
-
-var yamlWords = strings.Fields("y n yes no on off true false null")

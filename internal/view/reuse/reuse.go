@@ -16,8 +16,7 @@ import (
 	"github.com/crdloom/crdloom/internal/view/skew"
 )
 
-// Matcher says which types may be reused. Its zero value is that of path names,
-// on the newest Kubernetes.
+// Matcher says which types may be reused. Its zero value is for the newest Kubernetes.
 type Matcher struct {
 	// Release is that of the user's k8s.io/api.
 	Release skew.Release
@@ -25,9 +24,6 @@ type Matcher struct {
 	// the CRD copied it.
 	OlderCopies bool
 }
-
-// Find is Matcher.Find for path names on the newest Kubernetes.
-func Find(node *schema.Node, diags *diag.List) *goapi.Type { return Matcher{}.Find(node, diags) }
 
 // Find returns the type to use for a Struct node, or nil.
 func (m Matcher) Find(node *schema.Node, diags *diag.List) *goapi.Type {
@@ -69,14 +65,6 @@ func (m Matcher) Holds(t *goapi.Type, node *schema.Node) error {
 	}
 	if found := m.fitStruct(node, known().all[i]); found != nil {
 		return errors.New(found.String())
-	}
-	return nil
-}
-
-// Lookup returns the type whose String is name, such as corev1.Container, or nil.
-func Lookup(name string) *goapi.Type {
-	if i := slices.IndexFunc(known().all, func(s *structure) bool { return s.goType.String() == name }); i >= 0 {
-		return known().all[i].goType
 	}
 	return nil
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/crdloom/crdloom/internal/diag"
 	"github.com/crdloom/crdloom/internal/input/yamltree"
 	"github.com/crdloom/crdloom/internal/schema"
+	"github.com/crdloom/crdloom/internal/view/goapi"
 )
 
 const quantity = `{x-kubernetes-int-or-string: true, pattern: '^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))` +
@@ -131,10 +132,7 @@ func TestOlderReleases(t *testing.T) {
 }
 
 func TestHolds(t *testing.T) {
-	toleration := Lookup("corev1.Toleration")
-	if toleration == nil || Lookup("corev1.Tolerance") != nil {
-		t.Fatalf("Lookup finds %v and %v", toleration, Lookup("corev1.Tolerance"))
-	}
+	toleration := goapi.ImportedType("k8s.io/api/core/v1", "Toleration")
 	for keywords, want := range map[string]string{
 		"properties: {key: STRING}":                  "<nil>",
 		"properties: {key: STRING, note: STRING}":    "x.note is not a field of corev1.Toleration",

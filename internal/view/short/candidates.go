@@ -8,6 +8,7 @@ import (
 	"github.com/crdloom/crdloom/internal/naming"
 	"github.com/crdloom/crdloom/internal/schema"
 	"github.com/crdloom/crdloom/internal/view/goapi"
+	"github.com/crdloom/crdloom/internal/view/resolve"
 )
 
 // vagueWords say too little to name a type alone.
@@ -18,33 +19,33 @@ var vagueWords = wordSet(`Spec Status Config Configuration Type Kind Mode Option
 
 // sectionName is WidgetSpec or WidgetStatus, or for the parts of a managed resource, Widget.
 func sectionName(k *claim) string {
-	if k.depth == 0 || !k.sites[0].isSection() {
+	if k.depth == 0 || !isSection(k.places[0]) {
 		return ""
 	}
-	s := slices.MinFunc(k.sites, func(a, b *site) int { return len(a.kind.Schema.Name) - len(b.kind.Schema.Name) })
-	kind := s.root().entry.Name
-	if kind == naming.Kind(s.kind.Schema.Name)+"Kind" {
-		kind = naming.Kind(s.kind.Schema.Name)
+	p := slices.MinFunc(k.places, func(a, b *resolve.Place) int { return len(a.Kind.Schema.Name) - len(b.Kind.Schema.Name) })
+	kind := rootOf(p).Entry.Name
+	if kind == naming.Kind(p.Kind.Schema.Name)+"Kind" {
+		kind = naming.Kind(p.Kind.Schema.Name)
 	}
-	if s.variant != "" {
+	if variantOf(p) != "" {
 		return kind
 	}
-	return kind + naming.Capitalize(s.holder.Key)
+	return kind + naming.Capitalize(p.Holder.Node.Key)
 }
 
-func (s *site) root() *site {
-	for s.holder != nil {
-		s = s.parent()
+func rootOf(p *resolve.Place) *resolve.Place {
+	for p.Holder != nil {
+		p = p.Parent()
 	}
-	return s
+	return p
 }
 
 // nameOfVariants returns the name that another variant of a claim's block has, or "".
-func (c *chooser) nameOfVariants(k *claim) string {
-	if block := k.sites[0].block; block != nil {
-		for _, s := range block.sites {
-			if s.entry != nil && !s.entry.isNew && strings.HasSuffix(s.entry.Name, s.variant) {
-				return strings.TrimSuffix(s.entry.Name, s.variant)
+func (c *policy) nameOfVariants(k *claim) string {
+	if block := c.blocks[k.places[0]]; block != nil {
+		for _, p := range block.places {
+			if p.Entry != nil && !p.Entry.IsNew && strings.HasSuffix(p.Entry.Name, variantOf(p)) {
+				return strings.TrimSuffix(p.Entry.Name, variantOf(p))
 			}
 		}
 	}
@@ -53,33 +54,33 @@ func (c *chooser) nameOfVariants(k *claim) string {
 
 // authorsName returns the name that descriptions or Crossplane give a claim, or "".
 func authorsName(k *claim) string {
-	return commonest(k.sites, func(s *site) string {
+	return commonest(k.places, func(p *resolve.Place) string {
 		switch {
-		case s.common() != nil:
-			return strings.TrimPrefix(s.common().Name, "Crossplane")
-		case s.variant != "" || isNameOfOneField(k, s):
+		case commonOf(p) != nil:
+			return strings.TrimPrefix(commonOf(p).Name, "Crossplane")
+		case variantOf(p) != "" || isNameOfOneField(k, p):
 			return ""
 		default:
-			return nameInDescription(s.Node)
+			return nameInDescription(p.Node)
 		}
 	})
 }
 
 // isNameOfOneField reports whether a description starts with the Go name of its field, as
 // that of the key repository may with GitRepositoryRef. A secretRef must not get that type.
-func isNameOfOneField(k *claim, s *site) bool {
-	name := nameInDescription(s.Node)
-	return s.Node.Role == schema.Property && strings.HasSuffix(name, "Ref") &&
-		slices.ContainsFunc(k.sites, func(other *site) bool {
-			return other.holder.Key != s.holder.Key && nameInDescription(other.Node) != name
+func isNameOfOneField(k *claim, p *resolve.Place) bool {
+	name := nameInDescription(p.Node)
+	return p.Node.Role == schema.Property && strings.HasSuffix(name, "Ref") &&
+		slices.ContainsFunc(k.places, func(other *resolve.Place) bool {
+			return other.Holder.Node.Key != p.Holder.Node.Key && nameInDescription(other.Node) != name
 		})
 }
 
-// commonest returns the text that most sites have, or the first of those that tie. "" does not count.
-func commonest(sites []*site, textOf func(*site) string) (best string) {
+// commonest returns the text that most places have, or the first of those that tie. "" does not count.
+func commonest(places []*resolve.Place, textOf func(*resolve.Place) string) (best string) {
 	counts := map[string]int{}
-	for _, s := range sites {
-		if text := textOf(s); text != "" {
+	for _, p := range places {
+		if text := textOf(p); text != "" {
 			if counts[text]++; counts[text] > counts[best] {
 				best = text
 			}
@@ -88,10 +89,10 @@ func commonest(sites []*site, textOf func(*site) string) (best string) {
 	return best
 }
 
-// keyName spells a site's key, in the singular for the items of a list or the values of a map.
-func (c *chooser) keyName(s *site) string {
-	name := c.fieldSpelling(s.holder.Node)
-	if words := naming.Words(s.holder.Key); s.Node.Role != schema.Property && len(words) > 0 {
+// keyName spells a place's key, in the singular for the items of a list or the values of a map.
+func (c *policy) keyName(p *resolve.Place) string {
+	name := c.fieldSpelling(p.Holder.Node)
+	if words := naming.Words(p.Holder.Node.Key); p.Node.Role != schema.Property && len(words) > 0 {
 		if rest, isList := strings.CutSuffix(name, "List"); isList && rest != "" {
 			return rest
 		}
@@ -105,17 +106,17 @@ func (c *chooser) keyName(s *site) string {
 }
 
 // stem is the longest ending that most of a claim's keys have, or else the commonest key.
-func (c *chooser) stem(k *claim) string {
+func (c *policy) stem(k *claim) string {
 	if k.stem != "" {
 		return k.stem
 	}
 	var keys []string
-	for _, part := range partition(k.sites, c.keyName) {
+	for _, part := range resolve.Partition(k.places, c.keyName) {
 		keys = append(keys, c.keyName(part[0]))
 	}
-	isUsable := func(ending string) bool { return !vagueWords[ending] || k.sites[0].Form == goapi.Enum }
+	isUsable := func(ending string) bool { return !vagueWords[ending] || k.places[0].Form == goapi.Enum }
 	if k.stem = usualEnding(keys, isUsable); k.stem == "" {
-		k.stem = cmp.Or(c.neutralName(k, keys), commonest(k.sites, c.keyName))
+		k.stem = cmp.Or(c.neutralName(k, keys), commonest(k.places, c.keyName))
 	}
 	return k.stem
 }
@@ -140,12 +141,12 @@ func usualEnding(names []string, isUsable func(string) bool) (best string) {
 }
 
 // plainName returns a name made of a claim's key, or "" if it needs its parent's in front.
-func (c *chooser) plainName(k *claim) string {
-	s, stem := k.sites[0], c.stem(k)
+func (c *policy) plainName(k *claim) string {
+	p, stem := k.places[0], c.stem(k)
 	if k.needsParent {
 		return ""
 	}
-	isShared := slices.ContainsFunc(k.sites, func(other *site) bool { return other.parent().entry != s.parent().entry })
+	isShared := slices.ContainsFunc(k.places, func(other *resolve.Place) bool { return other.Parent().Entry != p.Parent().Entry })
 	if vagueWords[stem] && (stem != "Condition" || !isShared) || len(stem) < len("TLS") {
 		return ""
 	}
@@ -153,14 +154,14 @@ func (c *chooser) plainName(k *claim) string {
 		return stem
 	}
 	isOneWord := len(naming.Words(stem)) == 1
-	switch category := c.categoryOf(s.parent()); {
-	case s.Form == goapi.Enum && isOneWord:
+	switch category := c.categoryOf(p.Parent()); {
+	case p.Form == goapi.Enum && isOneWord:
 		return ""
-	case s.Form == goapi.Enum || s.variant != "" || s.Node.Role != schema.Property:
+	case p.Form == goapi.Enum || variantOf(p) != "" || p.Node.Role != schema.Property:
 		return stem
 	case category != "" && !strings.HasSuffix(stem, "Ref") && !strings.Contains(stem, category):
 		return stem + category
-	case isOneWord && !s.parent().isSection():
+	case isOneWord && !isSection(p.Parent()):
 		return ""
 	default:
 		return stem
@@ -170,51 +171,51 @@ func (c *chooser) plainName(k *claim) string {
 // categories are what a struct is called whose fields are alternatives.
 var categories = wordSet(`Provider Auth Keystore Source Backend Storage Exporter Receiver Filter Issuer Endpoint Strategy Driver Target Credential`)
 
-// categoryOf returns the word that ends the names of a site's alternatives, as in
+// categoryOf returns the word that ends the names of a place's alternatives, as in
 // VaultProvider for provider.vault, or "".
-func (c *chooser) categoryOf(s *site) string {
-	if s.holder == nil {
+func (c *policy) categoryOf(p *resolve.Place) string {
+	if p.Holder == nil {
 		return ""
 	}
 	alternatives := 0
-	for _, held := range s.slots {
-		if held.child != nil && held.child.Form == goapi.Struct && !held.Node.Required {
+	for _, slot := range p.Slots {
+		if slot.Child != nil && slot.Child.Form == goapi.Struct && !slot.Node.Required {
 			alternatives++
 		}
 	}
-	words := naming.Words(c.keyName(s))
+	words := naming.Words(c.keyName(p))
 	if last := singular(words[len(words)-1]); alternatives >= 2 && categories[last] {
 		return last
 	}
 	return ""
 }
 
-// parentNames lists the names of the types that hold a claim's sites.
-func (c *chooser) parentNames(k *claim) (names []string) {
-	for _, part := range partition(k.sites, func(s *site) *entry { return s.parent().entry }) {
-		names = append(names, part[0].parent().shortName())
+// parentNames lists the names of the types that hold a claim's places.
+func (c *policy) parentNames(k *claim) (names []string) {
+	for _, part := range resolve.Partition(k.places, func(p *resolve.Place) *resolve.Entry { return p.Parent().Entry }) {
+		names = append(names, prefixOf(part[0].Parent()))
 	}
 	return names
 }
 
-// shortName is the name of a site's type, as the start of a longer one.
-func (s *site) shortName() string {
-	name := strings.TrimSuffix(s.entry.Name, s.variant)
-	if s.isSection() && s.holder.Key == "spec" {
+// prefixOf is the name of a place's type, as the start of a longer one.
+func prefixOf(p *resolve.Place) string {
+	name := strings.TrimSuffix(p.Entry.Name, variantOf(p))
+	if isSection(p) && p.Holder.Node.Key == "spec" {
 		return strings.TrimSuffix(name, "Spec")
 	}
 	return name
 }
 
 // longerNames lists names that have the parent, the path or the kind in front, best first.
-func (c *chooser) longerNames(k *claim) []string {
-	s := k.sites[0]
-	stem, kind := c.stem(k), s.root().entry.Name
+func (c *policy) longerNames(k *claim) []string {
+	p := k.places[0]
+	stem, kind := c.stem(k), rootOf(p).Entry.Name
 	if name := authorsName(k); name != "" {
 		stem = name
 	}
 	var names []string
-	if s.isSection() && s.variant != "" {
+	if isSection(p) && variantOf(p) != "" {
 		names = append(names, kind+"Resource")
 	}
 	// A type with many parents should not be named after one of them.
@@ -224,45 +225,45 @@ func (c *chooser) longerNames(k *claim) []string {
 		}
 		names = append(names, c.nameByExtraField(k, stem))
 	}
-	parent := s.parent()
-	if stem == "Condition" && parent.isSection() {
+	parent := p.Parent()
+	if stem == "Condition" && isSection(parent) {
 		names = append(names, kind+stem)
 	}
-	if parent.isSection() && parent.holder.Key == "status" && s.Form == goapi.Struct && !vagueWords[stem] {
+	if isSection(parent) && parent.Holder.Node.Key == "status" && p.Form == goapi.Struct && !vagueWords[stem] {
 		names = append(names, join(stem, "Status"), join(kind, join(stem, "Status")))
 	}
 	names = slices.DeleteFunc(names, func(name string) bool { return name == "" })
 	// A name made of its parent's grows with each level, so a long one starts again from the key.
 	const comfortable = 32
-	ofParent := join(parent.shortName(), stem)
+	ofParent := join(prefixOf(parent), stem)
 	if len(ofParent) <= comfortable {
 		names = append(names, ofParent)
 	}
-	if ofParent == parent.shortName() && s.Form == goapi.Struct && s.Node.Role == schema.Property {
+	if ofParent == prefixOf(parent) && p.Form == goapi.Struct && p.Node.Role == schema.Property {
 		names = append(names, join(ofParent, "Config"))
 	}
 	path := stem
-	for above := parent; above.holder != nil && !above.isSection(); above = above.parent() {
+	for above := parent; above.Holder != nil && !isSection(above); above = above.Parent() {
 		if path = join(c.keyName(above), path); len(path) > longestName {
 			break
 		}
 		names = append(names, path)
 	}
-	names = append(names, ofParent, join(parent.entry.Name, stem))
+	names = append(names, ofParent, join(parent.Entry.Name, stem))
 	for _, name := range append([]string{stem}, names...) {
 		names = append(names, join(kind, name))
 	}
-	section := s
-	for section.parent().holder != nil {
-		section = section.parent()
+	section := p
+	for section.Parent().Holder != nil {
+		section = section.Parent()
 	}
 	for _, name := range append([]string{stem}, names...) {
 		names = append(names, join(kind+c.keyName(section), strings.TrimPrefix(name, kind)))
 	}
 	suffixes := []string{"Spec", "Config", "Options"}
-	if s.Form == goapi.Enum {
+	if p.Form == goapi.Enum {
 		suffixes = []string{"Type", "Value", "Option"}
-	} else if s.Node.Role != schema.Property {
+	} else if p.Node.Role != schema.Property {
 		suffixes = []string{"Item", "Entry", "Spec"}
 	}
 	for _, name := range slices.Clone(names) {
@@ -275,15 +276,15 @@ func (c *chooser) longerNames(k *claim) []string {
 
 // nameByExtraField is for a struct that has all the fields of the one that took its
 // name, and more: TLSConfigWithCAFile. It returns "" for any other.
-func (c *chooser) nameByExtraField(k *claim, stem string) string {
-	s := k.sites[0]
-	other := c.scopes[s.place()][stem]
-	if other == nil || len(other.sites) == 0 || len(other.sites[0].slots) == 0 ||
-		slices.ContainsFunc(other.sites[0].slots, func(held *slot) bool { return s.Node.Property(held.Key) == nil }) {
+func (c *policy) nameByExtraField(k *claim, stem string) string {
+	p := k.places[0]
+	other := c.Scopes[p.PackageKey()][stem]
+	if other == nil || len(other.Places) == 0 || len(other.Places[0].Slots) == 0 ||
+		slices.ContainsFunc(other.Places[0].Slots, func(slot *resolve.Slot) bool { return p.Node.Property(slot.Node.Key) == nil }) {
 		return ""
 	}
-	if i := slices.IndexFunc(s.slots, func(held *slot) bool { return other.members[held.Key] == nil }); i >= 0 {
-		return stem + "With" + c.fieldSpelling(s.slots[i].Node)
+	if i := slices.IndexFunc(p.Slots, func(slot *resolve.Slot) bool { return other.Members[slot.Node.Key] == nil }); i >= 0 {
+		return stem + "With" + c.fieldSpelling(p.Slots[i].Node)
 	}
 	return ""
 }

@@ -1,29 +1,39 @@
 package short
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/crdloom/crdloom/internal/schema"
 	"github.com/crdloom/crdloom/internal/view/goapi"
+	"github.com/crdloom/crdloom/internal/view/resolve"
 )
+
+// Finish implements resolve.Policy.
+func (c *policy) Finish() {
+	for _, e := range c.Entries {
+		e.Doc = typeComment(e)
+	}
+}
 
 // typeComment starts with the type's name. It goes on with a description, if one
 // is about the type and not about one of many fields that have it.
-func (d *declarer) typeComment(e *entry) string {
-	uses := e.decl.Uses
+func typeComment(e *resolve.Entry) string {
+	uses := e.Uses
 	for _, node := range uses {
 		if first, _, _ := opening(node.Description); first == e.Name && strings.HasPrefix(node.Description, e.Name+" ") && isAboutType(node, uses) {
 			return aboutType(node)
 		}
+	}
+	if e.Form == goapi.Alias {
+		return e.Name + " is another name for " + e.Target.String() + "."
 	}
 	if len(uses) == 0 {
 		return e.Name + " is kept from the package that this one replaces."
 	}
 	i := slices.IndexFunc(uses, func(node *schema.Node) bool { return node.Description != "" && isAboutType(node, uses) })
 	if i < 0 {
-		return d.whatItIs(e)
+		return whatItIs(e)
 	}
 	description := aboutType(uses[i])
 	first, next, hasArticle := opening(description)
@@ -31,7 +41,7 @@ func (d *declarer) typeComment(e *entry) string {
 	if rest, found := strings.CutPrefix(description, first+" "); found && !hasArticle && isOtherName && verbs[next] {
 		return e.Name + " " + rest
 	}
-	return d.whatItIs(e) + "\n\n" + description
+	return whatItIs(e) + "\n\n" + description
 }
 
 func isAboutType(node *schema.Node, uses []*schema.Node) bool {
@@ -48,25 +58,25 @@ func aboutType(node *schema.Node) string {
 	return paragraph
 }
 
-func (d *declarer) whatItIs(e *entry) string {
-	if len(e.sites) > 0 && e.sites[0].holder == nil {
-		return e.Name + " is a kind of " + e.sites[0].place() + "."
+func whatItIs(e *resolve.Entry) string {
+	if len(e.Places) > 0 && e.Places[0].Holder == nil {
+		return e.Name + " is a kind of " + e.Places[0].PackageKey() + "."
 	}
 	var fields []string
-	for _, s := range e.sites {
-		if m := s.holder.member; m != nil {
-			fields = append(fields, m.owner.Name+"."+m.Name)
+	for _, p := range e.Places {
+		if m := p.Holder.Member; m != nil {
+			fields = append(fields, m.Owner.Name+"."+m.Name)
 		}
 	}
 	switch {
 	case len(fields) == 0:
-		return e.Name + " is the type of " + schema.JoinPath("", keyAbove(e.decl.Uses[0])) + "."
-	case e.decl.Form == goapi.Enum:
-		return e.Name + " is a value of " + enumerate(fields) + "."
-	case !slices.ContainsFunc(e.decl.Uses, func(node *schema.Node) bool { return node.Role == schema.Property }):
-		return e.Name + " is one element of " + enumerate(fields) + "."
+		return e.Name + " is the type of " + schema.JoinPath("", keyAbove(e.Uses[0])) + "."
+	case e.Form == goapi.Enum:
+		return e.Name + " is a value of " + resolve.Enumerate(fields) + "."
+	case !slices.ContainsFunc(e.Uses, func(node *schema.Node) bool { return node.Role == schema.Property }):
+		return e.Name + " is one element of " + resolve.Enumerate(fields) + "."
 	default:
-		return e.Name + " is the type of " + enumerate(fields) + "."
+		return e.Name + " is the type of " + resolve.Enumerate(fields) + "."
 	}
 }
 
@@ -75,35 +85,4 @@ func keyAbove(node *schema.Node) string {
 		node = node.Parent
 	}
 	return node.Key
-}
-
-// enumerate lists the first few distinct texts, as a sentence would.
-func enumerate(texts []string) string {
-	const most = 3
-	var distinct []string
-	for _, part := range partition(texts, func(text string) string { return text }) {
-		distinct = append(distinct, part[0])
-	}
-	if len(distinct) > most {
-		return fmt.Sprintf("%s and %d more", strings.Join(distinct[:most-1], ", "), len(distinct)-most+1)
-	}
-	if last := len(distinct) - 1; last > 0 {
-		return strings.Join(distinct[:last], ", ") + " and " + distinct[last]
-	}
-	return distinct[0]
-}
-
-// whereItApplies names the places that have a field, if other uses of its struct lack it.
-func whereItApplies(m *member) string {
-	if len(m.slots) == 0 && m.owner.reach > 0 {
-		return "The CRDs lack this field, so a server drops it."
-	}
-	if !m.isPartial() {
-		return ""
-	}
-	var places []string
-	for _, held := range m.slots {
-		places = append(places, held.owner.String())
-	}
-	return "Only in " + enumerate(places) + "."
 }

@@ -6,41 +6,42 @@ import (
 
 	"github.com/crdloom/crdloom/internal/naming"
 	"github.com/crdloom/crdloom/internal/view/goapi"
+	"github.com/crdloom/crdloom/internal/view/resolve"
 )
 
 // neutralName names a type that is in fields of several names, where any one of
 // those would mislead: an ipDenyPolicy should be no IPAllowPolicy. It returns ""
 // if there is only one key, or nothing better than a key.
-func (c *chooser) neutralName(k *claim, keys []string) string {
+func (c *policy) neutralName(k *claim, keys []string) string {
 	if len(keys) < 2 {
 		return ""
 	}
-	s := k.sites[0]
+	p := k.places[0]
 	common := commonWords(keys)
 	switch {
 	case len(common) > 1:
 		return strings.Join(common, "")
-	case s.Form == goapi.Struct && referenceName(s) != "":
-		return referenceName(s)
+	case p.Form == goapi.Struct && referenceName(p) != "":
+		return referenceName(p)
 	case len(common) == 1:
 		k.needsParent = true
 		return common[0]
-	case s.Form == goapi.Enum || len(s.slots) == 0:
+	case p.Form == goapi.Enum || len(p.Slots) == 0:
 		return ""
 	}
-	hasOneParent := !slices.ContainsFunc(k.sites, func(other *site) bool { return other.parent().entry != s.parent().entry })
-	if parent := s.parent(); hasOneParent && parent.holder != nil && singular(c.keyName(parent)) != c.keyName(parent) {
+	hasOneParent := !slices.ContainsFunc(k.places, func(other *resolve.Place) bool { return other.Parent().Entry != p.Parent().Entry })
+	if parent := p.Parent(); hasOneParent && parent.Holder != nil && singular(c.keyName(parent)) != c.keyName(parent) {
 		// The fields of probes are each a Probe.
 		return singular(c.keyName(parent))
 	}
-	if len(s.slots) > 2 {
+	if len(p.Slots) > 2 {
 		return ""
 	}
 	name := ""
-	for _, held := range s.slots {
-		name += c.fieldSpelling(held.Node)
+	for _, slot := range p.Slots {
+		name += c.fieldSpelling(slot.Node)
 	}
-	if len(s.slots) == 1 {
+	if len(p.Slots) == 1 {
 		name = join(name, "Config")
 	}
 	return name
@@ -54,19 +55,19 @@ func commonWords(names []string) []string {
 }
 
 // referenceName returns Kubernetes' usual name for a struct that points to an object, or "".
-func referenceName(s *site) string {
-	has := func(key string) bool { return s.Node.Property(key) != nil }
-	isOther := func(held *slot) bool {
-		return !slices.Contains([]string{"name", "namespace", "key", "optional", "kind", "group", "apiGroup", "apiVersion"}, held.Key)
+func referenceName(p *resolve.Place) string {
+	has := func(key string) bool { return p.Node.Property(key) != nil }
+	isOther := func(slot *resolve.Slot) bool {
+		return !slices.Contains([]string{"name", "namespace", "key", "optional", "kind", "group", "apiGroup", "apiVersion"}, slot.Node.Key)
 	}
 	switch {
-	case !has("name") || slices.ContainsFunc(s.slots, isOther):
+	case !has("name") || slices.ContainsFunc(p.Slots, isOther):
 		return ""
-	case has("key") && strings.Contains(strings.ToLower(s.holder.Key+wording(s)+s.Node.Description), "secret"):
+	case has("key") && strings.Contains(strings.ToLower(p.Holder.Node.Key+wording(p)+p.Node.Description), "secret"):
 		return "SecretKeySelector"
 	case has("key"):
 		return "KeySelector"
-	case len(s.slots) == 1:
+	case len(p.Slots) == 1:
 		return "LocalObjectReference"
 	default:
 		return "ObjectReference"

@@ -1,187 +1,127 @@
-// Package short chooses the Go of --naming short. Packages with a declaration
-// for every path and a names file go in. The packages come out with one
-// declaration for each shape, and the file with every choice that was new.
+// Package short is the naming short: the package that a CRD's authors would have
+// written. Places of one shape share a type, which is named from descriptions and keys.
 //
-// The steps, each in a file of its own:
-//
-//	sites      list each struct and enum that a schema has
-//	classes    group the sites that are to have one type
-//	recall     give sites the types that the file remembers, where those still fit
-//	choose     give the other sites a type: a remembered one, Kubernetes', or a new one
-//	typenames  name the new types; membernames names fields and constants
-//	declare    turn the types into the Go view
+//	classes     which places share a type
+//	types       the order in which types pick their names; candidates and neutral list those
+//	members     the names of fields and constants
+//	evidence    what descriptions say of the authors' names
+//	comments    each type's doc comment
 package short
 
 import (
-	"maps"
 	"slices"
+	"strings"
 
-	"github.com/crdloom/crdloom/internal/diag"
 	"github.com/crdloom/crdloom/internal/naming"
-	"github.com/crdloom/crdloom/internal/parallel"
-	"github.com/crdloom/crdloom/internal/schema"
 	"github.com/crdloom/crdloom/internal/view/goapi"
-	"github.com/crdloom/crdloom/internal/view/namesfile"
+	"github.com/crdloom/crdloom/internal/view/resolve"
 )
 
-// Options say how types are chosen.
-type Options struct {
-	// Built are the options that the packages were built with. LeavesChoices must be set.
-	Built goapi.Options
-	// Holds returns nil if a type of Kubernetes holds every value of a node, and else why not.
-	Holds func(*goapi.Type, *schema.Node) error
-	// Lookup returns the type of Kubernetes that is written so, as corev1.Container is, or nil.
-	Lookup func(name string) *goapi.Type
+// Style returns the naming, for a config with these initialisms.
+func Style(initialisms []string) resolve.Style {
+	speller := naming.NewShortSpeller(initialisms...)
+	return resolve.Style{
+		Naming: goapi.ShortNaming,
+		NewPolicy: func(r *resolve.Resolver) resolve.Policy {
+			return &policy{Resolver: r, speller: speller, blocks: map[*resolve.Place]*block{}}
+		},
+		// RawExtension holds the same values as apiextensionsv1.JSON, and spares that module.
+		AnyValue:       goapi.RawExtension,
+		PlainFlagNames: true, ReusesOlderCopies: true,
+	}
 }
 
-// Apply changes the groups and the file in place.
-func Apply(groups []*goapi.Group, file *namesfile.File, options Options, diags *diag.List) {
-	reuses := options.Built.Reuse != nil
-	reuseChanged := len(file.Groups) > 0 && file.ReuseK8s != reuses
-	file.ReuseK8s = reuses
-	for _, group := range groups {
-		file.Group(group.Schema.Name)
-	}
-	// Only the authors' types can reach from one group into another.
-	units := [][]*goapi.Group{groups}
-	if len(file.Packages) == 0 {
-		units = slices.Collect(slices.Chunk(groups, 1))
-	}
-	parallel.Each(units, func(groups []*goapi.Group) {
-		c := &chooser{
-			Options: options, file: file, groups: groups, diags: diags, reuseChanged: reuseChanged,
-			speller: options.Built.Speller, forgotten: map[*namesfile.Field]retyping{}, imported: map[string]*goapi.Type{},
-		}
-		c.run()
-	})
-}
-
-// chooser makes the choices for some groups.
-type chooser struct {
-	Options
-	file    *namesfile.File
-	groups  []*goapi.Group
-	diags   *diag.List
+type policy struct {
+	*resolve.Resolver
 	speller *naming.Speller
-	// reuseChanged says that --reuse-k8s is not as it was when the file was written.
-	reuseChanged bool
-
-	roots []*site
-	// sites counts those listed so far.
-	sites int
-	// imported has the other packages' types that the schemas call for, by import path and name.
-	imported map[string]*goapi.Type
-	// forgotten has the fields whose remembered type no longer holds their schema.
-	forgotten map[*namesfile.Field]retyping
-
-	entries []*entry
-	entryOf map[*namesfile.Type]*entry
-	// undecided are the fields that have no type yet.
-	undecided []*member
-	scopes    scopes
+	// blocks has the block of each place that is a variant of one.
+	blocks map[*resolve.Place]*block
+	// unused has the known types that no place had after recall, by outline.
+	unused map[string][]*resolve.Entry
 }
 
-func (c *chooser) run() {
-	for _, group := range c.groups {
-		c.classify(c.listSites(group))
-	}
-	c.recall()
-	c.choose()
-	if c.nameTypes(); c.diags.HasErrors() {
-		return
-	}
-	for _, e := range c.entries {
+// Name implements resolve.Policy.
+func (c *policy) Name() {
+	c.TakeKnownNames()
+	c.nameTypes()
+	for _, e := range c.Entries {
 		c.nameFields(e)
 		c.nameConstants(e)
 	}
-	c.reportRetypings()
-	c.declare()
 }
 
-// entry is one type of the file, with the sites that have it.
-type entry struct {
-	*namesfile.Type
-	// group is empty for a type of the authors' packages.
-	group string
-	sites []*site
-	// reach counts the sites that have the struct's fields: its own, and those of
-	// structs that embed it or are declared as it.
-	reach   int
-	members map[string]*member
-	// places are the packages in which its name stands, each by its key in the file.
-	places map[string]bool
-	isNew  bool
-
-	decl *goapi.Decl
-}
-
-// member is one field of an entry, with the properties that it holds.
-type member struct {
-	*namesfile.Field
-	owner *entry
-	slots []*slot
-	// isNew says that this run has chosen its type.
-	isNew bool
-	// flagsAbsence says that it is held by value, though some places can lack it.
-	flagsAbsence bool
-}
-
-func (c *chooser) addEntry(t *namesfile.Type, group string) *entry {
-	e := &entry{Type: t, group: group, members: make(map[string]*member, len(t.Fields)), places: map[string]bool{}}
-	for _, field := range t.Fields {
-		if !field.Inline {
-			e.members[field.Key] = &member{Field: field, owner: e}
+// Revive finds a type by its keys or values. A path that has moved, or whose
+// parent's entry was deleted, so gets its type back.
+func (c *policy) Revive(places []*resolve.Place, isUsable func(*resolve.Entry) bool) *resolve.Entry {
+	if c.unused == nil {
+		c.listUnused()
+	}
+	if len(c.unused) == 0 || !resolve.IsOneClass(places) {
+		return nil
+	}
+	p := places[0]
+	for _, e := range c.likeliestFirst(c.unused[outlineOf(p)], p) {
+		isOtherVersionsKind := p.Holder == nil && len(e.Packages) > 0
+		if len(e.Places) == 0 && !isOtherVersionsKind && c.HoldsAsItIs(e, p) && isUsable(e) {
+			return e
 		}
 	}
-	c.entries, c.entryOf[t] = append(c.entries, e), e
-	return e
+	return nil
 }
 
-// loadEntries starts from what the file has now.
-func (c *chooser) loadEntries() {
-	c.entries, c.entryOf, c.undecided = nil, map[*namesfile.Type]*entry{}, nil
-	for _, key := range slices.Sorted(maps.Keys(c.file.Packages)) {
-		for _, t := range c.file.Packages[key].Types {
-			c.addEntry(t, "")
+func (c *policy) listUnused() {
+	c.unused = map[string][]*resolve.Entry{}
+	for _, e := range c.Entries {
+		if len(e.Places) > 0 || e.IsAuthors || e.Target != nil && !e.Target.Is(goapi.String) {
+			continue
 		}
-	}
-	for _, name := range c.groupNames() {
-		for _, t := range c.file.Groups[name].Types {
-			c.addEntry(t, name)
+		var parts []string
+		for _, field := range e.KnownFields {
+			parts = append(parts, field.Key)
 		}
+		for _, constant := range e.KnownConstants {
+			parts = append(parts, constant.Value)
+		}
+		key := outline(e.Group, e.Target == nil, parts)
+		if e.List != nil {
+			key = e.Group + " " + e.Name
+		}
+		c.unused[key] = append(c.unused[key], e)
 	}
 }
 
-// groupNames lists the file's groups that this chooser works on.
-func (c *chooser) groupNames() []string {
-	if len(c.file.Packages) > 0 {
-		return slices.Sorted(maps.Keys(c.file.Groups))
+// outlineOf is what an unused type must have in common with a place: a kind's name, or else the keys or values.
+func outlineOf(p *resolve.Place) string {
+	if p.Holder == nil {
+		return p.Kind.Schema.Group + " " + naming.Kind(p.Kind.Schema.Name)
 	}
-	return []string{c.groups[0].Schema.Name}
+	parts := slices.Clone(p.Values)
+	for _, slot := range p.Slots {
+		parts = append(parts, slot.Node.Key)
+	}
+	return outline(p.Kind.Schema.Group, p.Form == goapi.Struct, parts)
 }
 
-// underlying follows a type that is declared as another of the file's to that one.
-func (c *chooser) underlying(e *entry) *entry {
-	for e.Is != nil && e.Is.Own != nil {
-		e = c.entryOf[e.Is.Own]
+func outline(group string, isStruct bool, parts []string) string {
+	slices.Sort(parts)
+	if isStruct {
+		group += " struct"
 	}
-	return e
+	return group + "\x00" + strings.Join(slices.Compact(parts), "\x00")
 }
 
-// named lists the file's types that an entry names directly.
-func (c *chooser) named(e *entry) (entries []*entry) {
-	add := func(expr *namesfile.Expr) {
-		for ; expr != nil; expr = expr.Elem {
-			for _, part := range []*namesfile.Expr{expr, expr.Key} {
-				if part != nil && c.entryOf[part.Own] != nil {
-					entries = append(entries, c.entryOf[part.Own])
-				}
+// likeliestFirst puts first the unused types whose names have a place's key or kind in them.
+func (c *policy) likeliestFirst(entries []*resolve.Entry, p *resolve.Place) []*resolve.Entry {
+	if p.Holder == nil {
+		return entries
+	}
+	misses := func(e *resolve.Entry) (count int) {
+		for _, part := range []string{c.keyName(p), p.Kind.Schema.Name, variantOf(p)} {
+			if !strings.Contains(e.Name, part) {
+				count++
 			}
 		}
+		return count
 	}
-	add(e.Is)
-	for _, field := range slices.Concat(e.Fields, e.Unencoded) {
-		add(field.Type)
-	}
-	return entries
+	return slices.SortedStableFunc(slices.Values(entries), func(a, b *resolve.Entry) int { return misses(a) - misses(b) })
 }

@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/crdloom/crdloom/internal/config"
 	"github.com/crdloom/crdloom/internal/schema"
 	"github.com/crdloom/crdloom/internal/view/goapi"
 )
@@ -24,6 +25,16 @@ type Options struct {
 	KeepUnknown bool
 }
 
+// OptionsOf returns those of a target.
+func OptionsOf(options config.Types) Options {
+	return Options{
+		ImportPath:  options.Module,
+		KeepUnknown: options.KeepUnknown,
+		// The kinds of that runtime encode themselves on any release.
+		WithoutOmitZero: ReleaseOf(options).Before(FirstWithOmitZero) && options.Crossplane != "v1",
+	}
+}
+
 // NeedsCodec reports whether the target has the package jsoncodec.
 func (o Options) NeedsCodec() bool { return o.WithoutOmitZero || o.KeepUnknown }
 
@@ -39,7 +50,7 @@ func Adapt(pkg *goapi.Package, options Options) {
 		if decl.Form != goapi.Struct || decl.Codec != nil || decl.HasNoCodec || slices.ContainsFunc(pkg.Kinds, func(k *goapi.Kind) bool { return k.List == decl }) {
 			continue
 		}
-		unmarshals := decl.NeedsDecoder() || options.KeepUnknown && toleratesMethods(decl)
+		unmarshals := decl.NeedsDecoder() || options.KeepUnknown && canHaveJSONMethods(decl)
 		// A kind that encodes itself takes the whole object past the unstructured converter.
 		marshals := unmarshals || decl.NeedsCodec() || isKind(decl)
 		decl.Codec = &goapi.Codec{ImportPath: importPath, Marshals: marshals, Unmarshals: unmarshals, KeepsUnknown: options.KeepUnknown}
@@ -56,8 +67,8 @@ func Adapt(pkg *goapi.Package, options Options) {
 
 func isKind(decl *goapi.Decl) bool { return decl.Node != nil && decl.Node.Role == schema.Root }
 
-// toleratesMethods reports whether JSON methods would get in no other tool's way.
-func toleratesMethods(decl *goapi.Decl) bool {
+// canHaveJSONMethods reports whether JSON methods would get in no other tool's way.
+func canHaveJSONMethods(decl *goapi.Decl) bool {
 	if decl.Node == nil || isKind(decl) {
 		return true
 	}

@@ -7,6 +7,8 @@ import (
 	"fmt"
 	"regexp"
 	"strconv"
+
+	"github.com/crdloom/crdloom/internal/config"
 )
 
 // Release is a minor release of Kubernetes: 30 is 1.30, whose Go modules are
@@ -32,6 +34,12 @@ func ParseRelease(text string) (Release, bool) {
 	}
 	minor, err := strconv.Atoi(match[1])
 	return Release(minor), err == nil
+}
+
+// ReleaseOf returns the release that a target's options name, or zero.
+func ReleaseOf(options config.Types) Release {
+	release, _ := ParseRelease(options.Kubernetes)
+	return release
 }
 
 // Before reports whether r is older than other.

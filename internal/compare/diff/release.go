@@ -1,0 +1,60 @@
+package diff
+
+import (
+	"strings"
+
+	"github.com/crdloom/crdloom/internal/emit/docs"
+)
+
+// Changes returns the report as reference pages show it for a release.
+func (r *Report) Changes() ([]docs.Change, []docs.GoChange) { return objectChanges(r), goChanges(r) }
+
+func wordingOf(change Change) docs.Wording {
+	return docs.Wording{Message: change.Message, Old: change.Old, New: change.New}
+}
+
+func objectChanges(report *Report) []docs.Change {
+	var changes []docs.Change
+	add := func(effect docs.Effect, resource Resource, path string, change Change) {
+		changes = append(changes, docs.Change{Resource: docs.Resource(resource), Path: path, Effect: effect, Wording: wordingOf(change)})
+	}
+	// A field that is new and required is one change, and a breaking one.
+	type place struct {
+		Resource
+		path string
+	}
+	isListed := map[place]bool{}
+	for _, c := range report.Objects {
+		effect := docs.Breaking
+		if strings.HasSuffix(c.Code, "-removed") {
+			effect = docs.Removal
+		}
+		add(effect, c.Resource, c.Path, c.Change)
+		isListed[place{c.Resource, c.Path}] = true
+	}
+	for _, c := range report.Compatible {
+		add(docs.Compatible, c.Resource, c.Path, c.Change)
+	}
+	for _, addition := range report.Added {
+		if addition.New != "" {
+			add(docs.Addition, addition.Resource, "", Change{Message: "new " + addition.New})
+		}
+		for _, path := range addition.Fields {
+			if !isListed[place{addition.Resource, path}] {
+				add(docs.Addition, addition.Resource, path, Change{Message: "new field"})
+			}
+		}
+		for _, c := range addition.Allowed {
+			add(docs.Addition, c.Resource, c.Path, c.Change)
+		}
+	}
+	return changes
+}
+
+func goChanges(report *Report) []docs.GoChange {
+	var changes []docs.GoChange
+	for _, c := range report.Go {
+		changes = append(changes, docs.GoChange{Package: c.Package, Identifier: c.Identifier, Wording: wordingOf(c.Change)})
+	}
+	return changes
+}

@@ -1,0 +1,170 @@
+package migrate
+
+import (
+	"bytes"
+	"cmp"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/crdloom/crdloom/internal/config"
+	"github.com/crdloom/crdloom/internal/diag"
+	"github.com/crdloom/crdloom/internal/migrate/gosource"
+	"github.com/crdloom/crdloom/internal/migrate/learn"
+	"github.com/crdloom/crdloom/internal/migrate/upjet"
+	"github.com/crdloom/crdloom/internal/pipeline"
+	"github.com/crdloom/crdloom/internal/schema"
+	"github.com/crdloom/crdloom/internal/view/goapi"
+)
+
+// handWritten is the origin whose names and types go to the names file.
+type handWritten struct {
+	*migration
+	authors   *learn.Authors
+	learned   *learn.Learned
+	namesPath string
+}
+
+func (h *handWritten) declares(kind schema.Names) bool { return len(h.authors.Declaring(kind)) > 0 }
+
+func (h *handWritten) match(api *schema.API) map[string]*schema.Version {
+	versions := h.authors.Match(api, h.diags)
+	if kinds := h.authors.Kinds(); len(versions) == 0 && len(h.packages) > 0 {
+		h.failf("no kind of the CRDs has a Go type in %s, which has %s; check --from and the inputs",
+			strings.Join(h.from, " or "), cmp.Or(strings.Join(kinds[:min(len(kinds), 5)], ", "), "none"))
+	}
+	return versions
+}
+
+func (h *handWritten) learn(versions map[string]*schema.Version, groupFolders map[string]string) {
+	if len(h.packages) == 0 && h.earlier.Naming == goapi.UpjetNaming {
+		return
+	}
+	h.types.Naming = goapi.ShortNaming
+	names := h.readNames(h.diags)
+	if h.diags.HasErrors() {
+		return
+	}
+	for importPath := range h.moves {
+		if versions[importPath] == nil {
+			h.authors.Skip(importPath)
+		}
+	}
+	h.learned = h.authors.Learn(versions, groupFolders, names.File, h.diags)
+	h.renames, h.encoders = h.learned.Renames, h.learned.Encoders
+	for key, pkg := range names.Packages {
+		// The authors' module may have gone since an earlier run, while a merge brings an import of it back.
+		if h.learned.Packages[pkg.From] == nil && !slices.ContainsFunc(h.from, func(from string) bool { return gosource.Matches(from, pkg.From) }) {
+			continue
+		}
+		if group, version, _ := strings.Cut(key, "/"); names.Groups[goapi.ShortNaming][group] != nil {
+			key = versionFolder(groupFolders, group, version)
+		}
+		h.moves[pkg.From] = key
+	}
+	h.project.KeepNames(names)
+	h.namesPath = names.Path
+}
+
+func (h *handWritten) finish() {
+	for _, update := range h.Updates {
+		if update.Path == h.namesPath && h.learned != nil {
+			h.learned.ReportLosses(update.Path, update.Content, h.diags)
+		}
+	}
+}
+
+// readNames returns the names file of the target.
+func (m *migration) readNames(diags *diag.List) pipeline.Names {
+	options := config.Overlay(m.earlier, m.types)
+	options.Dir = m.types.Dir
+	return m.project.ReadNames(m.project.GoOptions(diag.Position{}, options), diags)
+}
+
+// wasMigrated reports whether a pattern matches nothing because an earlier run has made its module needless.
+func (m *migration) wasMigrated(from string) bool {
+	if m.existing < 0 {
+		return false
+	}
+	for _, pkg := range m.readNames(new(diag.List)).Packages {
+		if gosource.Matches(from, pkg.From) {
+			return true
+		}
+	}
+	// Nothing records where upjet's names came from.
+	return m.earlier.Naming == goapi.UpjetNaming && !slices.ContainsFunc(m.module.Files, func(file *gosource.File) bool {
+		return slices.ContainsFunc(file.Imports(), func(imported string) bool { return gosource.Matches(from, imported) })
+	})
+}
+
+// upjetOutput is the origin whose names follow from its CRDs, and whose facts go to a file beside the config.
+type upjetOutput struct {
+	*migration
+	*upjet.Provider
+	facts []byte
+}
+
+// upjetOrigin returns nil if no folder has upjet's output.
+func (m *migration) upjetOrigin(dirs []string) origin {
+	if provider := upjet.Find(dirs, m.diags); provider != nil {
+		return &upjetOutput{migration: m, Provider: provider}
+	}
+	return nil
+}
+
+func (u *upjetOutput) declares(kind schema.Names) bool {
+	return slices.ContainsFunc(u.Packages, func(pkg *upjet.Package) bool { return pkg.Group == kind.Group && pkg.Version == kind.Version })
+}
+
+func (u *upjetOutput) match(api *schema.API) map[string]*schema.Version {
+	versions := map[string]*schema.Version{}
+	for _, group := range api.Groups {
+		for _, version := range group.Versions {
+			for _, pkg := range u.Packages {
+				if pkg.Group == group.Name && pkg.Version == version.Name {
+					versions[cmp.Or(pkg.ImportPath, filepath.ToSlash(pkg.Dir))] = version
+				}
+			}
+		}
+	}
+	if len(versions) == 0 {
+		u.failf("no kind of the CRDs has a Go type in %s; check --from and the inputs", strings.Join(u.from, " or "))
+	}
+	return versions
+}
+
+func (u *upjetOutput) learn(map[string]*schema.Version, map[string]string) {
+	u.types.Naming, u.types.Crossplane = goapi.UpjetNaming, cmp.Or(u.types.Crossplane, u.Runtime)
+	u.target.Facts, u.facts = cmp.Or(u.project.Config.Crossplane.Facts.Value, config.FactsFileName), u.Facts(u.api, u.diags)
+	if u.diags.HasErrors() {
+		return
+	}
+	factsPath := filepath.Join(u.configDir(), u.target.Facts)
+	if earlier, _ := u.project.Edits.Read(factsPath); !bytes.Equal(earlier, u.facts) {
+		u.forgetNames()
+	}
+	u.project.Edits.Set(factsPath, u.facts)
+	// The package that registers all the others is our root.
+	for _, pkg := range u.Packages {
+		for dir, importPath := pkg.Dir, pkg.ImportPath; strings.Contains(importPath, "/"); dir, importPath = filepath.Dir(dir), path.Dir(importPath) {
+			if exists(filepath.Join(dir, "zz_register.go")) {
+				u.moves[importPath] = "."
+			}
+		}
+	}
+}
+
+// forgetNames makes way for the provider's own names, which new facts may spell otherwise.
+func (u *upjetOutput) forgetNames() {
+	names := u.readNames(u.diags)
+	if u.diags.HasErrors() || len(names.Groups[goapi.UpjetNaming]) == 0 {
+		return
+	}
+	for _, pkg := range u.Packages {
+		delete(names.Groups[goapi.UpjetNaming], pkg.Group)
+	}
+	u.project.KeepNames(names)
+}
+
+func (*upjetOutput) finish() {}

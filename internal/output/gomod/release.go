@@ -1,0 +1,71 @@
+package gomod
+
+import (
+	"github.com/crdloom/crdloom/internal/config"
+	"github.com/crdloom/crdloom/internal/diag"
+	"github.com/crdloom/crdloom/internal/emit/clients"
+	"github.com/crdloom/crdloom/internal/view/skew"
+)
+
+// leastRelease is the oldest Kubernetes that some output works with.
+type leastRelease struct {
+	release skew.Release
+	// what needs it, and why.
+	what, why string
+}
+
+func (l leastRelease) String() string {
+	return l.what + " needs " + l.release.String() + " or later, since " + l.why
+}
+
+// leastReleaseFor returns the most demanding part of a target.
+func leastReleaseFor(options config.Types) leastRelease {
+	switch {
+	case options.Crossplane == "v2":
+		return leastRelease{CrossplaneRelease("v2"), "--crossplane v2", "its runtime is built on that release"}
+	case options.Crossplane == "v1":
+		return leastRelease{CrossplaneRelease("v1"), "--crossplane v1", "its runtime is built on that release"}
+	case options.Clients:
+		return leastRelease{clients.LeastRelease, "--clients", "the clients and their fakes are built on client-go's package gentype"}
+	default:
+		return leastRelease{skew.Oldest, "the output", "it is tested on no older one"}
+	}
+}
+
+// chooseRelease returns the release to generate for: the one given, or else that
+// of the module, which may be nil. It is zero if nothing decides.
+func chooseRelease(options config.Types, module *Module) skew.Release {
+	least := leastReleaseFor(options).release
+	switch {
+	case options.Kubernetes != "":
+		return skew.ReleaseOf(options)
+	case module.Kubernetes() != 0 || options.HasRuntime():
+		return max(module.Kubernetes(), least)
+	default:
+		return 0
+	}
+}
+
+// KubernetesRelease checks the release of a target, and returns it as an option.
+func KubernetesRelease(at diag.Position, options config.Types, diags *diag.List) string {
+	var module *Module
+	if options.Dir != "" {
+		// With --module, a go.mod that cannot be read is no fault.
+		module, _ = Enclosing(options.Dir)
+	}
+	least, required, chosen := leastReleaseFor(options), module.Kubernetes(), chooseRelease(options, module)
+	switch isGiven := options.Kubernetes != ""; {
+	case isGiven && chosen == 0:
+		diags.Errorf(at, "--kubernetes is %q; it must be a release such as %s", options.Kubernetes, skew.Oldest)
+	case isGiven && chosen.Before(least.release):
+		diags.Errorf(at, "--kubernetes is %s, but %s", options.Kubernetes, least)
+	case isGiven && options.Clients && chosen.Before(clients.FirstCurrentMerge) && required >= clients.FirstCurrentMerge:
+		diags.Warnf(at, "clients for Kubernetes %s do not compile with the %s of %s; leave out --kubernetes", chosen, required.Modules(), module.File)
+	case !isGiven && required.Before(least.release):
+		diags.Warnf(diag.Position{File: module.File}, "this module is on Kubernetes %s, but %s", required, least)
+	}
+	if chosen == 0 {
+		return ""
+	}
+	return chosen.String()
+}

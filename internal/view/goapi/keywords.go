@@ -1,0 +1,50 @@
+package goapi
+
+import (
+	"encoding/json"
+	"fmt"
+
+	"github.com/crdloom/crdloom/internal/schema"
+)
+
+// AppendOwnKeywords appends text that is equal for two nodes if a type's markers
+// would say the same of both.
+func AppendOwnKeywords(text []byte, node *schema.Node) []byte {
+	text = append(append(text, byte(node.Type), bit(node.Open), bit(node.EmbeddedResource)), node.Format...)
+	if !node.IsConstrained() {
+		return append(text, ';')
+	}
+	own := *node.Constraints
+	own.RequiredKeys, own.OneOf, own.AnyOf, own.AllOf, own.Not = nil, nil, nil, nil, nil
+	// Values that were read from JSON always encode.
+	encoded, _ := json.Marshal(own)
+	if string(encoded) != noKeywords {
+		text = append(text, encoded...)
+	}
+	for _, branch := range node.Branches() {
+		encoded, _ = json.Marshal(branch.ValidationProps())
+		text = fmt.Append(append(text, encoded...), len(node.OneOf), len(node.AnyOf), len(node.AllOf))
+	}
+	return append(text, ';')
+}
+
+var noKeywords = func() string {
+	encoded, _ := json.Marshal(schema.Constraints{})
+	return string(encoded)
+}()
+
+// AppendKeywords is AppendOwnKeywords for the markers of a field, which also
+// speak of its default, and of its items or values.
+func AppendKeywords(text []byte, property *schema.Node) []byte {
+	for node := property; node != nil; node = node.Elem {
+		text = AppendOwnKeywords(append(append(text, bit(node.Required), bit(node.Nullable)), node.Default...), node)
+	}
+	return text
+}
+
+func bit(set bool) byte {
+	if set {
+		return 1
+	}
+	return 0
+}

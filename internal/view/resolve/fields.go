@@ -1,0 +1,176 @@
+package resolve
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/crdloom/crdloom/internal/view/goapi"
+)
+
+// fields returns those that a struct declares. holder is e, or the struct that e is declared as.
+func (d *declarer) fields(e, holder *Entry) []*goapi.Field {
+	fields := append(make([]*goapi.Field, 0, len(holder.KnownFields)), d.header(e, holder)...)
+	for _, known := range holder.KnownFields {
+		m := holder.Members[known.Key]
+		if known.Type == nil || !known.IsInline() && !m.isDeclared() {
+			continue
+		}
+		field := known
+		// The graph stores the field of the holder, under the name that the authors gave it.
+		if e != holder || known.Embedded {
+			field = new(*known)
+		}
+		field.Type = d.writtenIn(e.Package, field.Type)
+		if field.Embedded {
+			field.Name = embeddedName(field.Type)
+		}
+		if !known.IsInline() {
+			fillField(field, m)
+			field.PlainFlagName = d.PlainFlagNames && !holder.hasField(field.Name+"IsNull", field.Name+"IsAbsent")
+		}
+		fields = append(fields, field)
+	}
+	return fields
+}
+
+func (e *Entry) hasField(names ...string) bool {
+	isNamed := func(field *goapi.Field) bool { return slices.Contains(names, field.Name) }
+	return slices.ContainsFunc(e.KnownFields, isNamed) || slices.ContainsFunc(e.Unencoded, isNamed)
+}
+
+func (d *declarer) unencoded(holder *Entry, pkg *goapi.Package) (fields []*goapi.Field) {
+	for _, field := range holder.Unencoded {
+		fields = append(fields, &goapi.Field{Name: field.Name, Type: d.writtenIn(pkg, field.Type)})
+	}
+	return fields
+}
+
+// header returns the fields that Kubernetes or Crossplane declare, less those that the authors' struct has itself.
+func (d *declarer) header(e, holder *Entry) (header []*goapi.Field) {
+	switch {
+	case len(e.Places) > 0:
+		header = e.Places[0].Header
+	case len(holder.Places) > 0:
+		header = holder.Places[0].Header
+	case holder.List != nil || e.List != nil:
+		// This is a kind of the authors' that the inputs lack.
+		header = kindHeader()
+	}
+	if !holder.IsAuthors {
+		return header
+	}
+	holders := d.withEmbedded(holder)
+	return slices.DeleteFunc(slices.Clone(header), func(field *goapi.Field) bool {
+		key := field.Key
+		if field.Type.Is(goapi.TypeMeta) {
+			key = "kind"
+		}
+		m, isImported := findMember(holders, key)
+		return key != "" && (m != nil || isImported)
+	})
+}
+
+// dropCodec leaves a struct with what its tags can say, as its authors have it.
+func (d *declarer) dropCodec(e *Entry) {
+	if e.NeedsCodec() {
+		d.Diags.Warnf(e.Pos, "%s is embedded in another struct, so it cannot keep the unknown keys or nulls that its schema allows; "+
+			"to keep them, delete the lines of the fields that hold it", e.Name)
+	}
+	e.Open = false
+	for _, field := range e.Fields {
+		field.Flag = goapi.NoFlag
+	}
+}
+
+func embeddedName(t *goapi.Type) string {
+	if t.Innermost().Decl != nil {
+		return t.Innermost().Decl.Name
+	}
+	return t.Innermost().Name
+}
+
+// fillField makes a field right for all the properties that it holds.
+func fillField(field *goapi.Field, m *Member) {
+	field.Node, field.Uses, field.Note = nil, nil, whereItApplies(m)
+	field.Flag, field.KeepsEmpty, field.ExtraTags = goapi.NoFlag, false, strings.Join(m.OtherTags, " ")
+	if !m.HasAuthorsTag {
+		field.Presence = goapi.OmitZero
+	}
+	if len(m.Slots) == 0 {
+		return
+	}
+	first := m.Slots[0]
+	field.Node, field.OmittedWithoutName = first.Node, first.omittedWithoutName
+	if field.ExtraTags == "" {
+		field.ExtraTags = first.ExtraTags
+	}
+	isRequired := !m.isPartial()
+	field.Uses = slices.Grow(field.Uses, len(m.Slots))
+	for _, slot := range m.Slots {
+		field.Uses, isRequired = append(field.Uses, slot.Node), isRequired && slot.Node.Required
+	}
+	if field.Node.Required && !isRequired {
+		field.Node = new(*field.Node)
+		field.Node.Required = false
+	}
+	if !m.HasAuthorsTag {
+		setPresence(field, m)
+	}
+}
+
+// setPresence keeps absent, null and empty apart in every place that has the field.
+func setPresence(field *goapi.Field, m *Member) {
+	some := func(test func(*Slot) bool) bool { return slices.ContainsFunc(m.Slots, test) }
+	isPointer := field.Type.Form == goapi.Pointer
+	// A pointer that a required field has kept from an earlier schema must not be written as null.
+	hasOutlivedPointer := func(s *Slot) bool { return isPointer && s.Type.Form != goapi.Pointer && !s.Node.Nullable }
+	isOmitted := m.isPartial() || some(func(s *Slot) bool { return s.Presence != goapi.Always || hasOutlivedPointer(s) })
+	switch {
+	case !isOmitted:
+		field.Presence = goapi.Always
+	case isPointer:
+		field.Presence = goapi.OmitEmpty
+	}
+	field.KeepsEmpty = isPointer && some(func(s *Slot) bool { return s.keepsEmpty })
+	switch {
+	case m.flagsAbsence:
+		field.Presence, field.Flag = goapi.Always, goapi.AbsentFlag
+	case !isPointer && some(func(s *Slot) bool { return s.Flag == goapi.AbsentFlag }):
+		field.Flag = goapi.AbsentFlag
+	case isOmitted && field.Type.CanBeNil() && some(func(s *Slot) bool { return s.Flag == goapi.NullFlag || s.Node.Required && s.Node.Nullable }):
+		field.Flag = goapi.NullFlag
+	}
+}
+
+// whereItApplies names the places that have a field, if other uses of its struct lack it.
+func whereItApplies(m *Member) string {
+	switch {
+	// A kind's metadata has no slot, and neither has any field of a type that no kind reaches.
+	case !m.isPartial(), m.Owner.List != nil && m.Key == "metadata":
+		return ""
+	case len(m.Slots) == 0:
+		return "The CRDs lack this field, so a server drops it."
+	}
+	var places []string
+	for _, slot := range m.Slots {
+		places = append(places, slot.Owner.String())
+	}
+	return "Only in " + Enumerate(places) + "."
+}
+
+// Enumerate lists the first few distinct texts, as a sentence would.
+func Enumerate(texts []string) string {
+	const most = 3
+	var distinct []string
+	for _, part := range Partition(texts, func(text string) string { return text }) {
+		distinct = append(distinct, part[0])
+	}
+	if len(distinct) > most {
+		return fmt.Sprintf("%s and %d more", strings.Join(distinct[:most-1], ", "), len(distinct)-most+1)
+	}
+	if last := len(distinct) - 1; last > 0 {
+		return strings.Join(distinct[:last], ", ") + " and " + distinct[last]
+	}
+	return distinct[0]
+}

@@ -1,0 +1,182 @@
+package resolve
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/crdloom/crdloom/internal/schema"
+	"github.com/crdloom/crdloom/internal/view/goapi"
+	"github.com/crdloom/crdloom/internal/view/reuse"
+)
+
+func isRaw(t *goapi.Type) bool { return t.Is(goapi.RawExtension) || t.Is(goapi.JSON) }
+
+// definition follows the names of the graph's types to a struct, or to what is no name.
+func definition(t *goapi.Type) *goapi.Type {
+	for t.Decl != nil && t.Decl.Target != nil {
+		t = t.Decl.Target
+	}
+	return t
+}
+
+// misfit returns nil if a type holds a slot's values, and else why not. It looks no
+// further than to the next struct. A missing pointer around the whole type is no
+// misfit, since addPointerIfNeeded mends that.
+//
+// The authors' own choice of a scalar or of an imported type is trusted, since
+// the user's code is written against it.
+func (r *Resolver) misfit(t *goapi.Type, slot *Slot, isAuthors bool) error {
+	t = t.WithoutPointer()
+	if slot.isForced {
+		return r.misfitOfForced(t, slot)
+	}
+	for node := slot.Node; ; node, t = node.Elem, t.Elem {
+		keepsNull := t.Form == goapi.Pointer
+		t = definition(t.WithoutPointer())
+		switch {
+		case isRaw(t), isAuthors && encodesByEmbedding(t.Decl):
+			return r.misfitOfOverrides(slot)
+		case node != slot.Node && node.Nullable && !keepsNull && t.Elem == nil && !isAuthors:
+			return fmt.Errorf("%s can be null", node.Path())
+		case t.Form == goapi.Slice && node.Type == schema.List, t.Form == goapi.Map && node.Type == schema.Map:
+		case t.Form == goapi.Imported && node.Type == schema.Struct:
+			return r.misfitOfImported(t, slot, isAuthors)
+		case holdsLeaf(t, node), isAuthors && resemblesLeaf(t, node):
+			return r.misfitOfOwn(t, slot)
+		default:
+			return fmt.Errorf("%s is of type %s", node.Path(), strings.TrimSpace(node.Type.String()+" "+node.Format))
+		}
+	}
+}
+
+var errForced = errors.New("the config or the Crossplane runtime decides its type")
+
+func (r *Resolver) misfitOfForced(t *goapi.Type, slot *Slot) error {
+	wanted := slot.Type.WithoutPointer()
+	for ; wanted.Elem != nil; t, wanted = t.Elem, wanted.Elem {
+		if t.Form != wanted.Form || t.Key != nil {
+			return errForced
+		}
+	}
+	switch {
+	case wanted.Decl == nil && t.Is(wanted):
+		return nil
+	case wanted.Decl != nil && t.Decl != nil && (t.Decl.Target == nil) == (wanted.Decl.Target == nil):
+		return r.misfitOfOwn(t, slot)
+	case wanted == anyStruct && t.Form == goapi.Imported && slot.Child != nil && slot.Child.IsReplaceable:
+		return r.misfitOfImported(t, slot, false)
+	default:
+		return errForced
+	}
+}
+
+// encodesByEmbedding reports whether a struct has the JSON methods of another module's
+// type, as struct{ metav1.Duration } has. The graph lists no keys for such a field.
+func encodesByEmbedding(decl *goapi.Decl) bool {
+	return decl != nil && slices.ContainsFunc(decl.KnownFields, func(field *goapi.Field) bool {
+		return field.IsInline() && field.Type != nil && field.Type.Innermost().Form == goapi.Imported && len(field.InlineKeys) == 0
+	})
+}
+
+func holdsLeaf(t *goapi.Type, node *schema.Node) bool {
+	switch node.Type {
+	case schema.Struct:
+		return t.Decl != nil
+	case schema.String:
+		return t.Is(goapi.String) || t.Is(goapi.IntOrString) || t.Is(goapi.Time) && node.Format == "date-time" ||
+			t.Form == goapi.Slice && t.Elem.Name == "byte" && node.Format == "byte"
+	case schema.Integer:
+		return t.Is(goapi.Int64) || node.IsInt32() && (t.Is(goapi.Int32) || t.Is(goapi.IntOrString))
+	case schema.Number:
+		return t.Is(goapi.Float64)
+	case schema.Boolean:
+		return t.Is(goapi.Bool)
+	case schema.IntOrString:
+		return t.Is(goapi.IntOrString) || t.Is(goapi.Quantity) && node.IsQuantity()
+	default:
+		return false
+	}
+}
+
+// resemblesLeaf reports whether the authors may have made a node's schema of a type.
+func resemblesLeaf(t *goapi.Type, node *schema.Node) bool {
+	switch {
+	case t.Form == goapi.Imported, node.Type == schema.Any:
+		return true
+	case node.Type == schema.FreeForm:
+		return t.Decl != nil || t.Form == goapi.Map
+	case node.Type == schema.Struct:
+		return t.Form == goapi.Map
+	case node.Type == schema.String:
+		return t.Form == goapi.Slice && (t.Elem.Name == "byte" || t.Elem.Name == "uint8")
+	default:
+		isNumeric := t.Form == goapi.Builtin && t.Name != "string" && t.Name != "bool"
+		return isNumeric && (node.Type == schema.Integer || node.Type == schema.Number && strings.HasPrefix(t.Name, "float"))
+	}
+}
+
+var errReuseChanged = errors.New("--reuse-k8s has changed")
+
+// misfitOfOwn is for a type that holds the slot's values, and that a setting may still rule out.
+func (r *Resolver) misfitOfOwn(t *goapi.Type, slot *Slot) error {
+	switch child := slot.Child; {
+	case child == nil:
+	case child.Form == goapi.Enum && slot.Member != nil && slot.Member.Type != nil && slot.Member.Type.Innermost().Decl == nil:
+		return r.misfitOfOverrides(slot)
+	case r.ReuseChanged && t.Decl != nil && !t.Decl.IsAuthors && t.Decl != anyStruct.Decl && needsReuse(r.Borrow(child.Class)):
+		return errReuseChanged
+	}
+	return nil
+}
+
+// misfitOfOverrides is for a slot that the graph gives no type of its own, while
+// an override may name that type or something in it.
+func (r *Resolver) misfitOfOverrides(slot *Slot) (err error) {
+	if slot.Child != nil && len(r.Overrides) > 0 {
+		slot.Child.Node.Walk(func(node *schema.Node) bool {
+			if override, found := r.Overrides[node]; found && (node != slot.Node || override.TypeName != "" || override.Constants != nil) {
+				err = errors.New("an override names something in it")
+			}
+			return err == nil
+		})
+	}
+	return err
+}
+
+func (r *Resolver) misfitOfImported(t *goapi.Type, slot *Slot, isAuthors bool) error {
+	if err := r.misfitOfOverrides(slot); err != nil || isAuthors {
+		return err
+	}
+	if r.ReuseChanged && !r.ReuseK8s && needsReuse(t) {
+		return errReuseChanged
+	}
+	node := slot.Node.Innermost()
+	if meta := reuse.MetaTypeFor(node); meta != nil && meta.Is(t) {
+		return nil
+	}
+	return r.matcher.Holds(t, node)
+}
+
+// needsReuse reports whether a type is one that only --reuse-k8s brings.
+func needsReuse(t *goapi.Type) bool {
+	return t != nil && !t.Is(goapi.Condition) && !t.Is(goapi.LabelSelector)
+}
+
+var scalarsOfKubernetes = []*goapi.Type{
+	goapi.Time, goapi.IntOrString, goapi.Condition, goapi.TypeMeta,
+	goapi.PlainImported(goapi.MetaPath, "MicroTime"), goapi.PlainImported(goapi.MetaPath, "Duration"),
+}
+
+// withCopyMethod returns another package's type, marked with how it is copied.
+func (r *Resolver) withCopyMethod(named *goapi.Type) *goapi.Type {
+	name := named.ImportPath + "." + named.Name
+	if r.imported[name] == nil {
+		t, method := goapi.ImportedType(named.ImportPath, named.Name), r.graph.Imported[name]
+		t.CopiesByAssignment = method == goapi.Plain || slices.ContainsFunc(scalarsOfKubernetes, t.Is)
+		t.IsCollection, t.IsPlainList = method == goapi.Collection, method == goapi.PlainList
+		r.imported[name] = t
+	}
+	return r.imported[name]
+}

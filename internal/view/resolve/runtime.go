@@ -1,0 +1,63 @@
+package resolve
+
+import (
+	"github.com/crdloom/crdloom/internal/schema"
+	"github.com/crdloom/crdloom/internal/schema/crossplane"
+	"github.com/crdloom/crdloom/internal/view/goapi"
+)
+
+// chooseEnvelope returns nil without a runtime, and after an error.
+func (b *builder) chooseEnvelope() *crossplane.Envelope {
+	if b.Runtime == nil {
+		return nil
+	}
+	envelope := b.Runtime.EnvelopeFor(b.kind.Schema, b.Diags)
+	for _, section := range b.kind.Schema.Schema.Properties {
+		if embedded := envelope.At(section); embedded != nil {
+			b.refuseOverrides(section, embedded)
+		}
+	}
+	return envelope
+}
+
+func (b *builder) refuseOverrides(section *schema.Node, embedded *crossplane.Embedded) {
+	refuse := func(node *schema.Node) {
+		b.Diags.Errorf(b.Overrides[node].Pos, "%s is held in Crossplane's own %s, and cannot be overridden under --crossplane %s",
+			node.Path(), embedded.Name, b.Runtime.Name)
+	}
+	if b.Overrides[section].Type != nil {
+		refuse(section)
+	}
+	for _, property := range section.Properties {
+		property.Walk(func(node *schema.Node) bool {
+			if _, overridden := b.Overrides[node]; overridden && embedded.Has(property.Key) {
+				refuse(node)
+			}
+			return embedded.Has(property.Key)
+		})
+	}
+}
+
+func (b *builder) embeddedFields(embedded *crossplane.Embedded) []*goapi.Field {
+	if embedded == nil {
+		return nil
+	}
+	field := &goapi.Field{Name: embedded.Name, Type: goapi.ImportedType(b.Runtime.TypesPath, embedded.Name), Embedded: true}
+	// An empty list pauses the resource. Were it dropped, the server would default it to full management.
+	if embedded.Has("managementPolicies") {
+		field.KeptLists = map[string]string{"managementPolicies": "ManagementPolicies"}
+	}
+	return []*goapi.Field{field}
+}
+
+// runtimeType returns the runtime's type for a reference, a selector or a
+// secret reference, or nil.
+func (b *builder) runtimeType(node *schema.Node) *goapi.Type {
+	if b.kind.Envelope == nil {
+		return nil
+	}
+	if name := b.Runtime.TypeName(node); name != "" {
+		return goapi.ImportedType(b.Runtime.TypesPath, name)
+	}
+	return nil
+}

@@ -1,0 +1,196 @@
+package short
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+
+	"github.com/crdloom/crdloom/internal/naming"
+	"github.com/crdloom/crdloom/internal/schema/crossplane"
+	"github.com/crdloom/crdloom/internal/view/goapi"
+	"github.com/crdloom/crdloom/internal/view/resolve"
+)
+
+// longestName is the length past which a new type's name is not considered.
+const longestName = 64
+
+// nameTypes names the new types. Earlier steps have the first pick.
+func (c *policy) nameTypes() {
+	var claims []*claim
+	unnamed := slices.DeleteFunc(slices.Clone(c.Entries), func(e *resolve.Entry) bool { return e.Name != "" || len(e.Places) == 0 })
+	for _, part := range resolve.Partition(unnamed, c.claimKeyOf) {
+		claims = append(claims, newClaim(part))
+	}
+	slices.SortStableFunc(claims, func(a, b *claim) int { return a.depth - b.depth })
+	c.nameKinds(claims)
+	for _, proposal := range []func(*claim) string{c.nameOfVariants, authorsName, c.plainName} {
+		c.grant(claims, proposal)
+	}
+	for _, k := range claims {
+		if !k.isNamed() {
+			c.takeFirstFree(k, c.longerNames(k))
+		}
+	}
+}
+
+// claim is a new type, or the variants of one block, that needs a name.
+type claim struct {
+	entries []*resolve.Entry
+	// places are those of all entries, shallowest first.
+	places []*resolve.Place
+	depth  int
+	// stem is what policy.stem has found.
+	stem string
+	// needsParent says that the stem is only a part of each key.
+	needsParent bool
+}
+
+// claimKey is the same for the variants of one block.
+type claimKey struct {
+	block *block
+	entry *resolve.Entry
+}
+
+func (c *policy) claimKeyOf(e *resolve.Entry) claimKey {
+	if block := c.blocks[e.Places[0]]; block != nil {
+		return claimKey{block: block}
+	}
+	return claimKey{entry: e}
+}
+
+func newClaim(entries []*resolve.Entry) *claim {
+	k := &claim{entries: entries}
+	for _, e := range entries {
+		k.places = append(k.places, e.Places...)
+	}
+	slices.SortStableFunc(k.places, func(a, b *resolve.Place) int { return depthOf(a) - depthOf(b) })
+	k.depth = depthOf(k.places[0])
+	return k
+}
+
+func depthOf(p *resolve.Place) (depth int) {
+	for ; p.Holder != nil; p = p.Parent() {
+		depth++
+	}
+	return depth
+}
+
+func (k *claim) isNamed() bool { return k.entries[0].Name != "" }
+
+// namesFor lists what a claim takes with a name. A block takes the names of all
+// three variants, since it may gain those that it lacks.
+func (k *claim) namesFor(name string) []string {
+	if variantOf(k.places[0]) == "" {
+		return []string{name}
+	}
+	var names []string
+	for _, variant := range crossplane.Variants {
+		names = append(names, name+variant)
+	}
+	return names
+}
+
+// try gives a claim a name, if that is free.
+func (c *policy) try(k *claim, name string, wanted []string) bool {
+	for _, e := range k.entries {
+		if slices.ContainsFunc(wanted, func(name string) bool { return !c.IsFree(e, name) }) {
+			return false
+		}
+	}
+	for _, e := range k.entries {
+		e.Name = name + variantOf(e.Places[0])
+		for _, name := range wanted {
+			c.Take(e, name)
+		}
+	}
+	return true
+}
+
+// takeFirstFree numbers the first candidate if all are taken.
+func (c *policy) takeFirstFree(k *claim, candidates []string) {
+	room := longestName
+	if variantOf(k.places[0]) != "" {
+		room -= len("InitParameters")
+	}
+	for _, name := range candidates {
+		if len(name) <= room && c.try(k, name, k.namesFor(name)) {
+			return
+		}
+	}
+	stem := slices.MinFunc(candidates, func(a, b string) int { return cmp.Compare(max(len(a), room-2), max(len(b), room-2)) })
+	for name, number := stem, 2; !c.try(k, name, k.namesFor(name)); number++ {
+		name = stem + strconv.Itoa(number)
+	}
+}
+
+// grant gives each claim the name that it proposes, if any. Of several that want
+// one name in one package, the most used has it.
+func (c *policy) grant(claims []*claim, propose func(*claim) string) {
+	proposals := map[*claim]string{}
+	for _, k := range claims {
+		if !k.isNamed() {
+			proposals[k] = propose(k)
+		}
+	}
+	for _, k := range slices.SortedStableFunc(slices.Values(claims), func(a, b *claim) int { return len(b.places) - len(a.places) }) {
+		if name := proposals[k]; name != "" && len(name)+len(variantOf(k.places[0])) <= longestName {
+			wanted := k.namesFor(name)
+			// A block's other variants may have this very name from an earlier run.
+			if name == c.nameOfVariants(k) {
+				wanted = nil
+				for _, e := range k.entries {
+					wanted = append(wanted, name+variantOf(e.Places[0]))
+				}
+			}
+			c.try(k, name, wanted)
+		}
+	}
+}
+
+// nameKinds names kinds and their lists. It then keeps other types off the names
+// that a kind which was left out, or a spec or status that is yet to come, will want.
+func (c *policy) nameKinds(claims []*claim) {
+	kinds := slices.DeleteFunc(slices.Clone(claims), func(k *claim) bool { return k.depth > 0 })
+	plain := func(k *claim) string { return naming.Kind(k.places[0].Kind.Schema.Name) }
+	for _, asWritten := range []bool{true, false} {
+		for _, k := range kinds {
+			if !k.isNamed() && (plain(k) == k.places[0].Kind.Schema.Name) == asWritten {
+				c.try(k, plain(k), []string{plain(k)})
+			}
+		}
+	}
+	for _, k := range kinds {
+		if !k.isNamed() {
+			c.takeFirstFree(k, []string{plain(k) + "Kind", plain(k) + "Object"})
+		}
+	}
+	for _, root := range c.Roots {
+		if e := root.Entry; e.List.Name == "" {
+			e.List.Name = firstFree([]string{e.Name + "List", e.Name + "ItemList"}, func(name string) bool { return c.IsFree(e, name) })
+			c.Take(e, e.List.Name)
+		}
+	}
+	c.grant(claims, sectionName)
+	reserved := &resolve.Entry{Decl: new(goapi.Decl)}
+	for _, group := range c.Groups {
+		for _, pkg := range group.Packages {
+			for _, kind := range slices.Concat(pkg.Schema.Kinds, pkg.Schema.Excluded) {
+				for _, suffix := range []string{"", "List", "Spec", "Status"} {
+					c.Scopes.Take(kind.APIVersion(), naming.Kind(kind.Name)+suffix, reserved)
+				}
+			}
+		}
+	}
+}
+
+// firstFree numbers the first candidate if all are taken.
+func firstFree(candidates []string, isFree func(string) bool) string {
+	if i := slices.IndexFunc(candidates, isFree); i >= 0 {
+		return candidates[i]
+	}
+	for number := 2; ; number++ {
+		if name := candidates[0] + strconv.Itoa(number); isFree(name) {
+			return name
+		}
+	}
+}

@@ -1,0 +1,134 @@
+// Package view makes the Go view of the model. The model, the config and the names
+// file go in. Packages of declarations come out, and the names file has every choice that was new.
+//
+// The folders below it hold the parts: goapi is the graph of declarations, namesfile
+// stores it, resolve fits it to the schemas, and short and pathnames are the namings.
+// tfapi is the view for Terraform.
+package view
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/crdloom/crdloom/internal/config"
+	"github.com/crdloom/crdloom/internal/diag"
+	"github.com/crdloom/crdloom/internal/naming"
+	"github.com/crdloom/crdloom/internal/parallel"
+	"github.com/crdloom/crdloom/internal/schema"
+	"github.com/crdloom/crdloom/internal/schema/crossplane"
+	"github.com/crdloom/crdloom/internal/view/goapi"
+	"github.com/crdloom/crdloom/internal/view/markers"
+	"github.com/crdloom/crdloom/internal/view/namesfile"
+	"github.com/crdloom/crdloom/internal/view/pathnames"
+	"github.com/crdloom/crdloom/internal/view/resolve"
+	"github.com/crdloom/crdloom/internal/view/short"
+	"github.com/crdloom/crdloom/internal/view/skew"
+)
+
+// Plan is a config and a target's options, as they apply to one model.
+type Plan struct {
+	api     *schema.API
+	options config.Types
+	resolve resolve.Options
+}
+
+// NewPlan reports the entries of the config that do not fit the model. options.Naming must be set.
+func NewPlan(api *schema.API, file *config.Config, options config.Types, diags *diag.List) Plan {
+	p := Plan{api: api, options: options, resolve: resolve.Options{
+		ImportPath:   options.Module,
+		GroupFolders: groupFolders(file, api.Known, diags),
+		Overrides:    overridesOf(file, api, diags),
+		Release:      skew.ReleaseOf(options),
+		ReuseK8s:     options.ReuseK8s,
+		Runtime:      crossplane.RuntimeNamed(options.Crossplane),
+	}}
+	initialisms := config.Values(file.Initialisms)
+	var upjet *naming.UpjetSpeller
+	if p.resolve.Runtime != nil || options.Naming == goapi.UpjetNaming {
+		provider := crossplane.Load(file, api, diags)
+		p.resolve.Facts = provider.Facts
+		if options.Naming == goapi.UpjetNaming {
+			upjet = provider.Speller(initialisms...)
+		}
+	}
+	if options.Naming == goapi.ShortNaming {
+		p.resolve.Style = short.Style(initialisms)
+	} else {
+		p.resolve.Style = pathnames.Style(initialisms, upjet)
+	}
+	return p
+}
+
+// Groups returns the Go view, or nil after an error, and adds its choices to names.
+// changes gets what is said of those, which the next run does not repeat.
+func (p Plan) Groups(names *namesfile.File, diags, changes *diag.List) []*goapi.Group {
+	before, now := names.Settings, SettingsOf(p.options)
+	names.Settings = now
+	// The file's settings say nothing of the types that another naming has left in it.
+	isOtherNaming := cmp.Or(before.Naming, goapi.ShortNaming) != now.Naming
+	p.resolve.ReuseChanged = len(names.Groups[now.Naming]) > 0 && (isOtherNaming || before.ReuseK8s != now.ReuseK8s)
+	p.resolve.Diags, p.resolve.Changes = diags, changes
+	if p.resolve.NamesEveryPlace && !now.ShareTypes && (isOtherNaming || before.ShareTypes) {
+		for _, group := range p.api.Groups {
+			unshare(names.Group(now.Naming, group.Name))
+		}
+	}
+	groups := p.build(names.Graph)
+	if now.ShareTypes {
+		sharesAll := isOtherNaming || !before.ShareTypes
+		shared := parallel.Map(goapi.Packages(groups), func(pkg *goapi.Package) bool { return shareShapes(pkg, sharesAll) })
+		// A shape includes markers, so it is known only now. The places must then take their new types.
+		if slices.Contains(shared, true) {
+			names.ExpandAliases()
+			groups = p.build(names.Graph)
+		}
+	}
+	return groups
+}
+
+func (p Plan) build(graph *goapi.Graph) []*goapi.Group {
+	groups := resolve.Groups(p.api, graph, p.resolve)
+	if p.resolve.Diags.HasErrors() {
+		return nil
+	}
+	packages := goapi.AllPackages(groups)
+	parallel.Each(packages, func(pkg *goapi.Package) { skew.Adapt(pkg, skew.OptionsOf(p.options)) })
+	if p.options.KeepUnknown {
+		warnOfUnkeptKeys(packages, p.resolve.Diags)
+	}
+	if p.options.WritesMarkers() {
+		parallel.Each(packages, markers.Add)
+	}
+	if p.options.WritesMarkers() && p.options.MakeCRDs {
+		parallel.Each(goapi.Packages(groups), markers.ExposeKinds)
+	}
+	return groups
+}
+
+// SettingsOf returns the options that decide names and types.
+func SettingsOf(options config.Types) namesfile.Settings {
+	settings := namesfile.Settings{Naming: options.Naming, ReuseK8s: options.ReuseK8s}
+	// Short names share every shape already.
+	settings.ShareTypes = options.ShareTypes && options.Naming != goapi.ShortNaming
+	if options.HasRuntime() {
+		settings.Crossplane = options.Crossplane
+	}
+	return settings
+}
+
+// warnOfUnkeptKeys names the structs that --keep-unknown cannot help, in one message.
+func warnOfUnkeptKeys(packages []*goapi.Package, diags *diag.List) {
+	var names []string
+	for _, pkg := range packages {
+		for decl := range pkg.Decls() {
+			if decl.HasNoCodec && decl.Form == goapi.Struct && len(decl.Uses) > 0 {
+				names = append(names, pkg.Name+"."+decl.Name)
+			}
+		}
+	}
+	if len(names) > 0 {
+		diags.Warnf(diag.Position{}, "--keep-unknown keeps no keys in a field of these types, since their JSON methods would hide those of a struct that embeds them: %s",
+			strings.Join(names, ", "))
+	}
+}
