@@ -114,8 +114,7 @@ func (a *app) generate(work func(context.Context) (*crdloom.Result, error)) func
 // cleanupTime is how long interrupted work has to remove its scratch folders.
 const cleanupTime = time.Second
 
-// interruptible runs work that writes no output, and so can be abandoned when
-// it does not heed Ctrl-C, as a read of standard input cannot.
+// interruptible runs work that writes no output, and abandons it if it ignores Ctrl-C, as a read of standard input does.
 func interruptible[Result any](ctx context.Context, a *app, work func(context.Context) (*Result, error)) (*Result, error) {
 	a.started, a.options.Progress = true, a.progress.update
 	var result *Result

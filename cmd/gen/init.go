@@ -19,8 +19,8 @@ import (
 	"github.com/crdloom/crdloom/internal/view/namesfile"
 )
 
-// usualInputs are where Kubebuilder, Crossplane and Helm projects keep their CRDs.
-// A kustomization stands for its folder, and goes before its bases, which it may patch.
+// usualInputs are where Kubebuilder, Crossplane and Helm projects keep their CRDs. A
+// kustomization means its folder, and is preferred to its bases, which it may patch.
 var usualInputs = []string{"crds", "config/crd/kustomization.yaml", "config/crd/bases", "config/crd", "package/crds"}
 
 func (a *app) initCommand() *cobra.Command {
@@ -72,7 +72,7 @@ func writeStarter(ctx context.Context, options config.Options, types config.Type
 	if len(inputs) == 0 {
 		inputs, next = usualInputs[:1], "set its inputs, then "+next
 	}
-	// Outside the output folder, the names outlive its removal.
+	// The names file goes beside the config, so that deleting the output folder renames nothing.
 	options.Inputs, types.Names = inputs, cmp.Or(types.Names, filepath.Join(base, namesfile.FileName))
 	starter := config.Starter(options.Selection(), cmp.Or(rebase(types.Dir, base), "api"), types.Keys(base))
 	_, err := output.Write(ctx, nil, nil, []output.Update{{Path: file, Content: starter}})

@@ -108,7 +108,7 @@ difference, or migrate work that is left; 2 bad input or usage.`,
 	return root
 }
 
-// needsSubcommand makes bad usage of what cobra would answer with help and exit 0.
+// needsSubcommand makes a missing subcommand a usage error. cobra would print help and exit 0.
 func needsSubcommand(command *cobra.Command, _ []string) error {
 	command.PrintErr(command.UsageString() + "\n")
 	return errors.New("name a command")

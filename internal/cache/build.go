@@ -17,8 +17,7 @@ var Build = sync.OnceValues(func() (Digest, bool) {
 	return identify(path)
 })
 
-// identify hashes only the start of a program where the linker has put its
-// build ID there, which is a hash of the rest.
+// identify hashes a program. If its start holds the linker's build ID, which is a hash of the rest, only that start is read.
 func identify(path string) (Digest, bool) {
 	file, err := os.Open(path)
 	if err != nil {

@@ -27,7 +27,7 @@ var buffers = sync.Pool{New: func() any { return new([128 << 10]byte) }}
 // FingerprintOfFile returns the zero fingerprint if the file cannot be read. It
 // reads a piece at a time, since holding whole files would double a rerun's time.
 func FingerprintOfFile(path string) Fingerprint {
-	// The flag spares package os four system calls, and does nothing to a plain file.
+	// O_NONBLOCK saves package os four system calls, and has no effect on a plain file.
 	file, err := os.OpenFile(path, os.O_RDONLY|syscall.O_NONBLOCK, 0)
 	if err != nil {
 		return Fingerprint{}

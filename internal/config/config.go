@@ -146,14 +146,14 @@ func (c *Config) Path(path string) string {
 	return filepath.Join(c.Dir, path)
 }
 
-// Without returns the config less the entries whose kind pattern or group isOthers picks.
-func (c *Config) Without(isOthers func(pattern string) bool) *Config {
+// Without returns the config less the entries whose kind pattern or group satisfies isDropped.
+func (c *Config) Without(isDropped func(pattern string) bool) *Config {
 	own := *c
-	own.Overrides = slices.DeleteFunc(slices.Clone(c.Overrides), func(o Override) bool { return isOthers(o.Kind) })
-	own.Groups = slices.DeleteFunc(slices.Clone(c.Groups), func(group Group) bool { return isOthers(group.Name) })
-	own.Crossplane.Resources = slices.DeleteFunc(slices.Clone(c.Crossplane.Resources), func(r CrossplaneResource) bool { return isOthers(r.Kind) })
+	own.Overrides = slices.DeleteFunc(slices.Clone(c.Overrides), func(o Override) bool { return isDropped(o.Kind) })
+	own.Groups = slices.DeleteFunc(slices.Clone(c.Groups), func(group Group) bool { return isDropped(group.Name) })
+	own.Crossplane.Resources = slices.DeleteFunc(slices.Clone(c.Crossplane.Resources), func(r CrossplaneResource) bool { return isDropped(r.Kind) })
 	own.Crossplane.References = slices.DeleteFunc(slices.Clone(c.Crossplane.References), func(r CrossplaneReference) bool {
-		return r.Kind != "" && isOthers(r.Kind)
+		return r.Kind != "" && isDropped(r.Kind)
 	})
 	return &own
 }

@@ -51,7 +51,7 @@ type CrossplaneReference struct {
 	TargetVersion string `yaml:"targetVersion" doc:"The version at which the target is read."`
 }
 
-// The values of a reference that are no path.
+// ExternalName and ResourceID are the values of CrossplaneReference.Value that are not paths.
 const (
 	ExternalName = "externalName"
 	ResourceID   = "resourceID"
@@ -81,7 +81,7 @@ var (
 // IsValuePath reports whether a path can name what a reference copies from its target.
 func IsValuePath(path string) bool { return valuePath.MatchString(path) }
 
-// Check reports what is wrong whatever the inputs are.
+// Check reports the faults that can be found without reading the inputs.
 func (c Crossplane) Check(diags *diag.List) {
 	for _, resource := range c.Resources {
 		resource.check(diags)

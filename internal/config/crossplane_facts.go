@@ -44,11 +44,11 @@ type KindFacts struct {
 	TypeNames []string `yaml:"typeNames"`
 	// Embeds is as in FieldFacts, for the kind's own struct.
 	Embeds string `yaml:"embeds"`
-	// Fields are keyed by a path below all three of those, such as disk.sizeGb, or
-	// by a path from the root, which then adds to the facts of the shorter one.
-	// A kind that is no managed resource has only paths from the root.
+	// Fields are keyed by a path below forProvider, initProvider and atProvider, such as
+	// disk.sizeGb. A path from the root, such as spec.forProvider.disk.sizeGb, adds facts for
+	// that section alone. A kind that is no managed resource has only paths from the root.
 	Fields map[string]FieldFacts `yaml:"fields"`
-	// UnusedTypes are the structs that no field leads to, and that so follow from no schema.
+	// UnusedTypes are the provider's structs that no field leads to, so that no schema describes them.
 	UnusedTypes map[string][]UnusedField `yaml:"unusedTypes"`
 }
 

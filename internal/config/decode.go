@@ -67,7 +67,7 @@ func (d decoder) value(name string, node *yaml.Node, target reflect.Value) {
 	}
 }
 
-// quotingAdvice is for text that YAML took for something else: no, or cluster:.
+// quotingAdvice suggests quotes for text that YAML misreads: "no" as a boolean, or "cluster:" as a mapping.
 func quotingAdvice(node *yaml.Node) string {
 	switch {
 	case node.Tag == yamltree.Bool:

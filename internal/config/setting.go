@@ -29,12 +29,12 @@ type Setting struct {
 
 	field reflect.StructField
 	value reflect.Value
-	// given is nil in a struct that has no use for it.
+	// given is nil if the options struct does not implement tracksGiven.
 	given *given
 }
 
 // given has a bit for each field that a flag or a key has set, so that --reuse-k8s=false
-// differs from no flag. A map would keep callers from comparing their options.
+// differs from no flag. It is not a map, so that options stay comparable with ==.
 type given uint64
 
 // tracksGiven is an options struct with a switch that a flag can turn off.

@@ -37,7 +37,7 @@ func (t Target) commands() []reflect.Value {
 	return commands
 }
 
-// Destination returns that of the target's command.
+// Destination returns the output and the selection of the target's command.
 func (t Target) Destination() Destination {
 	destination, _ := reflect.TypeAssert[Destination](t.commands()[0].FieldByName("Destination"))
 	return destination

@@ -7,8 +7,8 @@ import (
 	"slices"
 )
 
-// Types are the options of gen types. The zero value of each is its default. For those
-// tagged remembered, which decide names and types, that is as the output folder was made.
+// Types are the options of gen types. The zero value of each is its default. Those tagged remembered
+// decide names and types, and default to what the output folder was last generated with.
 type Types struct {
 	// Dir is the output folder.
 	Dir string

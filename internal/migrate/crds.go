@@ -31,7 +31,7 @@ func (m *migration) gatherCRDs(ctx context.Context) {
 	var earlier []schema.Names
 	if m.existing >= 0 {
 		m.files = m.project.Parse(ctx, m.earlierSelection())
-		// What is wrong with them is reported once all inputs are together.
+		// Faults in these inputs are reported below, once the new inputs have joined them.
 		for kind := range load.Select(m.files, load.Selection{Filter: load.FilterOf(m.earlierSelection())}, new(diag.List)).Kinds() {
 			earlier = append(earlier, kind.Names)
 		}
@@ -47,7 +47,7 @@ func (m *migration) gatherCRDs(ctx context.Context) {
 	}
 	m.target.Include, m.target.Exclude = m.options.Include, m.options.Exclude
 	copies := m.copyCRDs(copied)
-	m.includeAll(earlier, copied)
+	m.widenInclude(earlier, copied)
 	_, edited, index := m.editConfig()
 	if m.diags.HasErrors() {
 		return
@@ -55,13 +55,13 @@ func (m *migration) gatherCRDs(ctx context.Context) {
 	selection := edited.Targets[index].Destination().Or(edited.Selection)
 	m.addFiles(ctx, selection, copies)
 	// Generating repeats the warnings, so only a failure is reported here.
-	var said diag.List
-	m.api = load.Select(m.files, load.Selection{Filter: load.FilterOf(selection)}, &said).API
+	var faults diag.List
+	m.api = load.Select(m.files, load.Selection{Filter: load.FilterOf(selection)}, &faults).API
 	if len(m.api.Known) > 0 {
-		load.FilterOf(selection).Check(m.api.Known, &said)
+		load.FilterOf(selection).Check(m.api.Known, &faults)
 	}
-	if said.HasErrors() {
-		m.diags.Add(said.Sorted()...)
+	if faults.HasErrors() {
+		m.diags.Add(faults.Sorted()...)
 	}
 }
 
@@ -91,14 +91,15 @@ func (m *migration) givenCRDs(ctx context.Context) (copied []*setup.CRDFile) {
 	// Without the config, these inputs stay out of its lock.
 	options := m.options
 	options.Config = ""
-	isUsers := func(input string) bool {
+	isUsersInput := func(input string) bool {
 		return source.IsLocal(input) && !slices.ContainsFunc(source.Resolve(ctx, []string{input}, source.Options{PlainObjects: true}, new(diag.List)),
-			func(file source.File) bool { return !m.isUsers(file.Path) })
+			func(file source.File) bool { return !m.isUsersFile(file.Path) })
 	}
-	// Only copies can spare the config the flags that say how to read the inputs.
+	// The user's own files can be listed as inputs, unless flags such as --helm-values say how to
+	// read them. The config does not get those flags, so the CRDs are then copied as they were read.
 	if len(options.ExcludePaths)+len(options.HelmValues)+len(options.HelmSet) == 0 {
 		options.Inputs = slices.DeleteFunc(slices.Clone(options.Inputs), func(input string) bool {
-			if !isUsers(input) {
+			if !isUsersInput(input) {
 				return false
 			}
 			m.target.Inputs = append(m.target.Inputs, config.Relative(m.configDir(), input))
@@ -108,15 +109,15 @@ func (m *migration) givenCRDs(ctx context.Context) (copied []*setup.CRDFile) {
 	if len(options.Inputs) == 0 {
 		return nil
 	}
-	var said diag.List
-	outside := pipeline.Open(options, &said)
+	var faults diag.List
+	outside := pipeline.Open(options, &faults)
 	outside.KeepsDocuments = m.project.KeepsDocuments
 	files := outside.Parse(ctx, options.Selection())
-	if !said.HasErrors() {
-		load.Select(files, load.Selection{Suggest: outside.CommandFor}, &said)
+	if !faults.HasErrors() {
+		load.Select(files, load.Selection{Suggest: outside.CommandFor}, &faults)
 	}
-	if said.HasErrors() {
-		m.diags.Add(said.Sorted()...)
+	if faults.HasErrors() {
+		m.diags.Add(faults.Sorted()...)
 		return nil
 	}
 	// Of the copies that a chart or a repository has of a CRD, one is enough.
@@ -133,8 +134,8 @@ func (m *migration) givenCRDs(ctx context.Context) (copied []*setup.CRDFile) {
 	return setup.WithoutRepeats(copied)
 }
 
-// isUsers reports whether a file stays in the module once the authors' code has gone.
-func (m *migration) isUsers(name string) bool {
+// isUsersFile reports whether a file is in the user's module, and neither vendored nor part of the authors' modules.
+func (m *migration) isUsersFile(name string) bool {
 	if name == "" {
 		return false
 	}
@@ -176,7 +177,7 @@ func (m *migration) foundCRDs(ctx context.Context, earlier []schema.Names) (foun
 		if err != nil && !slices.ContainsFunc(earlier, m.origin.declares) {
 			m.failf("looking for CRDs in %s: %v", authors.Path, err)
 		}
-		// A module also has patches and templates that look like CRDs. Those that do not read are no inputs.
+		// A module also has patches and templates that look like CRDs. Those that fail to parse are skipped.
 		parallel.Each(files, func(file *setup.CRDFile) {
 			file.Parsed = load.Parse([]source.File{inMemory(file.Name, file.Content)}, m.project.KeepsDocuments, nil)[0]
 			for _, definition := range file.Parsed.Definitions {
@@ -248,7 +249,7 @@ func (m *migration) copyCRDs(files []*setup.CRDFile) (copies []load.File) {
 	return copies
 }
 
-// copyFolder is below crds, unless the user has CRDs of their own there.
+// copyFolder returns the folder for the copies: crds/NAME, or upstream-crds/NAME if the user already uses crds.
 func (m *migration) copyFolder(copies []*setup.CRDFile) string {
 	name, parent := "upstream", "crds"
 	if modules := m.authorsModules(); len(modules) > 0 {
@@ -279,9 +280,9 @@ func holdsOnly(dir, name string, copies []*setup.CRDFile) bool {
 	}) == nil
 }
 
-// includeAll keeps an include list from hiding the kinds that came without one,
-// whether those are the earlier or the new.
-func (m *migration) includeAll(earlier []schema.Names, copied []*setup.CRDFile) {
+// widenInclude is for an existing target where only the earlier kinds, or only the new ones,
+// came with an include list. It adds the groups of the others, which that list would hide.
+func (m *migration) widenInclude(earlier []schema.Names, copied []*setup.CRDFile) {
 	if m.existing < 0 {
 		return
 	}

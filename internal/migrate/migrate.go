@@ -57,7 +57,7 @@ type migration struct {
 	earlier config.Types
 
 	module *gosource.Module
-	// packages are those that --from names, and origin knows what sort of authors they have.
+	// packages are those that --from names. origin says whether people or upjet wrote them.
 	packages []*gosource.Package
 	origin   origin
 	// files are the inputs of the target, api their kinds, and target what the config must say of them.

@@ -82,7 +82,7 @@ func (m *migration) readNames(diags *diag.List) pipeline.Names {
 	return m.project.ReadNames(m.project.GoOptions(diag.Position{}, options), diags)
 }
 
-// wasMigrated reports whether a pattern matches nothing because an earlier run has made its module needless.
+// wasMigrated reports whether an earlier run has migrated a pattern's packages. Their module may then be gone from go.mod.
 func (m *migration) wasMigrated(from string) bool {
 	if m.existing < 0 {
 		return false
@@ -145,7 +145,7 @@ func (u *upjetOutput) learn(map[string]*schema.Version, map[string]string) {
 		u.forgetNames()
 	}
 	u.project.Edits.Set(factsPath, u.facts)
-	// The package that registers all the others is our root.
+	// The provider's package that registers all the others becomes the package in the output folder itself.
 	for _, pkg := range u.Packages {
 		for dir, importPath := pkg.Dir, pkg.ImportPath; strings.Contains(importPath, "/"); dir, importPath = filepath.Dir(dir), path.Dir(importPath) {
 			if exists(filepath.Join(dir, "zz_register.go")) {
@@ -155,7 +155,7 @@ func (u *upjetOutput) learn(map[string]*schema.Version, map[string]string) {
 	}
 }
 
-// forgetNames makes way for the provider's own names, which new facts may spell otherwise.
+// forgetNames drops the provider's groups from the names file, since new facts may spell their names differently.
 func (u *upjetOutput) forgetNames() {
 	names := u.readNames(u.diags)
 	if u.diags.HasErrors() || len(names.Groups[goapi.UpjetNaming]) == 0 {

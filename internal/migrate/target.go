@@ -30,7 +30,8 @@ func (m *migration) readConfig(context.Context) {
 		options.Config = ""
 		m.types.Names = cmp.Or(m.types.Names, filepath.Join(m.configDir(), namesfile.FileName))
 	}
-	// These lists are about the authors' CRDs, and do not replace the config's.
+	// The include and exclude flags select among the authors' CRDs. They must not replace the
+	// config's lists, so Open gets none.
 	m.project = pipeline.Open(config.Options{Config: options.Config, NoCache: options.NoCache, Progress: options.Progress}, m.diags)
 	m.project.Edits, m.project.Config.Dir = edits, m.configDir()
 	m.existing = slices.IndexFunc(m.project.Config.Targets, func(t config.Target) bool {
@@ -72,8 +73,8 @@ func (m *migration) editConfig() (content []byte, edited *config.Config, index i
 	return content, edited, m.existing
 }
 
-// chooseGroupFolders returns the folder of every group. A group that no target
-// generates yet gets the authors' folder, or the one that names its client as theirs.
+// chooseGroupFolders returns the folder of every group. A group that no target generates
+// yet gets the folder that keeps the name of its client, or else the authors' folder.
 func (m *migration) chooseGroupFolders(versions map[string]*schema.Version, used *rewrite.Clients) map[string]string {
 	folders, isSettled := map[string]string{}, map[string]bool{}
 	for _, group := range m.api.Groups {

@@ -36,7 +36,7 @@ func Escape(key string) string {
 	return escaped.String()
 }
 
-// Digest returns a short suffix that tells apart what nothing readable can.
+// Digest returns a short hash, as the suffix of last resort for names that clash.
 func Digest(identity string) string {
 	sum := sha256.Sum256([]byte(identity))
 	return fmt.Sprintf("%x", sum[:5])
@@ -46,8 +46,8 @@ func Digest(identity string) string {
 type Claim struct {
 	// Name holds the plain name, and is replaced if that cannot be had.
 	Name *string
-	// Fallbacks returns the other names in order of preference, and text that no
-	// other claim has, for a last resort. It is called only after a clash.
+	// Fallbacks returns the other names in order of preference. If all are taken, a Digest of
+	// identity is added, so identity must differ between claims. It is called only after a clash.
 	Fallbacks func() (names []string, identity string)
 }
 

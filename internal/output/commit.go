@@ -87,8 +87,8 @@ func (t *transaction) makeFolder(p *plan, folder string, made map[string]bool) e
 	return nil
 }
 
-// place gives a staged file its name. A hard link keeps the file that it
-// replaces, so that the name is never missing where the file system has links.
+// place renames a staged file into place. The old file is backed up with a hard link where
+// the file system has those, so that the name is never missing.
 func (t *transaction) place(p *plan, staged, name string, replaces bool) error {
 	undo := func() error { return p.root.Remove(name) }
 	if backup := staged + ".old"; replaces {

@@ -26,7 +26,7 @@ func (e *Edits) Read(path string) ([]byte, error) {
 
 // Set gives a file new content. With nil it is removed.
 func (e *Edits) Set(path string, content []byte) {
-	// Write reports a file that cannot be read.
+	// The error can be ignored: Write reports a file that cannot be read.
 	file, _ := e.file(path)
 	file.Content, file.Last = content, content == nil
 	if !slices.Contains(e.changed, file) {

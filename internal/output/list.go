@@ -67,7 +67,7 @@ func splitList(content []byte) (head map[string]string, body []string) {
 	return head, strings.Split(bodyText, "\n")
 }
 
-// readListIn takes a list that cannot be read for an empty one. Check and Write report it.
+// readListIn treats a list that cannot be read as empty. Check and Write report the error.
 func readListIn(dir string) (head map[string]string, body []string) {
 	content, _ := os.ReadFile(filepath.Join(dir, ListName))
 	return splitList(content)

@@ -137,8 +137,8 @@ func (l *Lock) Release() {
 	l.dirs, l.flocks, l.created = nil, nil, nil
 }
 
-// useOrAcquire returns l if it holds every target's folder. Otherwise it gives l
-// up, since adding to a lock could deadlock, and acquires dirs. The caller calls done.
+// useOrAcquire returns l if it holds every target's folder. Otherwise it releases l, since
+// adding to a lock could deadlock, and acquires dirs. The caller must call done.
 func (l *Lock) useOrAcquire(ctx context.Context, targets []Target, dirs []string) (held *Lock, done func(), err error) {
 	if l != nil {
 		l.inUse.Lock()

@@ -107,8 +107,8 @@ func eachUntilError[Item any](ctx context.Context, items []Item, work func(Item)
 	return ctx.Err()
 }
 
-// removeStaged clears locked folders of what this run, or a killed one, has
-// staged there. It looks first, so as to be quiet on a read-only file system.
+// removeStaged clears locked folders of what this run, or a killed one, has staged there.
+// It lists each folder first, so that a read-only file system gives no warning.
 func removeStaged(dirs []string) (warnings []string) {
 	for _, dir := range dirs {
 		entries, _ := os.ReadDir(dir)

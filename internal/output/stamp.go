@@ -58,8 +58,8 @@ func (s Stamp) Fill(target *Target, omitContent bool) bool {
 	return true
 }
 
-// confirmStamp makes sure that the folder still matches a target without content.
-// If the list has to change, it reads the content, for a plan like any other.
+// confirmStamp checks that the folder still matches a target whose Files have no content.
+// If the list has to change, it loads their content, which planning then needs.
 func (p *plan) confirmStamp(held *Lock) error {
 	omitContent := !p.listChanges()
 	if omitContent && held.since.Before(p.filledAt) || p.stamp.Fill(&p.Target, omitContent) {

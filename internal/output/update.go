@@ -86,8 +86,8 @@ func (r replacement) checkUnchanged() error {
 	return nil
 }
 
-// stagedPath is beside the file, which may be on another disk than any target. The
-// name is fixed, so that the run after a kill uses up what the killed one left.
+// stagedPath is beside the file, which may be on another disk than any target. The name is
+// fixed, so that the next run replaces a staged file that a killed run left.
 func (r replacement) stagedPath() string {
 	return filepath.Join(filepath.Dir(r.file), "."+filepath.Base(r.file)+stagingName)
 }

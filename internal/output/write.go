@@ -28,7 +28,7 @@ func Write(ctx context.Context, held *Lock, targets []Target, updates []Update) 
 	defer run.close()
 	if err := run.apply(ctx, held, targets, updates); err != nil {
 		if undoErr := run.undo(); undoErr != nil {
-			// The cause is not wrapped, or it would pass for an interruption that changed nothing.
+			// The cause is not wrapped, or callers would take a cancellation for one that left the files unchanged.
 			return nil, fmt.Errorf("%s\nthe old files could not be put back, so run again to finish: %w", err.Error(), undoErr)
 		}
 		return nil, err
@@ -52,9 +52,8 @@ type transaction struct {
 	undos []func() error
 }
 
-// apply takes its steps in an order that lets the same command finish after a
-// kill: what later runs go by, such as a names file, is in place before the code
-// that was made with it, and that code before the user's files that import it.
+// apply orders its steps so that the same command can finish after a kill. The names file, the lock and the config
+// come first, then the code that was generated from them, and last the user's files that import that code.
 func (t *transaction) apply(ctx context.Context, held *Lock, targets []Target, updates []Update) error {
 	replacements, err := planReplacements(updates)
 	for _, target := range targets {
@@ -118,7 +117,7 @@ func (t *transaction) makeDirs(dir string) error {
 	return err
 }
 
-// undo stops at its first failure, which leaves what a killed run would.
+// undo stops at its first failure. The disk is then as a killed run would leave it, so a rerun can finish.
 func (t *transaction) undo() error {
 	for _, undo := range slices.Backward(t.undos) {
 		if err := undo(); err != nil {

@@ -12,9 +12,8 @@ import (
 	"github.com/crdloom/crdloom/templates"
 )
 
-// Require puts the module on these versions, and downloads what the imports need.
-// If one is not the pinned version, all pins go, since they would raise it. So
-// build a Driver first.
+// Require puts the module on these versions, and downloads what the imports need. If any differs from the pinned
+// version, all pins are dropped, since they would force it up. A Driver needs the pins, so build that first.
 func (m *Module) Require(ctx context.Context, versions []module.Version, imports []string) error {
 	pinned, err := modfile.Parse("go.mod", templates.ToolchainGoMod, nil)
 	if err != nil {

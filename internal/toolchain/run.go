@@ -55,7 +55,7 @@ func (m *Module) Driver(ctx context.Context, name string, files ...memfile.File)
 }
 
 func (m *Module) install(name string, content []byte) (string, error) {
-	// A process that forked meanwhile would hold the file open, and keep it from running.
+	// A child that is forked during the write would hold the file open, and running it would fail with "text file busy".
 	syscall.ForkLock.RLock()
 	defer syscall.ForkLock.RUnlock()
 	program := filepath.Join(m.Dir, executable("_cached-"+name))
@@ -98,12 +98,11 @@ func (m *Module) Run(ctx context.Context, stdin []byte, program string, args ...
 	return stdout.Bytes(), nil
 }
 
-// overrides undo the settings that are meant for the user's own module. Those
-// of proxies and caches stay.
+// overrides are environment variables that undo Go settings meant for the user's own module. Proxies and caches stay.
 func overrides(userFlags string) []string {
 	flags := []string{"-mod=readonly", "-buildvcs=false"}
 	for flag := range strings.FieldsSeq(userFlags) {
-		// Without -trimpath and -gcflags, a user who has them would compile Kubernetes twice.
+		// Keeping -trimpath and -gcflags lets the tools share the user's build cache, so Kubernetes is not compiled twice.
 		if flag == "-trimpath" || strings.HasPrefix(flag, "-gcflags=") || flag == "-modcacherw" {
 			flags = append(flags, flag)
 		}

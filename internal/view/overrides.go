@@ -35,7 +35,7 @@ func overridesOf(file *config.Config, api *schema.API, diags *diag.List) map[*sc
 		case matchedKind:
 			diags.Errorf(override.Pos, "the override matches nothing: %s has no field %s%s",
 				override.Kind, override.Path, diag.Suggest(override.Path, paths))
-		// One config serves runs with different filters.
+		// A kind that the filter leaves out is no error, since one config serves runs with different filters.
 		case !slices.ContainsFunc(api.Known, func(kind schema.Names) bool { return kind.Matches(override.Kind) }):
 			var names []string
 			for _, kind := range api.Known {

@@ -38,7 +38,7 @@ func shareShapes(pkg *goapi.Package, all bool) (found bool) {
 	return len(originals) > 0
 }
 
-// unshare undoes shareShapes for the types of one group. Each place then finds its type again by what that is For.
+// unshare undoes shareShapes for the types of one group. Each place then finds its own type again, by Decl.For.
 func unshare(choices *goapi.Choices) {
 	for _, decl := range choices.Types {
 		if decl.Form == goapi.Alias && decl.Target.Decl != nil {

@@ -60,12 +60,12 @@ func NewPlan(api *schema.API, file *config.Config, options config.Types, diags *
 	return p
 }
 
-// Groups returns the Go view, or nil after an error, and adds its choices to names.
-// changes gets what is said of those, which the next run does not repeat.
+// Groups returns the Go view, or nil after an error, and adds its new choices to names.
+// changes gets the warnings about those choices, which the next run does not repeat.
 func (p Plan) Groups(names *namesfile.File, diags, changes *diag.List) []*goapi.Group {
 	before, now := names.Settings, SettingsOf(p.options)
 	names.Settings = now
-	// The file's settings say nothing of the types that another naming has left in it.
+	// The file's settings describe only the last naming used. After a switch, assume that every setting has changed.
 	isOtherNaming := cmp.Or(before.Naming, goapi.ShortNaming) != now.Naming
 	p.resolve.ReuseChanged = len(names.Groups[now.Naming]) > 0 && (isOtherNaming || before.ReuseK8s != now.ReuseK8s)
 	p.resolve.Diags, p.resolve.Changes = diags, changes
@@ -78,7 +78,7 @@ func (p Plan) Groups(names *namesfile.File, diags, changes *diag.List) []*goapi.
 	if now.ShareTypes {
 		sharesAll := isOtherNaming || !before.ShareTypes
 		shared := parallel.Map(goapi.Packages(groups), func(pkg *goapi.Package) bool { return shareShapes(pkg, sharesAll) })
-		// A shape includes markers, so it is known only now. The places must then take their new types.
+		// Shapes include markers, so they are known only after a build. A second build gives the places their shared types.
 		if slices.Contains(shared, true) {
 			names.ExpandAliases()
 			groups = p.build(names.Graph)

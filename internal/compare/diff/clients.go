@@ -5,8 +5,8 @@ import (
 	"github.com/crdloom/crdloom/internal/schema"
 )
 
-// compareClients finds the breaks in the way to a kind's client. What the
-// clients lose with a type or a field is already listed for its API package.
+// compareClients finds the breaks in the calls that lead to a kind's client, such as
+// Clientset.CloudV1().Queues(). Changes to types and fields are already listed for the API package.
 func compareClients(older, newer Side) []GoChange {
 	var changes []GoChange
 	report := func(identifier string, change Change) {

@@ -100,7 +100,7 @@ func numberBound(node *schema.Node, limit *float64, exclusive bool, end float64)
 	if exclusive {
 		b.text += " (exclusive)"
 	}
-	// Above 0 and at least 1 are the same integers.
+	// For integers, an exclusive minimum of 0 is the same as a minimum of 1.
 	if node.Type == schema.Integer && exclusive {
 		b.tightness, b.exclusive = math.Floor(b.tightness)+1, false
 	}
@@ -145,8 +145,7 @@ func (d *kindDiff) limits(old, now *schema.Node) {
 	}
 }
 
-// merging breaks in either direction, since it changes which entries an apply
-// replaces, and who owns them.
+// merging compares list and map types. Any change breaks, since it alters which entries an apply replaces, and who owns them.
 func (d *kindDiff) merging(old, now *schema.Node) {
 	setting := func(code, name, was, is string) {
 		if was != is {

@@ -9,7 +9,7 @@ import (
 	"github.com/crdloom/crdloom/internal/view/goapi"
 )
 
-// addConversion takes a nil spoke for a hub.
+// addConversion adds a kind's conversion methods and hooks. spoke is nil if the kind is the hub.
 func (s *surface) addConversion(kind *goapi.Kind, spoke *conversion.Spoke) {
 	if spoke == nil {
 		s.add(kind.Root.Name, "Hub", "func()")

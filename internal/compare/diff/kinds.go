@@ -26,7 +26,7 @@ func (d *kindDiff) report(breaks bool, path string, change Change) {
 	*list = append(*list, ObjectChange{d.resource, path, change})
 }
 
-// kindIndex finds kinds by resource. With no version, it has one of any version.
+// kindIndex finds kinds by resource. A key without a Version finds the kind at some version.
 type kindIndex map[Resource]*schema.Kind
 
 func indexKinds(api *schema.API) kindIndex {

@@ -42,13 +42,12 @@ func (d *kindDiff) node(old, now *schema.Node) {
 	}
 }
 
-// at spells a path only once there is something to say.
+// at reports a change at a node. Building a path is costly, so it is done only here.
 func (d *kindDiff) at(breaks bool, node *schema.Node, change Change) {
 	d.report(breaks, node.Path(), change)
 }
 
-// acrossList goes on where a list became its item or the reverse, which would
-// otherwise hide every change inside.
+// acrossList compares the fields where a list became its item or the reverse, so that this change does not hide theirs.
 func (d *kindDiff) acrossList(old, now *schema.Node) {
 	switch {
 	case old.Type == schema.List && old.Elem.Type == schema.Struct && now.Type == schema.Struct:
@@ -121,7 +120,7 @@ func inHeader(node *schema.Node) bool {
 	return false
 }
 
-// undeclared returns what leaving out a part of the header amounts to.
+// undeclared returns the schema that a server applies to a part of the header that the CRD does not declare.
 func undeclared(node *schema.Node) *schema.Node {
 	return &schema.Node{
 		Parent: node.Parent, Role: node.Role, Key: node.Key, Type: node.Type, Elem: node.Elem, Open: node.Open,

@@ -102,8 +102,8 @@ func (d *packageDiff) typeName(decl *goapi.Decl) {
 	d.report(decl.Name, change, override)
 }
 
-// corresponds reports whether is took the place of was. A type's heir is the
-// first that is found where it stood.
+// corresponds reports whether the new type, is, took the place of the old one, was. The
+// first new type that is found in an old type's place becomes its heir.
 func (d *packageDiff) corresponds(was, is *goapi.Type) bool {
 	was, is = was.WithoutAliases(), is.WithoutAliases()
 	if was.Form != goapi.Declared {

@@ -12,7 +12,7 @@ import (
 // celToken matches string literals whole, so that their spaces count.
 var celToken = regexp.MustCompile(`"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|\w+|\S`)
 
-// sameRule looks past layout. Whether two other rules mean the same is not decided.
+// sameRule ignores white space. It does not try to prove that different expressions mean the same.
 func sameRule(a, b schema.Rule) bool {
 	optional := func(rule schema.Rule) bool { return rule.OptionalOldSelf != nil && *rule.OptionalOldSelf }
 	return optional(a) == optional(b) && (a.Rule == b.Rule || slices.Equal(celToken.FindAllString(a.Rule, -1), celToken.FindAllString(b.Rule, -1)))

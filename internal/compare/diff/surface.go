@@ -97,8 +97,7 @@ func (s *surface) origin(decl *goapi.Decl) string {
 	}
 }
 
-// addFile reads an emitter's output, so that no second list of its methods has
-// to be kept right.
+// addFile finds the exported names by parsing an emitter's output, so that no second list of them can go stale.
 func (s *surface) addFile(file emit.File) {
 	parsed, err := parser.ParseFile(token.NewFileSet(), file.Path, file.Content, parser.SkipObjectResolution)
 	if err != nil {

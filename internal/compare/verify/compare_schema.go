@@ -19,7 +19,7 @@ type gapKey struct {
 	keyword string
 }
 
-// comparison sorts what differs in one kind by whether a gap foretold it.
+// comparison collects what differs in one kind. A difference that matches a gap is inexpressible, and no failure.
 type comparison struct {
 	result *KindResult
 	gaps   map[gapKey]string
@@ -42,8 +42,8 @@ func (c *comparison) differ(node *schema.Node, keyword, change, reason string) {
 	}
 }
 
-// node compares a node's schema with what came back, which may be nil. Inside
-// another package's type, inside is the reason why its constraints are lost.
+// node compares a node's schema with what came back, which may be nil. Within another
+// package's type, inside is the reason why constraints are lost there.
 func (c *comparison) node(node *schema.Node, want, got *props, inside string) {
 	if reason := c.gaps[gapKey{node, markers.Everything}]; reason != "" {
 		c.differ(node, "the schema", "", reason)

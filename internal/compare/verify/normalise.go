@@ -13,8 +13,7 @@ import (
 	utiljson "k8s.io/apimachinery/pkg/util/json"
 )
 
-// normalise removes from two schemas the ways of saying one thing that the
-// manual lists. It does not look below them.
+// normalise removes the differences of spelling that the manual allows, such as an added format int64. It does not recurse.
 func normalise(want, got *props) {
 	if want.Type == "integer" && want.Format == "" && got.Format == "int64" {
 		got.Format = ""

@@ -45,7 +45,7 @@ func fillScratch(ctx context.Context, scratch *toolchain.Module, target Target, 
 	if err := scratch.Write(standInFolder, standIns.files()...); err != nil || len(target.Modules) == 0 {
 		return err
 	}
-	// These are the imports of fresh output, so that no edit makes the go command look for a module.
+	// The imports are those of fresh output, so that a user's edit cannot make the go command download a module.
 	needed := map[string]bool{}
 	for _, file := range append([]emit.File{{Path: "main.go", Content: templates.VerifyObjects}}, target.Files...) {
 		for importPath := range importsOf(file) {

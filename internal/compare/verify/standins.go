@@ -19,9 +19,8 @@ import (
 
 const standInFolder = "standins"
 
-// standIns replace the types that an override or the names file takes from
-// packages which the scratch module lacks. It has the declaration of each, by import
-// path and name.
+// standIns are placeholders for imported types whose packages the scratch module lacks,
+// such as an override's. The map has the declaration of each, by import path and name.
 type standIns map[string]map[string]string
 
 // The declarations of a stand-in, where %[1]s is its name.

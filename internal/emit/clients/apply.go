@@ -63,7 +63,7 @@ func ApplyFiles(pkg *goapi.Package, options ApplyOptions) []emit.File {
 
 func (p *applyPackage) newFile() *printer.File {
 	f := printer.NewFile(p.api.Name)
-	// A version that is a plain word could otherwise be hidden by a parameter.
+	// Without this alias, a version that is a plain word, such as name, could be shadowed by a parameter.
 	f.Alias(p.api.ImportPath, "api")
 	return f
 }
@@ -103,19 +103,19 @@ func (p *applyPackage) nameFunctions(structs []*goapi.Decl) {
 		scope.Reserve(decl.Name + applySuffix)
 	}
 	for _, decl := range structs {
-		p.functions[decl.Name] = free(scope, decl.Name)
+		p.functions[decl.Name] = takeFreeName(scope, decl.Name)
 	}
 	for _, suffix := range []string{"", "Status", "From"} {
 		for _, k := range p.api.Kinds {
-			p.functions[extractKey(k, suffix)] = free(scope, "Extract"+k.Base+suffix)
+			p.functions[extractKey(k, suffix)] = takeFreeName(scope, "Extract"+k.Base+suffix)
 		}
 	}
 }
 
 func extractKey(k *goapi.Kind, suffix string) string { return k.Root.Name + " Extract" + suffix }
 
-// free takes a name in a scope, with as many underscores after it as that needs.
-func free(scope naming.Scope, name string) string {
+// takeFreeName reserves a name in a scope, with underscores added until it is free.
+func takeFreeName(scope naming.Scope, name string) string {
 	name = naming.Untaken(name, func(name string) bool { return scope[name] })
 	scope.Reserve(name)
 	return name

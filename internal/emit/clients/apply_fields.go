@@ -25,14 +25,13 @@ func (p *applyPackage) fieldsOf(decl *goapi.Decl) []*goapi.Field {
 	taken := naming.Scope{}
 	for _, field := range promotedFields(decl) {
 		out := p.optional(field)
-		out.Name, out.Embedded = free(taken, out.Name), field.IsInline() || isKind && field.Embedded && field.Type.Is(goapi.ObjectMeta)
+		out.Name, out.Embedded = takeFreeName(taken, out.Name), field.IsInline() || isKind && field.Embedded && field.Type.Is(goapi.ObjectMeta)
 		fields = append(fields, out)
 	}
 	return fields
 }
 
-// promotedFields has the fields of a generated struct that is embedded in its place.
-// Its own setters would return the wrong type for a chain.
+// promotedFields flattens the generated structs that decl embeds. Their own setters would return the wrong type for a chain.
 func promotedFields(decl *goapi.Decl) (fields []*goapi.Field) {
 	for _, field := range decl.Fields {
 		embedded := field.Type.Struct()

@@ -104,7 +104,7 @@ func identityMethods(f *printer.File, configuration string) {
 	))
 }
 
-// applyRootFiles are what knows the configurations of all kinds.
+// applyRootFiles returns the files that cover all kinds: ForKind, NewTypeConverter and the table of merge schemas.
 func applyRootFiles(n *names, release skew.Release) []emit.File {
 	anyConfiguration, mergeSchemas := jen.Qual(goapi.RuntimePath, applySuffix), templates.MergeSchemas
 	if release.Before(FirstCurrentMerge) {
@@ -116,7 +116,7 @@ func applyRootFiles(n *names, release skew.Release) []emit.File {
 	schemas.PackageDoc([]string{"Package internal says how server-side apply merges each kind."}, nil)
 	aliases := naming.Scope{}
 	for _, v := range n.versions {
-		root.Alias(path.Join(n.importPath, applyFolder, v.Dir), free(aliases, n.alias(v)+"apply"))
+		root.Alias(path.Join(n.importPath, applyFolder, v.Dir), takeFreeName(aliases, n.alias(v)+"apply"))
 	}
 	var cases []jen.Code
 	for _, k := range n.kinds {

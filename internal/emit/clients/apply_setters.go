@@ -31,7 +31,7 @@ func setter(verb string, parameter jen.Code, body ...jen.Code) *printer.Stencil 
 	)
 }
 
-// startIfGiven keeps an empty argument apart from a nil one, as the types do.
+// startIfGiven emits code that makes a nil field empty if the argument is not nil, so that empty and nil stay apart.
 func startIfGiven(argument string, empty jen.Code) jen.Code {
 	return jen.If(target().Op("==").Nil().Op("&&").Id(argument).Op("!=").Nil()).Block(target().Op("=").Add(empty))
 }
@@ -82,12 +82,12 @@ func (p *applyPackage) methods(f *printer.File, configuration *goapi.Decl) {
 			continue
 		}
 		stencil, argument := setterOf(field.Type)
-		f.Stamp(stencil, configuration.Name, free(members, "With"+field.Name), field.Name, p.source(f, argument))
+		f.Stamp(stencil, configuration.Name, takeFreeName(members, "With"+field.Name), field.Name, p.source(f, argument))
 	}
 	for _, field := range fields {
 		if field.Flag == goapi.NullFlag {
 			suffix := map[bool]string{false: "_Null", true: "Null"}[field.PlainFlagName]
-			f.Stamp(setNull, configuration.Name, free(members, "With"+field.Name+suffix), field.Name, "", field.FlagName())
+			f.Stamp(setNull, configuration.Name, takeFreeName(members, "With"+field.Name+suffix), field.Name, "", field.FlagName())
 		}
 	}
 	if configuration.NeedsCodec() {
@@ -136,7 +136,7 @@ var (
 	}
 )
 
-// The last two holes are the embedded configuration, and what spreads a list.
+// Hole 4 is the embedded configuration, 5 its setter, and 6 the "..." that spreads a list.
 var passOn = setter("passes its argument on to %s.", jen.Id("value").Add(printer.Hole(typeHole)),
 	jen.Id("b").Op(".").Add(printer.Hole(4)).Op(".").Add(printer.Hole(5)).Call(jen.Id("value"+printer.HoleText(6))),
 )
@@ -151,6 +151,6 @@ func metaSetters(f *printer.File, configuration *goapi.Decl, embedded *goapi.Fie
 		if s.argument.Form == goapi.Slice {
 			argument, spread = "..."+s.argument.Elem.Source(f.Qualifier), "..."
 		}
-		f.Stamp(passOn, configuration.Name, free(members, "With"+s.field), embedded.Name, argument, holder, "With"+s.field, spread)
+		f.Stamp(passOn, configuration.Name, takeFreeName(members, "With"+s.field), embedded.Name, argument, holder, "With"+s.field, spread)
 	}
 }

@@ -75,7 +75,7 @@ func (r *renamer) settlePackage(files []*ast.File) {
 	}
 }
 
-// otherParameters stand beside the one that is named for a kind.
+// otherParameters are the generators' fixed parameter names, which one that is named after a kind must avoid.
 var otherParameters = []string{"ctx", "opts", "result", "err"}
 
 // rename returns an identifier's real name.
@@ -83,7 +83,7 @@ func (r *renamer) rename(name string) string {
 	if final, isSettled := r.settled[name]; isSettled {
 		return final
 	}
-	// What is left are methods, fields and parameters; a kind names one of the last.
+	// The rest are methods, fields and parameters. A parameter that is named after a kind may be a keyword, such as type.
 	final := r.identifier(name, "")
 	if final != name && (token.IsKeyword(final) || slices.Contains(otherParameters, final)) {
 		return final + naming.ReservedSuffix

@@ -34,8 +34,8 @@ type kind struct {
 	goPlural string
 }
 
-// The methods and fields that stand beside those named for a group, a group's
-// version or a plural.
+// These methods and fields of the clients are reserved: one that is named after a group, a
+// version or a plural must avoid them.
 var (
 	besideGroups   = strings.Fields(`Start StartWithContext Shutdown WaitForCacheSync WaitForCacheSyncWithContext ForResource InformerFor InformerName`)
 	besideVersions = strings.Fields(`DiscoveryClient`)
@@ -69,8 +69,7 @@ func Methods(groups []*goapi.Group, options Options) map[string]string {
 	return methods
 }
 
-// nameGroups uses the first label of a group's folder, and all of it for
-// groups that share one.
+// nameGroups names a group after the first label of its folder. Groups that share that label use their whole names.
 func nameGroups(folders map[string]string) map[string]*group {
 	spell := func(text string) string {
 		return naming.Exported(naming.Kind(strings.Join(naming.Words(text), "-")))
@@ -87,7 +86,7 @@ func nameGroups(folders map[string]string) map[string]*group {
 	return groups
 }
 
-// nameVersions keeps the clientset's methods apart, which join two names.
+// nameVersions keeps the clientset's methods apart. Each joins a group and a version, as in CloudV1.
 func (n *names) nameVersions() {
 	claims := make([]naming.Claim, len(n.versions))
 	for i, v := range n.versions {

@@ -174,8 +174,8 @@ func (n *names) packageName(text string) string {
 	})
 }
 
-// filePath gives a kind's file a suffix, since the generators' own names would
-// make a test of the kind Test, and overwrite interface.go with the kind Interface.
+// filePath returns the output path of a generated file. A kind's file gets a suffix: the generators'
+// own names would make the kind Test a test file, and let the kind Interface overwrite interface.go.
 func (n *names) filePath(scratch string) string {
 	dir, name := path.Split(scratch)
 	if found := placeholderPattern.FindString(name); found != "" {

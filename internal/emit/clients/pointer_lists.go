@@ -10,8 +10,7 @@ import (
 
 var itemsConversion = regexp.MustCompile(`gentype\.(?:To|From)PointerSlice\(([\w.]+)\)`)
 
-// forPointerLists mends the fakes of kinds whose list holds pointers, as the
-// authors' may. The generators take every list to hold values.
+// forPointerLists fixes the fakes of kinds whose list holds pointers, as the authors' may. The generators assume values.
 func forPointerLists(files []emit.File, packages []*goapi.Package) {
 	holdsPointers := map[string]bool{}
 	for _, pkg := range packages {

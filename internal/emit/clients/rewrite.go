@@ -165,7 +165,7 @@ func (s *source) imports(r *renamer) (aliases map[string]string, block string) {
 		switch {
 		case spec.Name == nil:
 		case aliases[spec.Name.Name] != "":
-			name = free(taken, aliases[spec.Name.Name])
+			name = takeFreeName(taken, aliases[spec.Name.Name])
 			aliases[spec.Name.Name] = name
 		case spec.Name.Name != path.Base(importPath) || spec.Name.Name == "v1":
 			name = spec.Name.Name

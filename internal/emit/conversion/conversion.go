@@ -26,8 +26,8 @@ type Spoke struct {
 	plan *plan
 }
 
-// SpokeOf compares a kind with its newest version. It returns nil for that
-// version, the hub. Imports so lead only to newer versions, and form no cycle.
+// SpokeOf compares a kind with its newest version, the hub. It returns nil for the hub
+// itself. Imports then lead only to newer versions, and form no cycle.
 func SpokeOf(group *goapi.Group, pkg *goapi.Package, kind *goapi.Kind) *Spoke {
 	for _, newest := range slices.Backward(group.Packages) {
 		if newest == pkg {

@@ -36,7 +36,7 @@ const (
 	fromHub = "FromHub"
 )
 
-// speller has no initialisms of the config's, so that those rename no hook.
+// speller ignores the config's initialisms, so that changing them renames no hook.
 var speller = naming.NewSpeller()
 
 func (s *Spoke) nameHooks() {
@@ -66,8 +66,7 @@ var scalarTypes = map[schema.Type]*goapi.Type{
 	schema.Boolean: goapi.Bool, schema.Integer: goapi.Int64, schema.Number: goapi.Float64, schema.String: goapi.String,
 }
 
-// hookType returns the Go type of a node. Inside a type of another package that is
-// not known, so it goes by the schema there.
+// hookType returns the Go type of a node. Inside another package's type that is unknown, so the schema decides.
 func hookType(kind *goapi.Kind, node *schema.Node) *goapi.Type {
 	if held := typeAt(kind, node); held != nil {
 		return held

@@ -46,7 +46,7 @@ type planner struct {
 	hooks []*Hook
 }
 
-// compare takes nil for a value that one version has no place for.
+// compare returns the plan for one value. spoke or hub is nil if that version has no place for it.
 func (p *planner) compare(spoke, hub *schema.Node) *plan {
 	switch {
 	case spoke == nil && hub == nil:
@@ -116,7 +116,7 @@ func isListOf(list, bare *schema.Node) bool {
 }
 
 func (p *planner) list(spoke, hub *schema.Node) *plan {
-	elem := p.compare(unnamed(spoke), unnamed(hub))
+	elem := p.compare(elemOf(spoke), elemOf(hub))
 	if elem == nil {
 		return nil
 	}
@@ -128,7 +128,7 @@ func (p *planner) list(spoke, hub *schema.Node) *plan {
 }
 
 func (p *planner) object(spoke, hub *schema.Node, step step) *plan {
-	planned := &plan{step: step, elem: p.compare(unnamed(spoke), unnamed(hub)), fields: map[string]*plan{}}
+	planned := &plan{step: step, elem: p.compare(elemOf(spoke), elemOf(hub)), fields: map[string]*plan{}}
 	differs := step != same || planned.elem != nil
 	for _, key := range slices.Compact(slices.Sorted(slices.Values(append(keysOf(spoke), keysOf(hub)...)))) {
 		if spoke.Role == schema.Root && slices.Contains(headerKeys, key) {
@@ -172,12 +172,12 @@ func child(node *schema.Node, key string) *schema.Node {
 	if property := node.Find(key); property != nil {
 		return property
 	}
-	return unnamed(node)
+	return elemOf(node)
 }
 
-// unnamed returns the schema of a list's items, or of the keys that an object
+// elemOf returns the schema of a list's items, or of the keys that an object
 // does not name. It is nil where those are pruned.
-func unnamed(node *schema.Node) *schema.Node {
+func elemOf(node *schema.Node) *schema.Node {
 	switch {
 	case node.Type == schema.List || node.Type == schema.Map:
 		return node.Elem

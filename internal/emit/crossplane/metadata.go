@@ -66,8 +66,7 @@ var marshalStencil = sync.OnceValue(func() *printer.Stencil {
 	)
 })
 
-// marshalJSON is on the kind alone: upjet's parser would call it on a block too,
-// instead of reading the tf tags.
+// marshalJSON emits MarshalJSON for the kind alone. On a block, upjet's parser would call it instead of reading the tf tags.
 func marshalJSON(f *printer.File, kind *goapi.Kind) {
 	f.Stamp(marshalStencil(), kind.Root.Name, f.Qualifier("encoding/json"), f.Qualifier(goapi.MetaPath))
 }

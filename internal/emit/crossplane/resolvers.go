@@ -67,7 +67,7 @@ func (r *resolver) method(f *printer.File) {
 	)
 }
 
-// inStruct goes by node and not by the fields' own nodes, since one struct may serve several.
+// inStruct resolves the references in a struct. It follows node and not Field.Node, since several nodes may share one struct.
 func (r *resolver) inStruct(holder jen.Code, decl *goapi.Decl, node *schema.Node, depth int) []jen.Code {
 	var statements []jen.Code
 	for _, field := range decl.Fields {
@@ -130,8 +130,8 @@ func (r *resolver) resolve(holder jen.Code, decl *goapi.Decl, field *goapi.Field
 		if sibling.Type.Form != form || sibling.Type.Elem.ImportPath != r.runtime.TypesPath {
 			return nil
 		}
-		scope, isRuntimes := strings.CutSuffix(sibling.Type.Elem.Name, name)
-		if scopes = append(scopes, scope); !isRuntimes || scope != scopes[0] || scope != "" && scope != "Namespaced" {
+		scope, isRuntimeType := strings.CutSuffix(sibling.Type.Elem.Name, name)
+		if scopes = append(scopes, scope); !isRuntimeType || scope != scopes[0] || scope != "" && scope != "Namespaced" {
 			return nil
 		}
 	}

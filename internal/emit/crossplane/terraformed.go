@@ -120,7 +120,7 @@ func connectionDetails(kind *goapi.Kind) jen.Code {
 func lateInitializer(kind *goapi.Kind, forProvider, initProvider sectionField) *jen.Statement {
 	var skip, required []string
 	var skipIfSet []jen.Code
-	// One struct may serve several nodes, so this goes by the kind's own and not by those of the fields.
+	// collect follows the kind's schema and not Field.Node, since several nodes may share one struct.
 	var collect func(decl *goapi.Decl, node *schema.Node, prefix string)
 	collect = func(decl *goapi.Decl, node *schema.Node, prefix string) {
 		for _, field := range decl.Fields {

@@ -90,7 +90,7 @@ func (c *comparison) differences(before, after *schema.Node) []span {
 	return spans
 }
 
-// without returns the facts that others lack. The order of an enum is no difference.
+// without returns the facts that are not among others. The order of an enum's values does not count.
 func without(facts, others []fact) []fact {
 	sorted := func(f fact) []span {
 		return slices.SortedFunc(slices.Values(f.Spans), func(a, b span) int { return cmp.Compare(a.text, b.text) })

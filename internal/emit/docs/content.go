@@ -76,7 +76,7 @@ func identity(p *page, source *tfapi.DataSource) []fact {
 	return facts
 }
 
-// Tags say how the version stands.
+// Tags are the marks beside the version, such as deprecated or storage version.
 func (p *page) Tags() []tag {
 	var tags []tag
 	if p.IsManaged() {

@@ -145,7 +145,7 @@ func branches(members []*schema.Node) []span {
 	return spans
 }
 
-// conditionsOf words what a branch asks of the value at a path below it.
+// conditionsOf describes what a branch requires of the value at a path below it.
 func conditionsOf(branch *schema.Node, path string) []span {
 	var spans []span
 	and := func(more ...span) {

@@ -14,7 +14,7 @@ import (
 	"github.com/crdloom/crdloom/internal/view/tfapi"
 )
 
-// field is one property in a page's tree. A list or map and what it holds are one.
+// field is one property in a page's tree. A list or map is shown as one field with its items or values.
 type field struct {
 	node   *schema.Node
 	anchor string
@@ -53,7 +53,7 @@ type treeBuilder struct {
 	source *tfapi.DataSource
 	// releases are newest first.
 	releases []*release
-	// requiredBy has the CEL rules above a field that require it, worded.
+	// requiredBy has, for each field, the text of the CEL rules above it that require it.
 	requiredBy map[*schema.Node][]fact
 }
 
@@ -112,7 +112,7 @@ func (b *treeBuilder) field(parent *field, node *schema.Node, inGo literal.Place
 		lineage:     parent.lineage.field(node),
 	}
 	b.describe(f)
-	b.date(parent, f)
+	b.addSince(parent, f)
 	b.spell(parent, f)
 	isManaged := b.page.IsManaged()
 	for _, child := range b.children(f) {
@@ -156,8 +156,8 @@ func (b *treeBuilder) describe(f *field) {
 	f.facts = slices.Concat(facts, factsOf(f.node))
 }
 
-// date says in which release a field came. It marks one that came after its parent.
-func (b *treeBuilder) date(parent, f *field) {
+// addSince adds the release in which a field appeared, and a tag if that is later than its parent's.
+func (b *treeBuilder) addSince(parent, f *field) {
 	if len(f.lineage) == 0 {
 		return
 	}
@@ -197,7 +197,7 @@ func (b *treeBuilder) spell(parent, f *field) {
 	}
 }
 
-// typeOf words a node's type for a reader of manifests.
+// typeOf describes a node's type for a reader of manifests.
 func typeOf(node *schema.Node) string {
 	switch {
 	case node.Type == schema.List:
@@ -222,8 +222,8 @@ func anchorOf(node *schema.Node) string {
 	return strings.Join(keys, ".")
 }
 
-// anchorPart spells a key so that no address needs to escape it and no two keys
-// are alike. A leading underscore is left to the ids of the page's own parts.
+// anchorPart spells a key for a URL fragment, so that it needs no escaping and no two keys are alike.
+// It never starts with an underscore, which is kept for the page's own ids, such as _fields.
 func anchorPart(key string) string {
 	var part []byte
 	for i, c := range []byte(key) {

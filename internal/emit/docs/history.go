@@ -101,7 +101,7 @@ func releaseStem(label string) string {
 	return naming.Portable(stem)
 }
 
-// since words the release that something came in, for a kind's page.
+// since describes this release as the one in which something appeared, for a kind's page.
 func (r *release) since() []span {
 	if r.Previous == nil {
 		return []span{plain(r.Label + " or earlier")}
@@ -161,8 +161,8 @@ func historyOf(p *page, releases []*release) []kindRelease {
 
 var withoutCollections = strings.NewReplacer("[]", "", "{}", "")
 
-// rowsOf words one kind's changes. A field that the kind's page still has links
-// to it, at the page's address. The page is nil if the kind is gone.
+// rowsOf turns one kind's changes into rows. A field that still exists links to the kind's
+// page, which is at address. p is nil if the kind is gone.
 func rowsOf(changes []Change, p *page, address string) []change {
 	rows := make([]change, len(changes))
 	for i, c := range changes {

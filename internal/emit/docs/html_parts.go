@@ -87,9 +87,8 @@ func (w *htmlWriter) facts(facts []fact) {
 	w.markup("</dl>\n")
 }
 
-// A tree of more than largeTree fields puts each branch of up to packedBranch in
-// <noscript>. Without JavaScript that changes nothing. With it, tree.js parses a
-// branch when it is opened, and the page is ready several times sooner.
+// In a tree of more than largeTree fields, each branch of up to packedBranch fields goes in <noscript>. Without JavaScript it
+// shows as usual. With it, tree.js parses a branch only when it is opened, so the page loads several times faster.
 const (
 	largeTree    = 2000
 	packedBranch = 1000

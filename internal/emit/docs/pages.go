@@ -114,7 +114,7 @@ func linkVersions(versions []*page, kindAt int) *page {
 		if p.Storage {
 			stored = p
 		}
-		if p.standing() >= current.standing() {
+		if p.stability() >= current.stability() {
 			current = p
 		}
 	}
@@ -129,7 +129,7 @@ func linkVersions(versions []*page, kindAt int) *page {
 	return current
 }
 
-func (p *page) standing() int {
+func (p *page) stability() int {
 	switch {
 	case !p.Served:
 		return 0

@@ -73,7 +73,7 @@ type indexedPage struct {
 	Aliases    string `json:"aliases"`
 	DataSource string `json:"dataSource"`
 	Superseded bool   `json:"superseded"`
-	// Text and Constraints are numbers of texts.
+	// Text and Constraints are indexes into the shared list of texts.
 	Text        int `json:"text"`
 	Constraints int `json:"constraints"`
 	// Fields has four numbers for each field, parents first: its depth, its key,

@@ -49,7 +49,7 @@ func Package(crds []*definition.CRD, diags *diag.List) []emit.File {
 	return append(files, printer.CopyPackage(templates.CRDs, "crds", Folder, "crds.go")...)
 }
 
-// fileName starts with a word of its own, since Windows refuses aux.example.com.go.
+// fileName adds the prefix crd-, since Windows refuses a name such as aux.example.com.go.
 func fileName(crd string) string {
 	const longest = 200
 	if len(crd) > longest || crd != strings.ToLower(crd) {

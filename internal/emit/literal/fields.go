@@ -129,7 +129,7 @@ func underlying(t *goapi.Type) *goapi.Type {
 	}
 }
 
-// withoutAliases returns the type that an alias stands for, which has its own ways to be built.
+// withoutAliases returns the type that an alias stands for, which may have a constructor such as resource.MustParse.
 func withoutAliases(t *goapi.Type) *goapi.Type {
 	for t.Decl != nil && t.Decl.Form == goapi.Alias {
 		t = t.Decl.Target

@@ -37,13 +37,12 @@ var lines = jen.Options{Open: "{", Close: "}", Separator: ",", Multi: true}
 
 func (w *writer) name(t *goapi.Type) *jen.Statement {
 	t = seenFrom(w.pkg, t)
-	// This gives each import its usual name.
+	// Source is called for its effect: it registers each import under its usual name.
 	t.Source(w.file.Qualifier)
 	return t.QualifiedCode()
 }
 
-// value spells a JSON value as a t. In an element, a composite literal leaves
-// out its type.
+// value spells a JSON value as Go of type t. As an element of a list or map, a composite literal leaves out its type.
 func (w *writer) value(t *goapi.Type, value any, at origin, isElement bool) *jen.Statement {
 	held := t
 	if t.Form == goapi.Pointer {

@@ -74,9 +74,8 @@ func appendTopComment(out []byte, doc, markers []string) []byte {
 	return appendComment(out, "", stableDoc(doc))
 }
 
-// stableDoc returns a doc comment that gofmt leaves alone. gofmt may change
-// more than white space (quotes, bullets, headings), so the layout is given up
-// where that keeps the words as they are.
+// stableDoc returns a doc comment that gofmt leaves alone. gofmt may rewrite quotes, bullets and
+// headings. Where it would, the text is flattened, or else set as code, so that the words survive.
 func stableDoc(lines []string) []string {
 	if !slices.ContainsFunc(lines, mayBeRewritten) {
 		return lines
@@ -89,8 +88,8 @@ func stableDoc(lines []string) []string {
 	return asCode(lines)
 }
 
-// asCode is the last resort, and keeps any text. Code needs prose before it, and
-// must not start like a list, so it takes two backslashes.
+// asCode sets text as a code block, which gofmt never rewrites. A block needs prose before it and must
+// not start like a list, so one backslash serves as the prose and another starts the code.
 func asCode(lines []string) []string {
 	code := []string{`\`, ""}
 	for _, line := range lines {

@@ -59,8 +59,8 @@ func dataSourceFile(source *tfapi.DataSource, structs structNames, importPath st
 	return f.Bytes()
 }
 
-// around returns an identifier with the name of the data source's type inside.
-func around(before, after string) *jen.Statement {
+// typeNameWith returns the name of the data source's type, with a prefix and a suffix.
+func typeNameWith(before, after string) *jen.Statement {
 	return jen.Id(before + printer.HoleText(typeHole) + after)
 }
 
@@ -68,40 +68,40 @@ var dataSourceStencils = sync.OnceValue(func() []*printer.Stencil {
 	name, stem := printer.HoleText(typeHole), printer.HoleText(stemHole)
 	framework := func(id string) *jen.Statement { return printer.Hole(datasourceHole).Dot(id) }
 	method := func(id, doc, ctx, request string, body jen.Code) *printer.Stencil {
-		return printer.Declaration(jen.Comment(id+" "+doc), jen.Func().Params(around("*", "")).Id(id).Params(
+		return printer.Declaration(jen.Comment(id+" "+doc), jen.Func().Params(typeNameWith("*", "")).Id(id).Params(
 			jen.Id(ctx).Add(printer.Hole(contextHole)).Dot("Context"),
 			jen.Id(request).Add(framework(id+"Request")),
 			jen.Id("response").Op("*").Add(framework(id+"Response"))).Block(body))
 	}
 	delegate := func(id, doc string) *printer.Stencil {
-		return method(id, doc, "ctx", "request", around("kind", "").Dot(id).Call(jen.Id("ctx"), jen.Id("request"), jen.Id("response")))
+		return method(id, doc, "ctx", "request", typeNameWith("kind", "").Dot(id).Call(jen.Id("ctx"), jen.Id("request"), jen.Id("response")))
 	}
 	return []*printer.Stencil{
 		printer.Declaration(jen.Comment("//go:embed "+stem+".attributes.json "+stem+".openapi.json"),
-			jen.Var().Add(around("files", "")).Add(printer.Hole(embedHole)).Dot("FS")),
-		printer.Declaration(jen.Var().Add(around("kind", "")).Op("=").Add(printer.Hole(runtimeHole)).Dot("NewKind").Call(printer.Hole(headerHole), around("files", ""), jen.Id(`"`+stem+`"`))),
+			jen.Var().Add(typeNameWith("files", "")).Add(printer.Hole(embedHole)).Dot("FS")),
+		printer.Declaration(jen.Var().Add(typeNameWith("kind", "")).Op("=").Add(printer.Hole(runtimeHole)).Dot("NewKind").Call(printer.Hole(headerHole), typeNameWith("files", ""), jen.Id(`"`+stem+`"`))),
 		printer.Declaration(jen.Comment(name+" is the data source that writes a "+printer.HoleText(kindHole)+"."), jen.Type().Id(name).Struct()),
-		printer.Declaration(jen.Var().Id("_").Add(framework("DataSourceWithValidateConfig")).Op("=").Parens(around("*", "")).Call(jen.Nil())),
+		printer.Declaration(jen.Var().Id("_").Add(framework("DataSourceWithValidateConfig")).Op("=").Parens(typeNameWith("*", "")).Call(jen.Nil())),
 		printer.Declaration(jen.Comment("New"+name+" returns the data source."),
-			jen.Func().Add(around("New", "")).Params().Add(framework("DataSource")).Block(jen.Return(around("&", "").Values()))),
+			jen.Func().Add(typeNameWith("New", "")).Params().Add(framework("DataSource")).Block(jen.Return(typeNameWith("&", "").Values()))),
 		method("Metadata", "returns the name of the data source.", "_", "request",
 			jen.Id("response").Dot("TypeName").Op("=").Id("request").Dot("ProviderTypeName").Op("+").Add(printer.Hole(suffixHole))),
-		method("Schema", "returns its attributes.", "_", "_", jen.Id("response").Dot("Schema").Op("=").Add(around("kind", "")).Dot("Schema").Call()),
+		method("Schema", "returns its attributes.", "_", "_", jen.Id("response").Dot("Schema").Op("=").Add(typeNameWith("kind", "")).Dot("Schema").Call()),
 		delegate("ValidateConfig", "reports what an API server would refuse, as far as values are known."),
 		delegate("Read", "checks the configuration, and sets yaml and json."),
 		printer.Declaration(jen.Comment("Kind returns what the function manifest checks objects of this kind with."),
-			jen.Func().Params(around("*", "")).Id("Kind").Params().Op("*").Add(printer.Hole(runtimeHole)).Dot("Kind").Block(jen.Return(around("kind", "")))),
+			jen.Func().Params(typeNameWith("*", "")).Id("Kind").Params().Op("*").Add(printer.Hole(runtimeHole)).Dot("Kind").Block(jen.Return(typeNameWith("kind", "")))),
 	}
 })
 
 var codecStencils = sync.OnceValue(func() []*printer.Stencil {
 	return []*printer.Stencil{
 		printer.Declaration(jen.Comment("MarshalJSON writes the manifest as Read does, without checking it."),
-			jen.Func().Params(jen.Id("data").Add(around("", "Data"))).Id("MarshalJSON").Params().Params(jen.Index().Byte(), jen.Error()).Block(
-				jen.Return(around("kind", "").Dot("Marshal").Call(jen.Id("data"))))),
+			jen.Func().Params(jen.Id("data").Add(typeNameWith("", "Data"))).Id("MarshalJSON").Params().Params(jen.Index().Byte(), jen.Error()).Block(
+				jen.Return(typeNameWith("kind", "").Dot("Marshal").Call(jen.Id("data"))))),
 		printer.Declaration(jen.Comment("UnmarshalJSON reads a manifest, less what the data source does not take."),
-			jen.Func().Params(jen.Id("data").Add(around("*", "Data"))).Id("UnmarshalJSON").Params(jen.Id("text").Index().Byte()).Params(jen.Err().Error()).Block(
-				jen.List(jen.Id("data").Dot("ApiVersion"), jen.Id("data").Dot("Kind"), jen.Err()).Op("=").Add(around("kind", "")).Dot("Unmarshal").Call(jen.Id("text"), jen.Id("data")),
+			jen.Func().Params(jen.Id("data").Add(typeNameWith("*", "Data"))).Id("UnmarshalJSON").Params(jen.Id("text").Index().Byte()).Params(jen.Err().Error()).Block(
+				jen.List(jen.Id("data").Dot("ApiVersion"), jen.Id("data").Dot("Kind"), jen.Err()).Op("=").Add(typeNameWith("kind", "")).Dot("Unmarshal").Call(jen.Id("text"), jen.Id("data")),
 				jen.Return(jen.Err()))),
 	}
 })

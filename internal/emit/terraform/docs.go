@@ -99,7 +99,7 @@ func attributeLists(passages []passage, object *tfapi.Type, parent, headingForma
 	return passages
 }
 
-// sentences says what an attribute is, and what a plan holds it to.
+// sentences describes an attribute, and the limits that terraform plan checks.
 func sentences(attribute *tfapi.Attribute) []string {
 	all := []string{prose(attribute.Description)}
 	if !attribute.Rest && !spellsKey(attribute) {

@@ -53,7 +53,7 @@ func Files(ctx context.Context, api *schema.API, options config.Terraform, spell
 	return append(files, Provider(provider, options.Module, firstValidExample(provider.Kinds))...)
 }
 
-// firstValidExample settles for an invalid one if no kind has a valid one.
+// firstValidExample returns the first valid example of any kind, or the last invalid one if there is none.
 func firstValidExample(kinds []*schema.Kind) (object map[string]any) {
 	for _, kind := range kinds {
 		var faults field.ErrorList

@@ -117,7 +117,7 @@ func withKnownKeys(decl *goapi.Decl, arguments ...jen.Code) []jen.Code {
 	return arguments
 }
 
-// addFieldKeys finds those that Node lacks: a struct may have fields for other places too.
+// addFieldKeys adds the keys of a struct's fields. Its Node may lack some, which only other places have.
 func addFieldKeys(keys map[string]bool, decl *goapi.Decl) {
 	for _, field := range decl.Fields {
 		if !field.IsInline() {

@@ -7,8 +7,8 @@ import (
 	"github.com/crdloom/crdloom/internal/view/goapi"
 )
 
-// definedCopyMethods emits the deep copy of a named list or map, or of a type that
-// is declared as another module's. The receivers are those of controller-gen's.
+// definedCopyMethods emits the deep copy of a named list or map, or of a type that is declared
+// as another module's. Its methods have the same receivers as those that controller-gen writes.
 func definedCopyMethods(f *printer.File, decl *goapi.Decl) {
 	underlying := decl.Target
 	for underlying.Decl != nil && underlying.Decl.Target != nil {

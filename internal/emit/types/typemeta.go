@@ -15,7 +15,7 @@ const typeMetaFolder = "internal/typemeta"
 // TypeMetaPackage returns the package that hides kinds from controller-gen. A
 // target has it once, unless it is made with --make-crds.
 func TypeMetaPackage() []emit.File {
-	// The alias sorts first, so it wins where build tags are not read, as in gen migrate's check.
+	// The file with the alias sorts first, so it wins where build tags are not read, as in gen migrate's type check.
 	return printer.CopyPackage(templates.TypeMeta, "typemeta", typeMetaFolder, "typemeta.go", "typemeta_controllergen.go")
 }
 

@@ -24,7 +24,7 @@ type Authors struct {
 	module   *gosource.Module
 	uses     gosource.Uses
 	packages []*gosource.Package
-	// others are the further packages of their modules that the user imports.
+	// others are the packages outside --from, but in the same modules, that the user imports.
 	others []*gosource.Package
 	// declared has the group and version that each package states. Either may be empty.
 	declared map[*gosource.Package]schema.Names

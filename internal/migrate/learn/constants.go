@@ -10,8 +10,8 @@ import (
 	"github.com/crdloom/crdloom/internal/view/goapi"
 )
 
-// valueOf returns the value of a constant, or of a variable that starts with a
-// constant, as GroupName often does. For anything else it returns nil.
+// valueOf returns the value of a constant, or of a variable that is initialised with one,
+// as GroupName often is. For anything else it returns nil.
 func (l *learner) valueOf(object types.Object) constant.Value {
 	var value constant.Value
 	switch object := object.(type) {
@@ -43,7 +43,7 @@ func (l *learner) addConstants(pkg *gosource.Package) {
 	}
 	for _, object := range exported(pkg) {
 		value, t := l.valueOf(object), types.Unalias(object.Type())
-		if value == nil || l.replaced[t] || !l.isAvailable(t) || isDeclared[l.goName(object)] {
+		if value == nil || l.followsSchema[t] || !l.isAvailable(t) || isDeclared[l.goName(object)] {
 			continue
 		}
 		var owner *goapi.Decl

@@ -22,8 +22,8 @@ type Learned struct {
 	Encoders []*types.Func
 
 	kinds map[*schema.Kind]types.Type
-	// replaced are the types whose entry follows the schema, since their Go cannot be repeated.
-	replaced map[types.Type]bool
+	// followsSchema has the types that cannot be generated as the authors wrote them, so their entry comes from the CRD.
+	followsSchema map[types.Type]bool
 }
 
 type learner struct {
@@ -39,8 +39,8 @@ type learner struct {
 	// isKnown has the entries of an earlier run, which the user may have edited.
 	isKnown map[*goapi.Decl]bool
 	// added are the packages that no earlier run has learned.
-	added []*gosource.Package
-	moves map[*gosource.Package]bool
+	added             []*gosource.Package
+	generatedPackages map[*gosource.Package]bool
 }
 
 // Learn adds to a names file all that the kinds reach, and all else that the user
@@ -48,10 +48,10 @@ type learner struct {
 func (a *Authors) Learn(versions map[string]*schema.Version, groupFolders map[string]string, names *namesfile.File, diags *diag.List) *Learned {
 	l := &learner{
 		Authors: a, names: names, diags: diags, versions: versions, groupFolders: groupFolders,
-		entries: map[*types.TypeName]*goapi.Decl{}, isKnown: map[*goapi.Decl]bool{}, moves: map[*gosource.Package]bool{},
+		entries: map[*types.TypeName]*goapi.Decl{}, isKnown: map[*goapi.Decl]bool{}, generatedPackages: map[*gosource.Package]bool{},
 		Learned: &Learned{
 			Packages: map[string]*goapi.Package{}, Renames: map[string]map[string]string{},
-			kinds: map[*schema.Kind]types.Type{}, replaced: map[types.Type]bool{},
+			kinds: map[*schema.Kind]types.Type{}, followsSchema: map[types.Type]bool{},
 		},
 	}
 	for _, pkg := range names.Packages {
@@ -67,7 +67,7 @@ func (a *Authors) Learn(versions map[string]*schema.Version, groupFolders map[st
 		}
 	}
 	for _, pkg := range slices.Concat(a.packages, a.others) {
-		if len(a.uses[pkg.ImportPath]) > 0 && l.coversUses(pkg) && l.isMoving(pkg) {
+		if len(a.uses[pkg.ImportPath]) > 0 && l.coversUses(pkg) && l.isGenerated(pkg) {
 			l.home(pkg)
 		}
 	}
@@ -75,7 +75,7 @@ func (a *Authors) Learn(versions map[string]*schema.Version, groupFolders map[st
 	// import a package that they borrow from.
 	for _, key := range slices.Sorted(maps.Keys(names.Packages)) {
 		from := names.Packages[key].From
-		if pkg := a.module.Package(from); len(a.uses[from]) > 0 && pkg != nil && pkg.Types != nil && l.isMoving(pkg) {
+		if pkg := a.module.Package(from); len(a.uses[from]) > 0 && pkg != nil && pkg.Types != nil && l.isGenerated(pkg) {
 			l.home(pkg)
 		}
 	}
@@ -138,7 +138,7 @@ func describeList(ours *goapi.Decl, theirs types.Type) {
 	}
 }
 
-// warnOfRegistered speaks of what the authors' AddToScheme adds to a scheme besides types.
+// warnOfRegistered warns if the authors' AddToScheme also registers defaults or conversions, which ours does not.
 func (l *learner) warnOfRegistered(pkg *gosource.Package) {
 	for _, name := range []string{"RegisterDefaults", "RegisterConversions"} {
 		function := pkg.Types.Scope().Lookup(name)
@@ -148,7 +148,8 @@ func (l *learner) warnOfRegistered(pkg *gosource.Package) {
 	}
 }
 
-// adoptImported turns to the generated types where an earlier run, of another API, had to import these authors'.
+// adoptImported replaces imports of the authors' types by the generated ones. An earlier
+// migration, of another API, may have had to import them.
 func (l *learner) adoptImported() {
 	adopt := func(t *goapi.Type) *goapi.Type {
 		if l.Packages[t.ImportPath] == nil {
@@ -195,8 +196,8 @@ func (l *learner) complete() {
 	}
 }
 
-// takesAll reports whether a package's scalars and constants are all wanted.
-// Of a package that the kinds only borrow from, just those in use are.
+// takesAll reports whether all of a package's scalars and constants are learned. From a
+// package that the kinds only borrow types from, just those in use are.
 func (l *learner) takesAll(pkg *gosource.Package) bool {
 	return slices.Contains(l.added, pkg) && l.isAuthors(pkg)
 }

@@ -20,7 +20,7 @@ import (
 // ReportLosses lists where the authors' types hold less than their CRDs allow, each
 // at the line of the names file that decides it. content is that file as it is written.
 //
-// A zero value that is dropped, and that a server then treats as it would have, is only a detail.
+// A dropped zero value that makes no difference to a server is reported only under -v.
 func (l *Learned) ReportLosses(path string, content []byte, diags *diag.List) {
 	r := &lossReport{
 		Learned: l, diags: diags, names: namesfile.Parse(path, content, new(diag.List)),
@@ -49,7 +49,7 @@ type lossReport struct {
 // value walks a type beside its schema. line is the nearest field that the names file has.
 func (r *lossReport) value(t types.Type, node *schema.Node, line *goapi.Field) {
 	t = pointee(t)
-	if encoder, _ := method(t, encodingMethods...); encoder != nil || r.replaced[t] {
+	if encoder, _ := method(t, encodingMethods...); encoder != nil || r.followsSchema[t] {
 		return
 	}
 	switch underlying := t.Underlying().(type) {

@@ -26,16 +26,16 @@ func (a *Authors) packageDeclaring(object types.Object) *gosource.Package {
 	return a.module.Package(object.Pkg().Path())
 }
 
-// isMoving reports whether the types that a kind takes from a package are generated.
-// They stay imported if the user needs that package anyway, so that values still pass between the two.
-func (l *learner) isMoving(pkg *gosource.Package) bool {
+// isGenerated reports whether a package's types are generated. They stay imported if the user
+// needs that package anyway, so that values still pass between it and the generated types.
+func (l *learner) isGenerated(pkg *gosource.Package) bool {
 	if pkg == nil {
 		return false
 	}
-	if _, isDecided := l.moves[pkg]; !isDecided {
-		l.moves[pkg] = slices.Contains(l.packages, pkg) || !pkg.IsCommon() && (l.uses[pkg.ImportPath] == nil || l.coversUses(pkg) && !l.isUsedByOthers(pkg))
+	if _, isDecided := l.generatedPackages[pkg]; !isDecided {
+		l.generatedPackages[pkg] = slices.Contains(l.packages, pkg) || !pkg.IsCommon() && (l.uses[pkg.ImportPath] == nil || l.coversUses(pkg) && !l.isUsedByOthers(pkg))
 	}
-	return l.moves[pkg]
+	return l.generatedPackages[pkg]
 }
 
 // coversUses reports whether all that the user takes from a package can be generated.

@@ -55,7 +55,7 @@ func definition(pkg *gosource.Package, name *types.TypeName) types.Type {
 	return name.Type().Underlying()
 }
 
-// initialValue returns the expression that a variable starts with, or nil.
+// initialValue returns the expression that a variable is initialised with, or nil.
 func initialValue(pkg *gosource.Package, variable string) ast.Expr {
 	for spec := range specs(pkg) {
 		values, isValue := spec.(*ast.ValueSpec)
@@ -68,7 +68,7 @@ func initialValue(pkg *gosource.Package, variable string) ast.Expr {
 	return nil
 }
 
-// constantValue returns the value of a constant expression, or of a variable that starts with one.
+// constantValue returns the value of a constant expression, or of a variable that is initialised with one.
 func (a *Authors) constantValue(pkg *gosource.Package, expression ast.Expr) constant.Value {
 	if value := pkg.Info.Types[expression].Value; value != nil {
 		return value

@@ -43,7 +43,7 @@ func (l *learner) entry(name *types.TypeName, node *schema.Node) *goapi.Decl {
 	return entry
 }
 
-// formOf is all that the names file stores of a form. Package resolve works out the others.
+// formOf returns Alias or Struct. The names file stores only that distinction, and package resolve works out the true form.
 func formOf(isAlias bool) goapi.DeclForm {
 	if isAlias {
 		return goapi.Alias
@@ -58,7 +58,7 @@ func (l *learner) define(entry *goapi.Decl, name *types.TypeName, pkg *gosource.
 	switch {
 	case name.IsAlias():
 	case (encodesItself || decodesItself) && node != nil && !hasShapeOf(name.Type(), node):
-		entry.Target, l.replaced[name.Type()] = l.standIn(defined, node), true
+		entry.Target, l.followsSchema[name.Type()] = l.standIn(defined, node), true
 		entry.Form = formOf(entry.Target.Form == goapi.Imported)
 		l.diags.Warnf(l.module.Position(name.Pos()), "%s is encoded by hand-written methods; it is generated as %s, which holds what the CRD allows", name.Name(), entry.Target)
 		return
@@ -70,15 +70,15 @@ func (l *learner) define(entry *goapi.Decl, name *types.TypeName, pkg *gosource.
 	if structure, isStruct := defined.(*types.Struct); isStruct {
 		entry.KnownFields, entry.Form = l.fields(structure, node, entry), goapi.Struct
 	} else if entry.Target = l.expr(defined, node, at); entry.Target == nil {
-		entry.Target, l.replaced[name.Type()] = fromSchema(node), true
+		entry.Target, l.followsSchema[name.Type()] = fromSchema(node), true
 		entry.Form = formOf(entry.Target.Form == goapi.Imported)
 	}
 }
 
-// standIn returns a type for one whose encoding is hand-written. A type that is
-// defined as metav1.Duration, say, has such methods only to get back that type's own.
+// standIn returns a type to replace one whose encoding is hand-written. After "type Timeout
+// metav1.Duration", such methods only restore the encoding of metav1.Duration, so that type stands in.
 func (l *learner) standIn(defined types.Type, node *schema.Node) *goapi.Type {
-	if named, isNamed := types.Unalias(defined).(*types.Named); isNamed && !l.isMoving(l.packageDeclaring(named.Obj())) {
+	if named, isNamed := types.Unalias(defined).(*types.Named); isNamed && !l.isGenerated(l.packageDeclaring(named.Obj())) {
 		if encoder, _ := method(named, encodingMethods...); encoder != nil && l.imported(named) != nil {
 			return l.imported(named)
 		}
@@ -119,7 +119,7 @@ func (l *learner) inlineField(field jsonField, node *schema.Node, at site) *goap
 	return inline
 }
 
-// isImported looks through the types that are defined as another.
+// isImported reports whether a type is another module's, or is declared as one.
 func isImported(e *goapi.Type) bool {
 	for e = e.Innermost(); e.Decl != nil && e.Decl.Target != nil; {
 		e = e.Decl.Target.Innermost()
@@ -133,10 +133,10 @@ func (l *learner) keyedField(field jsonField, node *schema.Node, at site) *goapi
 		HasAuthorsTag: true, Presence: field.presence(), OtherTags: field.otherTags,
 	}
 	// omitzero asks a value's IsZero method, if it has one.
-	if isZero, isOwn := method(field.Type(), "IsZero"); isOwn && field.has("omitzero") && !l.replaced[pointee(field.Type())] {
+	if isZero, isOwn := method(field.Type(), "IsZero"); isOwn && field.has("omitzero") && !l.followsSchema[pointee(field.Type())] {
 		l.Encoders = append(l.Encoders, isZero)
 	}
-	if learned.Type != nil && !field.has("string") && !l.replaced[types.Unalias(field.Type())] {
+	if learned.Type != nil && !field.has("string") && !l.followsSchema[types.Unalias(field.Type())] {
 		return learned
 	}
 	// The authors' tag would mean something else on another type, so the schema decides.
@@ -165,7 +165,7 @@ func (l *learner) expr(t types.Type, node *schema.Node, at site) *goapi.Type {
 	}
 	switch t := t.(type) {
 	case *types.Alias:
-		if t.Obj().Exported() && t.TypeArgs().Len() == 0 && l.isMoving(l.packageDeclaring(t.Obj())) {
+		if t.Obj().Exported() && t.TypeArgs().Len() == 0 && l.isGenerated(l.packageDeclaring(t.Obj())) {
 			return goapi.TypeOf(l.entry(t.Obj(), node))
 		}
 		return l.expr(t.Rhs(), node, at)
@@ -210,7 +210,7 @@ func (l *learner) named(t *types.Named, node *schema.Node, at site) *goapi.Type 
 	switch {
 	case isInterface || t.TypeArgs().Len() > 0:
 		return nil
-	case l.isMoving(l.packageDeclaring(t.Obj())):
+	case l.isGenerated(l.packageDeclaring(t.Obj())):
 		return goapi.TypeOf(l.entry(t.Obj(), node))
 	case !t.Obj().Exported() && at.home != nil:
 		return l.expr(t.Underlying(), node, at)
@@ -224,7 +224,7 @@ var plainFolder = regexp.MustCompile(`^[a-z][a-z0-9]*$`)
 // imported returns nil for a type that generated code would not know how to name or to copy.
 func (l *learner) imported(t *types.Named) *goapi.Type {
 	e := &goapi.Type{Form: goapi.Imported, ImportPath: t.Obj().Pkg().Path(), Name: t.Obj().Name()}
-	// Generated code gives an import no name if its folder has a plain one, other than a version.
+	// Generated code imports such a package without an alias, and would then call it by its folder's name.
 	if folder := path.Base(e.ImportPath); folder != t.Obj().Pkg().Name() && plainFolder.MatchString(folder) && !versionName.MatchString(folder) {
 		return nil
 	}
@@ -245,11 +245,11 @@ func (l *learner) imported(t *types.Named) *goapi.Type {
 	return e
 }
 
-// registration has the names that every generated package with kinds declares. It
-// gives up Resource for a type, but for nothing else.
+// registration has the names that every generated package with kinds declares. The
+// authors' identifiers with these names are renamed, except for a type called Resource.
 var registration = []string{"GroupVersion", "SchemeGroupVersion", "SchemeBuilder", "AddToScheme", "Resource"}
 
-// goName returns the name under which a type or constant is generated, and notes if that is another.
+// goName returns the name under which a type or constant is generated, and adds it to Renames if it differs.
 func (l *learner) goName(object types.Object) string {
 	name, importPath := object.Name(), object.Pkg().Path()
 	_, isType := object.(*types.TypeName)

@@ -184,7 +184,7 @@ func (r extractorReader) parameter(terraformPath, isObservation string) string {
 			field.key = naming.LowerCamel(name)
 		}
 		keys, holder = append(keys, field.key+segment[len(name):]), declared.structs[field.leaf()]
-		// What follows is a key of the map, and no name of Terraform's.
+		// The rest of the path is a key of the map, and not a Terraform name.
 		if strings.HasPrefix(field.goType, "map[") && segment == name {
 			_, key, _ := strings.Cut(terraformPath, segment+".")
 			return validPath(strings.Join(keys, ".") + "[" + key + "]")

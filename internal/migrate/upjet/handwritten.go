@@ -46,7 +46,7 @@ func (k *kindReader) handWrittenField(property *schema.Node, field goField, file
 	case held.Type != schema.Struct:
 		recordedLeaf = leaf
 	}
-	// A named list or map hides where its pointers are.
+	// The type is not recorded if a named list or map hides where its pointers are.
 	levels, isNullable := 0, property.Nullable
 	for node := property; node.Elem != nil; node = node.Elem {
 		levels, isNullable = levels+1, isNullable || node.Elem.Nullable

@@ -108,8 +108,8 @@ func (k *kindReader) pairUp(node *schema.Node, declared *goStruct, variant int, 
 	}
 }
 
-// record states one fact of every field, where it is not zero. A fact that is
-// the same in all the sections where it applies is stated once.
+// record adds one sort of fact for every field, unless its value is zero. If forProvider,
+// initProvider and atProvider agree on it, it is recorded once, under the path that they share.
 func record[Fact comparable](k *kindReader, set func(*config.FieldFacts, Fact), of func(pair) (fact Fact, applies bool)) {
 	state := func(path string, fact Fact) {
 		if fact != *new(Fact) {

@@ -12,7 +12,7 @@ import (
 	"github.com/crdloom/crdloom/internal/view/skew"
 )
 
-// ImportPath returns that of an output folder, or fallback if nothing gives one.
+// ImportPath returns the import path of an output folder: the given one, else what go.mod implies, else fallback.
 func ImportPath(at diag.Position, dir, given, fallback string, diags *diag.List) string {
 	if given != "" {
 		if err := module.CheckImportPath(given); err != nil {

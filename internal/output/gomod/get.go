@@ -117,7 +117,7 @@ func (m *Module) versionsFor(targets []Target) (least, offered map[string]string
 		case target.Release == 0 || target.Release == skew.Newest:
 			preferred = later(preferred, testedKubernetes)
 		default:
-			// go get takes this for the release's last patch.
+			// go get resolves a version such as v0.30 to its last patch.
 			preferred = later(preferred, target.Release.Modules())
 		}
 	}

@@ -18,7 +18,7 @@ func (l leastRelease) String() string {
 	return l.what + " needs " + l.release.String() + " or later, since " + l.why
 }
 
-// leastReleaseFor returns the most demanding part of a target.
+// leastReleaseFor returns the part of a target that needs the newest Kubernetes.
 func leastReleaseFor(options config.Types) leastRelease {
 	switch {
 	case options.Crossplane == "v2":

@@ -6,7 +6,7 @@ import (
 	"golang.org/x/mod/module"
 )
 
-// Requirements returns the modules that Advise has an empty module get for a target.
+// Requirements returns the modules that Advise would add to an empty go.mod for a target.
 func Requirements(target Target) []module.Version {
 	var required []module.Version
 	for argument := range strings.FieldsSeq(new(Module).Advise(target).Command) {

@@ -49,7 +49,7 @@ func CrossplaneRelease(runtime string) skew.Release {
 	return release
 }
 
-// controllerRuntimeLag is how far its minor version is behind that of the Kubernetes that it is for.
+// controllerRuntimeLag is the distance between minor versions: controller-runtime v0.25 is for Kubernetes 1.37.
 const controllerRuntimeLag = 12
 
 var testedControllerRuntime = map[skew.Release]string{32: "v0.19.0", 37: "v0.25.2"}

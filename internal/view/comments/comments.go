@@ -38,7 +38,7 @@ func Of(node *yaml.Node) *Tree {
 func linesOf(node *yaml.Node) []string {
 	var lines []string
 	for line := range strings.Lines(node.HeadComment + "\n" + node.LineComment + "\n" + node.FootComment) {
-		// What cannot be seen might end a comment in another language.
+		// An unprintable character, such as U+2028, might end a comment in the target language.
 		line = strings.Map(func(r rune) rune {
 			if unicode.IsPrint(r) {
 				return r

@@ -4,8 +4,8 @@ package goapi
 type Codec struct {
 	// ImportPath is that of the package jsoncodec.
 	ImportPath string
-	// Marshals and Unmarshals say which JSON methods the struct has. Without
-	// them it is still read and written right inside a struct that has them.
+	// Marshals and Unmarshals say which JSON methods the struct has. A struct with neither is
+	// still encoded by jsoncodec when it is nested in one that has them.
 	Marshals, Unmarshals bool
 	// KeepsUnknown says that the struct keeps the keys that its schema lacks. An
 	// Open struct has them in UnknownField, and any other in NewerKeysField.

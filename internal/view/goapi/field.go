@@ -35,7 +35,7 @@ const (
 	AbsentFlag
 )
 
-// Field is one field of a struct. The names file stores what stands above Node.
+// Field is one field of a struct. The names file stores the members above Node; each run works out the rest.
 type Field struct {
 	// Pos is the field's line in the names file.
 	Pos  diag.Position
@@ -58,8 +58,8 @@ type Field struct {
 	Node *schema.Node
 	// Uses are the properties that the field holds, one for each place that has its struct.
 	Uses []*schema.Node
-	// KeepsEmpty spells a pointer's OmitEmpty as omitzero. Under the rules of
-	// encoding/json/v2, which function-sdk-go follows, omitempty drops a set "" or {}.
+	// KeepsEmpty tags an OmitEmpty pointer omitzero instead. Under the rules of encoding/json/v2,
+	// which function-sdk-go follows, omitempty would drop a pointer to "" or {}.
 	KeepsEmpty bool
 	Flag       Flag
 	// PlainFlagName leaves the underscore out of FlagName.

@@ -6,11 +6,9 @@ import "iter"
 // still use it. It describes types and not paths: a kind names its type, and each
 // field names the type that it holds.
 type Graph struct {
-	// Groups has the choices of each naming apart, so that trying another naming
-	// loses none. Its keys are the naming, and then the API group.
+	// Groups is keyed by naming, then by API group. Each naming has its own choices, so trying another one loses none.
 	Groups map[string]map[string]*Choices
-	// Packages replace those of the authors, and count only under short names.
-	// They are by their Key.
+	// Packages, by Key, are those that gen migrate learned from the authors' Go. Only the naming short uses them.
 	Packages map[string]*Package
 	// Imported says how to copy the types of other modules that have no DeepCopyInto
 	// method of a struct. Its keys are an import path, a dot and a name.
@@ -82,8 +80,7 @@ func (g *Graph) Types() iter.Seq[*Decl] {
 	}
 }
 
-// MapTypes replaces each type that the graph's declarations are written with.
-// change may be given nil.
+// MapTypes applies change to every type expression in the graph. change must accept a nil type.
 func (g *Graph) MapTypes(change func(*Type) *Type) {
 	for decl := range g.Types() {
 		decl.Target = change(decl.Target)

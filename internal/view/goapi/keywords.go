@@ -7,8 +7,7 @@ import (
 	"github.com/crdloom/crdloom/internal/schema"
 )
 
-// AppendOwnKeywords appends text that is equal for two nodes if a type's markers
-// would say the same of both.
+// AppendOwnKeywords appends a key for comparing nodes: two nodes get the same key if their types would get the same markers.
 func AppendOwnKeywords(text []byte, node *schema.Node) []byte {
 	text = append(append(text, byte(node.Type), bit(node.Open), bit(node.EmbeddedResource)), node.Format...)
 	if !node.IsConstrained() {
@@ -33,8 +32,7 @@ var noKeywords = func() string {
 	return string(encoded)
 }()
 
-// AppendKeywords is AppendOwnKeywords for the markers of a field, which also
-// speak of its default, and of its items or values.
+// AppendKeywords is AppendOwnKeywords for a field, whose markers also cover its default and its items or values.
 func AppendKeywords(text []byte, property *schema.Node) []byte {
 	for node := property; node != nil; node = node.Elem {
 		text = AppendOwnKeywords(append(append(text, bit(node.Required), bit(node.Nullable)), node.Default...), node)

@@ -22,8 +22,8 @@ type Group struct {
 	Kindless []*Package
 }
 
-// Package is the Go package of one version of a group. The names file stores what
-// stands above Schema, for the packages that replace one of the authors'.
+// Package is the Go package of one version of a group. If it replaces a package of the
+// authors', the names file stores the members above Schema.
 type Package struct {
 	// Pos is the package's line in the names file.
 	Pos diag.Position
@@ -35,7 +35,7 @@ type Package struct {
 	// AuthorsTypes are those that gen migrate found there. Each is declared with
 	// all its fields and constants, whatever the schemas have.
 	AuthorsTypes []*Decl
-	// Constants are the authors' constants whose type, if they have one, is not among those.
+	// Constants are the authors' constants that are untyped, or whose type is not among AuthorsTypes.
 	Constants []*Constant
 
 	Schema *schema.Version
@@ -84,22 +84,21 @@ const (
 	Defined
 )
 
-// Decl is one type declaration. The names file stores what stands above Package.
+// Decl is one type declaration. The names file stores the members above Package; each run works out the rest.
 type Decl struct {
 	// Pos is the line of the type's name in the names file.
 	Pos diag.Position
-	// ID is how that file refers to the type, so that Name stands in one place only.
-	// It is empty until the file is written.
+	// ID is how that file refers to the type, so that a rename edits one line. It is empty until the file is written.
 	ID   string
 	Name string
 	// For is the place that the type was made for, such as "v1/Widget spec.ports".
 	For  string
 	Form DeclForm
-	// Target is what an Enum, an Alias or a Defined type is. A Struct has one if
-	// it is declared as another struct, whose Fields it repeats.
+	// Target is the right-hand side of an Enum, an Alias or a Defined type. A Struct has one if it is
+	// declared as another struct, as in "type Gateway v1.Gateway", and then repeats that struct's Fields.
 	Target *Type
-	// KnownFields and KnownConstants also have those that no schema has any longer,
-	// whose names stay taken. KnownFields leave out a kind's TypeMeta and ObjectMeta.
+	// KnownFields and KnownConstants include those that the schemas have dropped, whose names
+	// stay taken. KnownFields leave out a kind's TypeMeta and ObjectMeta.
 	KnownFields    []*Field
 	KnownConstants []*Constant
 	// Unencoded are the authors' fields that are no part of the JSON. Each has only a Name and a Type.
@@ -130,8 +129,8 @@ type Decl struct {
 	UnknownType *Type
 	// Codec is nil unless the struct is for an older Kubernetes, or keeps unknown keys.
 	Codec *Codec
-	// HasNoCodec is set where JSON methods would hide fields: those of a struct that
-	// embeds this one, or the encoding of one that this embeds.
+	// HasNoCodec forbids JSON methods. Go would promote them to a struct that embeds this one,
+	// or they would hide the methods of a type that this one embeds.
 	HasNoCodec bool
 
 	isPlainData bool
@@ -190,7 +189,7 @@ func (p *Package) Decls() iter.Seq[*Decl] {
 	}
 }
 
-// HasResourceFunc reports whether the package has the function Resource, whose name a type of the authors' may take.
+// HasResourceFunc reports whether the package has the function Resource. It is left out if a type has that name.
 func (p *Package) HasResourceFunc() bool {
 	for decl := range p.Decls() {
 		if decl.Name == "Resource" {
@@ -235,8 +234,8 @@ func (k *Kind) ExtractorsName() string { return k.Base + "_Extractors" }
 // Decls returns the kind's declarations, in the order of its file.
 func (k *Kind) Decls() []*Decl { return append([]*Decl{k.Root, k.List}, k.Nested...) }
 
-// HasField reports whether a field of the kind's struct has a Go name, which no method
-// can then have. Fields come first, since their names are released.
+// HasField reports whether the kind's struct has a field with this Go name. A method must
+// then give way, since users' code already depends on the field.
 func (k *Kind) HasField(name string) bool {
 	return slices.ContainsFunc(k.Root.Fields, func(field *Field) bool { return field.Name == name })
 }
@@ -268,7 +267,7 @@ func (d *Decl) NeedsCodec() bool {
 	return d.NeedsDecoder() || slices.ContainsFunc(d.Fields, func(f *Field) bool { return f.KeptLists != nil || f.OmittedWithoutName })
 }
 
-// NeedsDecoder reports whether they would lose some on reading, and not only on writing.
+// NeedsDecoder reports whether struct tags alone would lose data in decoding, and not only in encoding.
 func (d *Decl) NeedsDecoder() bool {
 	if d.Codec != nil {
 		return d.Codec.Unmarshals

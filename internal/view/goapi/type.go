@@ -227,7 +227,7 @@ func (t *Type) Source(qualifier func(importPath string) string) string {
 	}
 }
 
-// Wrappers has the Go that stands before the element type of each form.
+// Wrappers has the prefix that each form puts before its element type.
 var Wrappers = [...]string{Pointer: "*", Slice: "[]", Map: "map[string]"}
 
 // String returns the type as its own package would write it.

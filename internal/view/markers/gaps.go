@@ -45,8 +45,8 @@ const (
 	namedByType  = "controller-gen takes it from the Go type's name"
 )
 
-// Gaps returns what the markers of a kind leave unsaid. It looks only at the
-// schema and the Go types, never at what controller-gen makes of them.
+// Gaps returns the parts of a kind's CRD that its markers cannot express. It looks only at
+// the schema and the Go types, never at what controller-gen makes of them.
 func Gaps(kind *goapi.Kind) []Gap {
 	f := new(gapFinder)
 	if kind.Root.Name != kind.Schema.Name {
@@ -93,7 +93,7 @@ func (f *gapFinder) value(v value, field *goapi.Field) {
 		return
 	}
 	f.properties(node, decl)
-	f.sharingCosts(node, decl)
+	f.addSharingGaps(node, decl)
 }
 
 // description adds a gap where no doc comment has the node's description.

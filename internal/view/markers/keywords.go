@@ -11,7 +11,7 @@ import (
 
 const preserveUnknown = "x-kubernetes-preserve-unknown-fields"
 
-// fieldKeywords are those whose markers do not depend on the Go type.
+// fieldKeywords adds the markers that do not depend on the Go type: nullable, default and example.
 func (v *value) fieldKeywords() {
 	node := v.node
 	if node.Nullable {
@@ -37,7 +37,7 @@ func (v *value) markLiteral(keyword string, value any) {
 	}
 }
 
-// keywords says all that the Go type does not imply.
+// keywords adds a marker for each keyword that the Go type does not already imply.
 func (v *value) keywords(implied implied) {
 	node := v.node
 	if node.Format != implied.format && (node.Format != "" || implied.format != "int64") {
@@ -142,7 +142,7 @@ func (v *value) sizes() {
 	}
 }
 
-// topology says how server-side apply merges the value.
+// topology adds the markers that tell server-side apply how to merge the value.
 func (v *value) topology() {
 	node := v.node
 	mark := func(keyword, marker string, applies bool) {

@@ -24,8 +24,7 @@ func quoted(text string) string {
 
 func isUnprintable(r rune) bool { return !unicode.IsPrint(r) }
 
-// word is quoted for text that mostly needs no quotes. Some generators read such
-// markers, +groupName among them, without unquoting.
+// word quotes text only if it must. Some generators read markers such as +groupName without unquoting them.
 func word(text string) string {
 	if text == "" || strings.ContainsFunc(text, func(r rune) bool { return !isLetterOrDigit(r) && r != '.' && r != '-' && r != '_' }) {
 		return quoted(text)

@@ -1,6 +1,5 @@
-// Package markers says a schema in kubebuilder markers. A Go package goes in, and
-// its declarations and fields get the markers from which controller-gen makes
-// the CRD again. The same rules tell what no marker can say.
+// Package markers expresses a schema as kubebuilder markers. A Go package goes in, and its declarations and fields
+// get the markers from which controller-gen makes the CRD again. The same rules tell what no marker can express.
 package markers
 
 import (

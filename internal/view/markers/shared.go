@@ -8,13 +8,13 @@ import (
 	"github.com/crdloom/crdloom/internal/view/goapi"
 )
 
-// One declaration may serve many places. It carries the markers
-// that all of them have, and otherwise each field says its own.
+// One declaration may serve many places. If they all have the same keywords, the type
+// carries the markers. Otherwise each field that holds it does.
 
 const (
 	// Other is the Keyword for a property that only other uses of a type have.
 	Other = "other property"
-	// Introduced is the Keyword for a description that is whole, after a sentence of ours.
+	// Introduced is the Keyword for a description that survives whole, but after a sentence that names the type.
 	Introduced = "introduced"
 )
 
@@ -29,8 +29,8 @@ func differs(field *goapi.Field, property *schema.Node) bool {
 	return field.Uses != nil && field.Node != property && !bytes.Equal(goapi.AppendKeywords(nil, field.Node), goapi.AppendKeywords(nil, property))
 }
 
-// sharingCosts adds the gaps that come of a node having a type that is not its alone.
-func (f *gapFinder) sharingCosts(node *schema.Node, decl *goapi.Decl) {
+// addSharingGaps adds the gaps that arise because a node shares its type with other places.
+func (f *gapFinder) addSharingGaps(node *schema.Node, decl *goapi.Decl) {
 	if decl == nil || len(decl.Uses) < 2 && !decl.IsAuthors {
 		return
 	}

@@ -19,7 +19,7 @@ const (
 	onField
 )
 
-// value is one node as Go holds it, with what markers say of it and what they cannot.
+// value is one node with its Go type, the markers that express its keywords, and the gaps that remain.
 type value struct {
 	node *schema.Node
 	// goType has no pointer at its top.
@@ -127,7 +127,7 @@ func (v *value) gap(keyword, reason string) {
 	v.gaps = append(v.gaps, Gap{Node: v.node, Keyword: keyword, Reason: reason})
 }
 
-// validate says a keyword with a marker that types, fields and items all take.
+// validate adds a validation marker that types, fields and items all accept.
 func (v *value) validate(keyword, marker string) {
 	if v.own != nil {
 		v.typeMarkers = append(v.typeMarkers, validation+marker)
@@ -163,7 +163,7 @@ func (v *value) limit(keyword, marker string, applies bool) {
 	}
 }
 
-// stateType names the type where controller-gen does not know it yet.
+// stateType adds a Type marker where controller-gen would check a limit before it knows the value's type.
 func (v *value) stateType() {
 	if !v.untyped || v.use == nowhere {
 		return
@@ -180,7 +180,7 @@ func (v *value) stateType() {
 	}
 }
 
-// mark says a keyword with a marker that types and fields take, and items do not.
+// mark adds a marker that types and fields accept, and items do not.
 func (v *value) mark(keyword, marker string) {
 	switch {
 	case v.own != nil:
@@ -192,7 +192,7 @@ func (v *value) mark(keyword, marker string) {
 	}
 }
 
-// markField says a keyword with a marker that only fields take.
+// markField adds a marker that only fields accept.
 func (v *value) markField(keyword, marker string) {
 	if v.use == onField {
 		v.useMarkers = append(v.useMarkers, marker)

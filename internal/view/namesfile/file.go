@@ -24,7 +24,7 @@ type File struct {
 
 // Settings are the options of gen types that decide names and types.
 type Settings struct {
-	// Naming is empty in a file that does not say, which has short names if it has any.
+	// Naming is empty in a file that does not say, which means short.
 	Naming               string
 	ReuseK8s, ShareTypes bool
 	// Crossplane is empty for no runtime.

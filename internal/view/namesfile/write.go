@@ -107,7 +107,7 @@ func (w *writer) group(naming, name string, group *goapi.Choices) {
 	for _, kind := range slices.Sorted(maps.Keys(group.Kinds)) {
 		w.optional(3, kind, w.typeText(section, goapi.TypeOf(group.Kinds[kind])))
 	}
-	// A short type serves any number of places, and is found by its shape.
+	// Only path and upjet types record their place. A short type serves many places, and is found by its shape.
 	w.types(section, group.Types, naming != goapi.ShortNaming)
 }
 

@@ -239,7 +239,7 @@ func (c *policy) isUpjet(p *resolve.Place) bool {
 
 func upjetFieldName(speller *naming.UpjetSpeller, facts *crossplane.Facts, node *schema.Node) string {
 	name := facts.Attributes[node].Name
-	// A Terraform name changes the Go name only if it has the key's letters, in other words: k8s_beta for k8SBeta.
+	// The Terraform name decides the Go name only if it is the key with other word breaks, as k8s_beta is for k8SBeta.
 	if key := crossplane.ValueKey(node); strings.EqualFold(strings.ReplaceAll(name, "_", ""), key) {
 		return speller.Field(name) + strings.TrimPrefix(node.Key, key)
 	}

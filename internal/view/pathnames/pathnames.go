@@ -1,4 +1,4 @@
-// Package pathnames is the namings path and upjet. Every place has a type of its
+// Package pathnames implements the namings path and upjet. Every place has a type of its
 // own, named after its kind and its path, or for a managed resource as upjet names it.
 //
 //	aliases  the names of places that share another's type
@@ -36,15 +36,14 @@ func Style(initialisms []string, upjet *naming.UpjetSpeller) resolve.Style {
 type policy struct {
 	*resolve.Resolver
 	speller *naming.Speller
-	// byKey has the entries by what they are For. Only the first listed of all Entries are in it.
+	// byKey indexes Entries[:listed] by their For. entryFor adds the newer ones.
 	byKey  map[string]*resolve.Entry
 	listed int
 	// unused are the provider's types that no field leads to.
 	unused []unusedType
 }
 
-// Classify gives each place a class of its own, but for those that have a name for
-// the whole package, and those that upjet gives the type of a twin.
+// Classify gives each place a class of its own. Only places with one packageWideName share a class, and so do twins.
 func (c *policy) Classify(places []*resolve.Place) {
 	named := map[string]*resolve.Class{}
 	for _, p := range places {
@@ -67,8 +66,8 @@ func (c *policy) Classify(places []*resolve.Place) {
 	}
 }
 
-// packageWideName returns the name that a provider's facts give a place's type, or
-// that of the common object of Crossplane's that it is. Most places have none.
+// packageWideName returns the name that a provider's facts give a place's type, or its
+// name as one of Crossplane's common objects. Most places have none.
 func (c *policy) packageWideName(p *resolve.Place) string {
 	switch {
 	case p.RecordedName != "":
@@ -109,7 +108,7 @@ func (c *policy) entryFor(key string) *resolve.Entry {
 	return c.byKey[key]
 }
 
-// Revive gives a place the type that was made for it, whatever it has become since.
+// Revive returns the type that an earlier run made for this path, even if the schema there has changed since.
 func (c *policy) Revive(places []*resolve.Place, isUsable func(*resolve.Entry) bool) *resolve.Entry {
 	key := resolve.KeyFor(places)
 	e := c.entryFor(key)

@@ -21,8 +21,8 @@ type unusedType struct {
 	fields []config.UnusedField
 }
 
-// listUnused reserves the names of a package's unused types. They yield to any other
-// type of their name, but for an empty variant, which gets their fields.
+// listUnused reserves the names of a package's unused types. One is dropped if another type has
+// its name, unless that type is an emptyVariant, which then gets the unused type's fields.
 func (n *namer) listUnused(taken naming.Scope) {
 	isEmptyVariant := map[string]bool{}
 	for _, t := range n.blocks {
@@ -85,8 +85,8 @@ func (c *policy) unusedFieldType(source string, byName map[string]*goapi.Decl) *
 			return nil
 		}
 	}
-	switch name, isRuntimes := strings.CutPrefix(source, config.RuntimeQualifier); {
-	case isRuntimes && c.Runtime != nil && c.Runtime.HasPartType(name):
+	switch name, isRuntimeType := strings.CutPrefix(source, config.RuntimeQualifier); {
+	case isRuntimeType && c.Runtime != nil && c.Runtime.HasPartType(name):
 		return goapi.ImportedType(c.Runtime.TypesPath, name)
 	case slices.Contains([]string{"bool", "float64", "int64", "string"}, source):
 		return goapi.BuiltinType(source)

@@ -152,8 +152,8 @@ func (n *namer) blocksIn(k *blockKind, parent block) []block {
 
 const emptyVariantDoc = " is declared for every block, and has no fields for this one."
 
-// emptyVariant returns a type that upjet declares, and that no field has. It is made
-// for the place that the block lacks, which gets this type if it comes.
+// emptyVariant returns the type for a section that lacks a block, since upjet declares all
+// three anyway. If the section later gains the block, it gets this type.
 func (n *namer) emptyVariant(kind *goapi.Kind, key string) *resolve.Entry {
 	e := n.entryFor(key)
 	if e == nil {
@@ -178,7 +178,7 @@ func (n *namer) yieldToRecordedNames() {
 }
 
 // nameBlocks names every new block by upjet's rule, and only then gives out the recorded
-// names. One recorded name so changes no other, unless it is the very name that the other got.
+// names. That way a recorded name displaces only a block that got that very name.
 func (n *namer) nameBlocks() {
 	if n.UpjetSpeller == nil {
 		return

@@ -84,8 +84,8 @@ func (r *Resolver) commonType(slots []*Slot) *goapi.Type {
 	return nil
 }
 
-// wanted is the type that a slot would get by itself. Whether a value needs a pointer
-// depends on the field's other slots too, so that is left to addPointerIfNeeded.
+// wanted is the type that a slot would get by itself, less its outer pointer. Whether the
+// field needs that pointer depends on its other slots too, so addPointerIfNeeded decides.
 func (r *Resolver) wanted(slot *Slot) *goapi.Type {
 	t := slot.Type
 	if t.Form == goapi.Pointer && !t.Elem.CanBeNil() {
@@ -166,7 +166,7 @@ func (r *Resolver) Borrow(class *Class) *goapi.Type {
 	return class.borrowed
 }
 
-// HoldsAsItIs reports whether a type could be a place's with no change to it.
+// HoldsAsItIs reports whether a place could take an existing type without changing any of its fields.
 func (r *Resolver) HoldsAsItIs(e *Entry, p *Place) bool {
 	return !slices.ContainsFunc(p.Slots, func(slot *Slot) bool {
 		m := e.Members[slot.Node.Key]
@@ -181,8 +181,8 @@ func (r *Resolver) HoldsAsItIs(e *Entry, p *Place) bool {
 			return false
 		}
 		// A type that others use must not be changed for the sake of this place.
-		isOthers := len(below.Places) > 0 && !slices.Contains(slot.Child.Class.entries, below)
-		return isOthers || !r.HoldsAsItIs(below, slot.Child)
+		isUsedByOthers := len(below.Places) > 0 && !slices.Contains(slot.Child.Class.entries, below)
+		return isUsedByOthers || !r.HoldsAsItIs(below, slot.Child)
 	})
 }
 
@@ -196,7 +196,7 @@ func (r *Resolver) canBeNil(t *goapi.Type) bool {
 	return t.Elem != nil || t.Form == goapi.Imported && r.withCopyMethod(t).IsCollection
 }
 
-// canBeAbsent reports whether a value would be written in some place where it should not be.
+// canBeAbsent reports whether some place that has the struct may lack this field, so that the field must be able to be nil.
 func (m *Member) canBeAbsent() bool {
 	return slices.ContainsFunc(m.Slots, func(slot *Slot) bool { return slot.needsNil() || m.isPartial() && slot.Presence == goapi.Always })
 }
@@ -206,8 +206,8 @@ func (r *Resolver) addPointerIfNeeded(m *Member) {
 	if m.Type == nil || m.HasAuthorsTag || r.canBeNil(m.Type) || !m.canBeAbsent() {
 		return
 	}
-	// Callers rely on a field that has been a value. While some place still requires
-	// it, it stays one, and a bool beside it tells the other places that it is absent.
+	// A field that earlier runs made a value stays one while some place still requires it,
+	// since callers rely on its type. A bool beside it then says that it is absent.
 	isRequired := func(slot *Slot) bool { return !slot.needsNil() }
 	isNullable := func(slot *Slot) bool { return slot.Node.Nullable }
 	if !m.isNew && slices.ContainsFunc(m.Slots, isRequired) && !slices.ContainsFunc(m.Slots, isNullable) {

@@ -23,7 +23,7 @@ type declarer struct {
 	order []*Entry
 	// nodes are the schemas of the named scalars, lists and maps, which have no places.
 	nodes map[*Entry][]*schema.Node
-	// isPartOfAnother has the types that another embeds, or is declared as.
+	// isPartOfAnother has each type B that another type embeds, or is declared as: "type A B".
 	isPartOfAnother, isFilled map[*Entry]bool
 }
 
@@ -58,7 +58,7 @@ func (r *Resolver) declare() {
 	d.arrange()
 }
 
-// use notes that a kind leads to an entry. kind is nil for the authors' types, which need none.
+// use notes that a kind leads to an entry. kind is nil for the authors' types, which are declared even if no kind does.
 func (d *declarer) use(e *Entry, kind *goapi.Kind) {
 	users, isKnown := d.users[e]
 	if isKnown && (kind == nil || users[len(users)-1] == kind) {
@@ -93,8 +93,7 @@ func (d *declarer) use(e *Entry, kind *goapi.Kind) {
 	}
 }
 
-// noteNodes finds the schemas that a named scalar, list or map stands for, depth
-// lists or maps below some properties.
+// noteNodes records the schemas that a named scalar, list or map stands for. They lie depth lists or maps below the slots.
 func (d *declarer) noteNodes(e *Entry, slots []*Slot, depth int) {
 	for _, slot := range slots {
 		node := slot.Node

@@ -38,7 +38,7 @@ type Member struct {
 	flagsAbsence bool
 }
 
-// isPartial reports whether only some of the places that have the struct have this field.
+// isPartial reports whether some of the places that share the struct lack this field.
 func (m *Member) isPartial() bool { return len(m.Slots) < m.Owner.reach }
 
 // isDeclared reports whether a field is in its struct. One that the schemas no
@@ -73,8 +73,7 @@ func (r *Resolver) addEntry(decl *goapi.Decl, group string) *Entry {
 	return e
 }
 
-// NewEntry adds a struct without fields or a name to the types of a kind's group.
-// For says which place it is made for.
+// NewEntry adds a struct without fields or a name to the types of a kind's group. place becomes its For.
 func (r *Resolver) NewEntry(kind *goapi.Kind, place string) *Entry {
 	decl, choices := &goapi.Decl{For: place}, r.choicesOf(kind.Schema.Group)
 	choices.Types = append(choices.Types, decl)
@@ -92,7 +91,7 @@ func (r *Resolver) newAuthorsEntry(pkg *goapi.Package, place string) *Entry {
 	return e
 }
 
-// DeclareWith has a type declared with a kind, though none of its fields leads to it.
+// DeclareWith puts a type in a kind's file, though none of the kind's fields leads to it.
 func (r *Resolver) DeclareWith(kind *goapi.Kind, e *Entry) {
 	if r.extras == nil {
 		r.extras = map[*goapi.Kind][]*Entry{}
@@ -100,8 +99,7 @@ func (r *Resolver) DeclareWith(kind *goapi.Kind, e *Entry) {
 	r.extras[kind] = append(r.extras[kind], e)
 }
 
-// Reset makes an entry that no place has ready to be the type of one. Its names
-// stay, and the types of its fields are chosen afresh.
+// Reset prepares an unused entry to be the type of a place again. Its names stay, and its fields' types are chosen afresh.
 func (e *Entry) Reset(form goapi.DeclForm) {
 	if e.Form == goapi.Alias && len(e.KnownFields) == 0 && e.Target.Decl != nil {
 		for _, field := range e.Target.Decl.KnownFields {
@@ -117,7 +115,7 @@ func (e *Entry) Reset(form goapi.DeclForm) {
 	}
 }
 
-// BecomeAlias makes an entry that no place has another name for a type.
+// BecomeAlias turns an unused entry into an alias of target.
 func (e *Entry) BecomeAlias(target *goapi.Decl) {
 	e.Form, e.Target, e.KnownFields = goapi.Alias, goapi.TypeOf(target), nil
 	clear(e.Members)
@@ -129,7 +127,7 @@ func (e *Entry) addMember(key string) *Member {
 	return m
 }
 
-// underlying follows a type that is declared as another of the graph's to that one.
+// underlying follows declarations such as "type A B" to the last entry of the chain.
 func (r *Resolver) underlying(e *Entry) *Entry {
 	for e.Target != nil && e.Target.Decl != nil {
 		e = r.entryOf[e.Target.Decl]
@@ -167,7 +165,7 @@ func (r *Resolver) referenced(e *Entry) (entries []*Entry) {
 	return entries
 }
 
-// Partition groups items by a key, in the order of each group's first.
+// Partition groups items by a key. The groups are in the order in which their keys first appear.
 func Partition[Item any, Key comparable](items []Item, keyOf func(Item) Key) (parts [][]Item) {
 	if len(items) == 1 {
 		return [][]Item{items[:1:1]}

@@ -20,16 +20,16 @@ func (b *builder) spellingOf(node *schema.Node) crossplane.Spelling {
 	return b.spellings[node]
 }
 
-// recordedLeaf returns the type that is recorded for what a property holds under
-// all lists and maps, if that is one of the runtime's, a scalar or another block's.
+// recordedLeaf returns the type that the facts file gives a property's innermost value, or
+// nil. Only a type of the runtime, a scalar or a block's Parameters type counts.
 func (b *builder) recordedLeaf(slot *Slot, node *schema.Node) *goapi.Type {
 	recorded := b.spellingOf(node).Type
 	if recorded == "" || node.Elem != nil || b.isOverriddenWithin(node) {
 		return nil
 	}
 	leaf := recorded[strings.LastIndexAny(recorded, "*]")+1:]
-	switch name, isRuntimes := strings.CutPrefix(leaf, config.RuntimeQualifier); {
-	case isRuntimes && b.Runtime != nil && b.Runtime.Holds(name, node):
+	switch name, isRuntimeType := strings.CutPrefix(leaf, config.RuntimeQualifier); {
+	case isRuntimeType && b.Runtime != nil && b.Runtime.Holds(name, node):
 		return &goapi.Type{Form: goapi.Imported, ImportPath: b.Runtime.TypesPath, Name: name, CopiesByAssignment: node.Type != schema.Struct}
 	case leaf == config.ParametersType && crossplane.VariantOf(node) != "":
 		if twin := b.counterpart(node, "forProvider"); twin != nil && b.blocks[twin.Innermost()] != nil && SameShape(twin.Innermost(), node) {
@@ -55,8 +55,8 @@ func SameShape(a, b *schema.Node) bool {
 		})
 }
 
-// respell gives a field the pointers that are recorded for it.
-func (b *builder) respell(slot *Slot) {
+// applyRecordedPointers gives a field the pointers that the facts file records for it, as in []*string.
+func (b *builder) applyRecordedPointers(slot *Slot) {
 	node := slot.Node
 	spelling := b.spellings[node]
 	if spelling.Type == "" || b.Overrides[node].Type != nil || b.isSection(node) {

@@ -8,7 +8,7 @@ import (
 	"github.com/crdloom/crdloom/internal/view/goapi"
 )
 
-// fields returns those that a struct declares. holder is e, or the struct that e is declared as.
+// fields returns the fields that a struct declares. holder is e, or B if e is declared as "type A B".
 func (d *declarer) fields(e, holder *Entry) []*goapi.Field {
 	fields := append(make([]*goapi.Field, 0, len(holder.KnownFields)), d.header(e, holder)...)
 	for _, known := range holder.KnownFields {
@@ -17,7 +17,7 @@ func (d *declarer) fields(e, holder *Entry) []*goapi.Field {
 			continue
 		}
 		field := known
-		// The graph stores the field of the holder, under the name that the authors gave it.
+		// The graph's own field must not change when it is borrowed from the holder, or renamed after its embedded type.
 		if e != holder || known.Embedded {
 			field = new(*known)
 		}
@@ -71,7 +71,7 @@ func (d *declarer) header(e, holder *Entry) (header []*goapi.Field) {
 	})
 }
 
-// dropCodec leaves a struct with what its tags can say, as its authors have it.
+// dropCodec removes what would need JSON methods from a struct that cannot have them, and warns of the loss.
 func (d *declarer) dropCodec(e *Entry) {
 	if e.NeedsCodec() {
 		d.Diags.Warnf(e.Pos, "%s is embedded in another struct, so it cannot keep the unknown keys or nulls that its schema allows; "+
@@ -123,9 +123,9 @@ func fillField(field *goapi.Field, m *Member) {
 func setPresence(field *goapi.Field, m *Member) {
 	some := func(test func(*Slot) bool) bool { return slices.ContainsFunc(m.Slots, test) }
 	isPointer := field.Type.Form == goapi.Pointer
-	// A pointer that a required field has kept from an earlier schema must not be written as null.
-	hasOutlivedPointer := func(s *Slot) bool { return isPointer && s.Type.Form != goapi.Pointer && !s.Node.Nullable }
-	isOmitted := m.isPartial() || some(func(s *Slot) bool { return s.Presence != goapi.Always || hasOutlivedPointer(s) })
+	// A field that has become required keeps its pointer, which must not be written as null.
+	hasStalePointer := func(s *Slot) bool { return isPointer && s.Type.Form != goapi.Pointer && !s.Node.Nullable }
+	isOmitted := m.isPartial() || some(func(s *Slot) bool { return s.Presence != goapi.Always || hasStalePointer(s) })
 	switch {
 	case !isOmitted:
 		field.Presence = goapi.Always

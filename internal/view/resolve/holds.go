@@ -13,7 +13,7 @@ import (
 
 func isRaw(t *goapi.Type) bool { return t.Is(goapi.RawExtension) || t.Is(goapi.JSON) }
 
-// definition follows the names of the graph's types to a struct, or to what is no name.
+// definition follows declared types to their targets. It stops at a struct, or at a type that the graph does not declare.
 func definition(t *goapi.Type) *goapi.Type {
 	for t.Decl != nil && t.Decl.Target != nil {
 		t = t.Decl.Target
@@ -21,9 +21,8 @@ func definition(t *goapi.Type) *goapi.Type {
 	return t
 }
 
-// misfit returns nil if a type holds a slot's values, and else why not. It looks no
-// further than to the next struct. A missing pointer around the whole type is no
-// misfit, since addPointerIfNeeded mends that.
+// misfit returns nil if a type can hold a slot's values, and else the reason why not. It does not look
+// inside structs. A missing outer pointer is no misfit, since addPointerIfNeeded adds it.
 //
 // The authors' own choice of a scalar or of an imported type is trusted, since
 // the user's code is written against it.
@@ -44,7 +43,7 @@ func (r *Resolver) misfit(t *goapi.Type, slot *Slot, isAuthors bool) error {
 		case t.Form == goapi.Imported && node.Type == schema.Struct:
 			return r.misfitOfImported(t, slot, isAuthors)
 		case holdsLeaf(t, node), isAuthors && resemblesLeaf(t, node):
-			return r.misfitOfOwn(t, slot)
+			return r.misfitOfSettings(t, slot)
 		default:
 			return fmt.Errorf("%s is of type %s", node.Path(), strings.TrimSpace(node.Type.String()+" "+node.Format))
 		}
@@ -64,7 +63,7 @@ func (r *Resolver) misfitOfForced(t *goapi.Type, slot *Slot) error {
 	case wanted.Decl == nil && t.Is(wanted):
 		return nil
 	case wanted.Decl != nil && t.Decl != nil && (t.Decl.Target == nil) == (wanted.Decl.Target == nil):
-		return r.misfitOfOwn(t, slot)
+		return r.misfitOfSettings(t, slot)
 	case wanted == anyStruct && t.Form == goapi.Imported && slot.Child != nil && slot.Child.IsReplaceable:
 		return r.misfitOfImported(t, slot, false)
 	default:
@@ -100,7 +99,7 @@ func holdsLeaf(t *goapi.Type, node *schema.Node) bool {
 	}
 }
 
-// resemblesLeaf reports whether the authors may have made a node's schema of a type.
+// resemblesLeaf reports whether the authors' type could be the source of a node's schema, as a uint16 is of an integer.
 func resemblesLeaf(t *goapi.Type, node *schema.Node) bool {
 	switch {
 	case t.Form == goapi.Imported, node.Type == schema.Any:
@@ -119,8 +118,8 @@ func resemblesLeaf(t *goapi.Type, node *schema.Node) bool {
 
 var errReuseChanged = errors.New("--reuse-k8s has changed")
 
-// misfitOfOwn is for a type that holds the slot's values, and that a setting may still rule out.
-func (r *Resolver) misfitOfOwn(t *goapi.Type, slot *Slot) error {
+// misfitOfSettings reports a setting, such as --reuse-k8s or an override, that rules out a type which does hold the slot's values.
+func (r *Resolver) misfitOfSettings(t *goapi.Type, slot *Slot) error {
 	switch child := slot.Child; {
 	case child == nil:
 	case child.Form == goapi.Enum && slot.Member != nil && slot.Member.Type != nil && slot.Member.Type.Innermost().Decl == nil:
@@ -131,8 +130,7 @@ func (r *Resolver) misfitOfOwn(t *goapi.Type, slot *Slot) error {
 	return nil
 }
 
-// misfitOfOverrides is for a slot that the graph gives no type of its own, while
-// an override may name that type or something in it.
+// misfitOfOverrides is for a slot that has no generated type. An override that names that type, or a field in it, needs one.
 func (r *Resolver) misfitOfOverrides(slot *Slot) (err error) {
 	if slot.Child != nil && len(r.Overrides) > 0 {
 		slot.Child.Node.Walk(func(node *schema.Node) bool {

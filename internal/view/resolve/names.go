@@ -73,17 +73,17 @@ func (r *Resolver) keepNames(e *Entry, isPinned map[string]bool) {
 	}
 }
 
-// hasChosenName reports whether a type still has the name that its id was made of, so no user has edited it.
+// hasChosenName reports whether a type still has the name that its id was made from, which means that no user has edited it.
 func (e *Entry) hasChosenName() bool {
 	digest, isOfName := strings.CutPrefix(e.ID, naming.ID(e.Name, "")+"-")
 	return isOfName && len(digest) == 4 && strings.Trim(digest, "0123456789abcdef") == ""
 }
 
-// mayHaveReservedName is true where the authors of an API have that name too. gen migrate
-// renames those that the output cannot do without.
+// mayHaveReservedName allows a reserved name, such as Resource, that the authors' own API
+// has. gen migrate has already renamed those that the output needs itself.
 func (r *Resolver) mayHaveReservedName(e *Entry, name string) bool {
-	isProvidersResource := r.UpjetSpeller != nil && e.List != nil && name == "Resource"
-	return (e.IsAuthors || isProvidersResource) && r.ownerOf(e, name) == nil
+	isProviderKindResource := r.UpjetSpeller != nil && e.List != nil && name == "Resource"
+	return (e.IsAuthors || isProviderKindResource) && r.ownerOf(e, name) == nil
 }
 
 // applyOverrides renames a type and its constants as the config says. It returns
@@ -112,7 +112,7 @@ func (r *Resolver) applyOverrides(e *Entry) map[string]diag.Position {
 	return names
 }
 
-// rename also lets go of the names that were made of the old one.
+// rename renames a type, and clears the names derived from the old name: those of its list and its constants.
 func (e *Entry) rename(name string) {
 	if e.Name == name {
 		return

@@ -14,7 +14,7 @@ import (
 type Place struct {
 	Node *schema.Node
 	Kind *goapi.Kind
-	// Form is Struct or Enum, whose values Values has.
+	// Form is Struct or Enum. Values are an Enum's.
 	Form   goapi.DeclForm
 	Values []string
 	// Holder is nil for a kind's own struct.
@@ -24,8 +24,8 @@ type Place struct {
 	Slots  []*Slot
 	// IsReplaceable says that a shared or an imported type may stand for it.
 	IsReplaceable bool
-	// IsManaged says that its kind is a managed resource. Common is set for one of
-	// the objects that those repeat, such as a reference.
+	// IsManaged says that its kind is a managed resource. Common is set if the place is one of
+	// Crossplane's standard objects, such as a reference.
 	IsManaged bool
 	Common    *crossplane.Common
 	// RecordedName is the name that a provider's facts give its type, if any.
@@ -34,13 +34,13 @@ type Place struct {
 	Spellings map[*schema.Node]crossplane.Spelling
 	// Twin is the place in forProvider whose type upjet also uses for this one, or nil.
 	Twin *Place
-	// Height is how many places lie below, on the longest way down.
+	// Height is the length of the longest chain of places below it, so 0 for a leaf.
 	Height int
 	// order is its position among all places, parents first.
 	order int
 
 	Class *Class
-	// Entry is its type, unless an imported one stands for it. Alias, if set, is its own name for that type.
+	// Entry is its type, or nil if an imported type holds it. Alias, if set, declares the place's own name for that type.
 	Entry, Alias *Entry
 }
 
@@ -48,8 +48,8 @@ type Place struct {
 type Slot struct {
 	Node  *schema.Node
 	Owner *Place
-	// Type ends in anyStruct or anyEnum where the slot has a Child, the place that
-	// it holds through any lists and maps.
+	// Child is the struct or enum that the slot holds, through any lists and maps. If there is
+	// one, Type ends in anyStruct or anyEnum.
 	Type  *goapi.Type
 	Child *Place
 	// Member is the field that holds it, or nil.
@@ -69,7 +69,7 @@ var (
 	anyEnum   = goapi.TypeOf(&goapi.Decl{Name: "an enum", Form: goapi.Enum, Target: goapi.String})
 )
 
-// Class is the places that are to have one type.
+// Class is a set of places that should share one type.
 type Class struct {
 	Places []*Place
 	// Key is set for a class whose type belongs to no single place.
@@ -88,7 +88,7 @@ func IsOneClass(places []*Place) bool {
 	return !slices.ContainsFunc(places, func(p *Place) bool { return p.Class != places[0].Class })
 }
 
-// KeyFor returns what the type of some places is made For.
+// KeyFor returns the Decl.For of a type that is made for some places.
 func KeyFor(places []*Place) string {
 	if places[0].Class.Key != "" && IsOneClass(places) {
 		return places[0].Class.Key

@@ -41,7 +41,7 @@ func (r *Resolver) listPlaces(group *goapi.Group) (all []*Place) {
 type builder struct {
 	*Options
 	kind *goapi.Kind
-	// These two are those of the kind's schema.
+	// isManaged and hasForProvider cache what the kind's schema says.
 	isManaged, hasForProvider bool
 	// blocks has the places of a managed resource's blocks that are listed so far.
 	blocks map[*schema.Node]*Place
@@ -182,8 +182,8 @@ func (b *builder) structPlace(holder *Slot, node *schema.Node) *Place {
 	return p
 }
 
-// headerFields hold apiVersion, kind and metadata. An embedded resource's
-// metadata has a name, or controller-gen would take its struct for a kind.
+// headerFields returns the fields for apiVersion, kind and metadata. An embedded resource gets a
+// named field Metadata, since controller-gen takes any struct that embeds ObjectMeta for a kind.
 func headerFields(node *schema.Node) []*goapi.Field {
 	switch {
 	case node.Role == schema.Root:

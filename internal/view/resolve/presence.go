@@ -30,11 +30,11 @@ func (b *builder) hold(slot *Slot) {
 			slot.Flag = goapi.NullFlag
 		}
 	}
-	b.respell(slot)
+	b.applyRecordedPointers(slot)
 }
 
-// keepsEmpty reports whether a pointer's value can be written as "", [] or {}.
-// It is false for a type that has an IsZero method, or may have one: omitzero would call that, and drop a set value.
+// keepsEmpty reports whether a pointer needs omitzero, so that a set "", [] or {} is written. It is false
+// for a type that has an IsZero method, or may have one: omitzero would call that, and drop a set value.
 func (b *builder) keepsEmpty(slot *Slot) bool {
 	held := slot.Type.Elem
 	switch {

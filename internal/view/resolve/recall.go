@@ -14,8 +14,8 @@ type retyping struct {
 	reason error
 }
 
-// recall gives places the types that the graph has for them. Where one no longer
-// fits, it forgets as few fields as it can, and starts again.
+// recall gives places the types that the graph has for them. Where one no longer fits, it
+// forgets the types of as few fields as it can, and starts again.
 func (r *Resolver) recall() {
 	for {
 		r.loadEntries()
@@ -102,7 +102,8 @@ func findMember(holders []*Entry, key string) (m *Member, isImported bool) {
 	return nil, false
 }
 
-// forgetMisfits changes an entry that cannot stay as it is for all its places, and reports whether it has.
+// forgetMisfits forgets the field types that no longer fit, or splits off the places that
+// they do not fit. It reports whether it changed anything.
 func (r *Resolver) forgetMisfits(e *Entry) (hasForgotten bool) {
 	for _, field := range e.KnownFields {
 		m := e.Members[field.Key]
@@ -205,8 +206,8 @@ func (r *Resolver) forget(m *Member, reason error) {
 	}
 }
 
-// split takes places away from a type that others keep. A field has one type for
-// all its uses, so where a field holds both sorts, its own struct is split too.
+// split takes some places away from a type that the others keep. A field has one type for all its
+// uses, so if it holds both leaving and staying places, the struct that has the field is split too.
 func (r *Resolver) split(leaving []*Place, reason error) {
 	holderOf := func(p *Place) *Member {
 		if p.Holder == nil {

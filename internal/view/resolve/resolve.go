@@ -29,8 +29,8 @@ import (
 type Policy interface {
 	// Classify gives each place its Class. places are those of one API group, children before parents.
 	Classify(places []*Place)
-	// Revive returns a known type that no place has, or nil. It is for the places of one
-	// field, or for a kind. isUsable says whether their package could declare a type.
+	// Revive returns an unused type of the graph for a kind, or for the places of one field,
+	// or nil. isUsable says whether their package could declare a type.
 	Revive(places []*Place, isUsable func(*Entry) bool) *Entry
 	// Name names every type, list, field and constant that has no name.
 	Name()
@@ -49,8 +49,8 @@ type Style struct {
 	PlainFlagNames bool
 	// ReusesOlderCopies is as OlderCopies in reuse.Matcher.
 	ReusesOlderCopies bool
-	// NamesEveryPlace says that a type is named after one place, and stands with that
-	// place's kind. The other places that share it have an Alias.
+	// NamesEveryPlace says that a type is named after one place, and is declared in the file
+	// of that place's kind. The other places that share it get an Alias.
 	NamesEveryPlace bool
 	// UpjetSpeller, if set, gives managed resources upjet's types and tags.
 	UpjetSpeller *naming.UpjetSpeller

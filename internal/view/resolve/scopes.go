@@ -22,7 +22,7 @@ func (s Scopes) Take(packageKey, name string, owner *Entry) {
 	s[packageKey][name] = owner
 }
 
-// retired is the scope of a group's names that no package has any longer.
+// retired is the key in Scopes for the names of a group's unused types, which stay taken.
 func retired(group string) string { return group + " retired" }
 
 // IsFree reports whether a type, or one of its constants, can have a name.
@@ -59,8 +59,8 @@ func (e *Entry) identifiers() []string {
 	return slices.DeleteFunc(names, func(name string) bool { return name == "" })
 }
 
-// scopeKnownTypes goes by the graph and not by the schemas, so that the name of a
-// path that has gone stays taken.
+// scopeKnownTypes puts the graph's types in their packages. It follows the graph and not
+// the schemas, so that the name of a removed path stays taken.
 func (r *Resolver) scopeKnownTypes() {
 	r.Scopes = Scopes{}
 	for _, e := range r.Entries {
@@ -94,7 +94,7 @@ func (r *Resolver) Scope(e *Entry, packageKey string) {
 	}
 }
 
-// canScope reports whether Scope would take no name that a package has for something else.
+// canScope reports whether a type, and all below it, can enter a package without a clash of names.
 func (r *Resolver) canScope(e *Entry, packageKey string) bool {
 	if e.Packages[packageKey] {
 		return true

@@ -14,12 +14,13 @@ func (b *builder) isUpjet(node *schema.Node) bool {
 	return b.UpjetSpeller != nil && b.kind.Facts != nil && crossplane.IsProviderData(node)
 }
 
-// holdsByPointer reports whether upjet points to a list's item or a map's value.
+// holdsByPointer reports whether upjet makes a list's item or a map's value a pointer, as in []*string.
 func holdsByPointer(elem *schema.Node) bool {
 	if !slices.Contains([]schema.Type{schema.Boolean, schema.Integer, schema.Number, schema.String}, elem.Type) {
 		return false
 	}
-	// A map of pointers is marked granular. A map inside a list or map cannot have that marker, and mostly holds pointers.
+	// upjet marks a map of pointers as granular. A map inside a list or map cannot have that
+	// marker, and mostly holds pointers.
 	return elem.Role == schema.Item || elem.Parent.MapType == "granular" || elem.Parent.Role != schema.Property
 }
 
@@ -48,7 +49,7 @@ func (b *builder) isSecretByValue(slot *Slot) bool {
 	return node.Required || twin != nil && twin.Required
 }
 
-// counterpart returns the property at a property's place in another section of the spec.
+// counterpart returns the property with the same path in another section, such as spec.initProvider.x for spec.forProvider.x.
 func (b *builder) counterpart(node *schema.Node, section string) *schema.Node {
 	other := b.kind.Schema.Schema.Find("spec", section)
 	for _, key := range node.Keys()[2:] {
@@ -76,7 +77,7 @@ func (b *builder) blockPlace(holder *Slot, node *schema.Node) *Place {
 	return p
 }
 
-// mirror has a place ask for exactly the type of another, which has the same keys.
+// mirror copies the slots of a twin that has the same keys, so that both places get exactly one type.
 func (p *Place) mirror(twin *Place) {
 	p.Twin, p.IsReplaceable = twin, twin.IsReplaceable
 	for _, slot := range p.Slots {
@@ -94,8 +95,8 @@ func (p *Place) mirror(twin *Place) {
 	}
 }
 
-// parametersObservedAs returns the place whose Parameters type upjet puts in an
-// Observation, for a block that has no fields or only secret ones.
+// parametersObservedAs finds the forProvider twin of a block in atProvider that has no fields, or only secret
+// ones. For such a block upjet uses the Parameters type in the Observation too. It returns nil for any other.
 func (b *builder) parametersObservedAs(node *schema.Node) *Place {
 	if b.UpjetSpeller == nil || crossplane.VariantOf(node) != "Observation" || crossplane.VariantAt(node) != "" {
 		return nil

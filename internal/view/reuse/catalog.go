@@ -52,7 +52,7 @@ type member struct {
 	name string
 	key  string
 	t    reflect.Type
-	// opening is that of the field's description.
+	// opening is the start of the field's description.
 	opening string
 	tags    []string
 }
@@ -61,7 +61,7 @@ type member struct {
 type catalog struct {
 	all    []*structure
 	byType map[reflect.Type]*structure
-	// having lists the structures of k8s.io/api that have a key.
+	// having lists, for each key, the structures of k8s.io/api that have it.
 	having map[string][]*structure
 }
 

@@ -9,9 +9,8 @@ import (
 	"github.com/crdloom/crdloom/internal/schema"
 )
 
-// presenceObstacle says why it would matter that a member does not tell its zero
-// value from no value, or returns "". To Kubernetes' own types it does not, but a
-// CRD may have added a default or a rule.
+// presenceObstacle says why a member must not confuse its zero value with no value, or returns
+// "". Kubernetes' own types never mind, but a CRD may have added a default or a rule.
 func presenceObstacle(property *schema.Node, m *member) string {
 	switch {
 	case m.dropsZero() && allowsZero(property):

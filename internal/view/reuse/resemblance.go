@@ -15,7 +15,7 @@ type resemblance struct {
 	*structure
 	// shared counts the keys that both have.
 	shared int
-	// named is how much of the node's key suggests the type, in letters.
+	// named is how many letters of the node's key suggest the type. See namedBy.
 	named int
 	// quoted counts the properties whose description starts as the field's does.
 	quoted   int
@@ -29,7 +29,7 @@ const (
 	convincing evidence = iota
 	// olderCopy would be convincing if the type had not grown since.
 	olderCopy
-	// tooLittle is only worth a note.
+	// tooLittle is too weak for reuse, but is reported as a near miss.
 	tooLittle
 	none
 )
@@ -48,7 +48,7 @@ func resembling(node *schema.Node) []resemblance {
 	}
 	var all []resemblance
 	for s, count := range shared {
-		// A schema that is worth a word as a near miss has few other keys.
+		// Not even a near miss is reported unless the type has two thirds of the schema's keys.
 		if 3*count < 2*len(node.Properties) {
 			continue
 		}
@@ -135,8 +135,8 @@ func (r resemblance) isSomeRelease(node *schema.Node) bool {
 	})
 }
 
-// namedBy returns how many letters of the key that holds a node point to the type.
-// They are its name, or a key that holds it in Kubernetes, as in extraVolumes.
+// namedBy returns how many letters of a node's key suggest the type. The key may end in the type's
+// name, or in a key that Kubernetes holds the type under, as extraVolumes ends in volumes.
 func (s *structure) namedBy(node *schema.Node) (letters int) {
 	for node.Role == schema.Item || node.Role == schema.MapValue {
 		node = node.Parent

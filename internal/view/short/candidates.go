@@ -66,8 +66,8 @@ func authorsName(k *claim) string {
 	})
 }
 
-// isNameOfOneField reports whether a description starts with the Go name of its field, as
-// that of the key repository may with GitRepositoryRef. A secretRef must not get that type.
+// isNameOfOneField reports whether the name in a description is only that of one field, among others that share the
+// type. The key repository may be described as GitRepositoryRef, which is no name for the type of a secretRef beside it.
 func isNameOfOneField(k *claim, p *resolve.Place) bool {
 	name := nameInDescription(p.Node)
 	return p.Node.Role == schema.Property && strings.HasSuffix(name, "Ref") &&
@@ -105,7 +105,8 @@ func (c *policy) keyName(p *resolve.Place) string {
 	return name
 }
 
-// stem is the longest ending that most of a claim's keys have, or else the commonest key.
+// stem is the longest ending that most of a claim's keys have, as TLSConfig for serverTLSConfig
+// and clientTLSConfig. Failing that it is a neutralName, or the commonest key.
 func (c *policy) stem(k *claim) string {
 	if k.stem != "" {
 		return k.stem
@@ -168,7 +169,7 @@ func (c *policy) plainName(k *claim) string {
 	}
 }
 
-// categories are what a struct is called whose fields are alternatives.
+// categories are words that name a struct of alternatives, as provider does with the fields vault and aws.
 var categories = wordSet(`Provider Auth Keystore Source Backend Storage Exporter Receiver Filter Issuer Endpoint Strategy Driver Target Credential`)
 
 // categoryOf returns the word that ends the names of a place's alternatives, as in
@@ -289,7 +290,7 @@ func (c *policy) nameByExtraField(k *claim, stem string) string {
 	return ""
 }
 
-// join writes the words that end the first name and start the second only once.
+// join concatenates two names without repeating their overlap: ServerTLS and TLSConfig give ServerTLSConfig.
 func join(first, second string) string {
 	words := naming.Words(first)
 	for i := range words {

@@ -12,9 +12,8 @@ import (
 	"github.com/crdloom/crdloom/internal/view/resolve"
 )
 
-// Classify joins the places that have one shape, unless something says that their
-// authors meant two things by it. A shape includes the classes below it, so the
-// work goes from the leaves upward.
+// Classify puts places of one shape in one class, unless their keys or descriptions show that the authors
+// meant different things. A shape includes the classes below it, so the work goes from the leaves upward.
 func (c *policy) Classify(places []*resolve.Place) {
 	c.findBlocks(places)
 	var byHeight [][]*resolve.Place
@@ -70,9 +69,8 @@ func (c *policy) appendShape(text []byte, p *resolve.Place, numberOf func(*resol
 
 // separate splits places of one shape where they are alike only by chance.
 //
-// Sites stay together if they are in fields of one name, or if their fields have
-// the same descriptions, as all uses of one Go type do. Two that are known by
-// different names, such as HTTPHeaderMatch and GRPCHeaderMatch, never do.
+// Places stay together if they are in fields of one name, or if their fields have the same descriptions, as all uses of
+// one Go type do. Two that are known by different names, such as HTTPHeaderMatch and GRPCHeaderMatch, never do.
 func (c *policy) separate(places []*resolve.Place) [][]*resolve.Place {
 	if len(places) == 1 {
 		return [][]*resolve.Place{places}
@@ -84,13 +82,13 @@ func (c *policy) separate(places []*resolve.Place) [][]*resolve.Place {
 	pins, names := slices.Clone(sets.pins), slices.Clone(sets.names)
 	sets.mergeEqual(func(i int) string { return pins[i] })
 	sets.mergeEqual(func(i int) string { return names[i] })
-	sets.mergeEqual(func(i int) string { return wording(places[i]) })
-	sets.mergeEqual(func(i int) string { return lastWord(places[i]) })
+	sets.mergeEqual(func(i int) string { return typeDescriptions(places[i]) })
+	sets.mergeEqual(func(i int) string { return keyEnding(places[i]) })
 	i := -1
 	return resolve.Partition(places, func(*resolve.Place) int { i++; return sets.find(i) })
 }
 
-// knownName is a name that a place's type must have for a reader to find it, or "".
+// knownName is the name by which readers know a place's type, or "". Places with different ones never share a type.
 func knownName(p *resolve.Place, alike []*resolve.Place) string {
 	switch {
 	case p.Holder == nil:
@@ -113,9 +111,8 @@ func knownName(p *resolve.Place, alike []*resolve.Place) string {
 	}
 }
 
-// wording is the descriptions that come with a place's type wherever it is used.
-// It is the same for all places that have none.
-func wording(p *resolve.Place) string {
+// typeDescriptions joins the descriptions that a Go type brings to every use: those of its fields. Places without any all get one text.
+func typeDescriptions(p *resolve.Place) string {
 	if variantOf(p) != "" {
 		return ""
 	}
@@ -130,9 +127,9 @@ func wording(p *resolve.Place) string {
 	return text.String()
 }
 
-// lastWord is the end of a place's key, which minVersion and maxVersion share. For a
-// struct it is the whole key, since many keys end in Config or Ref.
-func lastWord(p *resolve.Place) string {
+// keyEnding is the last word of an enum's key, so that minVersion and maxVersion match. For
+// a struct it is the whole key, since many unrelated keys end in Config or Ref.
+func keyEnding(p *resolve.Place) string {
 	if p.Holder == nil || isSection(p) {
 		return ""
 	}
@@ -146,8 +143,8 @@ func lastWord(p *resolve.Place) string {
 	return "key " + strings.ToLower(strings.Join(words, ""))
 }
 
-// sets are disjoint sets of indexes, each with at most one name from the config
-// and one from the schema.
+// sets is a union-find over the indexes of places. Each set has at most one pin, which is
+// a type name from the config, and one name from knownName.
 type sets struct {
 	parents     []int
 	pins, names []string
@@ -169,8 +166,8 @@ func (s *sets) find(i int) int {
 	return i
 }
 
-// mergeEqual merges the sets of indexes that have the same text, other than "". Where
-// their names forbid that, an index joins the first such set that will have it.
+// mergeEqual merges the indexes that have the same text, other than "". Conflicting names
+// can leave several sets for one text; an index then joins the first that accepts it.
 func (s *sets) mergeEqual(textOf func(int) string) {
 	firsts := map[string][]int{}
 	for i := range s.parents {
@@ -185,7 +182,7 @@ func (s *sets) mergeEqual(textOf func(int) string) {
 	}
 }
 
-// merge reports whether two indexes are in one set afterwards.
+// merge joins the sets of two indexes unless their pins or names conflict, and reports whether it did.
 func (s *sets) merge(a, b int) bool {
 	a, b = s.find(a), s.find(b)
 	differ := func(texts []string) bool { return texts[a] != "" && texts[b] != "" && texts[a] != texts[b] }

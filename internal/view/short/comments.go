@@ -49,7 +49,7 @@ func isAboutType(node *schema.Node, uses []*schema.Node) bool {
 		!slices.ContainsFunc(uses, func(other *schema.Node) bool { return other.Description != node.Description })
 }
 
-// aboutType takes only the first paragraph of a description that a field also has.
+// aboutType returns a node's description. Of a property's it takes only the first paragraph, since the field has all of it.
 func aboutType(node *schema.Node) string {
 	if node.Role != schema.Property {
 		return node.Description

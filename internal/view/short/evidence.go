@@ -22,7 +22,7 @@ func wordSet(words string) map[string]bool {
 
 var (
 	articles = wordSet("A An The")
-	// notNames can start a sentence before a verb.
+	// notNames are words that often start a description before a verb, as in "This is", and name no type.
 	notNames = wordSet(`This It Each That There These Those What Which One All Any Only If When Here Optional Required Deprecated
 		Note NOTE TODO WARNING List Array Map Set Use Define Specify Configure Represents Contains Defines Describes Holds Specifies`)
 	verbs = wordSet(`is are defines define describes describe represents represent contains contain holds specifies configures provides
@@ -79,8 +79,8 @@ func letters(text string) string {
 	}, text)
 }
 
-// spellingInDescription returns a key as its description spells it, as in
-// "CABundle is", or "" if that shows no more than a capital.
+// spellingInDescription returns a key as its description spells it: CABundle, from
+// "CABundle is". It returns "" if the description only capitalises the first letter.
 func spellingInDescription(property *schema.Node) string {
 	first, _, hasArticle := opening(property.Description)
 	isShouted := len(first) > len("HTTPS") && !strings.ContainsFunc(first, unicode.IsLower)

@@ -53,8 +53,8 @@ func (c *policy) nameFields(e *resolve.Entry) {
 	}
 }
 
-// pickNames picks one of its candidates for each text. Of podIP and podIp, which both
-// want PodIP, the one that is already written so has it.
+// pickNames picks one of its candidates for each text. Where several want one name, the
+// text that is closest to it wins: podIP gets PodIP, and podIp its next candidate.
 func pickNames(texts []string, candidates [][]string, isFree func(string) bool, take func(string)) []string {
 	names := make([]string, len(texts))
 	for _, written := range []func(string) string{func(text string) string { return text }, naming.Capitalize, func(string) string { return "" }} {
@@ -88,7 +88,7 @@ func (c *policy) nameConstants(e *resolve.Entry) {
 	for i, constant := range fresh {
 		values[i] = constant.Value
 		usual := constant.Value
-		// DEBUG reads Debug, and so GET beside DELETE reads Get. The speller keeps known acronyms.
+		// If some value is a word in capitals, such as DELETE, all are taken for words: Delete, Get. Known acronyms stay.
 		if hasShoutedWords && isShouted(usual) {
 			usual = strings.ToLower(usual)
 		}

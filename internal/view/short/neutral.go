@@ -63,7 +63,7 @@ func referenceName(p *resolve.Place) string {
 	switch {
 	case !has("name") || slices.ContainsFunc(p.Slots, isOther):
 		return ""
-	case has("key") && strings.Contains(strings.ToLower(p.Holder.Node.Key+wording(p)+p.Node.Description), "secret"):
+	case has("key") && strings.Contains(strings.ToLower(p.Holder.Node.Key+typeDescriptions(p)+p.Node.Description), "secret"):
 		return "SecretKeySelector"
 	case has("key"):
 		return "KeySelector"

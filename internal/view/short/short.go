@@ -1,5 +1,5 @@
-// Package short is the naming short: the package that a CRD's authors would have
-// written. Places of one shape share a type, which is named from descriptions and keys.
+// Package short implements the default naming, which aims at the package that a CRD's authors would
+// have written. Places of one shape share a type, which is named from descriptions and keys.
 //
 //	classes     which places share a type
 //	types       the order in which types pick their names; candidates and neutral list those
@@ -50,8 +50,8 @@ func (c *policy) Name() {
 	}
 }
 
-// Revive finds a type by its keys or values. A path that has moved, or whose
-// parent's entry was deleted, so gets its type back.
+// Revive finds an unused type with the same keys or values. That way a path gets its type
+// back after it has moved, or after its parent's entry was deleted.
 func (c *policy) Revive(places []*resolve.Place, isUsable func(*resolve.Entry) bool) *resolve.Entry {
 	if c.unused == nil {
 		c.listUnused()

@@ -2,10 +2,10 @@ package short
 
 import "strings"
 
-// These rules are for the keys of APIs. A library of English inflections would
-// slow every start of gen by a fifth, and still make a DN of DNS.
+// These rules are for the keys of APIs. A library of English inflections would slow every
+// start of gen by a fifth, and would still turn DNS into DN.
 
-// unchangedWords end in s, and are no plurals that a type should drop it from.
+// unchangedWords end in s, and keep it in the name of a type.
 var unchangedWords = wordSet(`tls mtls dns cors aws gcs kms os nfs ecs eks aks rds sqs sns tcps https ntfs cephfs glusterfs redis kubernetes
 	postgres kinesis series alias canvas chaos qos jenkins thanos nats settings credentials options details analysis basis axis has`)
 

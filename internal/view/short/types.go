@@ -39,9 +39,9 @@ type claim struct {
 	// places are those of all entries, shallowest first.
 	places []*resolve.Place
 	depth  int
-	// stem is what policy.stem has found.
+	// stem caches the result of policy.stem.
 	stem string
-	// needsParent says that the stem is only a part of each key.
+	// needsParent says that the stem is one word that the keys share, which needs the parent's name in front.
 	needsParent bool
 }
 
@@ -123,8 +123,7 @@ func (c *policy) takeFirstFree(k *claim, candidates []string) {
 	}
 }
 
-// grant gives each claim the name that it proposes, if any. Of several that want
-// one name in one package, the most used has it.
+// grant gives each claim the name that it proposes, if any. Where several want one name, the claim with most places wins.
 func (c *policy) grant(claims []*claim, propose func(*claim) string) {
 	proposals := map[*claim]string{}
 	for _, k := range claims {
@@ -147,8 +146,8 @@ func (c *policy) grant(claims []*claim, propose func(*claim) string) {
 	}
 }
 
-// nameKinds names kinds and their lists. It then keeps other types off the names
-// that a kind which was left out, or a spec or status that is yet to come, will want.
+// nameKinds names kinds, their lists, specs and statuses. It then reserves those names for every kind,
+// so that no other type takes one that an excluded kind, or a future spec or status, will want.
 func (c *policy) nameKinds(claims []*claim) {
 	kinds := slices.DeleteFunc(slices.Clone(claims), func(k *claim) bool { return k.depth > 0 })
 	plain := func(k *claim) string { return naming.Kind(k.places[0].Kind.Schema.Name) }

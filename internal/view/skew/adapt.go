@@ -15,7 +15,7 @@ import (
 // CodecFolder holds the package jsoncodec, below the target's folder.
 const CodecFolder = "internal/jsoncodec"
 
-// Options say what the types must withstand.
+// Options say which version skew the types must withstand.
 type Options struct {
 	// ImportPath is that of the target's folder.
 	ImportPath string
@@ -30,7 +30,7 @@ func OptionsOf(options config.Types) Options {
 	return Options{
 		ImportPath:  options.Module,
 		KeepUnknown: options.KeepUnknown,
-		// The kinds of that runtime encode themselves on any release.
+		// Under Crossplane v1, kinds have a MarshalJSON of their own, which honours omitzero on any release.
 		WithoutOmitZero: ReleaseOf(options).Before(FirstWithOmitZero) && options.Crossplane != "v1",
 	}
 }
@@ -51,7 +51,7 @@ func Adapt(pkg *goapi.Package, options Options) {
 			continue
 		}
 		unmarshals := decl.NeedsDecoder() || options.KeepUnknown && canHaveJSONMethods(decl)
-		// A kind that encodes itself takes the whole object past the unstructured converter.
+		// The unstructured converter calls a kind's MarshalJSON, so it never reads the omitzero tags below.
 		marshals := unmarshals || decl.NeedsCodec() || isKind(decl)
 		decl.Codec = &goapi.Codec{ImportPath: importPath, Marshals: marshals, Unmarshals: unmarshals, KeepsUnknown: options.KeepUnknown}
 		for i, field := range decl.Fields {
@@ -76,8 +76,8 @@ func canHaveJSONMethods(decl *goapi.Decl) bool {
 	return !HasTerraformTags(decl) && !needsLimitOnType(decl.Node) && !slices.ContainsFunc(decl.Uses, needsLimitOnType)
 }
 
-// needsLimitOnType reports whether a struct limits its number of keys, in a place that
-// no field's marker reaches. controller-gen refuses that marker on a type with JSON methods.
+// needsLimitOnType reports whether a struct has minProperties or maxProperties where only its type can carry
+// the marker, as a map's value does. controller-gen refuses that marker on a type with JSON methods.
 func needsLimitOnType(node *schema.Node) bool {
 	isBelowField := node.Role == schema.Property || node.Role == schema.Item && node.Parent.Role == schema.Property
 	return (node.MinProperties != nil || node.MaxProperties != nil) && !isBelowField

@@ -15,7 +15,7 @@ import (
 // v0.30. Zero stands for Newest.
 type Release int
 
-// Output is tested on the releases from Oldest to Newest. It takes a later one for Newest.
+// Output is tested on the releases from Oldest to Newest. A later release is treated as Newest.
 const (
 	Oldest Release = 30
 	Newest Release = 37

@@ -174,7 +174,7 @@ func quote(text string) string {
 			quoted = append(quoted, byte(r), byte(r))
 		case r > 0xFFFF && !unicode.IsPrint(r):
 			quoted = fmt.Appendf(quoted, `\U%08X`, r)
-		// HCL misreads a doubled sign that follows another sign.
+		// HCL misreads the usual escapes $${ and %%{ after another $ or %.
 		case startsTemplate || !unicode.IsPrint(r):
 			quoted = fmt.Appendf(quoted, `\u%04X`, r)
 		default:

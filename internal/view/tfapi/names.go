@@ -22,8 +22,8 @@ var (
 	digitNames = strings.Fields("Zero One Two Three Four Five Six Seven Eight Nine")
 )
 
-// Snake spells a key, kind or group as metio/terraform-provider-k8s does. What
-// that leaves unfit for an attribute or a tfsdk tag is spelled out.
+// Snake spells a key, kind or group as metio/terraform-provider-k8s does. Characters that
+// an attribute or a tfsdk tag cannot have become words, such as at for @.
 func Snake(key string) string {
 	text := rewrites.Replace(strings.TrimPrefix(key, "-"))
 	if text == "" {

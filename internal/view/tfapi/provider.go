@@ -44,7 +44,7 @@ type Names struct {
 type DataSource struct {
 	Names
 	Kind *schema.Kind
-	// Root is an Object of the arguments, which the computed yaml and json are not.
+	// Root is an Object of the data source's arguments. It leaves out yaml and json, which are computed.
 	Root *Type
 	// Strict is that of the Provider.
 	Strict bool
@@ -55,8 +55,7 @@ type DataSource struct {
 	byNode map[*schema.Node]*Attribute
 }
 
-// NewProvider names the data sources of an API. Kinds that spell one name each
-// get a digest of their own after the kind.
+// NewProvider names the data sources of an API. If several kinds spell one name, each gets a digest after the kind.
 func NewProvider(name string, api *schema.API) *Provider {
 	provider := &Provider{Name: name, names: map[*schema.Kind]*Names{}}
 	demand := map[string]int{}
