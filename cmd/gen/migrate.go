@@ -26,7 +26,8 @@ Exit 1 means that the lines listed are left for you.` + inputsHelp,
   gen migrate go:sigs.k8s.io/gateway-api//config/crd/standard --from sigs.k8s.io/gateway-api/apis/... -o api
   gen migrate crds/ --from ../operator/api -o api --check`,
 		Args: func(_ *cobra.Command, inputs []string) error {
-			if a.options.Inputs = inputs; len(migrate.From) == 0 {
+			a.options.Inputs = inputs
+			if len(migrate.From) == 0 {
 				return errors.New("name the authors' packages with --from, as in --from example.com/operator/api/...") //nolint:staticcheck,revive // The dots are a pattern.
 			}
 			return nil
@@ -54,7 +55,8 @@ func (a *app) migrate(ctx context.Context, options crdloom.MigrateOptions) error
 	} else {
 		changes, err = migration.Write(ctx)
 	}
-	if a.progress.stop(); err != nil {
+	a.progress.stop()
+	if err != nil {
 		return err
 	}
 	a.printDiagnostics(migration.Diagnostics)

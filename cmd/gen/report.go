@@ -87,7 +87,8 @@ func (a *app) report(work func(context.Context) (*crdloom.Report, error)) func(*
 			return err
 		}
 		a.printDiagnostics(report.Diagnostics)
-		if _, err = os.Stdout.Write(report.Content); err == nil && report.Failed {
+		_, err = os.Stdout.Write(report.Content)
+		if err == nil && report.Failed {
 			return errFound
 		}
 		return err

@@ -76,7 +76,8 @@ func Trim(dir string, limit int64) {
 	slices.SortFunc(records, func(a, b fs.FileInfo) int { return b.ModTime().Compare(a.ModTime()) })
 	var size int64
 	for _, record := range records {
-		if size += record.Size(); size > limit {
+		size += record.Size()
+		if size > limit {
 			_ = os.Remove(filepath.Join(dir, record.Name()))
 		}
 	}

@@ -96,7 +96,8 @@ func Parse(path string, content []byte, diags *diag.List) *Config {
 	default:
 		// Values that did not decode would only fail their checks a second time.
 		faults := new(diag.List)
-		if Decode(path, root, config, faults); !faults.HasErrors() {
+		Decode(path, root, config, faults)
+		if !faults.HasErrors() {
 			config.check(faults)
 		}
 		diags.Add(faults.Sorted()...)

@@ -132,7 +132,8 @@ func (c *Config) ProviderFacts(diags *diag.List) *ProviderFacts {
 	default:
 		facts.decode(path, documents[0], faults)
 	}
-	if diags.Add(faults.Sorted()...); faults.HasErrors() {
+	diags.Add(faults.Sorted()...)
+	if faults.HasErrors() {
 		return new(ProviderFacts)
 	}
 	return facts
@@ -143,7 +144,8 @@ func (f *ProviderFacts) decode(path string, root *yaml.Node, faults *diag.List) 
 		faults.Errorf(yamltree.Position(path, version), "version %s is not known; this crdloom reads version %d", version.Value, FactsVersion)
 		return
 	}
-	if Decode(path, root, f, faults); faults.HasErrors() {
+	Decode(path, root, f, faults)
+	if faults.HasErrors() {
 		return
 	}
 	checkGoNames(f.Pos, faults, f.Acronyms...)
@@ -195,7 +197,8 @@ func checkKindName(at diag.Position, name string, diags *diag.List) {
 }
 
 func checkTypeNames(at diag.Position, names []string, diags *diag.List) {
-	if checkGoNames(at, diags, names...); len(names) != 0 && len(names) != 3 {
+	checkGoNames(at, diags, names...)
+	if len(names) != 0 && len(names) != 3 {
 		diags.Errorf(at, "typeNames has %d names; it needs those of the Parameters, the InitParameters and the Observation", len(names))
 	}
 }

@@ -79,7 +79,8 @@ func settingsOf(options reflect.Value) []Setting {
 	var settings []Setting
 	for field, value := range options.Fields() {
 		setting := Setting{Doc: field.Tag.Get("doc"), Choices: choicesOf(field), field: field, value: value, given: marks}
-		if setting.Flag, setting.Placeholder, _ = strings.Cut(field.Tag.Get("flag"), ","); setting.Flag != "" {
+		setting.Flag, setting.Placeholder, _ = strings.Cut(field.Tag.Get("flag"), ",")
+		if setting.Flag != "" {
 			settings = append(settings, setting)
 		}
 	}

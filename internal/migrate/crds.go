@@ -188,8 +188,10 @@ func (m *migration) foundCRDs(ctx context.Context, earlier []schema.Names) (foun
 		set, rivals := setup.OneSet(files)
 		if rivals != nil {
 			m.failf("%s has several sets of CRDs that differ; give the one that your clusters run as INPUT:\n  %s", authors.Path, strings.Join(rivals, "\n  "))
-		} else if found = append(found, set...); len(set) == 0 {
+		} else if len(set) == 0 {
 			without = append(without, authors)
+		} else {
+			found = append(found, set...)
 		}
 	}
 	for _, authors := range without {

@@ -50,7 +50,8 @@ func clip(text []byte, prefix string, limit int) string {
 	var clipped strings.Builder
 	count := 0
 	for line := range bytes.Lines(text) {
-		if count++; count > limit {
+		count++
+		if count > limit {
 			continue
 		}
 		shown := strings.TrimRight(string(line), "\r\n")

@@ -95,7 +95,8 @@ func (d *packageDiff) typeName(decl *goapi.Decl) {
 	}
 	name, override := d.rename(decl)
 	if name != "" {
-		if change = renamed(name); d.now.decls[decl.Name] != nil {
+		change = renamed(name)
+		if d.now.decls[decl.Name] != nil {
 			change.Message = "now names another type; this one is renamed"
 		}
 	}

@@ -68,7 +68,8 @@ func (c *converter) batches() [][]*goapi.Package {
 	var all [][]*goapi.Package
 	start, size := 0, 0
 	for i, pkg := range packages {
-		if size += c.sizes[pkg.Dir]; size >= limit || i == len(packages)-1 {
+		size += c.sizes[pkg.Dir]
+		if size >= limit || i == len(packages)-1 {
 			all, start, size = append(all, packages[start:i+1]), i+1, 0
 		}
 	}

@@ -151,7 +151,8 @@ func (p *applyPackage) declaration(f *printer.File, decl *goapi.Decl) {
 		if !field.Embedded {
 			printed.Name = field.Name
 		}
-		if fields = append(fields, printed); field.Flag == goapi.NullFlag {
+		fields = append(fields, printed)
+		if field.Flag == goapi.NullFlag {
 			fields = append(fields, printer.Field{Name: field.FlagName(), Type: "bool", Tag: `json:"-"`})
 		}
 	}

@@ -57,7 +57,8 @@ func (p *applyPackage) optional(field *goapi.Field) *goapi.Field {
 		out.KeptLists = field.KeptLists
 		return out
 	}
-	if out.Type, out.Presence = out.Type.Nilable(), goapi.OmitZero; out.Type.Form == goapi.Pointer {
+	out.Type, out.Presence = out.Type.Nilable(), goapi.OmitZero
+	if out.Type.Form == goapi.Pointer {
 		out.Presence = goapi.OmitEmpty
 	}
 	if field.Flag == goapi.NullFlag || isRequiredAndNullable(field.Node) || slices.ContainsFunc(field.Uses, isRequiredAndNullable) {

@@ -29,7 +29,8 @@ func providerConfig(f *printer.File, kind *goapi.Kind, runtime *crossplane.Runti
 		}
 	}
 	if name, holder := embeddedIn(kind, "status", runtime); name == "ProviderConfigStatus" || name == "ConditionedStatus" {
-		if f.Stamp(conditionsStencil(), kind.Root.Name, types(), holder); name == "ProviderConfigStatus" {
+		f.Stamp(conditionsStencil(), kind.Root.Name, types(), holder)
+		if name == "ProviderConfigStatus" {
 			accessor("Users", "int64", holder, "status.users")
 		}
 	}

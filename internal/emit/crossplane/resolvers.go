@@ -131,7 +131,8 @@ func (r *resolver) resolve(holder jen.Code, decl *goapi.Decl, field *goapi.Field
 			return nil
 		}
 		scope, isRuntimeType := strings.CutSuffix(sibling.Type.Elem.Name, name)
-		if scopes = append(scopes, scope); !isRuntimeType || scope != scopes[0] || scope != "" && scope != "Namespaced" {
+		scopes = append(scopes, scope)
+		if !isRuntimeType || scope != scopes[0] || scope != "" && scope != "Namespaced" {
 			return nil
 		}
 	}

@@ -42,7 +42,8 @@ func paginate(source *tfapi.DataSource, passages []passage) []emit.File {
 	pages, pageOf, size := [][]passage{nil}, map[string]int{}, 0
 	for _, each := range passages {
 		length := len(render([]passage{each}, func(string) string { return longestLink }))
-		if size += length; size > pageLimit-roomForHeadAndFoot {
+		size += length
+		if size > pageLimit-roomForHeadAndFoot {
 			pages, size = append(pages, nil), length
 		}
 		last := len(pages) - 1

@@ -102,7 +102,8 @@ func (l *learner) kind(pkg *gosource.Package, kind *schema.Kind) {
 	l.kinds[kind] = name.Type()
 	kinds, key := l.names.Group(goapi.ShortNaming, kind.Group).Kinds, kind.Version+"/"+kind.Name
 	if known := kinds[key]; known != nil {
-		if l.entries[name] = known; known.Package != home {
+		l.entries[name] = known
+		if known.Package != home {
 			l.diags.Errorf(known.Pos, "%s has other names in this output already; migrate into another folder", kind)
 		}
 		return

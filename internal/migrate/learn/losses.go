@@ -113,7 +113,8 @@ func (r *lossReport) report(severity diag.Severity, line *goapi.Field, node *sch
 	if r.isReported[key] {
 		return
 	}
-	if r.isReported[key] = true; severity == diag.Detail {
+	r.isReported[key] = true
+	if severity == diag.Detail {
 		r.harmless++
 	}
 	at := diag.Position{File: line.Pos.File, Line: line.Pos.Line}

@@ -81,7 +81,8 @@ func commonest(places []*resolve.Place, textOf func(*resolve.Place) string) (bes
 	counts := map[string]int{}
 	for _, p := range places {
 		if text := textOf(p); text != "" {
-			if counts[text]++; counts[text] > counts[best] {
+			counts[text]++
+			if counts[text] > counts[best] {
 				best = text
 			}
 		}
