@@ -1,7 +1,6 @@
 package config
 
 import (
-	"go/token"
 	"maps"
 	"slices"
 
@@ -23,12 +22,7 @@ type Override struct {
 }
 
 func (o Override) check(diags *diag.List) {
-	names := append([]string{o.Name, o.TypeName}, slices.Collect(maps.Values(o.Constants))...)
-	for _, name := range names {
-		if name != "" && (!token.IsIdentifier(name) || !token.IsExported(name)) {
-			diags.Errorf(o.Pos, "%q is no exported Go identifier", name)
-		}
-	}
+	checkGoNames(o.Pos, diags, append([]string{o.Name, o.TypeName}, slices.Collect(maps.Values(o.Constants))...)...)
 	for value, name := range o.Constants {
 		if name == "" {
 			diags.Errorf(o.Pos, "the constant for %q has no name", value)

@@ -4,6 +4,8 @@ import (
 	"bytes"
 	"fmt"
 	"strings"
+
+	"github.com/crdloom/crdloom/internal/diag"
 )
 
 // The limits keep a report below the 65,536 characters of a comment on GitHub.
@@ -25,7 +27,7 @@ func (r *Report) markdown() []byte {
 		fmt.Fprintf(&out, "\n### %s\n", section.title)
 		folded := len(section.entries) > openEntries
 		if folded {
-			fmt.Fprintf(&out, "\n<details><summary>%s</summary>\n", count(len(section.entries), "change"))
+			fmt.Fprintf(&out, "\n<details><summary>%s</summary>\n", diag.Counted(len(section.entries), "change"))
 		}
 		section.markdownList(&out)
 		if folded {

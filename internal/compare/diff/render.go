@@ -8,12 +8,11 @@ import (
 	"strconv"
 	"strings"
 	"unicode"
+
+	"github.com/crdloom/crdloom/internal/diag"
 )
 
-// Formats are what Render takes.
-var Formats = []string{"text", "markdown", "json"}
-
-// Render returns the report in one of Formats.
+// Render returns the report in a format: text, markdown or json.
 func (r *Report) Render(format string) []byte {
 	switch format {
 	case "json":
@@ -84,19 +83,12 @@ func (r *Report) sections(quote func(string) string) []section {
 	}
 }
 
-func count(n int, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return strconv.Itoa(n) + " " + noun
-}
-
 // counts lists the nouns of which there are any.
 func counts(numbers []int, nouns ...string) []string {
 	var parts []string
 	for i, n := range numbers {
 		if n > 0 {
-			parts = append(parts, count(n, nouns[i]))
+			parts = append(parts, diag.Counted(n, nouns[i]))
 		}
 	}
 	return parts
@@ -126,7 +118,7 @@ func (r *Report) summary() string {
 	verdict := "Nothing breaks."
 	switch {
 	case r.Breaking:
-		verdict = fmt.Sprintf("%s for Go callers, %d for stored objects and manifests.", count(len(r.Go), "breaking change"), len(r.Objects))
+		verdict = fmt.Sprintf("%s for Go callers, %d for stored objects and manifests.", diag.Counted(len(r.Go), "breaking change"), len(r.Objects))
 	case len(rest) == 0:
 		return "No changes."
 	}

@@ -51,10 +51,7 @@ func Files(ctx context.Context, module *toolchain.Module, groups []*goapi.Group,
 	if err != nil {
 		return nil, err
 	}
-	var packages []*goapi.Package
-	for _, group := range groups {
-		packages = append(packages, group.Packages...)
-	}
+	packages := goapi.Packages(groups)
 	forPointerLists(files, packages)
 	return slices.Concat(files, fakeFiles(packages), applyRootFiles(names, options.Release)), nil
 }

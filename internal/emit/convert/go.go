@@ -14,11 +14,9 @@ import (
 // Go returns a file of the named package, with a function for each manifest.
 func Go(manifests []*Manifest, groups []*goapi.Group, pkg string, diags *diag.List) []byte {
 	types := map[*schema.Kind]literal.Object{}
-	for _, group := range groups {
-		for _, p := range group.Packages {
-			for _, kind := range p.Kinds {
-				types[kind.Schema] = literal.Object{Package: p, Kind: kind}
-			}
+	for _, p := range goapi.Packages(groups) {
+		for _, kind := range p.Kinds {
+			types[kind.Schema] = literal.Object{Package: p, Kind: kind}
 		}
 	}
 	file, speller, taken := literal.NewFile(pkg), naming.NewSpeller(), naming.Scope{}

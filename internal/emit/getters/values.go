@@ -27,7 +27,7 @@ func isCollection(t *goapi.Type) bool { return underlying(t).Elem != nil || unde
 
 // isScalar reports whether a getter returns the value, and no pointer to it.
 func isScalar(t *goapi.Type, node *schema.Node) bool {
-	switch t = underlying(t); {
+	switch t := underlying(t); {
 	case t.Form != goapi.Imported:
 		return t.Form == goapi.Builtin
 	case t.Is(goapi.Quantity), t.Is(goapi.IntOrString), t.Is(goapi.Time):

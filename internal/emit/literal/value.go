@@ -44,10 +44,7 @@ func (w *writer) name(t *goapi.Type) *jen.Statement {
 
 // value spells a JSON value as Go of type t. As an element of a list or map, a composite literal leaves out its type.
 func (w *writer) value(t *goapi.Type, value any, at origin, isElement bool) *jen.Statement {
-	held := t
-	if t.Form == goapi.Pointer {
-		held = t.Elem
-	}
+	held := t.WithoutPointer()
 	if shape := underlying(t); value == nil && shape != nil && shape.CanBeNil() {
 		return jen.Nil()
 	}
