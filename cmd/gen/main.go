@@ -84,9 +84,9 @@ func (a *app) rootCommand() *cobra.Command {
 
 Exit codes: 0 done; 1 --check found drift, diff a breaking change, verify a
 difference, or migrate work that is left; 2 bad input or usage.`,
-		Example: `  gen types crds/ -o api --naming short
+		Example: `  gen types crds/ -o api
   gen migrate --from github.com/cert-manager/cert-manager/pkg/apis/... -o api
-  gen init crds/ --naming short && gen run
+  gen init crds/ && gen run
   gen run --check
   gen diff old-crds/ crds/`,
 		Version:       version(),

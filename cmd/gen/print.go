@@ -2,12 +2,15 @@ package main
 
 import (
 	"fmt"
+	"maps"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/crdloom/crdloom"
 	"github.com/crdloom/crdloom/internal/input/lock"
+	"github.com/crdloom/crdloom/internal/view/namesfile"
 )
 
 // diffsShown is how many files --check shows a diff of, unless --verbose.
@@ -46,14 +49,15 @@ func summary(result *crdloom.Result, changes []crdloom.Change, checking bool) st
 	if len(changes) == 0 {
 		return line + ", up to date"
 	}
-	counts, lockChange := map[crdloom.Action]int{}, ""
+	// The lock and names files are named, and not counted.
+	counts, kept := map[crdloom.Action]int{}, map[string]bool{}
 	tense := ""
 	if checking {
 		tense = "would be "
 	}
 	for _, change := range changes {
-		if filepath.Base(change.Path) == lock.FileName {
-			lockChange = fmt.Sprintf(", %s %s%s", lock.FileName, tense, change.Action)
+		if name := filepath.Base(change.Path); name == lock.FileName || name == namesfile.FileName {
+			kept[fmt.Sprintf(", %s %s%s", name, tense, change.Action)] = true
 		} else {
 			counts[change.Action]++
 		}
@@ -63,8 +67,9 @@ func summary(result *crdloom.Result, changes []crdloom.Change, checking bool) st
 			line += fmt.Sprintf(", %d %s%s", counts[action], tense, action)
 		}
 	}
+	line += strings.Join(slices.Sorted(maps.Keys(kept)), "")
 	if checking {
-		return line + lockChange + "; run without --check to update"
+		return line + "; run without --check to update"
 	}
-	return line + lockChange
+	return line
 }

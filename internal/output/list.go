@@ -10,6 +10,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/crdloom/crdloom/internal/input/yamltree"
 )
 
 // ListName is the file in a target's folder that lists what was written there.
@@ -55,7 +57,9 @@ func (t Target) formatList(paths []string) []byte {
 // splitList returns the "key value" lines at the head of a list, and the lines of
 // its body. Where a merge has kept both sides of a key, the first one counts.
 func splitList(content []byte) (head map[string]string, body []string) {
-	text := strings.ReplaceAll(strings.TrimPrefix(string(content), "\uFEFF"), "\r\n", "\n")
+	// What is no text has no head, and is refused for that.
+	content, _ = yamltree.DecodeText(content)
+	text := strings.ReplaceAll(string(content), "\r\n", "\n")
 	headText, bodyText, _ := strings.Cut(text, "\n\n")
 	head = map[string]string{}
 	for line := range strings.SplitSeq(headText, "\n") {

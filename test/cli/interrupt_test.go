@@ -36,6 +36,8 @@ func newBump(t *testing.T) bump {
 	}
 	b.Write("old.yaml", strings.Join(older, "---\n"))
 	b.Write("new.yaml", strings.Join(newer, "---\n"))
+	// The names file keeps what both have, so it must have seen both.
+	b.Gen(typesOf("old.yaml")...)
 	b.Gen(typesOf("new.yaml")...)
 	b.after = snapshot(t, b.Path("api"))
 	b.Gen(typesOf("old.yaml")...)
@@ -192,7 +194,7 @@ func TestProgressShowsOnATerminal(t *testing.T) {
 	// A quick run shows no bar, so the input comes late.
 	line := fmt.Sprintf("(sleep 2; cat widget.yaml) | %q types - -o api --no-cache", testenv.Gen(t))
 	shown := testenv.MustRun(t, m.Dir, []string{"TERM=xterm", "SHELL=/bin/sh"}, script, "-qec", line, os.DevNull).Stdout
-	if !strings.Contains(shown, "\rreading    [=") || !strings.HasSuffix(shown, " \rapi: 7 files, 7 added\r\n") {
+	if !strings.Contains(shown, "\rreading    [=") || !strings.Contains(shown, " \rapi/crdloom-names.yaml: note: ") {
 		t.Errorf("the terminal showed %q", shown)
 	}
 }
