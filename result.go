@@ -18,8 +18,9 @@ type Result struct {
 	// Diagnostics are the run's warnings and notes. Write and Check add theirs.
 	Diagnostics []Diagnostic
 
-	targets []output.Target
-	updates []output.Update
+	targets     []output.Target
+	updates     []output.Update
+	onceWritten []Diagnostic
 	// lock is nil without Options.HoldLock.
 	lock *output.Lock
 }
@@ -65,7 +66,7 @@ func generate(ctx context.Context, work func(*diag.List) pipeline.Result) (*Resu
 	}
 	result := &Result{
 		Diagnostics: append(diagnostics, exported(made.Advice)...),
-		targets:     made.Targets, updates: made.Updates, lock: made.Lock,
+		targets:     made.Targets, updates: made.Updates, onceWritten: exported(made.OnceWritten), lock: made.Lock,
 	}
 	for _, target := range made.Targets {
 		files := make([]File, len(target.Files))
@@ -106,7 +107,8 @@ func (r *Result) Write(ctx context.Context) ([]Change, error) {
 	for _, update := range r.updates {
 		changes = append(changes, Change{Action: Action(update.Change().Action), Path: update.Path})
 	}
-	r.updates = nil
+	r.Diagnostics = append(r.Diagnostics, r.onceWritten...)
+	r.updates, r.onceWritten = nil, nil
 	return changes, nil
 }
 

@@ -7,7 +7,6 @@ inputs:
 targets:
   - types:
       output: api
-      naming: short
       getters: true
       conversion: true
       clients: true

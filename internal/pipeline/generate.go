@@ -23,6 +23,8 @@ type Result struct {
 	Updates []output.Update
 	// Advice says what to do next. It is shown last, where warnings cannot bury it.
 	Advice []diag.Diagnostic
+	// OnceWritten is what to say if the files are written, and not only checked.
+	OnceWritten []diag.Diagnostic
 	// Lock is held under Options.HoldLock, even if the run has failed.
 	Lock *output.Lock
 }
@@ -86,9 +88,10 @@ func (p *Project) generate(ctx context.Context, plans []*plan) Result {
 		}
 	}
 	return Result{
-		Targets: targets,
-		Updates: slices.Concat(p.Edits.Updates(), p.lockUpdate()),
-		Advice:  slices.Concat(p.advice, gomod.AdviseOn(folders)),
+		Targets:     targets,
+		Updates:     slices.Concat(p.Edits.Updates(), p.lockUpdate()),
+		Advice:      gomod.AdviseOn(folders),
+		OnceWritten: p.onceWritten,
 	}
 }
 

@@ -93,7 +93,7 @@ func (p *Project) KeepNames(names Names) {
 		p.Edits.Set(names.movedFrom, nil)
 	}
 	if names.asRead == nil {
-		p.advice = append(p.advice, diag.Diagnostic{
+		p.onceWritten = append(p.onceWritten, diag.Diagnostic{
 			Severity: diag.Note, Position: diag.Position{File: names.Path}, Message: "this new file remembers the Go names; commit it",
 		})
 	}

@@ -23,9 +23,9 @@ type Project struct {
 	// KeepsDocuments is for --embed-crds, and must be set before inputs are parsed.
 	KeepsDocuments bool
 
-	options config.Options
-	diags   *diag.List
-	advice  []diag.Diagnostic
+	options     config.Options
+	diags       *diag.List
+	onceWritten []diag.Diagnostic
 	// lock is crdloom.lock. It is nil without a config.
 	lock *lock.Lock
 	// readsAllInputs says that lock entries which this command does not use are out of date.

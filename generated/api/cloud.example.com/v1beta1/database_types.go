@@ -3,10 +3,10 @@
 package v1beta1
 
 import (
+	"github.com/crdloom/crdloom/generated/api/internal/typemeta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 )
 
-// +kubebuilder:object:root=true
 // +kubebuilder:resource:scope=Cluster,path=databases,singular=database,categories={crossplane,managed}
 // +kubebuilder:storageversion
 // +kubebuilder:subresource:status
@@ -15,7 +15,7 @@ import (
 //
 // A Database is a hosted SQL server.
 type Database struct {
-	metav1.TypeMeta   `json:",inline"`
+	typemeta.TypeMeta `json:",inline"`
 	metav1.ObjectMeta `json:"metadata,omitempty"`
 
 	// The desired state of a Database.
@@ -26,8 +26,6 @@ type Database struct {
 	// +optional
 	Status DatabaseStatus `json:"status,omitzero"`
 }
-
-// +kubebuilder:object:root=true
 
 // DatabaseList is a list of Database objects.
 type DatabaseList struct {

@@ -3,10 +3,10 @@
 package v1beta1
 
 import (
+	"github.com/crdloom/crdloom/generated/api/internal/typemeta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 )
 
-// +kubebuilder:object:root=true
 // +kubebuilder:resource:scope=Cluster,path=networks,singular=network,categories={crossplane,managed}
 // +kubebuilder:storageversion
 // +kubebuilder:subresource:status
@@ -15,7 +15,7 @@ import (
 //
 // A Network is a private address range.
 type Network struct {
-	metav1.TypeMeta   `json:",inline"`
+	typemeta.TypeMeta `json:",inline"`
 	metav1.ObjectMeta `json:"metadata,omitempty"`
 
 	// The desired state of a Network.
@@ -26,8 +26,6 @@ type Network struct {
 	// +optional
 	Status NetworkStatus `json:"status,omitzero"`
 }
-
-// +kubebuilder:object:root=true
 
 // NetworkList is a list of Network objects.
 type NetworkList struct {

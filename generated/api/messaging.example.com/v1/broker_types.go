@@ -3,6 +3,7 @@
 package v1
 
 import (
+	"github.com/crdloom/crdloom/generated/api/internal/typemeta"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
@@ -10,7 +11,6 @@ import (
 	"k8s.io/apimachinery/pkg/util/intstr"
 )
 
-// +kubebuilder:object:root=true
 // +kubebuilder:resource:scope=Cluster,path=brokers,singular=broker,categories={messaging}
 // +kubebuilder:storageversion
 // +kubebuilder:subresource:status
@@ -19,7 +19,7 @@ import (
 //
 // A Broker is a message server that hosts queues for all namespaces.
 type Broker struct {
-	metav1.TypeMeta   `json:",inline"`
+	typemeta.TypeMeta `json:",inline"`
 	metav1.ObjectMeta `json:"metadata,omitempty"`
 
 	// The broker that should exist.
@@ -30,8 +30,6 @@ type Broker struct {
 	// +optional
 	Status BrokerStatus `json:"status,omitzero"`
 }
-
-// +kubebuilder:object:root=true
 
 // BrokerList is a list of Broker objects.
 type BrokerList struct {

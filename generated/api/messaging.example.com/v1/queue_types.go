@@ -3,12 +3,12 @@
 package v1
 
 import (
+	"github.com/crdloom/crdloom/generated/api/internal/typemeta"
 	"k8s.io/apimachinery/pkg/api/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
 )
 
-// +kubebuilder:object:root=true
 // +kubebuilder:resource:scope=Namespaced,path=queues,singular=queue,shortName={mq},categories={messaging}
 // +kubebuilder:storageversion
 // +kubebuilder:subresource:status
@@ -22,7 +22,7 @@ import (
 //
 // A Queue holds messages until a consumer takes them.
 type Queue struct {
-	metav1.TypeMeta   `json:",inline"`
+	typemeta.TypeMeta `json:",inline"`
 	metav1.ObjectMeta `json:"metadata,omitempty"`
 
 	// The queue that should exist.
@@ -33,8 +33,6 @@ type Queue struct {
 	// +optional
 	Status QueueStatus `json:"status,omitzero"`
 }
-
-// +kubebuilder:object:root=true
 
 // QueueList is a list of Queue objects.
 type QueueList struct {

@@ -3,11 +3,11 @@
 package v1alpha1
 
 import (
+	"github.com/crdloom/crdloom/generated/api/internal/typemeta"
 	messagingv1 "github.com/crdloom/crdloom/generated/api/messaging.example.com/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 )
 
-// +kubebuilder:object:root=true
 // +kubebuilder:resource:scope=Namespaced,path=queues,singular=queue,shortName={mq},categories={messaging}
 // +kubebuilder:deprecatedversion:warning="messaging.example.com/v1alpha1 Queue is deprecated; use v1."
 // +kubebuilder:subresource:status
@@ -16,7 +16,7 @@ import (
 //
 // A Queue holds messages until a consumer takes them.
 type Queue struct {
-	metav1.TypeMeta   `json:",inline"`
+	typemeta.TypeMeta `json:",inline"`
 	metav1.ObjectMeta `json:"metadata,omitempty"`
 
 	// The queue that should exist.
@@ -27,8 +27,6 @@ type Queue struct {
 	// +optional
 	Status QueueStatus `json:"status,omitzero"`
 }
-
-// +kubebuilder:object:root=true
 
 // QueueList is a list of Queue objects.
 type QueueList struct {

@@ -12,6 +12,7 @@ inputs:
 targets:
   - types:
       output: apis
+      names: crdloom-names.yaml
   # - docs:
   #     output: site
   # - terraform:

@@ -8,6 +8,7 @@ targets:
   - types:
       output: api
       naming: short
+      names: crdloom-names.yaml
 groups:
   - name: lamps.example.com
     folder: lamps

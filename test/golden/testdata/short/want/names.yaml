@@ -6,21 +6,21 @@ version: 1
 groups:
   example.com:
     kinds:
-      v1/Widget: widget
+      v1/Widget: widget-2313
     types:
-      host-config:
+      host-config-cb8a:
         name: HostConfig
         fields:
           host: Host *string
 
-      widget:
+      widget-2313:
         name: Widget
         list: WidgetList
         fields:
-          spec: Spec widget-spec
+          spec: Spec widget-spec-378f
 
-      widget-spec:
+      widget-spec-378f:
         name: WidgetSpec
         fields:
-          backup: Backup *host-config
-          primary: Primary *host-config
+          backup: Backup *host-config-cb8a
+          primary: Primary *host-config-cb8a

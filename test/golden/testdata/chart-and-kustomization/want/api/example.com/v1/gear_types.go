@@ -3,22 +3,21 @@
 package v1
 
 import (
+	"example.com/user/api/internal/typemeta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 )
 
-// +kubebuilder:object:root=true
 // +kubebuilder:resource:scope=Namespaced,path=gears,singular=gear
 // +kubebuilder:storageversion
 
+// Gear is a kind of example.com/v1.
 type Gear struct {
-	metav1.TypeMeta   `json:",inline"`
+	typemeta.TypeMeta `json:",inline"`
 	metav1.ObjectMeta `json:"metadata,omitempty"`
 
 	// +optional
 	Teeth *string `json:"teeth,omitzero"`
 }
-
-// +kubebuilder:object:root=true
 
 // GearList is a list of Gear objects.
 type GearList struct {

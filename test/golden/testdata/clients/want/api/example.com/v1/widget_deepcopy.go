@@ -66,7 +66,7 @@ func (in *WidgetList) DeepCopyObject() runtime.Object {
 func (in *WidgetSpec) DeepCopyInto(out *WidgetSpec) {
 	*out = *in
 	if in.Ports != nil {
-		out.Ports = make([]WidgetPorts, len(in.Ports))
+		out.Ports = make([]Port, len(in.Ports))
 		copy(out.Ports, in.Ports)
 	}
 	if in.Size != nil {
@@ -86,16 +86,16 @@ func (in *WidgetSpec) DeepCopy() *WidgetSpec {
 }
 
 // DeepCopyInto copies the receiver into out. The two then share no memory.
-func (in *WidgetPorts) DeepCopyInto(out *WidgetPorts) {
+func (in *Port) DeepCopyInto(out *Port) {
 	*out = *in
 }
 
 // DeepCopy returns a copy that shares no memory with the receiver.
-func (in *WidgetPorts) DeepCopy() *WidgetPorts {
+func (in *Port) DeepCopy() *Port {
 	if in == nil {
 		return nil
 	}
-	out := new(WidgetPorts)
+	out := new(Port)
 	in.DeepCopyInto(out)
 	return out
 }

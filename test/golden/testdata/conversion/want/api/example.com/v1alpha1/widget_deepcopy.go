@@ -84,22 +84,3 @@ func (in *WidgetSpec) DeepCopy() *WidgetSpec {
 	in.DeepCopyInto(out)
 	return out
 }
-
-// DeepCopyInto copies the receiver into out. The two then share no memory.
-func (in *WidgetStatus) DeepCopyInto(out *WidgetStatus) {
-	*out = *in
-	if in.Ready != nil {
-		out.Ready = new(bool)
-		*out.Ready = *in.Ready
-	}
-}
-
-// DeepCopy returns a copy that shares no memory with the receiver.
-func (in *WidgetStatus) DeepCopy() *WidgetStatus {
-	if in == nil {
-		return nil
-	}
-	out := new(WidgetStatus)
-	in.DeepCopyInto(out)
-	return out
-}

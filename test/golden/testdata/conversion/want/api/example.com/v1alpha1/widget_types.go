@@ -3,25 +3,25 @@
 package v1alpha1
 
 import (
+	examplev1 "example.com/shop/api/example.com/v1"
+	"example.com/shop/api/internal/typemeta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 )
 
-// +kubebuilder:object:root=true
 // +kubebuilder:resource:scope=Namespaced,path=widgets,singular=widget
 // +kubebuilder:subresource:status
 
+// Widget is a kind of example.com/v1alpha1.
 type Widget struct {
-	metav1.TypeMeta   `json:",inline"`
+	typemeta.TypeMeta `json:",inline"`
 	metav1.ObjectMeta `json:"metadata,omitempty"`
 
 	// +optional
 	Spec WidgetSpec `json:"spec"`
 
 	// +optional
-	Status WidgetStatus `json:"status,omitzero"`
+	Status examplev1.WidgetStatus `json:"status,omitzero"`
 }
-
-// +kubebuilder:object:root=true
 
 // WidgetList is a list of Widget objects.
 type WidgetList struct {
@@ -31,15 +31,11 @@ type WidgetList struct {
 	Items []Widget `json:"items"`
 }
 
+// WidgetSpec is the type of Widget.Spec.
 type WidgetSpec struct {
 	// +optional
 	Legacy *bool `json:"legacy,omitempty"`
 
 	// +optional
 	Timeout *string `json:"timeout,omitzero"`
-}
-
-type WidgetStatus struct {
-	// +optional
-	Ready *bool `json:"ready,omitempty"`
 }

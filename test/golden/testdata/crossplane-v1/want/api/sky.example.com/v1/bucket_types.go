@@ -3,17 +3,17 @@
 package v1
 
 import (
+	"example.com/shop/api/internal/typemeta"
 	xpv1 "github.com/crossplane/crossplane-runtime/apis/common/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 )
 
-// +kubebuilder:object:root=true
 // +kubebuilder:resource:scope=Cluster,path=buckets,singular=bucket
 // +kubebuilder:storageversion
 // +kubebuilder:subresource:status
 
 type Bucket struct {
-	metav1.TypeMeta   `json:",inline"`
+	typemeta.TypeMeta `json:",inline"`
 	metav1.ObjectMeta `json:"metadata,omitempty"`
 
 	// +optional
@@ -22,8 +22,6 @@ type Bucket struct {
 	// +optional
 	Status BucketStatus `json:"status,omitzero"`
 }
-
-// +kubebuilder:object:root=true
 
 // BucketList is a list of Bucket objects.
 type BucketList struct {

@@ -3,22 +3,21 @@
 package v1
 
 import (
+	"example.com/shop/apis/internal/typemeta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 )
 
-// +kubebuilder:object:root=true
 // +kubebuilder:resource:scope=Namespaced,path=widgets,singular=widget
 // +kubebuilder:storageversion
 
+// Widget is a kind of example.com/v1.
 type Widget struct {
-	metav1.TypeMeta   `json:",inline"`
+	typemeta.TypeMeta `json:",inline"`
 	metav1.ObjectMeta `json:"metadata,omitempty"`
 
 	// +optional
 	Spec WidgetSpec `json:"spec"`
 }
-
-// +kubebuilder:object:root=true
 
 // WidgetList is a list of Widget objects.
 type WidgetList struct {
@@ -28,6 +27,7 @@ type WidgetList struct {
 	Items []Widget `json:"items"`
 }
 
+// WidgetSpec is the type of Widget.Spec.
 type WidgetSpec struct {
 	// Size is the number of parts.
 	// +optional

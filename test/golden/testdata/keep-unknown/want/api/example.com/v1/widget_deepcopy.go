@@ -5,7 +5,6 @@ package v1
 import (
 	"maps"
 
-	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/util/intstr"
@@ -75,7 +74,7 @@ func (in *WidgetSpec) DeepCopyInto(out *WidgetSpec) {
 		*out.AB = *in.AB
 	}
 	if in.Anything != nil {
-		out.Anything = new(apiextensionsv1.JSON)
+		out.Anything = new(runtime.RawExtension)
 		in.Anything.DeepCopyInto(out.Anything)
 	}
 	if in.Cert != nil {
@@ -94,7 +93,7 @@ func (in *WidgetSpec) DeepCopyInto(out *WidgetSpec) {
 		*out.Port = *in.Port
 	}
 	if in.Ports != nil {
-		out.Ports = make([]WidgetPorts, len(in.Ports))
+		out.Ports = make([]Port, len(in.Ports))
 		copy(out.Ports, in.Ports)
 	}
 	if in.Ratio != nil {
@@ -137,9 +136,9 @@ func (in *WidgetOptions) DeepCopyInto(out *WidgetOptions) {
 		*out.Debug = *in.Debug
 	}
 	if in.AdditionalProperties != nil {
-		out.AdditionalProperties = make(map[string]apiextensionsv1.JSON, len(in.AdditionalProperties))
+		out.AdditionalProperties = make(map[string]runtime.RawExtension, len(in.AdditionalProperties))
 		for key, value := range in.AdditionalProperties {
-			var copied apiextensionsv1.JSON
+			var copied runtime.RawExtension
 			value.DeepCopyInto(&copied)
 			out.AdditionalProperties[key] = copied
 		}
@@ -157,16 +156,16 @@ func (in *WidgetOptions) DeepCopy() *WidgetOptions {
 }
 
 // DeepCopyInto copies the receiver into out. The two then share no memory.
-func (in *WidgetPorts) DeepCopyInto(out *WidgetPorts) {
+func (in *Port) DeepCopyInto(out *Port) {
 	*out = *in
 }
 
 // DeepCopy returns a copy that shares no memory with the receiver.
-func (in *WidgetPorts) DeepCopy() *WidgetPorts {
+func (in *Port) DeepCopy() *Port {
 	if in == nil {
 		return nil
 	}
-	out := new(WidgetPorts)
+	out := new(Port)
 	in.DeepCopyInto(out)
 	return out
 }

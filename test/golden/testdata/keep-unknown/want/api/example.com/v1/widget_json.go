@@ -37,12 +37,12 @@ func (in *WidgetOptions) UnmarshalJSON(data []byte) error {
 }
 
 // MarshalJSON also writes what struct tags cannot describe.
-func (in WidgetPorts) MarshalJSON() ([]byte, error) {
+func (in Port) MarshalJSON() ([]byte, error) {
 	return jsoncodec.Marshal(&in)
 }
 
 // UnmarshalJSON also reads what struct tags cannot describe.
-func (in *WidgetPorts) UnmarshalJSON(data []byte) error {
+func (in *Port) UnmarshalJSON(data []byte) error {
 	return jsoncodec.Unmarshal(data, in)
 }
 

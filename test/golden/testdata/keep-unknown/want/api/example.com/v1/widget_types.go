@@ -3,15 +3,16 @@
 package v1
 
 import (
-	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
+	"example.com/shop/api/internal/typemeta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/util/intstr"
 )
 
+// Widget is a kind of example.com/v1.
 type Widget struct {
-	metav1.TypeMeta   `json:",inline"`
+	typemeta.TypeMeta `json:",inline"`
 	metav1.ObjectMeta `json:"metadata,omitempty"`
 
 	Spec   WidgetSpec   `json:"spec,omitzero"`
@@ -29,12 +30,13 @@ type WidgetList struct {
 	Items []Widget `json:"items"`
 }
 
+// WidgetSpec is the type of Widget.Spec.
 type WidgetSpec struct {
 	// ---
 	// Written under the key "a,b".
 	AB *bool `json:"-" crdloom:"omitzero,key=a,b"`
 
-	Anything *apiextensionsv1.JSON `json:"anything,omitzero"`
+	Anything *runtime.RawExtension `json:"anything,omitzero"`
 	Cert     []byte                `json:"cert,omitzero"`
 
 	// Colour is the paint of the case.
@@ -43,14 +45,14 @@ type WidgetSpec struct {
 	Labels  map[string]string   `json:"labels,omitzero"`
 	Options *WidgetOptions      `json:"options,omitzero"`
 	Port    *intstr.IntOrString `json:"port,omitzero"`
-	Ports   []WidgetPorts       `json:"ports,omitzero"`
+	Ports   []Port              `json:"ports,omitzero"`
 	Ratio   *float64            `json:"ratio,omitempty"`
 	Since   *metav1.Time        `json:"since,omitempty"`
 	Size    *int32              `json:"size,omitempty"`
 	TTL     *int64              `json:"ttl,omitempty" crdloom:"null"`
 
-	// TTL_IsNull makes a nil TTL an explicit null, which differs from leaving it out.
-	TTL_IsNull bool `json:"-"`
+	// TTLIsNull makes a nil TTL an explicit null, which differs from leaving it out.
+	TTLIsNull bool `json:"-"`
 
 	Values *runtime.RawExtension `json:"values,omitzero"`
 
@@ -58,7 +60,7 @@ type WidgetSpec struct {
 	Unknown_Fields string `json:"-" crdloom:"unknown"`
 }
 
-// Colour is the paint of the case.
+// WidgetColour is the paint of the case.
 type WidgetColour string
 
 // The values of WidgetColour that the schema allows.
@@ -67,20 +69,23 @@ const (
 	WidgetColourGreen WidgetColour = "green"
 )
 
+// WidgetOptions is the type of WidgetSpec.Options.
 type WidgetOptions struct {
 	Debug *bool `json:"debug,omitempty"`
 
 	// AdditionalProperties keeps the keys that the schema allows and does not name.
-	AdditionalProperties map[string]apiextensionsv1.JSON `json:"-" crdloom:"unknown"`
+	AdditionalProperties map[string]runtime.RawExtension `json:"-" crdloom:"unknown"`
 }
 
-type WidgetPorts struct {
+// Port is one element of WidgetSpec.Ports.
+type Port struct {
 	Name string `json:"name"`
 
 	// Unknown_Fields keeps the keys of a newer CRD, as a JSON object.
 	Unknown_Fields string `json:"-" crdloom:"unknown"`
 }
 
+// WidgetStatus is the type of Widget.Status.
 type WidgetStatus struct {
 	Ready *bool `json:"ready,omitempty"`
 

@@ -3,23 +3,21 @@
 package v1
 
 import (
+	"example.com/house/api/internal/typemeta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 )
 
-// +kubebuilder:object:root=true
 // +kubebuilder:resource:scope=Namespaced,path=lamps,singular=lamp
 // +kubebuilder:storageversion
 
 // Lamp is a kind of lamps.example.com/v1.
 type Lamp struct {
-	metav1.TypeMeta   `json:",inline"`
+	typemeta.TypeMeta `json:",inline"`
 	metav1.ObjectMeta `json:"metadata,omitempty"`
 
 	// +required
 	Spec LampSpec `json:"spec"`
 }
-
-// +kubebuilder:object:root=true
 
 // LampList is a list of Lamp objects.
 type LampList struct {

@@ -65,7 +65,7 @@ func (in *WidgetList) DeepCopyObject() runtime.Object {
 func (in *WidgetSpec) DeepCopyInto(out *WidgetSpec) {
 	*out = *in
 	if in.Image != nil {
-		out.Image = new(WidgetImage)
+		out.Image = new(Image)
 		in.Image.DeepCopyInto(out.Image)
 	}
 }
@@ -81,7 +81,7 @@ func (in *WidgetSpec) DeepCopy() *WidgetSpec {
 }
 
 // DeepCopyInto copies the receiver into out. The two then share no memory.
-func (in *WidgetImage) DeepCopyInto(out *WidgetImage) {
+func (in *Image) DeepCopyInto(out *Image) {
 	*out = *in
 	if in.PullPolicy != nil {
 		out.PullPolicy = new(string)
@@ -94,11 +94,11 @@ func (in *WidgetImage) DeepCopyInto(out *WidgetImage) {
 }
 
 // DeepCopy returns a copy that shares no memory with the receiver.
-func (in *WidgetImage) DeepCopy() *WidgetImage {
+func (in *Image) DeepCopy() *Image {
 	if in == nil {
 		return nil
 	}
-	out := new(WidgetImage)
+	out := new(Image)
 	in.DeepCopyInto(out)
 	return out
 }

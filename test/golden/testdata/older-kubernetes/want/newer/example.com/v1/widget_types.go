@@ -3,11 +3,13 @@
 package v1
 
 import (
+	"example.com/shop/newer/internal/typemeta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 )
 
+// Widget is a kind of example.com/v1.
 type Widget struct {
-	metav1.TypeMeta   `json:",inline"`
+	typemeta.TypeMeta `json:",inline"`
 	metav1.ObjectMeta `json:"metadata,omitempty"`
 
 	Spec WidgetSpec `json:"spec"`
@@ -21,11 +23,13 @@ type WidgetList struct {
 	Items []Widget `json:"items"`
 }
 
+// WidgetSpec is the type of Widget.Spec.
 type WidgetSpec struct {
-	Image *WidgetImage `json:"image,omitzero"`
+	Image *Image `json:"image,omitzero"`
 }
 
-type WidgetImage struct {
+// Image is the type of WidgetSpec.Image.
+type Image struct {
 	PullPolicy *string `json:"pullPolicy,omitzero"`
 	Reference  *string `json:"reference,omitzero"`
 }

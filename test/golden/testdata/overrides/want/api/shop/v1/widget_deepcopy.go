@@ -66,7 +66,7 @@ func (in *GadgetList) DeepCopyObject() runtime.Object {
 func (in *GadgetSpec) DeepCopyInto(out *GadgetSpec) {
 	*out = *in
 	if in.Ports != nil {
-		out.Ports = make([]GadgetPorts, len(in.Ports))
+		out.Ports = make([]Port, len(in.Ports))
 		copy(out.Ports, in.Ports)
 	}
 	if in.Size != nil {
@@ -86,16 +86,16 @@ func (in *GadgetSpec) DeepCopy() *GadgetSpec {
 }
 
 // DeepCopyInto copies the receiver into out. The two then share no memory.
-func (in *GadgetPorts) DeepCopyInto(out *GadgetPorts) {
+func (in *Port) DeepCopyInto(out *Port) {
 	*out = *in
 }
 
 // DeepCopy returns a copy that shares no memory with the receiver.
-func (in *GadgetPorts) DeepCopy() *GadgetPorts {
+func (in *Port) DeepCopy() *Port {
 	if in == nil {
 		return nil
 	}
-	out := new(GadgetPorts)
+	out := new(Port)
 	in.DeepCopyInto(out)
 	return out
 }

@@ -3,11 +3,13 @@
 package v1
 
 import (
+	"example.com/shop/api/internal/typemeta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 )
 
+// Gadget is a kind of example.com/v1.
 type Gadget struct {
-	metav1.TypeMeta   `json:",inline"`
+	typemeta.TypeMeta `json:",inline"`
 	metav1.ObjectMeta `json:"metadata,omitempty"`
 
 	Spec   GadgetSpec   `json:"spec,omitzero"`
@@ -22,15 +24,16 @@ type GadgetList struct {
 	Items []Gadget `json:"items"`
 }
 
+// GadgetSpec is the type of Gadget.Spec.
 type GadgetSpec struct {
 	// Colour is the paint of the case.
 	Color Paint `json:"colour"`
 
-	Ports []GadgetPorts `json:"ports,omitzero"`
-	Size  *int64        `json:"size,omitempty"`
+	Ports []Port `json:"ports,omitzero"`
+	Size  *int64 `json:"size,omitempty"`
 }
 
-// Colour is the paint of the case.
+// Paint is the paint of the case.
 type Paint string
 
 // The values of Paint that the schema allows.
@@ -39,10 +42,12 @@ const (
 	PaintGreen Paint = "green"
 )
 
-type GadgetPorts struct {
+// Port is one element of GadgetSpec.Ports.
+type Port struct {
 	Name string `json:"name"`
 }
 
+// GadgetStatus is the type of Gadget.Status.
 type GadgetStatus struct {
 	READY *bool `json:"ready,omitempty"`
 }

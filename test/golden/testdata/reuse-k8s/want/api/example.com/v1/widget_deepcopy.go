@@ -70,7 +70,7 @@ func (in *WidgetSpec) DeepCopyInto(out *WidgetSpec) {
 		in.Capabilities.DeepCopyInto(out.Capabilities)
 	}
 	if in.HostAliases != nil {
-		out.HostAliases = make([]WidgetHostAliases, len(in.HostAliases))
+		out.HostAliases = make([]HostAlias, len(in.HostAliases))
 		for i := range in.HostAliases {
 			in.HostAliases[i].DeepCopyInto(&out.HostAliases[i])
 		}
@@ -88,7 +88,7 @@ func (in *WidgetSpec) DeepCopy() *WidgetSpec {
 }
 
 // DeepCopyInto copies the receiver into out. The two then share no memory.
-func (in *WidgetHostAliases) DeepCopyInto(out *WidgetHostAliases) {
+func (in *HostAlias) DeepCopyInto(out *HostAlias) {
 	*out = *in
 	if in.Hostnames != nil {
 		out.Hostnames = make([]string, len(in.Hostnames))
@@ -97,11 +97,11 @@ func (in *WidgetHostAliases) DeepCopyInto(out *WidgetHostAliases) {
 }
 
 // DeepCopy returns a copy that shares no memory with the receiver.
-func (in *WidgetHostAliases) DeepCopy() *WidgetHostAliases {
+func (in *HostAlias) DeepCopy() *HostAlias {
 	if in == nil {
 		return nil
 	}
-	out := new(WidgetHostAliases)
+	out := new(HostAlias)
 	in.DeepCopyInto(out)
 	return out
 }

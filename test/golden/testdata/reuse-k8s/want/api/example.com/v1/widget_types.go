@@ -3,23 +3,22 @@
 package v1
 
 import (
+	"example.com/shop/api/internal/typemeta"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 )
 
-// +kubebuilder:object:root=true
 // +kubebuilder:resource:scope=Namespaced,path=widgets,singular=widget
 // +kubebuilder:storageversion
 
+// Widget is a kind of example.com/v1.
 type Widget struct {
-	metav1.TypeMeta   `json:",inline"`
+	typemeta.TypeMeta `json:",inline"`
 	metav1.ObjectMeta `json:"metadata,omitempty"`
 
 	// +optional
 	Spec WidgetSpec `json:"spec"`
 }
-
-// +kubebuilder:object:root=true
 
 // WidgetList is a list of Widget objects.
 type WidgetList struct {
@@ -29,15 +28,17 @@ type WidgetList struct {
 	Items []Widget `json:"items"`
 }
 
+// WidgetSpec is the type of Widget.Spec.
 type WidgetSpec struct {
 	// +optional
 	Capabilities *corev1.Capabilities `json:"capabilities,omitzero"`
 
 	// +optional
-	HostAliases []WidgetHostAliases `json:"hostAliases,omitzero"`
+	HostAliases []HostAlias `json:"hostAliases,omitzero"`
 }
 
-type WidgetHostAliases struct {
+// HostAlias is one element of WidgetSpec.HostAliases.
+type HostAlias struct {
 	// +required
 	Hostnames []string `json:"hostnames"`
 

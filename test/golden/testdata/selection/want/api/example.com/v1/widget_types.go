@@ -3,16 +3,17 @@
 package v1
 
 import (
+	"example.com/shop/api/internal/typemeta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 )
 
-// +kubebuilder:object:root=true
 // +kubebuilder:resource:scope=Namespaced,path=widgets,singular=widget
 // +kubebuilder:storageversion
 // +kubebuilder:subresource:status
 
+// Widget is a kind of example.com/v1.
 type Widget struct {
-	metav1.TypeMeta   `json:",inline"`
+	typemeta.TypeMeta `json:",inline"`
 	metav1.ObjectMeta `json:"metadata,omitempty"`
 
 	// +optional
@@ -22,8 +23,6 @@ type Widget struct {
 	Status WidgetStatus `json:"status,omitzero"`
 }
 
-// +kubebuilder:object:root=true
-
 // WidgetList is a list of Widget objects.
 type WidgetList struct {
 	metav1.TypeMeta `json:",inline"`
@@ -32,6 +31,7 @@ type WidgetList struct {
 	Items []Widget `json:"items"`
 }
 
+// WidgetSpec is the type of Widget.Spec.
 type WidgetSpec struct {
 	// +optional
 	Size *int64 `json:"size,omitempty"`
@@ -40,6 +40,7 @@ type WidgetSpec struct {
 	Timeout *int64 `json:"timeout,omitempty"`
 }
 
+// WidgetStatus is the type of Widget.Status.
 type WidgetStatus struct {
 	// +optional
 	Ready *bool `json:"ready,omitempty"`

@@ -3,23 +3,21 @@
 package v1
 
 import (
+	"example.com/shop/api/internal/typemeta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 )
 
-// +kubebuilder:object:root=true
 // +kubebuilder:resource:scope=Namespaced,path=widgets,singular=widget
 // +kubebuilder:storageversion
 
 // Widget is a kind of example.com/v1.
 type Widget struct {
-	metav1.TypeMeta   `json:",inline"`
+	typemeta.TypeMeta `json:",inline"`
 	metav1.ObjectMeta `json:"metadata,omitempty"`
 
 	// +optional
 	Spec WidgetSpec `json:"spec"`
 }
-
-// +kubebuilder:object:root=true
 
 // WidgetList is a list of Widget objects.
 type WidgetList struct {

@@ -9,7 +9,7 @@ func (in WidgetSpec) MarshalJSON() ([]byte, error) {
 	if in.AB != nil {
 		writeJSONKey(object, "a,b", in.AB)
 	}
-	if in.TTL_IsNull && in.TTL == nil {
+	if in.TTLIsNull && in.TTL == nil {
 		object.writeNull("ttl")
 	}
 	return object.bytes()
@@ -20,7 +20,7 @@ func (in *WidgetSpec) UnmarshalJSON(data []byte) error {
 	type tagged WidgetSpec
 	object := decodeJSONObject(data, (*tagged)(in))
 	readJSONKey(object, "a,b", &in.AB)
-	in.TTL_IsNull = object.isNull("ttl")
+	in.TTLIsNull = object.isNull("ttl")
 	return object.err
 }
 

@@ -3,20 +3,20 @@
 package v1
 
 import (
-	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
+	"example.com/shop/api/internal/typemeta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/util/intstr"
 )
 
-// +kubebuilder:object:root=true
 // +kubebuilder:resource:scope=Namespaced,path=widgets,singular=widget
 // +kubebuilder:storageversion
 // +kubebuilder:subresource:status
 
+// Widget is a kind of example.com/v1.
 type Widget struct {
-	metav1.TypeMeta   `json:",inline"`
+	typemeta.TypeMeta `json:",inline"`
 	metav1.ObjectMeta `json:"metadata,omitempty"`
 
 	// +optional
@@ -25,8 +25,6 @@ type Widget struct {
 	// +optional
 	Status WidgetStatus `json:"status,omitzero"`
 }
-
-// +kubebuilder:object:root=true
 
 // WidgetList is a list of Widget objects.
 type WidgetList struct {
@@ -38,13 +36,16 @@ type WidgetList struct {
 
 // +kubebuilder:validation:XValidation:rule="self.size < 10",message="too large"
 
+// WidgetSpec is the type of Widget.Spec.
 type WidgetSpec struct {
 	// ---
 	// Written under the key "a,b".
 	AB *bool `json:"-"`
 
 	// +optional
-	Anything *apiextensionsv1.JSON `json:"anything,omitzero"`
+	// +kubebuilder:validation:Schemaless
+	// +kubebuilder:pruning:PreserveUnknownFields
+	Anything *runtime.RawExtension `json:"anything,omitzero"`
 
 	// +optional
 	Cert []byte `json:"cert,omitzero"`
@@ -63,7 +64,7 @@ type WidgetSpec struct {
 	Port *intstr.IntOrString `json:"port,omitzero"`
 
 	// +optional
-	Ports []WidgetPorts `json:"ports,omitzero"`
+	Ports []Port `json:"ports,omitzero"`
 
 	// +optional
 	Ratio *float64 `json:"ratio,omitempty"`
@@ -81,8 +82,8 @@ type WidgetSpec struct {
 	// +default=60
 	TTL *int64 `json:"ttl,omitempty"`
 
-	// TTL_IsNull makes a nil TTL an explicit null, which differs from leaving it out.
-	TTL_IsNull bool `json:"-"`
+	// TTLIsNull makes a nil TTL an explicit null, which differs from leaving it out.
+	TTLIsNull bool `json:"-"`
 
 	// +optional
 	Values *runtime.RawExtension `json:"values,omitzero"`
@@ -90,7 +91,7 @@ type WidgetSpec struct {
 
 // +kubebuilder:validation:Enum=red;green
 
-// Colour is the paint of the case.
+// WidgetColour is the paint of the case.
 type WidgetColour string
 
 // The values of WidgetColour that the schema allows.
@@ -101,20 +102,23 @@ const (
 
 // +kubebuilder:pruning:PreserveUnknownFields
 
+// WidgetOptions is the type of WidgetSpec.Options.
 type WidgetOptions struct {
 	// +optional
 	Debug *bool `json:"debug,omitempty"`
 
 	// AdditionalProperties keeps the keys that the schema allows and does not name.
-	AdditionalProperties map[string]apiextensionsv1.JSON `json:"-"`
+	AdditionalProperties map[string]runtime.RawExtension `json:"-"`
 }
 
-type WidgetPorts struct {
+// Port is one element of WidgetSpec.Ports.
+type Port struct {
 	// +required
 	// +kubebuilder:validation:MaxLength=15
 	Name string `json:"name"`
 }
 
+// WidgetStatus is the type of Widget.Status.
 type WidgetStatus struct {
 	// +optional
 	Ready *bool `json:"ready,omitempty"`

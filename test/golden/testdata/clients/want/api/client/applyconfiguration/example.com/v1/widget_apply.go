@@ -173,9 +173,9 @@ func (b *WidgetApplyConfiguration) WithStatus(value *WidgetStatusApplyConfigurat
 
 // WidgetSpecApplyConfiguration holds the fields of WidgetSpec that a manager applies.
 type WidgetSpecApplyConfiguration struct {
-	Colour *examplev1.WidgetColour         `json:"colour,omitempty"`
-	Ports  []WidgetPortsApplyConfiguration `json:"ports,omitzero"`
-	Size   *int32                          `json:"size,omitempty"`
+	Colour *examplev1.WidgetColour  `json:"colour,omitempty"`
+	Ports  []PortApplyConfiguration `json:"ports,omitzero"`
+	Size   *int32                   `json:"size,omitempty"`
 }
 
 // WidgetSpec starts an empty configuration.
@@ -190,9 +190,9 @@ func (b *WidgetSpecApplyConfiguration) WithColour(value examplev1.WidgetColour) 
 }
 
 // WithPorts appends to Ports. No value may be nil.
-func (b *WidgetSpecApplyConfiguration) WithPorts(values ...*WidgetPortsApplyConfiguration) *WidgetSpecApplyConfiguration {
+func (b *WidgetSpecApplyConfiguration) WithPorts(values ...*PortApplyConfiguration) *WidgetSpecApplyConfiguration {
 	if b.Ports == nil && values != nil {
-		b.Ports = []WidgetPortsApplyConfiguration{}
+		b.Ports = []PortApplyConfiguration{}
 	}
 	for _, value := range values {
 		b.Ports = append(b.Ports, *value)
@@ -206,18 +206,18 @@ func (b *WidgetSpecApplyConfiguration) WithSize(value int32) *WidgetSpecApplyCon
 	return b
 }
 
-// WidgetPortsApplyConfiguration holds the fields of WidgetPorts that a manager applies.
-type WidgetPortsApplyConfiguration struct {
+// PortApplyConfiguration holds the fields of Port that a manager applies.
+type PortApplyConfiguration struct {
 	Name *string `json:"name,omitempty"`
 }
 
-// WidgetPorts starts an empty configuration.
-func WidgetPorts() *WidgetPortsApplyConfiguration {
-	return &WidgetPortsApplyConfiguration{}
+// Port starts an empty configuration.
+func Port() *PortApplyConfiguration {
+	return &PortApplyConfiguration{}
 }
 
 // WithName sets Name.
-func (b *WidgetPortsApplyConfiguration) WithName(value string) *WidgetPortsApplyConfiguration {
+func (b *PortApplyConfiguration) WithName(value string) *PortApplyConfiguration {
 	b.Name = &value
 	return b
 }

@@ -1,0 +1,23 @@
+# The Go names and types that crdloom has chosen, and keeps to. Commit this file.
+# To rename a type, edit its name. To rename a field or a constant, edit its line.
+# Delete a line or an entry to have it chosen afresh.
+version: 1
+
+groups:
+  example.com:
+    kinds:
+      v1/Gear: gear-09ed
+      v1/Widget: widget-2313
+    types:
+      gear-09ed:
+        name: Gear
+        list: GearList
+        fields:
+          teeth: Teeth *string
+
+      widget-2313:
+        name: Widget
+        list: WidgetList
+        fields:
+          colour: Colour *string
+          size: Size *int64
