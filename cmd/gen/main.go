@@ -30,7 +30,7 @@ func main() {
 	// A run is short and its garbage plentiful, so collect late, within a limit.
 	if os.Getenv("GOGC") == "" && os.Getenv("GOMEMLIMIT") == "" {
 		debug.SetGCPercent(400)
-		debug.SetMemoryLimit(768 << 20)
+		debug.SetMemoryLimit(736 << 20)
 	}
 	os.Exit(run())
 }

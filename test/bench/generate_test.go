@@ -15,18 +15,21 @@ import (
 
 func crds(b *testing.B, set string) string { return testenv.Shared(b, "corpus", set, "crds") }
 
-func floor(b *testing.B, module *testenv.Module, input string) cost {
-	return job{module: module, args: []string{tool(module, "github.com/crdloom/crdloom/test/bench/floor"), input}}.measure(b)
+func floor(module *testenv.Module, input string) job {
+	return job{module: module, args: []string{tool(module, "github.com/crdloom/crdloom/test/bench/floor"), input}}
 }
 
 func BenchmarkAgainstTheFloor(b *testing.B) {
 	module := testenv.NewModule(b)
 	var parsing cost
-	for _, set := range []string{"catalog", "gcp"} {
-		parsing = floor(b, module, crds(b, set))
-		types := fresh(b, module, "types", crds(b, set)).measure(b)
-		atMost("gen types on "+set+", against the floor", types, parsing, types.per(parsing), 4)
-		atMost("  its memory, against 1 GiB", types, "1024 MiB", types.mebibytes/1024, 1)
+	for _, run := range []struct {
+		set, flag string
+		limit     float64
+	}{{"catalog", "", 1.7}, {"catalog", "--reuse-k8s", 2.5}, {"catalog", "--naming=path", 4}, {"gcp", "", 4}} {
+		var types cost
+		parsing, types = inTurns(b, floor(module, crds(b, run.set)), fresh(b, module, "types", crds(b, run.set), strings.Fields(run.flag)...))
+		atMost("gen types on "+run.set+" "+run.flag+", against the floor", types, parsing, types.per(parsing), run.limit)
+		atMost("  its memory", types, "800 MiB", types.mebibytes/800, 1)
 	}
 	gcp := crds(b, "gcp")
 	module.Copy(gcp, "same")

@@ -56,7 +56,7 @@ func BenchmarkShareTypes(b *testing.B) {
 		build := job{module: module, args: []string{"go", "build", "./out/..."}, prepare: func() {
 			// Go's cache has the dependencies, and must not have these packages.
 			builds++
-			fresh(b, module, "types", input, flag).once(b)
+			fresh(b, module, "types", input, "--naming=path", flag).once(b)
 			for _, doc := range packageFiles(module, "out", "doc.go") {
 				must(b, os.WriteFile(doc, fmt.Appendf([]byte(testenv.ReadFile(b, doc)), "// %s %d\n", module.Dir, builds), 0o644))
 			}

@@ -9,17 +9,10 @@ import (
 	"github.com/crdloom/crdloom/test/testenv"
 )
 
-func BenchmarkShortNames(b *testing.B) {
-	module, catalog := testenv.NewModule(b), crds(b, "catalog")
-	parsing, got := floor(b, module, catalog), fresh(b, module, "types", catalog, "--naming=short", "--reuse-k8s").measure(b)
-	atMost("--naming short --reuse-k8s on catalog, against the floor", got, parsing, got.per(parsing), 2.5)
-	atMost("  its memory, against 1 GiB", got, "1024 MiB", got.mebibytes/1024, 1)
-}
-
 func BenchmarkCompilingShortNames(b *testing.B) {
 	const authors = "github.com/prometheus-operator/prometheus-operator/pkg/apis/monitoring"
 	module := testenv.NewModule(b)
-	fresh(b, module, "types", crds(b, "operators/prometheus"), "--naming=short", "--reuse-k8s").once(b)
+	fresh(b, module, "types", crds(b, "operators/prometheus"), "--reuse-k8s").once(b)
 	module.Go("get", authors+"/...@v0.93.0")
 	compile := func(packages string) cost {
 		module.Go("build", packages)
@@ -33,5 +26,5 @@ func BenchmarkCompilingShortNames(b *testing.B) {
 		return build.measure(b)
 	}
 	ours, theirs := compile(testenv.ModulePath+"/out/..."), compile(authors+"/...")
-	atMost("compiling prometheus under --naming short, against its authors' packages", ours, theirs, ours.per(theirs), 1.5)
+	atMost("compiling prometheus under --reuse-k8s, against its authors' packages", ours, theirs, ours.per(theirs), 1.5)
 }

@@ -86,14 +86,14 @@ func compareTypes(t *testing.T, m *testenv.Module, file *namesfile.File) {
 	c := &typeComparison{T: t, twins: map[string]*types.Package{}, isSeen: map[types.Type]bool{}}
 	for key, pkg := range file.Packages {
 		dir := key
-		if group := file.Groups[path.Dir(key)]; group != nil {
+		if group := file.Groups["short"][path.Dir(key)]; group != nil {
 			dir = path.Join(groupFolder(t, m, path.Dir(key)), path.Base(key))
 		}
 		c.twins[pkg.From] = byPath[path.Join(testenv.ModulePath, "api", dir)]
 	}
-	for _, group := range file.Groups {
+	for _, group := range file.Groups["short"] {
 		for _, kind := range group.Kinds {
-			for _, name := range []string{kind.Name, kind.List} {
+			for _, name := range []string{kind.Name, kind.List.Name} {
 				c.reach(byPath[kind.Package.From].Scope().Lookup(name).Type())
 			}
 		}
@@ -186,7 +186,7 @@ func (c *typeComparison) spellField(structure *types.Struct, i int) string {
 func compareEncodings(t *testing.T, m *testenv.Module, file *namesfile.File, objects []map[string]any) {
 	var imports, adders string
 	for i, key := range slices.Sorted(maps.Keys(file.Packages)) {
-		if file.Groups[path.Dir(key)] != nil {
+		if file.Groups["short"][path.Dir(key)] != nil {
 			imports, adders = imports+fmt.Sprintf("p%d %q;", i, file.Packages[key].From), adders+fmt.Sprintf("p%d.AddToScheme,", i)
 		}
 	}

@@ -3,6 +3,7 @@ package goapi
 import (
 	"encoding/json"
 	"fmt"
+	"reflect"
 
 	"github.com/crdloom/crdloom/internal/schema"
 )
@@ -15,22 +16,21 @@ func AppendOwnKeywords(text []byte, node *schema.Node) []byte {
 	}
 	own := *node.Constraints
 	own.RequiredKeys, own.OneOf, own.AnyOf, own.AllOf, own.Not = nil, nil, nil, nil, nil
-	// Values that were read from JSON always encode.
-	encoded, _ := json.Marshal(own)
-	if string(encoded) != noKeywords {
-		text = append(text, encoded...)
+	// Most keywords are not set, and encoding them all would take a tenth of the time to resolve a schema.
+	keywords := reflect.ValueOf(&own).Elem()
+	for i := range keywords.NumField() {
+		if keyword := keywords.Field(i); !keyword.IsZero() {
+			// Values that were read from JSON always encode.
+			encoded, _ := json.Marshal(keyword.Addr().Interface())
+			text = append(append(text, byte(i)), encoded...)
+		}
 	}
 	for _, branch := range node.Branches() {
-		encoded, _ = json.Marshal(branch.ValidationProps())
+		encoded, _ := json.Marshal(branch.ValidationProps())
 		text = fmt.Append(append(text, encoded...), len(node.OneOf), len(node.AnyOf), len(node.AllOf))
 	}
 	return append(text, ';')
 }
-
-var noKeywords = func() string {
-	encoded, _ := json.Marshal(schema.Constraints{})
-	return string(encoded)
-}()
 
 // AppendKeywords is AppendOwnKeywords for a field, whose markers also cover its default and its items or values.
 func AppendKeywords(text []byte, property *schema.Node) []byte {

@@ -1,6 +1,8 @@
 package resolve
 
 import (
+	"slices"
+
 	"github.com/crdloom/crdloom/internal/schema"
 	"github.com/crdloom/crdloom/internal/schema/apiserver"
 	"github.com/crdloom/crdloom/internal/view/goapi"
@@ -13,7 +15,15 @@ func zeroIsValid(slot *Slot) bool {
 		return true
 	}
 	zero, _ := zeroValue(slot).(map[string]any)
-	validator, err := apiserver.NewValidatorFor(zero, slot.Node.ValidationProps(), false)
+	node := *slot.Node
+	// Converting a whole spec is slow, and only a rule or a default can bring in a property that zero lacks.
+	if len(node.Rules)+len(node.AllOf) == 0 {
+		node.Properties = slices.DeleteFunc(slices.Clone(node.Properties), func(property *schema.Node) bool {
+			_, isWritten := zero[property.Key]
+			return !isWritten && property.Default == nil
+		})
+	}
+	validator, err := apiserver.NewValidatorFor(zero, node.ValidationProps(), false)
 	return err != nil || len(validator.Validate(zero)) == 0
 }
 

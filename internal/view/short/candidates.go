@@ -209,13 +209,10 @@ func prefixOf(p *resolve.Place) string {
 	return name
 }
 
-// longerNames lists names that have the parent, the path or the kind in front, best first.
-func (c *policy) longerNames(k *claim) []string {
+// longerNames lists names that have the parent or the path in front of stem, best first.
+func (c *policy) longerNames(k *claim, stem string) []string {
 	p := k.places[0]
-	stem, kind := c.stem(k), rootOf(p).Entry.Name
-	if name := authorsName(k); name != "" {
-		stem = name
-	}
+	kind := rootOf(p).Entry.Name
 	var names []string
 	if isSection(p) && variantOf(p) != "" {
 		names = append(names, kind+"Resource")
@@ -251,7 +248,13 @@ func (c *policy) longerNames(k *claim) []string {
 		}
 		names = append(names, path)
 	}
-	names = append(names, ofParent, join(parent.Entry.Name, stem))
+	return append(names, ofParent, join(parent.Entry.Name, stem))
+}
+
+// withLastResorts adds to some names their forms with the kind in front, or with a suffix.
+func (c *policy) withLastResorts(k *claim, stem string, names []string) []string {
+	p := k.places[0]
+	kind := rootOf(p).Entry.Name
 	for _, name := range append([]string{stem}, names...) {
 		names = append(names, join(kind, name))
 	}

@@ -116,15 +116,14 @@ func typeDescriptions(p *resolve.Place) string {
 	if variantOf(p) != "" {
 		return ""
 	}
-	var text strings.Builder
-	text.WriteString("wording")
+	texts := append(make([]string, 0, len(p.Slots)+2), "wording")
 	if p.Form == goapi.Enum {
-		text.WriteString(p.Holder.Node.Description)
+		texts = append(texts, p.Holder.Node.Description)
 	}
 	for _, slot := range p.Slots {
-		text.WriteString(slot.Node.Description)
+		texts = append(texts, slot.Node.Description)
 	}
-	return text.String()
+	return strings.Join(texts, "")
 }
 
 // keyEnding is the last word of an enum's key, so that minVersion and maxVersion match. For

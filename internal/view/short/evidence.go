@@ -34,18 +34,24 @@ var (
 
 // opening returns the first word of a description, past an article, and the word after it.
 func opening(description string) (first, next string, hasArticle bool) {
-	words := strings.Fields(description[:min(len(description), 200)])
-	if hasArticle = len(words) > 0 && articles[words[0]]; hasArticle {
-		words = words[1:]
+	var words [3]string
+	count := 0
+	for word := range strings.FieldsSeq(description[:min(len(description), 200)]) {
+		words[count] = word
+		if count++; count == len(words) {
+			break
+		}
 	}
-	words = append(words, "", "")
+	if hasArticle = articles[words[0]]; hasArticle {
+		words[0], words[1] = words[1], words[2]
+	}
 	return strings.Trim(words[0], "`:,."), strings.ToLower(words[1]), hasArticle
 }
 
 // nameInDescription returns the name of the type that a description was written for, or "".
 func nameInDescription(node *schema.Node) string {
 	first, next, hasArticle := opening(node.Description)
-	if !isASCIIName(first) || notNames[first] || len(first) > longestName {
+	if notNames[first] || len(first) > longestName || !isASCIIName(first) {
 		return ""
 	}
 	// A plural acronym, such as URLs, is one word.
@@ -65,8 +71,8 @@ func nameInDescription(node *schema.Node) string {
 }
 
 func isASCIIName(word string) bool {
-	return token.IsIdentifier(word) && token.IsExported(word) && letters(word) == word &&
-		!strings.ContainsFunc(word, func(r rune) bool { return r > unicode.MaxASCII })
+	isOther := func(r rune) bool { return r > unicode.MaxASCII || !unicode.IsLetter(r) && !unicode.IsDigit(r) }
+	return token.IsExported(word) && !strings.ContainsFunc(word, isOther)
 }
 
 // letters removes all but letters and digits.
@@ -84,10 +90,10 @@ func letters(text string) string {
 func spellingInDescription(property *schema.Node) string {
 	first, _, hasArticle := opening(property.Description)
 	isShouted := len(first) > len("HTTPS") && !strings.ContainsFunc(first, unicode.IsLower)
-	if hasArticle || !isASCIIName(first) || !strings.EqualFold(first, letters(property.Key)) || isShouted {
+	if hasArticle || !isASCIIName(first) || !strings.EqualFold(first, letters(property.Key)) || isShouted || first == naming.Capitalize(property.Key) {
 		return ""
 	}
-	if words := naming.Words(property.Key); first == naming.Capitalize(property.Key) || len(naming.Words(first)) < len(words) && !strings.ContainsFunc(first[1:], unicode.IsUpper) {
+	if len(naming.Words(first)) < len(naming.Words(property.Key)) && !strings.ContainsFunc(first[1:], unicode.IsUpper) {
 		return ""
 	}
 	return first

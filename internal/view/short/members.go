@@ -38,36 +38,36 @@ func (c *policy) nameFields(e *resolve.Entry) {
 		return
 	}
 	taken.Reserve(e.ReservedFieldNames()...)
-	candidates := make([][]string, len(fresh))
-	keys := make([]string, len(fresh))
+	keys, usual := make([]string, len(fresh)), make([]string, len(fresh))
 	for i, m := range fresh {
-		usual := c.fieldSpelling(m.Slots[0].Node)
-		candidates[i], keys[i] = []string{usual}, m.Key
-		for _, spelling := range spellings(m.Key) {
-			candidates[i] = append(candidates[i], naming.Exported(spelling))
-		}
-		candidates[i] = append(candidates[i], usual+"Field", usual+"Value")
+		keys[i], usual[i] = m.Key, c.fieldSpelling(m.Slots[0].Node)
 	}
-	for i, name := range pickNames(keys, candidates, func(name string) bool { return !taken[name] }, func(name string) { taken[name] = true }) {
+	others := func(i int) (names []string) {
+		for _, spelling := range spellings(keys[i]) {
+			names = append(names, naming.Exported(spelling))
+		}
+		return append(names, usual[i]+"Field", usual[i]+"Value")
+	}
+	for i, name := range pickNames(keys, usual, others, func(name string) bool { return !taken[name] }, func(name string) { taken[name] = true }) {
 		fresh[i].Name = name
 	}
 }
 
-// pickNames picks one of its candidates for each text. Where several want one name, the
-// text that is closest to it wins: podIP gets PodIP, and podIp its next candidate.
-func pickNames(texts []string, candidates [][]string, isFree func(string) bool, take func(string)) []string {
+// pickNames gives each text its usual name, or else one of its others. Where several want one
+// name, the text that is closest to it wins: podIP gets PodIP, and podIp another.
+func pickNames(texts, usual []string, others func(i int) []string, isFree func(string) bool, take func(string)) []string {
 	names := make([]string, len(texts))
 	for _, written := range []func(string) string{func(text string) string { return text }, naming.Capitalize, func(string) string { return "" }} {
 		for i, text := range texts {
-			if usual := candidates[i][0]; names[i] == "" && isFree(usual) && strings.HasSuffix(usual, written(text)) {
-				names[i] = usual
-				take(usual)
+			if names[i] == "" && isFree(usual[i]) && strings.HasSuffix(usual[i], written(text)) {
+				names[i] = usual[i]
+				take(usual[i])
 			}
 		}
 	}
 	for i := range texts {
 		if names[i] == "" {
-			names[i] = firstFree(candidates[i], isFree)
+			names[i] = firstFree(append([]string{usual[i]}, others(i)...), isFree)
 			take(names[i])
 		}
 	}
@@ -80,24 +80,25 @@ func (c *policy) nameConstants(e *resolve.Entry) {
 	if len(fresh) == 0 || e.Name == "" {
 		return
 	}
-	candidates := make([][]string, len(fresh))
-	values := make([]string, len(fresh))
+	values, usual := make([]string, len(fresh)), make([]string, len(fresh))
 	hasShoutedWords := slices.ContainsFunc(e.KnownConstants, func(constant *goapi.Constant) bool {
 		return isShouted(constant.Value) && len(constant.Value) > len("ICMP") && strings.ContainsAny(constant.Value, "AEIOUY")
 	})
 	for i, constant := range fresh {
-		values[i] = constant.Value
-		usual := constant.Value
+		words := constant.Value
 		// If some value is a word in capitals, such as DELETE, all are taken for words: Delete, Get. Known acronyms stay.
-		if hasShoutedWords && isShouted(usual) {
-			usual = strings.ToLower(usual)
+		if hasShoutedWords && isShouted(words) {
+			words = strings.ToLower(words)
 		}
-		usual = letters(c.speller.Segment(usual))
-		for _, spelling := range slices.Concat([]string{usual}, spellings(constant.Value), []string{usual + letterCase(constant.Value), usual + "Value"}) {
-			candidates[i] = append(candidates[i], e.Name+spelling)
-		}
+		values[i], usual[i] = constant.Value, e.Name+letters(c.speller.Segment(words))
 	}
-	for i, name := range pickNames(values, candidates, func(name string) bool { return c.IsFree(e, name) }, func(name string) { c.Take(e, name) }) {
+	others := func(i int) (names []string) {
+		for _, spelling := range spellings(values[i]) {
+			names = append(names, e.Name+spelling)
+		}
+		return append(names, usual[i]+letterCase(values[i]), usual[i]+"Value")
+	}
+	for i, name := range pickNames(values, usual, others, func(name string) bool { return c.IsFree(e, name) }, func(name string) { c.Take(e, name) }) {
 		fresh[i].Name = name
 	}
 }

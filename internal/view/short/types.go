@@ -27,8 +27,12 @@ func (c *policy) nameTypes() {
 		c.grant(claims, proposal)
 	}
 	for _, k := range claims {
-		if !k.isNamed() {
-			c.takeFirstFree(k, c.longerNames(k))
+		if k.isNamed() {
+			continue
+		}
+		stem := cmp.Or(authorsName(k), c.stem(k))
+		if names := c.longerNames(k, stem); !c.tryEach(k, names) {
+			c.takeFirstFree(k, c.withLastResorts(k, stem, names))
 		}
 	}
 }
@@ -106,17 +110,25 @@ func (c *policy) try(k *claim, name string, wanted []string) bool {
 	return true
 }
 
+// room is the length that a claim's name may have.
+func (k *claim) room() int {
+	if variantOf(k.places[0]) != "" {
+		return longestName - len("InitParameters")
+	}
+	return longestName
+}
+
+// tryEach gives a claim the first candidate that is free, and reports whether there is one.
+func (c *policy) tryEach(k *claim, candidates []string) bool {
+	return slices.ContainsFunc(candidates, func(name string) bool { return len(name) <= k.room() && c.try(k, name, k.namesFor(name)) })
+}
+
 // takeFirstFree numbers the first candidate if all are taken.
 func (c *policy) takeFirstFree(k *claim, candidates []string) {
-	room := longestName
-	if variantOf(k.places[0]) != "" {
-		room -= len("InitParameters")
+	if c.tryEach(k, candidates) {
+		return
 	}
-	for _, name := range candidates {
-		if len(name) <= room && c.try(k, name, k.namesFor(name)) {
-			return
-		}
-	}
+	room := k.room()
 	stem := slices.MinFunc(candidates, func(a, b string) int { return cmp.Compare(max(len(a), room-2), max(len(b), room-2)) })
 	for name, number := stem, 2; !c.try(k, name, k.namesFor(name)); number++ {
 		name = stem + strconv.Itoa(number)
