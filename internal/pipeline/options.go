@@ -90,7 +90,7 @@ func recorded(dir string, diags *diag.List) config.Types {
 func (p *Project) inferred(given config.Types, hasGo, hasNames bool) config.Types {
 	var settings namesfile.Settings
 	// A file that cannot be read is reported when its names are needed.
-	if content, _ := p.Edits.Read(namesPath(given)); content != nil {
+	if content, _ := p.Edits.Read(namesPath(given)); content != nil && (hasGo || !p.isSharedByTargets(given.Names)) {
 		settings = namesfile.Parse("", content, new(diag.List)).Settings
 	}
 	if !hasGo || hasNames && len(output.Listed(given.Dir)) == 0 {
@@ -119,6 +119,17 @@ func (p *Project) inferred(given config.Types, hasGo, hasNames bool) config.Type
 		made.Naming = goapi.UpjetNaming
 	}
 	return made
+}
+
+// isSharedByTargets reports whether a names file may have the settings of another target than the one that asks.
+func (p *Project) isSharedByTargets(names string) bool {
+	count := 0
+	for _, t := range p.Config.Targets {
+		if t.Types != nil && names != "" && output.RealPath(namesPath(t.Types.Options)) == output.RealPath(names) {
+			count++
+		}
+	}
+	return count > 1
 }
 
 // anyFileHas searches the generated files of a folder whose names end in suffix.

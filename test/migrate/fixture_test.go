@@ -15,7 +15,7 @@ import (
 const (
 	from  = "example.com/bakery/apis/..."
 	crd   = "bakery/config/crd/bases/cakes.yaml"
-	names = "api/crdloom-names.yaml"
+	names = "crdloom-names.yaml"
 )
 
 func filesOf(t *testing.T, archive string) map[string]string {

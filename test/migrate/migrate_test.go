@@ -176,7 +176,7 @@ func TestItAddsToAConfig(t *testing.T) {
 	m.Copy(testenv.Repo("crds"), "crds")
 	const config = "# Ours.\nversion: 1\n\ninputs: [crds]\ninclude:\n    - Queue # Only this.\n\ntargets:\n    -   types:\n            output: own\n\n# The end.\n"
 	m.Write("crdloom.yaml", config)
-	m.Gen("run")
+	m.Gen("types", "--config", "crdloom.yaml", "-o", "own", "--naming", "path")
 	m.Gen("migrate", "--from", from, "-o", "api", "--getters")
 	kept, rest, _ := strings.Cut(testenv.ReadFile(t, m.Path("crdloom.yaml")), "    - types:\n")
 	if !strings.HasPrefix(config, kept) || !strings.Contains(kept, "output: own") {
