@@ -20,7 +20,7 @@ type Position struct {
 // String returns file:line:column, without the parts that are not known.
 func (p Position) String() string {
 	switch {
-	case p.Line == 0:
+	case p.File == "" || p.Line == 0:
 		return p.File
 	case p.Column == 0:
 		return fmt.Sprintf("%s:%d", p.File, p.Line)
