@@ -150,6 +150,10 @@ func (p *Project) compare(older, newer *inputs, options GoOptions, format string
 	if failed() {
 		return Report{}
 	}
+	if options.PredatesNames {
+		// Nothing has stored the old side's names, so gen types will not keep to them.
+		names = p.ReadNames(options, p.diags).File
+	}
 	newSide, _ := sideOf(newPlan, newAPI, newer.config, types, names, p.diags)
 	if failed() {
 		return Report{}

@@ -30,6 +30,8 @@ type GoOptions struct {
 	EarlierNames string
 	// NeedsNames says that the folder's Go was named with a names file, and would be renamed without it.
 	NeedsNames bool
+	// PredatesNames says that the folder's Go was written without a names file, so the next run names it afresh.
+	PredatesNames bool
 }
 
 // GoOptions completes the options of a types target. What they leave out is as their
@@ -68,6 +70,7 @@ func (p *Project) completeOptions(at diag.Position, given config.Types, fallback
 	}
 	options := GoOptions{Types: config.WithDefaults(config.Overlay(made, given), p.diags), EarlierNames: namesPath(made)}
 	options.NeedsNames = hasNames && options.Naming == made.Naming
+	options.PredatesNames = hasGo && !hasNames
 	options.Module = gomod.ImportPath(at, options.Dir, options.Module, fallbackModule, p.diags)
 	options.Kubernetes = gomod.KubernetesRelease(at, options.Types, p.diags)
 	return options
