@@ -12,6 +12,7 @@ import (
 	"github.com/crdloom/crdloom/internal/diag"
 	"github.com/crdloom/crdloom/internal/emit"
 	"github.com/crdloom/crdloom/internal/emit/clients"
+	"github.com/crdloom/crdloom/internal/emit/validation"
 	"github.com/crdloom/crdloom/internal/input/source"
 	"github.com/crdloom/crdloom/internal/schema"
 	"github.com/crdloom/crdloom/internal/schema/load"
@@ -176,9 +177,15 @@ func reportMisfits(ofOlder, ofNewer []diag.Diagnostic, diags *diag.List) {
 // sideOf resolves one release. It also returns the names that the next release goes by.
 func sideOf(plan view.Plan, api *schema.API, file *config.Config, options config.Types, names *namesfile.File, diags *diag.List) (diff.Side, *namesfile.File) {
 	side := diff.Side{
-		API:       api,
-		Groups:    plan.Groups(names, diags, diags),
-		FlagFiles: func(pkg *goapi.Package) []emit.File { return crossplaneFiles(pkg, options, diags) },
+		API:    api,
+		Groups: plan.Groups(names, diags, diags),
+		FlagFiles: func(pkg *goapi.Package) []emit.File {
+			files := crossplaneFiles(pkg, options, diags)
+			if options.Validation {
+				files = append(files, validation.Package(pkg, new(diag.List))...)
+			}
+			return files
+		},
 	}
 	if diags.HasErrors() {
 		return side, nil
