@@ -10,6 +10,7 @@ import (
 	"maps"
 	"os"
 	"path"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -17,9 +18,8 @@ import (
 
 	"golang.org/x/exp/apidiff"
 
+	"github.com/crdloom/crdloom"
 	"github.com/crdloom/crdloom/internal/compare/diff"
-	"github.com/crdloom/crdloom/internal/config"
-	"github.com/crdloom/crdloom/internal/input/source"
 	"github.com/crdloom/crdloom/test/testenv"
 )
 
@@ -56,10 +56,19 @@ type output struct {
 	packages map[string]*types.Package
 }
 
-func (c *checker) generate(b bump, inputs []source.File) *output {
-	job := b.job(c.t, inputs)
+// generate runs gen types on one side of a bump. It goes by the names file, and updates that.
+func (c *checker) generate(b bump, s side, namesFile string) *output {
+	options := b.options
+	options.Dir, options.Module, options.Names = c.t.TempDir(), "example.com/api", namesFile
+	result, err := crdloom.Types(c.t.Context(), b.reading(c.t, s), options)
+	if err == nil {
+		_, err = result.Write(c.t.Context())
+	}
+	if err != nil {
+		c.t.Fatal(err)
+	}
 	o := &output{checker: c, files: map[string][]*ast.File{}, packages: map[string]*types.Package{}}
-	for _, file := range job.Types(c.t.Context(), b.settings()) {
+	for _, file := range result.Outputs[0].Files {
 		if !testenv.IsCompiled(file.Path, string(file.Content)) {
 			continue
 		}
@@ -68,9 +77,6 @@ func (c *checker) generate(b bump, inputs []source.File) *output {
 			c.t.Fatal(err)
 		}
 		o.files[path.Dir(file.Path)] = append(o.files[path.Dir(file.Path)], parsed)
-	}
-	if job.Diags.HasErrors() {
-		c.t.Fatal(job.Diags.Sorted())
 	}
 	return o
 }
@@ -93,7 +99,31 @@ func (o *output) Import(importPath string) (*types.Package, error) {
 var (
 	pointerReceiver = regexp.MustCompile(`^\(\*(.*)\)`)
 	hooksType       = regexp.MustCompile(`^conversionHooksOf([^.]*?)_?\.`)
+	ourQualifier    = regexp.MustCompile(`example\.com/api/[^/ ]+/\w+\.`)
 )
+
+// isMove recognises a short name that went to the package of another version and left an
+// alias. That breaks no caller, but apidiff sees one package at a time. Hooks are
+// typed by kinds, which never move.
+func isMove(identifier, message string) bool {
+	from, to, _ := strings.Cut(strings.TrimPrefix(message, "changed from "), " to ")
+	return from != to && ourQualifier.ReplaceAllString(from, "") == ourQualifier.ReplaceAllString(to, "") && !hooksType.MatchString(identifier)
+}
+
+// declaringFolder returns where apidiff reports a field. We repeat it for each version that has an alias of its struct.
+func (o *output) declaringFolder(dir, identifier string) string {
+	owner, _, isMember := strings.Cut(identifier, ".")
+	if !isMember {
+		return dir
+	}
+	pkg, _ := o.Import("example.com/api/" + dir)
+	if object := pkg.Scope().Lookup(owner); object != nil {
+		if named, isNamed := types.Unalias(object.Type()).(*types.Named); isNamed {
+			return strings.TrimPrefix(named.Obj().Pkg().Path(), "example.com/api/")
+		}
+	}
+	return dir
+}
 
 // incompatible lists what apidiff finds, each as a folder and an identifier.
 func incompatible(older, newer *output) []string {
@@ -106,7 +136,8 @@ func incompatible(older, newer *output) []string {
 		was, _ := older.Import("example.com/api/" + dir)
 		is, _ := newer.Import("example.com/api/" + dir)
 		for _, change := range apidiff.Changes(was, is).Changes {
-			if identifier, message, _ := strings.Cut(change.Message, ": "); !change.Compatible && !strings.Contains(message, "comparable") {
+			identifier, message, _ := strings.Cut(change.Message, ": ")
+			if !change.Compatible && !strings.Contains(message, "comparable") && !isMove(identifier, message) {
 				found[dir+" "+hooksType.ReplaceAllString(pointerReceiver.ReplaceAllString(identifier, "$1"), "${1}_Hooks.")] = true
 			}
 		}
@@ -123,10 +154,10 @@ func incompatible(older, newer *output) []string {
 	return slices.Sorted(maps.Keys(found))
 }
 
-func identifiers(report diff.Report) []string {
+func identifiers(older *output, report diff.Report) []string {
 	found := map[string]bool{}
 	for _, change := range report.Go {
-		found[change.Package+" "+change.Identifier] = true
+		found[older.declaringFolder(change.Package, change.Identifier)+" "+change.Identifier] = true
 	}
 	return slices.Sorted(maps.Keys(found))
 }
@@ -134,7 +165,12 @@ func identifiers(report diff.Report) []string {
 // agree returns how many breaks both find.
 func (c *checker) agree(b bump) int {
 	c.t.Helper()
-	older, newer, got := c.generate(b, b.old), c.generate(b, b.new), identifiers(b.report(c.t))
+	namesFile := filepath.Join(c.t.TempDir(), "names.yaml")
+	older := c.generate(b, b.old, namesFile)
+	if b.predatesNames {
+		namesFile += ".new"
+	}
+	newer, got := c.generate(b, b.new, namesFile), identifiers(older, b.report(c.t))
 	var want []string
 	// Where two fields of a struct had one type and no longer do, the order of a
 	// map decides which of them apidiff blames.
@@ -152,22 +188,25 @@ func except(names, others []string) []string {
 }
 
 var (
-	plain    = config.Types{Conversion: new(true)}
-	sharing  = config.Types{ShareTypes: true, ReuseK8s: true, Validation: true}
-	provider = config.Types{Naming: "upjet", Crossplane: "v2", Conversion: new(true)}
+	plain     = crdloom.TypesOptions{Conversion: new(true)}
+	pathNames = crdloom.TypesOptions{Naming: "path", Conversion: new(true)}
+	sharing   = crdloom.TypesOptions{Naming: "path", ShareTypes: true, ReuseK8s: true, Validation: true}
+	provider  = crdloom.TypesOptions{Naming: "upjet", Crossplane: "v2", Conversion: new(true)}
 )
 
-func realBump(t *testing.T, name string, options config.Types) bump {
+func realBump(t *testing.T, name string, options crdloom.TypesOptions) bump {
 	dir := testenv.Shared(t, "corpus", "bumps", name)
-	return bump{old: onDisk(t, dir+"/old"), new: onDisk(t, dir+"/new"), options: options}
+	return bump{old: onDisk(dir + "/old"), new: onDisk(dir + "/new"), options: options}
 }
 
 func TestSharedBumpsAgreeWithAPIDiff(t *testing.T) {
 	for _, name := range []string{"gateway-api", "prometheus", "gke"} {
 		t.Run(name, func(t *testing.T) {
-			breaks := newChecker(t).agree(realBump(t, name, plain))
-			if t.Logf("%d breaks", breaks); breaks == 0 {
-				t.Error("apidiff finds no break, so nothing was compared")
+			for _, options := range []crdloom.TypesOptions{plain, pathNames} {
+				breaks := newChecker(t).agree(realBump(t, name, options))
+				if t.Logf("%d breaks", breaks); breaks == 0 {
+					t.Error("apidiff finds no break, so nothing was compared")
+				}
 			}
 		})
 	}
@@ -180,7 +219,7 @@ func TestCorpusBumpsAgreeWithAPIDiffUnderFlagsAndBackwards(t *testing.T) {
 	for _, name := range []string{"gateway-api", "prometheus", "gke"} {
 		t.Run(name, func(t *testing.T) {
 			c := newChecker(t)
-			for _, options := range []config.Types{plain, sharing, provider} {
+			for _, options := range []crdloom.TypesOptions{plain, pathNames, sharing, provider} {
 				b := realBump(t, name, options)
 				forwards := c.agree(b)
 				b.old, b.new = b.new, b.old

@@ -9,9 +9,8 @@ import (
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	"sigs.k8s.io/yaml"
 
+	"github.com/crdloom/crdloom"
 	"github.com/crdloom/crdloom/internal/compare/diff"
-	"github.com/crdloom/crdloom/internal/config"
-	"github.com/crdloom/crdloom/internal/input/source"
 	"github.com/crdloom/crdloom/internal/schema"
 	"github.com/crdloom/crdloom/test/random"
 )
@@ -21,7 +20,7 @@ type plant struct {
 	old, new string
 	// code is reported at the field's path followed by below.
 	code, below string
-	// breaksGo says that the Go list has an entry too.
+	// breaksGo says that the Go list has an entry too. A type that still holds every value is kept.
 	breaksGo bool
 }
 
@@ -36,7 +35,7 @@ const (
 
 var breaks = []plant{
 	{withAB, withA, "field-removed", ".b", true},
-	{withA, withA + ", required: [a]", "required", ".a", true},
+	{withA, withA + ", required: [a]", "required", ".a", false},
 	{withA, withAB + ", required: [b]", "required", ".b", false},
 	{"type: string", "type: integer", "type-changed", "", true},
 	{"type: number", "type: integer", "type-changed", "", true},
@@ -44,7 +43,7 @@ var breaks = []plant{
 	{"type: array, items: {" + withAB + "}", withA, "field-removed", ".b", true},
 	{"type: string, enum: [a, b]", "type: string, enum: [a, c]", "enum-narrowed", "", true},
 	{"type: integer, enum: [1, 2]", "type: integer, enum: [1]", "enum-narrowed", "", false},
-	{"type: string", "type: string, enum: [a]", "enum-narrowed", "", true},
+	{"type: string", "type: string, enum: [a]", "enum-narrowed", "", false},
 	{"type: integer, minimum: 1", "type: integer, minimum: 2", "limit-tightened", "", false},
 	{"type: number, maximum: 1", "type: number, maximum: 1, exclusiveMaximum: true", "limit-tightened", "", false},
 	{"type: integer, multipleOf: 2", "type: integer, multipleOf: 4", "limit-tightened", "", false},
@@ -55,7 +54,7 @@ var breaks = []plant{
 	{withA, withA + ", minProperties: 1", "limit-tightened", "", false},
 	{withA, withA + ", maxProperties: 1", "limit-tightened", "", false},
 	{"type: string, pattern: a", "type: string, pattern: b", "pattern-changed", "", false},
-	{"type: integer", "type: integer, format: int32", "format-changed", "", true},
+	{"type: integer", "type: integer, format: int32", "format-changed", "", false},
 	{"type: string, nullable: true", "type: string", "nullable-changed", "", false},
 	{"type: string, default: a", "type: string, default: b", "default-changed", "", false},
 	{"type: string, default: a", "type: string", "default-changed", "", false},
@@ -94,7 +93,7 @@ var harmless = []plant{
 }
 
 // planted returns a random CRD with a field somewhere in it, and the field's path.
-func planted(t *testing.T, seed uint64, field string) ([]source.File, string) {
+func planted(t *testing.T, seed uint64, field string) (side, string) {
 	maker := random.New(seed)
 	definition := maker.CRD("example.com", "Widget", "v1")
 	var props random.Props
@@ -106,7 +105,7 @@ func planted(t *testing.T, seed uint64, field string) ([]source.File, string) {
 	return encoded(t, definition), path
 }
 
-func encoded(t *testing.T, definition *apiextensionsv1.CustomResourceDefinition) []source.File {
+func encoded(t *testing.T, definition *apiextensionsv1.CustomResourceDefinition) side {
 	data, err := json.Marshal(definition)
 	if err != nil {
 		t.Fatal(err)
@@ -136,7 +135,7 @@ func insert(maker *random.Source, into *random.Props, path string, field random.
 func (p plant) bump(t *testing.T, seed uint64) (bump, string) {
 	older, path := planted(t, seed, p.old)
 	newer, _ := planted(t, seed, p.new)
-	return bump{old: older, new: newer, options: plain}, path + p.below
+	return bump{old: older, new: newer, options: []crdloom.TypesOptions{plain, pathNames}[seed%2]}, path + p.below
 }
 
 func (p plant) isIn(changes []diff.ObjectChange, path string) bool {
@@ -153,21 +152,22 @@ func TestPlantedBreaksAreReported(t *testing.T) {
 			if report := b.report(t); !p.isIn(report.Objects, path) || (len(report.Go) > 0) != p.breaksGo {
 				t.Errorf("%+v at %s: got %+v", p, path, report)
 			}
-			if place == 0 {
+			if place == i%2 {
 				c.agree(b)
 			}
 		}
 	}
 }
 
-// Keys that spell each other's names, and their removal, make for renames.
+// Keys that spell each other's names, and their removal, make for renames where no names file prevents them.
 func TestRandomBumpsAgreeWithAPIDiff(t *testing.T) {
 	c, total := newChecker(t), 0
-	for seed := range uint64(40) {
+	for seed := range uint64(45) {
 		maker := random.New(seed)
 		maker.Keys = []string{"port", "range", "portRange", "podIP", "podIp", "name", "a,b"}
 		definition := maker.CRD("example.com", "Widget", "v1beta1", "v1")
-		b := bump{old: encoded(t, definition), options: []config.Types{plain, sharing}[seed%2]}
+		b := bump{old: encoded(t, definition), options: []crdloom.TypesOptions{plain, pathNames, sharing}[seed%3]}
+		b.predatesNames = b.options.Naming == "path" && seed%2 == 0
 		for range 3 {
 			mutate(maker, definition.Spec.Versions[maker.IntN(2)].Schema.OpenAPIV3Schema)
 		}

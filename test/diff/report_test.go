@@ -3,12 +3,13 @@ package diff_test
 import (
 	"bytes"
 	"fmt"
+	"strconv"
 	"strings"
 	"testing"
 
 	"github.com/yuin/goldmark"
 
-	"github.com/crdloom/crdloom/internal/schema"
+	"github.com/crdloom/crdloom"
 	"github.com/crdloom/crdloom/test/testenv"
 )
 
@@ -16,9 +17,17 @@ func between(older, newer string) bump {
 	return bump{old: inMemory(older), new: inMemory(newer), options: plain}
 }
 
+func (b bump) withoutNamesFile() bump {
+	b.options, b.predatesNames = pathNames, true
+	return b
+}
+
 func (b bump) text(t *testing.T) string {
-	report, _, diagnostics := b.run(t, "text")
-	return fmt.Sprint(string(report), diagnostics)
+	result, err := b.run(t, "text")
+	if err != nil {
+		return err.Error()
+	}
+	return fmt.Sprint(string(result.Content), result.Diagnostics)
 }
 
 func TestChangesToAKind(t *testing.T) {
@@ -63,7 +72,7 @@ func TestTheAdditionsThatBreak(t *testing.T) {
 	for want, b := range map[string]bump{
 		"Widget.Hub: removed, as the hub moved to a newer version":          between(crd("Widget", "", "v1beta1", "v1"), crd("Widget", "", "v1beta1", "v1", "v2")),
 		"WidgetSpec.S: type changed from *metav1.LabelSelector to *WidgetS": between(widget(selector+"}}"), widget(selector+", more: {type: string}}}")),
-		"WidgetSpec.PodIP: renamed to WidgetSpec.PodIP_podIP":               between(widget("podIP: {type: string}"), widget("podIP: {type: string}, podIp: {type: string}")),
+		"WidgetSpec.PodIP: renamed to WidgetSpec.PodIP_podIP":               between(widget("podIP: {type: string}"), widget("podIP: {type: string}, podIp: {type: string}")).withoutNamesFile(),
 	} {
 		if got := b.text(t); !strings.Contains(got, want) || len(b.report(t).Objects) > 0 {
 			t.Errorf("want %q, and no break for objects; got:\n%s", want, got)
@@ -72,6 +81,14 @@ func TestTheAdditionsThatBreak(t *testing.T) {
 	}
 	if b := (bump{old: inMemory(widget("")), new: inMemory(crd("Widget", "", "v1", "v2"))}); b.report(t).Breaking {
 		t.Errorf("without conversion there is no hub to move, yet:\n%s", b.text(t))
+	}
+}
+
+func TestAValidationMethodGoesWithItsSubresource(t *testing.T) {
+	b := between(strings.Replace(widget(""), "served: true", "served: true, subresources: {status: {}}", 1), widget(""))
+	b.options.Validation = true
+	if got := b.text(t); !strings.Contains(got, "Widget.ValidateStatusUpdate: removed") {
+		t.Errorf("got:\n%s", got)
 	}
 }
 
@@ -102,8 +119,15 @@ func TestTheSuggestedOverrideAvoidsARename(t *testing.T) {
 		between(widget(nested), widget(nested)+crd("WidgetA", "", "v1")),
 		between(crd("Widget", "", "v1")+crd("Other", "", "v1"), strings.Replace(widget(""), "things", "things, listKind: Widgets", 1)+crd("Other", "", "v1")+crd("WidgetList", "", "v1")),
 	} {
+		for _, b.options = range []crdloom.TypesOptions{plain, pathNames} {
+			if len(b.report(t).Go) > 0 {
+				t.Errorf("a names file should prevent any rename, yet:\n%s", b.text(t))
+			}
+		}
+		b = b.withoutNamesFile()
+		renames := b.report(t).Go
 		b.config = "overrides:\n"
-		for _, change := range (bump{old: b.old, new: b.new}).report(t).Go {
+		for _, change := range renames {
 			if change.Override != "" && !strings.Contains(b.config, change.Override) {
 				b.config += "- " + change.Override + "\n"
 			}
@@ -111,6 +135,27 @@ func TestTheSuggestedOverrideAvoidsARename(t *testing.T) {
 		if !strings.Contains(b.config, "kind:") || len(b.report(t).Go) > 0 {
 			t.Errorf("with\n%s%s", b.config, b.text(t))
 		}
+	}
+}
+
+func TestARenameInEachFormat(t *testing.T) {
+	b := between(widget("podIP: {type: string}"), widget("podIP: {type: string}, podIp: {type: string}")).withoutNamesFile()
+	const override = `{kind: example.com/v1/Widget, path: "spec.podIP", name: "PodIP"}`
+	for format, want := range map[string]string{
+		"text":     "\n      to keep the name, add to overrides: " + override + "\n",
+		"markdown": "\n  - to keep the name, add to overrides: `" + override + "`\n",
+		"json":     `"override": ` + strconv.Quote(override),
+	} {
+		if got := string(b.mustRun(t, format).Content); !strings.Contains(got, want) {
+			t.Errorf("want %q; got:\n%s", want, got)
+		}
+	}
+}
+
+func TestAWarningHasNoLineWithoutAFile(t *testing.T) {
+	warnings := between(widget("a: {type: integer}"), widget("a: {type: number}")).mustRun(t, "text").Diagnostics
+	if got := fmt.Sprint(warnings); !strings.HasPrefix(got, "[warning: WidgetSpec.A changes from *int64 to *float64") {
+		t.Errorf("got %s", got)
 	}
 }
 
@@ -128,7 +173,7 @@ func TestSettingsNeedFitOnlyOneSide(t *testing.T) {
 		{include: "Gizmo", want: `error: include "Gizmo" matches no group, version or kind`},
 	} {
 		b := between(older, newer)
-		b.config, b.filter = test.config, schema.Filter{Include: strings.Fields(test.include)}
+		b.config, b.include = test.config, strings.Fields(test.include)
 		if got := b.text(t); !strings.Contains(got, test.want) {
 			t.Errorf("%+v: got\n%s", test, got)
 		}
@@ -137,18 +182,18 @@ func TestSettingsNeedFitOnlyOneSide(t *testing.T) {
 
 func TestBadInputIsAnErrorOnEitherSide(t *testing.T) {
 	for _, b := range []bump{between(widget("a: {type: array}"), widget("")), between(widget(""), widget("a: {type: array}"))} {
-		if report, _, diagnostics := b.run(t, "text"); report != nil || !strings.Contains(fmt.Sprint(diagnostics), "spec.a: array has no items") {
-			t.Errorf("got %s%v", report, diagnostics)
+		if _, err := b.run(t, "text"); !strings.Contains(fmt.Sprint(err), "spec.a: array has no items") {
+			t.Errorf("got %v", err)
 		}
 	}
-	if _, _, diagnostics := between(widget(""), widget("")).run(t, "xml"); !strings.Contains(fmt.Sprint(diagnostics), "use text, markdown, json") {
-		t.Errorf("got %v", diagnostics)
+	if _, err := between(widget(""), widget("")).run(t, "xml"); !strings.Contains(fmt.Sprint(err), "it must be one of text, markdown, json") {
+		t.Errorf("got %v", err)
 	}
 }
 
 func TestSchemaTextStaysText(t *testing.T) {
 	b := between(widget(`a: {type: string}`), widget(`a: {type: string, pattern: "`+"`x`` "+`<img src=x> [a](b) *c*\n# title \e[2J"}`))
-	markdown, _, _ := b.run(t, "markdown")
+	markdown := b.mustRun(t, "markdown").Content
 	var html bytes.Buffer
 	if err := goldmark.Convert(markdown, &html); err != nil {
 		t.Fatal(err)
@@ -166,7 +211,7 @@ func TestMarkdownFitsAComment(t *testing.T) {
 	for i := range 3000 {
 		fmt.Fprintf(&fields, "field%d: {type: string},", i)
 	}
-	markdown, _, _ := between(widget(fields.String()), widget("")).run(t, "markdown")
+	markdown := between(widget(fields.String()), widget("")).mustRun(t, "markdown").Content
 	if len(markdown) > 65536 || !bytes.Contains(markdown, []byte("more are left out")) || !bytes.Contains(markdown, []byte("3000 breaking changes")) {
 		t.Errorf("got %d bytes: %.300s", len(markdown), markdown)
 	}
