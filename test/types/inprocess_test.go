@@ -6,31 +6,31 @@ import (
 	"testing"
 
 	"github.com/crdloom/crdloom/internal/config"
-	"github.com/crdloom/crdloom/internal/diag"
-	"github.com/crdloom/crdloom/internal/input/source"
-	"github.com/crdloom/crdloom/internal/pipeline"
 	"github.com/crdloom/crdloom/internal/view/goapi"
+	"github.com/crdloom/crdloom/internal/view/viewtest"
+	"github.com/crdloom/crdloom/test/roundtrip"
+	"github.com/crdloom/crdloom/test/testenv"
 )
 
-var defaults = config.Types{Module: "example.com/api", Naming: "path", Crossplane: "none"}
-
-// jobOf reads files called 0.yaml, 1.yaml and so on from memory.
-func jobOf(contents ...string) *pipeline.Job {
-	job := &pipeline.Job{Config: new(config.Config), Diags: new(diag.List)}
+// filesOf writes files called 0.yaml, 1.yaml and so on, and returns their folder.
+func filesOf(t *testing.T, contents ...string) string {
+	t.Helper()
+	dir := t.TempDir()
 	for i, content := range contents {
-		job.Files = append(job.Files, source.File{Name: fmt.Sprintf("%d.yaml", i), Read: func() ([]byte, error) { return []byte(content), nil }})
+		testenv.WriteTree(t, dir, map[string]string{fmt.Sprintf("%d.yaml", i): content})
 	}
-	return job
+	return dir
 }
 
-func modelOf(t *testing.T, contents ...string) []*goapi.Group {
+// pathModelOf returns the declarations that a new folder gets under --naming path.
+func pathModelOf(t *testing.T, contents ...string) []*goapi.Group {
 	t.Helper()
-	job := jobOf(contents...)
-	groups := job.Model(defaults)
-	if job.Diags.HasErrors() {
-		t.Fatal(job.Diags.Sorted())
-	}
-	return groups
+	return modelOf(t, goapi.PathNaming, contents...)
+}
+
+func modelOf(t *testing.T, naming string, contents ...string) []*goapi.Group {
+	t.Helper()
+	return viewtest.Groups(t, roundtrip.Load(t, filesOf(t, contents...)), config.Types{Naming: naming})
 }
 
 // crdOf returns a CRD of example.com/v1, given the inside of its root schema.

@@ -24,6 +24,7 @@ func describeField(field *goapi.Field) string {
 }
 
 func TestFieldTypes(t *testing.T) {
+	underShortNames := strings.NewReplacer("apiextensionsv1.JSON", "runtime.RawExtension", "X_IsNull", "XIsNull")
 	for _, test := range []struct{ required, schema, want string }{
 		{"x", `{type: integer}`, `int64 json:"x"`},
 		{"", `{type: integer, format: int32}`, `*int32 json:"x,omitempty"`},
@@ -48,9 +49,11 @@ func TestFieldTypes(t *testing.T) {
 		{"x", `{` + strings.Replace(condition, "reason, ", "", 1) + `}}`, `WidgetX json:"x"`},
 	} {
 		crd := crdOf("Widget", `properties: {spec: {type: object, required: [`+test.required+`], properties: {x: `+test.schema+`}}}`)
-		spec := modelOf(t, crd)[0].Packages[0].Kinds[0].Root.Field("spec").Type.Struct()
-		if got := describeField(spec.Field("x")); got != test.want {
-			t.Errorf("%s, required: [%s]\n got %s\nwant %s", test.schema, test.required, got, test.want)
+		for naming, want := range map[string]string{"path": test.want, "short": underShortNames.Replace(test.want)} {
+			spec := modelOf(t, naming, crd)[0].Packages[0].Kinds[0].Root.Field("spec").Type.Struct()
+			if got := describeField(spec.Field("x")); got != want {
+				t.Errorf("%s, required: [%s], under %s names\n got %s\nwant %s", test.schema, test.required, naming, got, want)
+			}
 		}
 	}
 }
@@ -69,16 +72,18 @@ func TestSpecIsOmittedOnlyWhereItsZeroValueIsInvalid(t *testing.T) {
 		`x-kubernetes-validations: [{rule: "!has(self.a)"}], properties: {a: {type: string}}`:         written,
 		`x-kubernetes-validations: [{rule: self.a}], properties: {a: {type: boolean, default: true}}`: written,
 	} {
-		root := modelOf(t, crdOf("Widget", `properties: {spec: {type: object, `+spec+`}}`))[0].Packages[0].Kinds[0].Root
-		if got := describeField(root.Field("spec")); got != want {
-			t.Errorf("%s\n got %s\nwant %s", spec, got, want)
+		for _, naming := range []string{"short", "path"} {
+			root := modelOf(t, naming, crdOf("Widget", `properties: {spec: {type: object, `+spec+`}}`))[0].Packages[0].Kinds[0].Root
+			if got := describeField(root.Field("spec")); got != want {
+				t.Errorf("%s, under %s names\n got %s\nwant %s", spec, naming, got, want)
+			}
 		}
 	}
 }
 
-func TestNames(t *testing.T) {
+func TestPathNames(t *testing.T) {
 	block := `{type: object, properties: {nodeConfig: ` + aStruct + `}}`
-	got := identifiers(modelOf(t,
+	got := identifiers(pathModelOf(t,
 		crdOf("Device", `properties: {name: `+text+`, status: {type: object, properties: {renewal: `+aStruct+`}}, spec: {type: object, properties: {
 			portRange: `+aStruct+`, port: {type: object, properties: {range: `+aStruct+`}}, list: `+aStruct+`, status: `+aStruct+`,
 			podIP: `+text+`, podIp: `+text+`, deepCopy: `+text+`, op: {type: string, enum: ["<", "<=", "", http, HTTP, get]}}}}`),
@@ -120,7 +125,7 @@ func TestNames(t *testing.T) {
 func TestManagedResourcesShareTypesByShapeAlone(t *testing.T) {
 	secret := `{type: object, required: [key, name], properties: {key: ` + text + `, name: ` + text + `}}`
 	forProvider := `forProvider: {type: object, properties: {token: ` + secret + `, lookalikeSecretRef: ` + aStruct + `}}`
-	pkg := modelOf(t, withSpec("A", forProvider), withSpec("B", forProvider))[0].Packages[0]
+	pkg := pathModelOf(t, withSpec("A", forProvider), withSpec("B", forProvider))[0].Packages[0]
 	for _, kind := range pkg.Kinds {
 		parameters := kind.Root.Field("spec").Type.Struct().Field("forProvider").Type.Struct()
 		if got := parameters.Field("token").Type.Struct(); len(pkg.Shared) != 1 || got != pkg.Shared[0] || got.Name != "CrossplaneLocalSecretKeySelector" {

@@ -19,6 +19,12 @@ var meter = withSpec("Meter", `
 
 // Each stated limit of Kubernetes' types has an override that lifts it.
 func TestOverrides(t *testing.T) {
+	t.Run("short", func(t *testing.T) { checkOverrides(t, "short", "PodIp") })
+	t.Run("path", func(t *testing.T) { checkOverrides(t, "path", "PodIP_podIp") })
+}
+
+// twin is what the naming calls podIp, beside podIP.
+func checkOverrides(t *testing.T, naming, twin string) {
 	module := testenv.NewModule(t)
 	module.Write("crd.yaml", strings.ReplaceAll(meter, "\t", " "))
 	module.Write("crdloom.yaml", `version: 1
@@ -40,13 +46,13 @@ overrides:
 	module.Write("own/v2/own.go", "package own\ntype Custom struct{ A string `json:\"a\"` }\n")
 	module.Write("main.go", `package main
 import ("encoding/json"; "os"; v1 "example.com/user/api/short/v1")
-var _ = v1.GaugeSpec{PodIP: new(""), PodIP_podIp: new(""), OIDCURL: new(""), Mode: new([]v1.Mode{v1.Lower, v1.ModeA}[0])}
+var _ = v1.GaugeSpec{PodIP: new(""), `+twin+`: new(""), OIDCURL: new(""), Mode: new([]v1.Mode{v1.Lower, v1.ModeA}[0])}
 func main() {
 	var gauge v1.Gauge
 	if err := json.Unmarshal([]byte(os.Args[1]), &gauge); err != nil { panic(err) }
 	json.NewEncoder(os.Stdout).Encode(gauge.DeepCopy())
 }`)
-	module.Gen("types", "crd.yaml", "-o", "api", "--config", "crdloom.yaml")
+	module.Gen("types", "crd.yaml", "-o", "api", "--config", "crdloom.yaml", "--naming", naming)
 	module.CheckFormat("api")
 	object := `{"metadata":{},"spec":{"cert":"aGVsbG9=","count":4294967296,"custom":{"a":"b"},"exact":"2024-01-01T00:00:00.123456Z","port":4294967296,` +
 		`"ratio":9007199254740993,"shouted":"2024-01-01t00:00:00z","times":["0001-01-01T00:00:00Z"]}}`

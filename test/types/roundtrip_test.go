@@ -64,9 +64,11 @@ func TestRandomSchemasRoundTrip(t *testing.T) {
 		module.Write(fmt.Sprintf("crds/%d.json", i), crdJSON(t, crd))
 	}
 	inputs := []string{module.Path("crds")}
+	some, _ := filepath.Glob(module.Path("crds/?.json"))
 	sets := []roundtrip.Set{
-		generate(t, module, "api", 20, inputs),
-		generate(t, module, "shared", 5, inputs, "--share-types"),
+		generate(t, module, "short", 20, inputs),
+		generate(t, module, "path", 20, inputs, "--naming", "path"),
+		generate(t, module, "shared", 5, some, "--naming", "path", "--share-types"),
 		generate(t, module, "own", 30, []string{testenv.Repo("crds")}),
 	}
 	module.Go("vet", "./...")
@@ -111,18 +113,19 @@ func sample(t *testing.T, dir string, stride int) []string {
 	return files
 }
 
-func TestCorpusRoundTrips(t *testing.T) {
+// test/short does the same under the default naming.
+func TestCorpusRoundTripsUnderPathNames(t *testing.T) {
 	shared := testenv.Shared(t)
 	module := testenv.NewModule(t)
 	var sets []roundtrip.Set
 	for _, public := range publicSets {
-		set := generate(t, module, filepath.Base(public.path), 5, sample(t, filepath.Join(shared, public.path, "crds"), public.stride))
+		set := generate(t, module, filepath.Base(public.path), 5, sample(t, filepath.Join(shared, public.path, "crds"), public.stride), "--naming", "path")
 		sets = append(sets, withRealObjects(t, set, filepath.Join(shared, public.path, "objects.yaml")))
 	}
 	if testenv.FullCorpus() {
 		bumps, _ := filepath.Glob(filepath.Join(shared, "corpus", "bumps", "*", "*"))
 		for _, dir := range bumps {
-			sets = append(sets, generate(t, module, filepath.Base(filepath.Dir(dir))+"_"+filepath.Base(dir), 5, []string{dir}))
+			sets = append(sets, generate(t, module, filepath.Base(filepath.Dir(dir))+"_"+filepath.Base(dir), 5, []string{dir}, "--naming", "path"))
 		}
 	}
 	module.Go("vet", "-p=2", "./...")

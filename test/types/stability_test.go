@@ -12,8 +12,9 @@ import (
 	"github.com/rogpeppe/go-internal/diff"
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 
-	"github.com/crdloom/crdloom/internal/emit"
+	"github.com/crdloom/crdloom"
 	"github.com/crdloom/crdloom/test/random"
+	"github.com/crdloom/crdloom/test/testenv"
 )
 
 // structsOf returns the properties of every object below a schema that has some.
@@ -34,8 +35,8 @@ func structsOf(props random.Props) (all []map[string]random.Props) {
 }
 
 // The schemas are full of clashes. What is added starts with a word of its own,
-// so it causes none, wherever it sorts.
-func TestGrowthRenamesNothing(t *testing.T) {
+// so it causes none, wherever it sorts. No names file helps: each run is a first one.
+func TestGrowthChangesNoPathName(t *testing.T) {
 	for round := range uint64(150) {
 		source := random.New(seed()*1000 + round)
 		crds := []*apiextensionsv1.CustomResourceDefinition{source.CRD("example.com", "Device", "v1"), source.CRD("example.com", "DevicePort", "v1")}
@@ -44,7 +45,7 @@ func TestGrowthRenamesNothing(t *testing.T) {
 			for _, crd := range crds {
 				contents = append(contents, crdJSON(t, crd))
 			}
-			return identifiers(modelOf(t, contents...))
+			return identifiers(pathModelOf(t, contents...))
 		}
 		before := names()
 
@@ -73,8 +74,8 @@ func TestGrowthRenamesNothing(t *testing.T) {
 }
 
 func TestNewClashNeverPointsANameAtAnotherKey(t *testing.T) {
-	before := identifiers(modelOf(t, withSpec("Widget", `podIp: `+text+`, op: {type: string, enum: [http]}`)))
-	after := identifiers(modelOf(t, withSpec("Widget", `podIp: `+text+`, podIP: `+text+`, op: {type: string, enum: [HTTP, http]}`)))
+	before := identifiers(pathModelOf(t, withSpec("Widget", `podIp: `+text+`, op: {type: string, enum: [http]}`)))
+	after := identifiers(pathModelOf(t, withSpec("Widget", `podIp: `+text+`, podIP: `+text+`, op: {type: string, enum: [HTTP, http]}`)))
 	for _, subject := range []string{"v1/Widget field spec.podIp", "v1/Widget constant spec.op=http"} {
 		if before[subject] == "" || slices.Contains(slices.Collect(maps.Values(after)), before[subject]) {
 			t.Errorf("%q, the name of %s, is still in use after the clash", before[subject], subject)
@@ -117,28 +118,28 @@ func TestOrderOfFilesKeysAndCoresChangesNoByte(t *testing.T) {
 				crds = append(crds, crd)
 			}
 		}
-		options := defaults
+		options := crdloom.TypesOptions{Module: "example.com/api", Naming: []string{"short", "path"}[round/6]}
 		options.ShareTypes, options.Conversion, options.Validation = round%2 == 0, new(round%3 == 0), round%4 == 0
-		generate := func(cores int) []emit.File {
+		generate := func(cores int) map[string]string {
 			runtime.GOMAXPROCS(cores)
 			source.Shuffle(len(crds), reflect.Swapper(crds))
 			var contents []string
 			for _, crd := range crds {
 				contents = append(contents, shuffledJSON(source, crd))
 			}
-			job := jobOf(contents...)
-			files := job.Types(t.Context(), options)
-			if job.Diags.HasErrors() || len(files) == 0 {
-				t.Fatal(job.Diags.Sorted())
-			}
-			return files
+			options.Dir = t.TempDir()
+			result, err := crdloom.Types(t.Context(), crdloom.Options{Inputs: []string{filesOf(t, contents...)}, NoCache: true}, options)
+			must(t, err)
+			_, err = result.Write(t.Context())
+			must(t, err)
+			return testenv.ReadTree(t, options.Dir)
 		}
 		one, other := generate(1), generate(4)
-		if len(one) != len(other) {
-			t.Fatalf("round %d: %d files, then %d", round, len(one), len(other))
+		if len(one) != len(other) || one["crdloom-names.yaml"] == "" {
+			t.Fatalf("round %d: %d files, then %d, which must include the names file", round, len(one), len(other))
 		}
-		for i := range one {
-			if difference := diff.Diff(one[i].Path, one[i].Content, other[i].Path, other[i].Content); difference != nil {
+		for name := range one {
+			if difference := diff.Diff(name, []byte(one[name]), name, []byte(other[name])); difference != nil {
 				t.Fatalf("round %d:\n%s", round, difference)
 			}
 		}
