@@ -3,6 +3,7 @@ package clients
 import (
 	"fmt"
 	"go/types"
+	"path/filepath"
 	"reflect"
 	"slices"
 	"strings"
@@ -10,49 +11,53 @@ import (
 
 	"golang.org/x/mod/module"
 
-	"github.com/crdloom/crdloom/internal/config"
-	"github.com/crdloom/crdloom/internal/diag"
-	"github.com/crdloom/crdloom/internal/emit"
-	"github.com/crdloom/crdloom/internal/input/source"
-	"github.com/crdloom/crdloom/internal/pipeline"
+	"github.com/crdloom/crdloom"
 	"github.com/crdloom/crdloom/test/testenv"
 )
 
 const importPath = "example.com/user/api"
 
-var defaults = config.Types{Module: importPath, Naming: "path", Crossplane: "none", Clients: true}
+var (
+	defaults  = crdloom.TypesOptions{Module: importPath, Clients: true}
+	pathNames = crdloom.TypesOptions{Module: importPath, Clients: true, Naming: "path"}
+)
 
-func newJob(files []source.File) *pipeline.Job {
-	return &pipeline.Job{Files: files, Config: new(config.Config), Diags: new(diag.List), CacheDir: cacheDir}
-}
+func from(input string) crdloom.Options { return crdloom.Options{Inputs: []string{input}} }
 
-func jobFor(tb testing.TB, inputs ...string) *pipeline.Job {
-	job := newJob(nil)
-	job.Files = source.Resolve(tb.Context(), inputs, source.Options{}, job.Diags)
-	return job
-}
-
-// jobOf takes kinds as "group version Kind plural", and then what spec has.
-func jobOf(kinds ...string) *pipeline.Job {
-	var files []source.File
+// crdsOf takes kinds as "group version Kind plural", and then what spec has.
+func crdsOf(tb testing.TB, kinds ...string) crdloom.Options {
+	dir := tb.TempDir()
 	for i, kind := range kinds {
 		parts := append(strings.SplitN(kind, " ", 5), "")
 		crd := fmt.Sprintf(`{apiVersion: apiextensions.k8s.io/v1, kind: CustomResourceDefinition, spec: {group: %s, scope: Namespaced,
   versions: [{name: %s, served: true, storage: true, subresources: {status: {}, scale: {specReplicasPath: .spec.n, statusReplicasPath: .status.n}},
     schema: {openAPIV3Schema: {type: object, properties: {spec: {type: object, properties: {%[5]s}}}}}}],
   names: {kind: %[3]s, plural: %[4]s}}}`, parts[0], parts[1], parts[2], parts[3], parts[4])
-		files = append(files, source.File{Name: fmt.Sprintf("%d.yaml", i), Read: func() ([]byte, error) { return []byte(crd), nil }})
+		testenv.WriteTree(tb, dir, map[string]string{fmt.Sprintf("%02d.yaml", i): crd})
 	}
-	return newJob(files)
+	return from(dir)
 }
 
-func generate(tb testing.TB, job *pipeline.Job, options config.Types) []emit.File {
+func withFolder(tb testing.TB, inputs crdloom.Options, group, folder string) crdloom.Options {
+	dir := tb.TempDir()
+	testenv.WriteTree(tb, dir, map[string]string{"crdloom.yaml": "version: 1\ngroups: [{name: " + group + ", folder: " + folder + "}]"})
+	inputs.Config = filepath.Join(dir, "crdloom.yaml")
+	return inputs
+}
+
+func tryGenerate(tb testing.TB, inputs crdloom.Options, options crdloom.TypesOptions) (*crdloom.Result, error) {
+	// Nothing is written, so the folder is new to every run.
+	options.Dir = filepath.Join(cacheDir, "api")
+	return crdloom.Types(tb.Context(), inputs, options)
+}
+
+func generate(tb testing.TB, inputs crdloom.Options, options crdloom.TypesOptions) []crdloom.File {
 	tb.Helper()
-	files := job.Types(tb.Context(), options)
-	if job.Diags.HasErrors() {
-		tb.Fatal(job.Diags.Sorted())
+	result, err := tryGenerate(tb, inputs, options)
+	if err != nil {
+		tb.Fatal(err)
 	}
-	return files
+	return result.Outputs[0].Files
 }
 
 var awkwardNames = []string{
@@ -71,7 +76,7 @@ var awkwardNames = []string{
 }
 
 func TestAwkwardNames(t *testing.T) {
-	files := generate(t, jobOf(awkwardNames...), defaults)
+	files := generate(t, crdsOf(t, awkwardNames...), pathNames)
 	c := typeCheck(t, files)
 	c.has("clientset", "Interface.AV1", "Interface.CertStoreExampleComV1", "Interface.CertStoreExampleOrgV1", "Interface.StartExampleComFake")
 	c.has("clientset/typed/a.example.com/v1", "AV1Interface.HTTPProxies", "AV1Interface.TableIndices", "AV1Interface.LowerCases", "AV1Interface.List_")
@@ -82,39 +87,36 @@ func TestAwkwardNames(t *testing.T) {
 
 	reversed := slices.Clone(awkwardNames)
 	slices.Reverse(reversed)
-	if !reflect.DeepEqual(files, generate(t, jobOf(reversed...), defaults)) {
+	if !reflect.DeepEqual(files, generate(t, crdsOf(t, reversed...), pathNames)) {
 		t.Error("the order of the inputs changed the output")
 	}
 }
 
 func TestAGroupsFolderNamesItsClients(t *testing.T) {
-	job := jobOf("edge.example.com v1 Store stores", "edge.example.org v1 Store stores")
-	job.Config.Groups = []config.Group{{Name: "edge.example.org", Folder: "vendors/other-edge"}}
-	c := typeCheck(t, generate(t, job, defaults))
+	inputs := crdsOf(t, "edge.example.com v1 Store stores", "edge.example.org v1 Store stores")
+	c := typeCheck(t, generate(t, withFolder(t, inputs, "edge.example.org", "vendors/other-edge"), defaults))
 	c.has("clientset", "Interface.EdgeV1", "Interface.VendorsOtherEdgeV1")
 	c.has("listers/vendors/other-edge/v1", "NewStoreLister")
 }
 
 func TestErrors(t *testing.T) {
-	wantError := func(t *testing.T, job *pipeline.Job, want string) {
+	wantError := func(inputs crdloom.Options, want string) {
 		t.Helper()
-		job.Types(t.Context(), defaults)
-		if got := fmt.Sprint(job.Diags.Sorted()); !job.Diags.HasErrors() || !strings.Contains(got, want) {
-			t.Errorf("got %s, want %s", got, want)
+		if _, err := tryGenerate(t, inputs, defaults); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("got %v, want %s", err, want)
 		}
 	}
-	job := jobOf("a.example.com v1 Store stores")
-	job.Config.Groups = []config.Group{{Pos: diag.Position{File: "crdloom.yaml", Line: 3}, Name: "a.example.com", Folder: "client/a"}}
-	wantError(t, job, "--clients writes to the folder client; choose another for a.example.com")
+	inputs := crdsOf(t, "a.example.com v1 Store stores")
+	wantError(withFolder(t, inputs, "a.example.com", "client/a"), "--clients writes to the folder client; choose another for a.example.com")
 
 	t.Setenv("PATH", t.TempDir())
-	wantError(t, jobOf("a.example.com v1 Store stores"), "--clients: the go command is not on PATH")
+	wantError(inputs, "--clients: the go command is not on PATH")
 }
 
 func TestWindowsCanHoldEveryFile(t *testing.T) {
 	options := defaults
 	options.Conversion, options.Validation, options.KeepUnknown, options.EmbedCRDs, options.Getters = new(true), true, true, true, true
-	files := generate(t, jobOf("aux.example.com v1 Aux aux", "aux.example.com nul Aux aux", "aux.example.com v1 Con con",
+	files := generate(t, crdsOf(t, "aux.example.com v1 Aux aux", "aux.example.com nul Aux aux", "aux.example.com v1 Con con",
 		"prn.example.com com1 Nul nul", "prn.example.com com1 Prn prn"), options)
 	for _, file := range files {
 		if err := module.CheckFilePath(file.Path); err != nil {
@@ -129,15 +131,15 @@ func TestWindowsCanHoldEveryFile(t *testing.T) {
 func TestAwkwardNamesOnAnOlderRelease(t *testing.T) {
 	options := defaults
 	options.Kubernetes = "1.34"
-	c := typeCheck(t, generate(t, jobOf(awkwardNames...), options))
+	c := typeCheck(t, generate(t, crdsOf(t, awkwardNames...), options))
 	c.has("informers/a.example.com/v1", "TypedTableInformer.Lister", "TableIndexInformer.Lister", "NewTypedTableInformer")
 }
 
 func TestConfigurationsPassBetweenVersionsUnderShortNames(t *testing.T) {
 	const spec = "tls: {type: object, properties: {mode: {type: string, enum: [strict]}, ttl: {type: integer, nullable: true, default: 1}}}"
 	options := defaults
-	options.Naming, options.Conversion = "short", new(true)
-	c := typeCheck(t, generate(t, jobOf("a.example.com v1alpha1 Probe probes "+spec, "a.example.com v1 Monitor monitors "+spec), options))
+	options.Conversion = new(true)
+	c := typeCheck(t, generate(t, crdsOf(t, "a.example.com v1alpha1 Probe probes "+spec, "a.example.com v1 Monitor monitors "+spec), options))
 	const folder = importPath + "/client/applyconfiguration/a.example.com/"
 	older, newer := c.packages[folder+"v1alpha1"].Scope().Lookup("TLS"), c.packages[folder+"v1"].Scope().Lookup("TLS")
 	if older == nil || newer == nil || !types.Identical(older.Type(), newer.Type()) {
@@ -147,15 +149,16 @@ func TestConfigurationsPassBetweenVersionsUnderShortNames(t *testing.T) {
 }
 
 func TestSharedEdgeCases(t *testing.T) {
-	options := defaults
-	options.Validation, options.ShareTypes = true, true
-	typeCheck(t, generate(t, jobFor(t, testenv.Shared(t, "cases", "crds")), options)).has("clientset/fake", "NewClientset().ReservedV1().Packages")
+	for _, options := range []crdloom.TypesOptions{defaults, pathNames} {
+		options.Validation, options.ShareTypes = true, true
+		typeCheck(t, generate(t, from(testenv.Shared(t, "cases", "crds")), options)).has("clientset/fake", "NewClientset().ReservedV1().Packages")
+	}
 }
 
 func TestWithOtherFlags(t *testing.T) {
 	options := defaults
 	options.Naming, options.Crossplane, options.Validation, options.ReuseK8s = "upjet", "v2", true, true
-	typeCheck(t, generate(t, jobFor(t, testenv.Repo("crds")), options)).
+	typeCheck(t, generate(t, from(testenv.Repo("crds")), options)).
 		has("applyconfiguration/cloud.example.com/v1beta1", "DatabaseSpec().WithForProvider(DatabaseParameters())")
 }
 
@@ -163,11 +166,12 @@ func TestCorpus(t *testing.T) {
 	if !testenv.FullCorpus() {
 		t.Skip("make corpus runs this")
 	}
-	options := defaults
-	options.Validation, options.ShareTypes = true, true
 	for _, set := range []string{"operators/gateway-api", "operators/prometheus", "operators/strimzi", "catalog"} {
 		t.Run(set, func(t *testing.T) {
-			typeCheck(t, generate(t, jobFor(t, testenv.Shared(t, "corpus", set, "crds")), options)).has("informers", "NewSharedInformerFactory")
+			for _, options := range []crdloom.TypesOptions{defaults, pathNames} {
+				options.Validation, options.ShareTypes = true, true
+				typeCheck(t, generate(t, from(testenv.Shared(t, "corpus", set, "crds")), options)).has("informers", "NewSharedInformerFactory")
+			}
 		})
 	}
 }
@@ -176,9 +180,9 @@ func BenchmarkClients(b *testing.B) {
 	for _, set := range []string{"operators/gateway-api", "operators/prometheus", "gcp"} {
 		b.Run(set, func(b *testing.B) {
 			crds := testenv.Shared(b, "corpus", set, "crds")
-			generate(b, jobOf("a.example.com v1 Store stores"), defaults)
+			generate(b, crdsOf(b, "a.example.com v1 Store stores"), defaults)
 			for b.Loop() {
-				generate(b, jobFor(b, crds), defaults)
+				generate(b, from(crds), defaults)
 			}
 		})
 	}

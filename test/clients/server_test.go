@@ -42,7 +42,7 @@ func TestCorpusEdgeCasesThroughConfigurations(t *testing.T) {
 func usersProgram(t *testing.T, server *cluster.Cluster, withEdgeCases bool) {
 	module := testenv.NewModule(t)
 	module.Env = append(module.Env, "KUBECONFIG="+server.Kubeconfig, "CRDLOOM_CACHE="+cacheDir)
-	module.Gen("types", testenv.Repo("test", "clients", "testdata", "crds"), "-o", "api", "--clients")
+	module.Gen("types", testenv.Repo("test", "clients", "testdata", "crds"), "-o", "api", "--clients", "--naming", "path")
 	module.CheckFormat("api")
 
 	api, objects := awkwardSet(t, module, withEdgeCases)
@@ -76,12 +76,14 @@ func awkwardSet(t *testing.T, module *testenv.Module, withEdgeCases bool) (*sche
 		module.Write(fmt.Sprintf("crds/%d.json", i), encode(t, maker.CRD("random.example.com", fmt.Sprint("Kind", i), "v1")))
 	}
 	inputs := []string{module.Path("crds"), testenv.Repo("crds", "brokers.yaml")}
+	args := []string{"types", "-o", "awkward", "--clients"}
 	var objects []map[string]any
 	if withEdgeCases {
+		args = append(args, "--naming", "path", "--share-types")
 		inputs = append(inputs, testenv.Shared(t, "cases", "crds"))
 		objects = roundtrip.ReadObjects(t, testenv.Shared(t, "cases", "objects.yaml"))
 	}
-	module.Gen(append([]string{"types", "-o", "awkward", "--clients", "--share-types"}, inputs...)...)
+	module.Gen(append(args, inputs...)...)
 	api := roundtrip.Load(t, inputs...)
 	return api, append(objects, roundtrip.RandomObjects(api, 20)...)
 }
@@ -153,5 +155,8 @@ func TestMain(m *testing.M) {
 		panic(err)
 	}
 	defer os.RemoveAll(cacheDir)
+	if err := os.Setenv("CRDLOOM_CACHE", cacheDir); err != nil {
+		panic(err)
+	}
 	m.Run()
 }

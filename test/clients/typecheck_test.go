@@ -18,7 +18,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/crdloom/crdloom/internal/emit"
+	"github.com/crdloom/crdloom"
 	"github.com/crdloom/crdloom/internal/emit/printer"
 	"github.com/crdloom/crdloom/test/testenv"
 )
@@ -38,7 +38,7 @@ var (
 	ignoredByGo = regexp.MustCompile(`_(test|windows|linux|js|arm)\.go$`)
 )
 
-func typeCheck(t *testing.T, files []emit.File) *checked {
+func typeCheck(t *testing.T, files []crdloom.File) *checked {
 	t.Helper()
 	c := &checked{t: t, positions: token.NewFileSet(), syntax: map[string][]*ast.File{}, packages: map[string]*types.Package{}}
 	libraries, paths := map[string]bool{}, map[string]bool{}
@@ -74,7 +74,7 @@ func typeCheck(t *testing.T, files []emit.File) *checked {
 	return c
 }
 
-func checkText(t *testing.T, file emit.File) {
+func checkText(t *testing.T, file crdloom.File) {
 	t.Helper()
 	if formatted, err := format.Source(file.Content); err != nil || !bytes.Equal(formatted, file.Content) {
 		t.Errorf("%s is not gofmt-clean (syntax error: %v)", file.Path, err)
