@@ -25,7 +25,8 @@ func TestInChromium(t *testing.T) {
 	browser := startChromium(t)
 	r, _ := hostileKind(t, 20)
 	r.inputs = append(r.inputs, ownCRDs().inputs[0], wideKind(t, 50, 50), gatewayKind(t))
-	s := r.generate(t)
+	// Most short names equal their key, and would not show that search knows Go types.
+	s := r.withPathNames().generate(t)
 	dir := s.write(t)
 	server := httptest.NewServer(http.StripPrefix("/some/prefix/", http.FileServer(http.Dir(dir))))
 	defer server.Close()

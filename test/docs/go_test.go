@@ -21,13 +21,16 @@ import (
 
 	"github.com/crdloom/crdloom/internal/config"
 	"github.com/crdloom/crdloom/internal/view/goapi"
+	"github.com/crdloom/crdloom/internal/view/viewtest"
 	"github.com/crdloom/crdloom/test/roundtrip"
 	"github.com/crdloom/crdloom/test/testenv"
 )
 
 // Each Go example is compiled against what gen types writes, and run. It must
 // build the object that the YAML beside it shows.
-func TestGoExamplesBuildTheirManifests(t *testing.T) { checkGoExamples(t, ownCRDs(), randomKinds(t)) }
+func TestGoExamplesBuildTheirManifests(t *testing.T) {
+	checkGoExamples(t, ownCRDs(), ownCRDs().withPathNames(), randomKinds(t))
+}
 
 func TestGoExamplesBuildSharedCases(t *testing.T) { checkGoExamples(t, sharedSet(t, "cases")) }
 
@@ -39,10 +42,10 @@ func checkGoExamples(t *testing.T, requests ...request) {
 	for i, r := range requests {
 		r.types.Module = fmt.Sprint(testenv.ModulePath, "/set", i)
 		s := r.generate(t)
-		for name, content := range byPath(t, s.job.Types(t.Context(), s.types)) {
+		for name, content := range s.goFiles(t) {
 			module.Write(fmt.Sprint("set", i, "/", name), content)
 		}
-		for kind := range s.job.API().Kinds() {
+		for kind := range roundtrip.Load(t, r.inputs...).Kinds() {
 			page := s.page(t, pageOf(kind.Group, kind.Version, kind.Name))
 			for j, source := range page.sources("go") {
 				n := fmt.Sprint(len(checks))
@@ -85,13 +88,13 @@ func decodeYAML(tb testing.TB, text string) (object map[string]any) {
 func TestGoSpellingsFollowTheOptions(t *testing.T) {
 	checker := newTypeChecker(t, testenv.Repo("test"))
 	for name, options := range map[string]config.Types{
-		"default":          {},
-		"shared":           {ShareTypes: true},
-		"crossplane":       {Crossplane: "v2"},
-		"upjet":            {Crossplane: "v2", Naming: "upjet"},
-		"short":            {Naming: "short"},
-		"short crossplane": {Naming: "short", Crossplane: "v2", ReuseK8s: true},
-		"reuse":            {ReuseK8s: true},
+		"default":         {},
+		"crossplane":      {Crossplane: "v2", ReuseK8s: true},
+		"upjet":           {Naming: "upjet", Crossplane: "v2"},
+		"path":            {Naming: "path"},
+		"path shared":     {Naming: "path", ShareTypes: true},
+		"path crossplane": {Naming: "path", Crossplane: "v2"},
+		"path reuse":      {Naming: "path", ReuseK8s: true},
 	} {
 		t.Run(name, func(t *testing.T) {
 			r := ownCRDs()
@@ -99,7 +102,10 @@ func TestGoSpellingsFollowTheOptions(t *testing.T) {
 			checker.check(t, r.generate(t))
 		})
 	}
-	t.Run("awkward keys", func(t *testing.T) { checker.check(t, randomKinds(t).generate(t)) })
+	t.Run("awkward keys", func(t *testing.T) {
+		checker.check(t, randomKinds(t).generate(t))
+		checker.check(t, randomKinds(t).withPathNames().generate(t))
+	})
 	t.Run("config", func(t *testing.T) {
 		r := ownCRDs()
 		r.config = "testdata/overrides.yaml"
@@ -123,12 +129,13 @@ func TestGoSpellingsOfSharedSets(t *testing.T) {
 		wantAll(t, "the page", s.files["monitoring.coreos.com/v1/thanosruler.html"], "map[corev1.ResourceName]")
 		checker.check(t, s)
 	})
-	for _, folder := range []string{"cases", "corpus/operators/gateway-api"} {
-		t.Run("short names of "+folder, func(t *testing.T) {
-			checker.check(t, request{inputs: []string{testenv.Shared(t, folder, "crds")}, types: config.Types{Naming: "short"}}.generate(t))
-		})
-	}
-	t.Run("edge cases", func(t *testing.T) { checker.check(t, sharedSet(t, "cases").generate(t)) })
+	t.Run("Gateway API", func(t *testing.T) {
+		checker.check(t, request{inputs: []string{testenv.Shared(t, "corpus/operators/gateway-api/crds")}}.generate(t))
+	})
+	t.Run("edge cases", func(t *testing.T) {
+		checker.check(t, sharedSet(t, "cases").generate(t))
+		checker.check(t, sharedSet(t, "cases").withPathNames().generate(t))
+	})
 }
 
 func TestGoExamplesCompileForCorpus(t *testing.T) {
@@ -196,14 +203,14 @@ var qualified = map[string]string{
 func (c *typeChecker) check(t *testing.T, s *site) {
 	t.Helper()
 	c.t, c.sources = t, map[string][]string{}
-	for name, content := range byPath(t, s.job.Types(t.Context(), s.types)) {
+	for name, content := range s.goFiles(t) {
 		if testenv.IsCompiled(name, content) {
 			importPath := path.Join(s.types.Module, path.Dir(name))
 			c.sources[importPath] = append(c.sources[importPath], content)
 		}
 	}
 	examples, fields := 0, 0
-	for _, group := range s.job.Model(s.types) {
+	for _, group := range viewtest.Groups(t, roundtrip.Load(t, s.inputs...), s.types) {
 		var own []string
 		for _, pkg := range group.Packages {
 			for _, kind := range pkg.Kinds {

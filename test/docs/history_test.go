@@ -75,7 +75,7 @@ func TestHistoryUnderShortNamesReportsOnlyRealBreaks(t *testing.T) {
 		return oneKind(t, "example.com", name, version)
 	}
 	older := kind("Route", "host")
-	s := request{inputs: []string{older, kind("Bucket", "region")}, history: config.History{{Label: "1", Inputs: []string{older}}}, types: config.Types{Naming: "short"}}.generate(t)
+	s := request{inputs: []string{older, kind("Bucket", "region")}, history: config.History{{Label: "1", Inputs: []string{older}}}}.generate(t)
 	if rows := rowsOf(s.page(t, "releases/latest")); !slices.Equal(rows[1:], []string{"added (the kind) new kind"}) {
 		t.Errorf("the release has %q", rows)
 	}

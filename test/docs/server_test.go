@@ -82,7 +82,7 @@ func trialsOf(t *testing.T, inputs []string) []trial {
 	var trials []trial
 	var file string
 	var definitions []map[string]any
-	for kind := range s.job.API().Kinds() {
+	for kind := range roundtrip.Load(t, inputs...).Kinds() {
 		if kind.Pos.File != file {
 			file, definitions = kind.Pos.File, roundtrip.ReadObjects(t, kind.Pos.File)
 		}

@@ -19,11 +19,8 @@ import (
 	goldmarkhtml "github.com/yuin/goldmark/renderer/html"
 	"golang.org/x/net/html"
 
+	"github.com/crdloom/crdloom"
 	"github.com/crdloom/crdloom/internal/config"
-	"github.com/crdloom/crdloom/internal/diag"
-	"github.com/crdloom/crdloom/internal/emit"
-	"github.com/crdloom/crdloom/internal/input/source"
-	"github.com/crdloom/crdloom/internal/pipeline"
 	"github.com/crdloom/crdloom/test/testenv"
 )
 
@@ -40,7 +37,6 @@ type request struct {
 // site is the result of a request.
 type site struct {
 	request
-	job   *pipeline.Job
 	files map[string]string
 	// messages are the diagnostics, one a line.
 	messages string
@@ -58,30 +54,44 @@ func (r request) as(format string) request {
 	return r
 }
 
+func (r request) withPathNames() request {
+	r.types.Naming = "path"
+	return r
+}
+
 func (r request) generate(tb testing.TB) *site {
 	tb.Helper()
-	r.types.Naming, r.types.Crossplane = cmp.Or(r.types.Naming, "path"), cmp.Or(r.types.Crossplane, "none")
 	r.types.Module = cmp.Or(r.types.Module, testenv.ModulePath+"/api")
-	job := &pipeline.Job{Config: new(config.Config), Diags: new(diag.List)}
-	if r.config != "" {
-		job.Config = config.Load(r.config, job.Diags)
+	result, err := crdloom.Docs(tb.Context(), r.options(), crdloom.DocsOptions{
+		Dir: tb.TempDir(), Format: r.format, Types: &r.types, Examples: r.examples, History: r.history,
+	})
+	if err != nil {
+		tb.Fatal(err)
 	}
-	job.Files = source.Resolve(tb.Context(), r.inputs, source.Options{}, job.Diags)
-	s := &site{request: r, job: job}
-	s.files = byPath(tb, job.Docs(tb.Context(), config.Docs{
-		Format: cmp.Or(r.format, "html"), Types: &r.types, Provider: "k8s",
-		Examples: r.examples, History: r.history,
-	}))
-	for _, d := range job.Diags.Sorted() {
+	s := &site{request: r, files: byPath(tb, result.Outputs[0].Files)}
+	for _, d := range result.Diagnostics {
 		s.messages += d.String() + "\n"
-	}
-	if job.Diags.HasErrors() {
-		tb.Fatal(s.messages)
 	}
 	return s
 }
 
-func byPath(tb testing.TB, files []emit.File) map[string]string {
+func (r request) options() crdloom.Options {
+	return crdloom.Options{Inputs: r.inputs, Config: r.config, NoCache: true}
+}
+
+// goFiles returns what gen types writes under the options of the site.
+func (s *site) goFiles(tb testing.TB) map[string]string {
+	tb.Helper()
+	options := s.types
+	options.Dir = tb.TempDir()
+	result, err := crdloom.Types(tb.Context(), s.options(), options)
+	if err != nil {
+		tb.Fatal(err)
+	}
+	return byPath(tb, result.Outputs[0].Files)
+}
+
+func byPath(tb testing.TB, files []crdloom.File) map[string]string {
 	tb.Helper()
 	contents := map[string]string{}
 	for _, file := range files {
