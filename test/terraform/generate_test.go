@@ -2,6 +2,7 @@ package terraform
 
 import (
 	"bytes"
+	"fmt"
 	"html"
 	"maps"
 	"os"
@@ -14,30 +15,27 @@ import (
 	"github.com/yuin/goldmark"
 	"github.com/yuin/goldmark/extension"
 
-	"github.com/crdloom/crdloom/internal/config"
-	"github.com/crdloom/crdloom/internal/diag"
+	"github.com/crdloom/crdloom"
 	emitter "github.com/crdloom/crdloom/internal/emit/terraform"
-	"github.com/crdloom/crdloom/internal/input/source"
-	"github.com/crdloom/crdloom/internal/pipeline"
 	"github.com/crdloom/crdloom/test/testenv"
 )
 
-// inMemory returns the files and the diagnostics for CRDs called crd.yaml.
+// inMemory returns the files and the diagnostics for some CRDs on standard input.
 func inMemory(t *testing.T, providerName string, crds ...string) (files map[string]string, diagnostics string) {
 	t.Helper()
-	job := &pipeline.Job{Config: new(config.Config), Diags: new(diag.List)}
-	job.Files = []source.File{{Name: "crd.yaml", Read: func() ([]byte, error) { return []byte(strings.Join(crds, "\n---\n")), nil }}}
+	inputs := crdloom.Options{Inputs: []string{"-"}, Stdin: strings.NewReader(strings.Join(crds, "\n---\n")), NoCache: true}
+	result, err := crdloom.Terraform(t.Context(), inputs, crdloom.TerraformOptions{Dir: t.TempDir(), Module: "example.com/p", Provider: providerName})
+	if err != nil {
+		return nil, err.Error()
+	}
 	files = map[string]string{}
-	for _, file := range job.Terraform(t.Context(), config.Terraform{Module: "example.com/p", Provider: providerName}) {
+	for _, file := range result.Outputs[0].Files {
 		if _, twice := files[file.Path]; twice {
 			t.Errorf("%s is written twice", file.Path)
 		}
 		files[file.Path] = string(file.Content)
 	}
-	for _, diagnostic := range job.Diags.Sorted() {
-		diagnostics += diagnostic.String() + "\n"
-	}
-	return files, diagnostics
+	return files, fmt.Sprint(result.Diagnostics)
 }
 
 func widgetCRD(served, root string) string {
@@ -52,7 +50,7 @@ func TestDiagnostics(t *testing.T) {
 		{"k8s", widgetCRD("false", ""), "no selected version of any kind is served"},
 		{
 			"k8s", widgetCRD("true", `x-kubernetes-validations: [{rule: "false", message: never}]`),
-			"crd.yaml:2:14: warning: found no valid example for k8s_example_com_widget_v1_manifest",
+			":2:14: warning: found no valid example for k8s_example_com_widget_v1_manifest",
 		},
 	} {
 		if _, got := inMemory(t, c.provider, c.crd); !strings.Contains(got, c.want) {
