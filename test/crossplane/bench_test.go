@@ -3,31 +3,29 @@ package crossplane
 import (
 	"os"
 	"os/exec"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
 	"time"
 
-	"github.com/crdloom/crdloom/internal/config"
-	"github.com/crdloom/crdloom/internal/diag"
-	"github.com/crdloom/crdloom/internal/input/source"
-	"github.com/crdloom/crdloom/internal/pipeline"
+	"github.com/crdloom/crdloom"
 	"github.com/crdloom/crdloom/test/testenv"
 )
 
 // BenchmarkWholeProvider reads and generates a provider in memory, with everything that Crossplane adds.
 func BenchmarkWholeProvider(b *testing.B) {
-	crds := testenv.Shared(b, "corpus", "gcp", "crds")
-	facts := &config.Config{Crossplane: config.Crossplane{
-		Resources:  []config.CrossplaneResource{{Kind: "*", TerraformPrefix: "any"}},
-		References: []config.CrossplaneReference{{Value: config.ExternalName}},
-	}}
-	options := config.Types{Module: testenv.ModulePath, Naming: "upjet", Crossplane: "v2", Conversion: new(true)}
+	dir := b.TempDir()
+	testenv.WriteTree(b, dir, map[string]string{"facts.yaml": `version: 1
+crossplane:
+  resources: [{kind: "*", terraformPrefix: any}]
+  references: [{value: externalName}]
+`})
+	inputs := crdloom.Options{Inputs: []string{testenv.Shared(b, "corpus", "gcp", "crds")}, Config: filepath.Join(dir, "facts.yaml"), NoCache: true}
+	options := crdloom.TypesOptions{Dir: filepath.Join(dir, "apis"), Module: testenv.ModulePath, Naming: "upjet", Crossplane: "v2"}
 	for b.Loop() {
-		job := &pipeline.Job{Config: facts, Diags: new(diag.List)}
-		job.Files = source.Resolve(b.Context(), []string{crds}, source.Options{}, job.Diags)
-		if job.Types(b.Context(), options); job.Diags.HasErrors() {
-			b.Fatal(job.Diags.Sorted())
+		if _, err := crdloom.Types(b.Context(), inputs, options); err != nil {
+			b.Fatal(err)
 		}
 	}
 }

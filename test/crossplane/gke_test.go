@@ -61,7 +61,9 @@ func fieldRows(declared *ast.StructType) []string {
 		tag, _ := strconv.Unquote(field.Tag.Value)
 		jsonName, _, _ := strings.Cut(reflect.StructTag(tag).Get("json"), ",")
 		tfName, _, _ := strings.Cut(reflect.StructTag(tag).Get("tf"), ",")
-		rows = append(rows, strings.Join([]string{name, types.ExprString(field.Type), jsonName, tfName}, "\t"))
+		// typemeta.TypeMeta is an alias, so callers see the provider's type.
+		goType := strings.Replace(types.ExprString(field.Type), "typemeta.TypeMeta", "metav1.TypeMeta", 1)
+		rows = append(rows, strings.Join([]string{name, goType, jsonName, tfName}, "\t"))
 	}
 	return rows
 }

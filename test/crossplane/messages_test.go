@@ -128,7 +128,8 @@ func TestTheListedLinesConfigureEveryReference(t *testing.T) {
 }
 
 func TestAReferenceWithAnotherFieldKeepsIt(t *testing.T) {
-	module, result := tryGen(t, "", edit{"firewalls.yaml", "properties: {name: *text}", "properties: {name: *text, region: *text}"}, "--crossplane", "v2")
+	module, result := tryGen(t, "", edit{"firewalls.yaml", "properties: {name: *text}", "properties: {name: *text, region: *text}"},
+		"--naming", "path", "--crossplane", "v2")
 	if want := "ResolveReferences leaves spec.forProvider.server alone"; result.ExitCode != 0 || !strings.Contains(result.Stderr, want) {
 		t.Errorf("got exit %d and %q, want %q", result.ExitCode, result.Stderr, want)
 	}

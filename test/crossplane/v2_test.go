@@ -17,9 +17,10 @@ func TestCrossplaneV2(t *testing.T) {
 	config := "--config=" + testdata("sky.yaml")
 	sets := []roundtrip.Set{
 		generate(t, module, "both", testdata(), 60, config, "--naming", "upjet", "--crossplane", "v2"),
-		generate(t, module, "runtime", testdata(), 60, config, "--crossplane", "v2"),
+		generate(t, module, "runtime", testdata(), 60, config, "--naming", "path", "--crossplane", "v2"),
+		generate(t, module, "short", testdata(), 60, config, "--crossplane", "v2"),
 		generate(t, module, "naming", testdata(), 60, config, "--naming", "upjet"),
-		generate(t, module, "plain", testdata(), 1),
+		generate(t, module, "plain", testdata(), 1, "--naming", "path"),
 		generate(t, module, "random", randomManagedResources(t, module, 12), 10, "--naming", "upjet", "--crossplane", "v2"),
 	}
 	module.Write("rain.yaml", "{version: 1, crossplane: {facts: "+strconv.Quote(rain("..", "rain-facts.yaml"))+"}}")
