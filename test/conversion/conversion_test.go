@@ -27,7 +27,8 @@ func newUser(t *testing.T) *user {
 	notes := u.generate("edge", []string{testdata("gateways.yaml")}).Stderr
 	const note = "gateways.yaml:26:15: note: Gateway spec.timeout is of type string in v1alpha1 and integer in v1; " +
 		"converting an object that has it fails until you set v1alpha1.Gateway_Hooks.SpecTimeout"
-	if !strings.Contains(notes, note) || strings.Count(notes, "note:") != 2 {
+	// The third note is about the new names file.
+	if !strings.Contains(notes, note) || strings.Count(notes, "note:") != 3 {
 		t.Errorf("the hooks to fill in are not named:\n%s", notes)
 	}
 	u.Write("edge/edge.example.com/v1alpha1/hooks.go", testenv.ReadFile(t, testdata("hooks.go")))
@@ -84,10 +85,10 @@ var sets = []pairs.Set{%s}`, &u.imports, perPair, &u.sets))
 
 func TestConversion(t *testing.T) {
 	u := newUser(t)
-	u.generate("own", []string{testenv.Repo("crds", "queues.yaml")}, "--reuse-k8s", "--share-types")
+	u.generate("own", []string{testenv.Repo("crds", "queues.yaml")}, "--naming", "path", "--reuse-k8s", "--share-types")
 	u.generate("overridden", []string{testdata("gateways.yaml")}, "--config", testdata("overrides.yaml"))
-	u.generate("random", u.randomCRDs(6))
-	u.generate("short", u.randomCRDs(6), "--naming", "short", "--keep-unknown")
+	u.generate("random", u.randomCRDs(6), "--naming", "path")
+	u.generate("short", u.randomCRDs(6), "--keep-unknown")
 	u.CheckFormat("random")
 	u.test(30, ".")
 }

@@ -35,7 +35,7 @@ func TestCorpusOfProviders(t *testing.T) {
 	gke, gcp := corpus(t, "corpus", "bumps", "gke"), multiVersionFiles(t, corpus(t, "corpus", "gcp", "crds"))
 	u := newUser(t)
 	u.generate("cases", []string{corpus(t, "cases", "crds")})
-	u.generate("gke", []string{gke + "/old"})
+	u.generate("gke", []string{gke + "/old"}, "--naming", "path")
 	u.generate("upjet", []string{gke + "/old"}, "--naming", "upjet", "--crossplane", "v2")
 	u.generate("gcp", gcp, "--crossplane", "v2")
 	u.generate("random", u.randomCRDs(60))
@@ -45,6 +45,7 @@ func TestCorpusOfProviders(t *testing.T) {
 func TestCorpusCatalog(t *testing.T) {
 	files := multiVersionFiles(t, corpus(t, "corpus", "catalog", "crds"))
 	u := newUser(t)
-	u.generate("catalog", files, "--share-types")
+	u.generate("catalog", files)
+	u.generate("aliased", files, "--naming", "path", "--share-types")
 	u.test(5, "EveryPair")
 }

@@ -16,7 +16,7 @@ func convertText(t *testing.T, to, manifest string) (code, messages string) {
 	t.Helper()
 	report, err := crdloom.Convert(t.Context(),
 		crdloom.Options{Inputs: []string{testenv.Repo("crds"), "../docs/testdata/pumps.yaml"}, Stdin: strings.NewReader(manifest)},
-		crdloom.ConvertOptions{Manifests: []string{"-"}, To: to, Types: &crdloom.TypesOptions{Module: "example.com/user/api"}})
+		crdloom.ConvertOptions{Manifests: []string{"-"}, To: to, Types: &crdloom.TypesOptions{Dir: t.TempDir(), Module: "example.com/user/api"}})
 	if failure, ok := errors.AsType[*crdloom.Error](err); ok {
 		report = &crdloom.Report{Diagnostics: failure.Diagnostics}
 	} else if err != nil {

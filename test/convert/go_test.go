@@ -31,16 +31,16 @@ func (c goCase) isReused(node *schema.Node) bool {
 func TestGoBuildsTheManifests(t *testing.T) {
 	own := awkward(t)
 	everyField := own.with(t, roundtrip.RandomObjects(roundtrip.Load(t, own.crds...), 6))
-	sources := checkGo(t, goCase{own, ""}, goCase{everyField, "--reuse-k8s --share-types"}, goCase{everyField, "--naming=short"}, goCase{randomSet(t), ""})
+	sources := checkGo(t, goCase{own, ""}, goCase{everyField, "--naming=path --reuse-k8s --share-types"}, goCase{everyField, ""}, goCase{randomSet(t), ""})
 	wantAll(t, sources[0], commentsOfAwkward...)
 	wantAll(t, sources[0], "package manifests", "func NewQueueOrders()", "func NewQueueArchiveOrders()", "func NewQueueOrders2()", "QueueDeliveryAtMostOnce")
 }
 
 func TestGoBuildsTheManifestsOfCorpus(t *testing.T) {
 	own, gcp := awkward(t), gcpSample(t)
-	cases := []goCase{{own, "--crossplane=v2"}, {gcp, "--naming=upjet --crossplane=v2"}, {gcp, "--naming=short --crossplane=v2"}, {randomSet(t), "--naming=short"}}
+	cases := []goCase{{own, "--naming=path --crossplane=v2"}, {gcp, "--naming=upjet --crossplane=v2"}, {gcp, "--crossplane=v2"}, {randomSet(t), "--naming=path"}}
 	for _, s := range append(operators(t), sharedSet(t, "cases")) {
-		cases = append(cases, goCase{s, ""}, goCase{s, "--naming=short --reuse-k8s"})
+		cases = append(cases, goCase{s, "--naming=path"}, goCase{s, "--reuse-k8s"})
 	}
 	checkGo(t, cases...)
 }

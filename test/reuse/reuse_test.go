@@ -51,10 +51,12 @@ func TestTheAuthorsTypesComeBack(t *testing.T) {
 	module := testenv.NewModule(t)
 	module.Copy("testdata/upstream", "upstream")
 	controllerGen(t, module, crd.Generator{MaxDescLen: new(0), GenerateEmbeddedObjectMeta: new(true)}, "./upstream", "crds")
-	result := module.Gen("types", "crds", "-o", "api", "--reuse-k8s", "--make-crds", "--verbose")
+	module.Gen("types", "crds", "-o", "short", "--reuse-k8s", "--make-crds")
+	// Short names give places of one shape one type, so only path names tell a SecretKeySelector from a ConfigMapKeySelector here.
+	result := module.Gen("types", "crds", "-o", "path", "--naming", "path", "--reuse-k8s", "--make-crds", "--verbose")
 
 	want := specFields(testenv.ReadFile(t, "testdata/upstream/types.go"))
-	got := specFields(testenv.ReadFile(t, module.Path("api/example.com/v1/app_types.go")))
+	got := specFields(testenv.ReadFile(t, module.Path("path/example.com/v1/app_types.go")))
 	if len(want) == 0 || !slices.Equal(got, want) {
 		t.Errorf("got the fields %q, want %q; notes:\n%s", got, want, result.Stderr)
 	}
@@ -62,14 +64,17 @@ func TestTheAuthorsTypesComeBack(t *testing.T) {
 		t.Errorf("--verbose lacks %q:\n%s", note, result.Stderr)
 	}
 
-	controllerGen(t, module, crd.Generator{MaxDescLen: new(0), GenerateEmbeddedObjectMeta: new(true)}, "./api/...", "again")
-	const file = "/example.com_apps.yaml"
-	if testenv.ReadFile(t, module.Path("crds"+file)) != testenv.ReadFile(t, module.Path("again"+file)) {
-		t.Error("controller-gen makes another CRD of the generated types than of the authors'")
-	}
-
 	api := roundtrip.Load(t, module.Path("crds"))
-	roundtrip.Check(t, module, roundtrip.Set{Dir: "api", API: api, Objects: roundtrip.RandomObjects(api, 30), Foreign: isReused})
+	var sets []roundtrip.Set
+	for _, dir := range []string{"short", "path"} {
+		controllerGen(t, module, crd.Generator{MaxDescLen: new(0), GenerateEmbeddedObjectMeta: new(true)}, "./"+dir+"/...", dir+"-crds")
+		const file = "crds/example.com_apps.yaml"
+		if testenv.ReadFile(t, module.Path(file)) != testenv.ReadFile(t, module.Path(dir+"-"+file)) {
+			t.Errorf("controller-gen makes another CRD of the types under %s names than of the authors'", dir)
+		}
+		sets = append(sets, roundtrip.Set{Dir: dir, API: api, Objects: roundtrip.RandomObjects(api, 30), Foreign: isReused})
+	}
+	roundtrip.Check(t, module, sets...)
 }
 
 // The CRD was made before Kubernetes added a field to the type.

@@ -89,9 +89,9 @@ func withNewerKeys(set roundtrip.Set) roundtrip.Set {
 func TestUnknownKeysSurviveInRandomSchemas(t *testing.T) {
 	module := testenv.NewModule(t)
 	roundtrip.Check(t, module,
-		withNewerKeys(randomSet(t, module, "kept", 16, "--keep-unknown")),
+		withNewerKeys(randomSet(t, module, "kept", 16, "--keep-unknown", "--naming", "path")),
 		withNewerKeys(randomSet(t, module, "upjet", 16, "--keep-unknown", "--naming", "upjet", "--share-types")),
-		withNewerKeys(randomSet(t, module, "short", 16, "--keep-unknown", "--naming", "short", "--getters")),
+		withNewerKeys(randomSet(t, module, "short", 16, "--keep-unknown", "--getters")),
 		randomSet(t, module, "older", 16, "--kubernetes", "1.30"),
 	)
 	module.Go("vet", "-structtag", "./kept/...")

@@ -118,7 +118,7 @@ func answers(t *testing.T, crds []string, objects []map[string]any) []answer.Ans
 
 func ask(t *testing.T, crds []string, questions []answer.Question) []answer.Answer {
 	module := testenv.NewModule(t)
-	module.Gen(append([]string{"types", "-o", "api", "--validation", "--share-types"}, crds...)...)
+	module.Gen(append([]string{"types", "-o", "api", "--validation"}, crds...)...)
 	module.Write("objects.json", string(encode(t, questions)))
 	module.Write("main.go", `package main
 import ("example.com/user/api"; "github.com/crdloom/crdloom/test/validation/answer")
