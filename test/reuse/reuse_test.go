@@ -42,8 +42,9 @@ func specFields(source string) (fields []string) {
 	return fields
 }
 
+// isReused includes older copies of a type, which short names reuse too.
 func isReused(node *schema.Node) bool {
-	return node.Type == schema.Struct && (reuse.Matcher{}).Find(node, new(diag.List)) != nil
+	return node.Type == schema.Struct && (reuse.Matcher{OlderCopies: true}).Find(node, new(diag.List)) != nil
 }
 
 // Without descriptions, structure and keys alone must find the authors' types.
