@@ -64,7 +64,7 @@ func (p *Project) completeOptions(at diag.Position, given config.Types, fallback
 	made := recorded(given.Dir, p.diags)
 	root, _ := os.ReadFile(filepath.Join(given.Dir, types.RootFile))
 	hasGo := given.Dir != "" && (printer.IsGenerated(root) || output.ReadSettings(given.Dir) != nil)
-	hasNames := hasGo && bytes.Contains(root, []byte(types.NamesNotice))
+	hasNames := made.Naming != "" || hasGo && bytes.Contains(root, []byte(types.NamesNotice))
 	if made.Naming == "" {
 		made = p.inferred(given, hasGo, hasNames)
 	}

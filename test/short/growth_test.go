@@ -174,15 +174,15 @@ func TestSharedBumpsBreakNoCaller(t *testing.T) {
 		before, after := testenv.Shared(t, "corpus", "bumps", name, "old"), testenv.Shared(t, "corpus", "bumps", name, "new")
 		module.Gen(append([]string{"types", before}, flags...)...)
 		var report struct {
-			Go      []struct{ Package, Identifier, Code string }
-			Objects []struct{ Code string }
+			Go      []struct{ Package, Identifier, Change string }
+			Objects []struct{ Change string }
 		}
 		if err := json.Unmarshal([]byte(module.TryGen(append([]string{"diff", before, after, "--format", "json"}, flags...)...).Stdout), &report); err != nil {
 			t.Fatal(err)
 		}
 		said := module.Gen(append([]string{"types", after}, flags...)...).Stderr
 		for _, change := range report.Go {
-			if change.Code == "renamed" || change.Code == "type-changed" && !strings.Contains(said, change.Identifier+" changes from") {
+			if change.Change == "" || change.Change == "renamed" || change.Change == "type-changed" && !strings.Contains(said, change.Identifier+" changes from") {
 				t.Errorf("%s: %+v, and the run said:\n%s", name, change, said)
 			}
 		}
