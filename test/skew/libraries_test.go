@@ -66,7 +66,8 @@ func TestCorpusRoundTripsOnTheOldestRelease(t *testing.T) {
 		t.Skip("this compiles another Kubernetes, so make corpus runs it")
 	}
 	module, cases := moduleOn(t, skew.Oldest), testenv.Shared(t, "cases")
-	followAdvice(t, module, skew.Oldest, module.Gen("types", cases+"/crds", "-o", "cases"))
+	// Path names need a module that is not required yet. Short names need only apimachinery.
+	followAdvice(t, module, skew.Oldest, module.Gen("types", cases+"/crds", "-o", "cases", "--naming", "path"))
 	addDriver(module)
 	module.Env = append(module.Env, "GOFLAGS=-mod=mod")
 	roundtrip.Check(t, module, randomSet(t, module, "api", 16), withNewerKeys(randomSet(t, module, "kept", 16, "--keep-unknown")),
