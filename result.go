@@ -105,7 +105,7 @@ func (r *Result) Write(ctx context.Context) ([]Change, error) {
 	}
 	changes := r.changes(outcomes)
 	for _, update := range r.updates {
-		changes = append(changes, Change{Action: Action(update.Change().Action), Path: update.Path})
+		changes = append(changes, Change{Action: Action(update.Action()), Path: update.Path})
 	}
 	r.Diagnostics = append(r.Diagnostics, r.onceWritten...)
 	r.updates, r.onceWritten = nil, nil

@@ -24,15 +24,21 @@ type Update struct {
 	Last bool
 }
 
-// Change says what the update does to the file.
-func (u Update) Change() Change {
-	change := Change{Action: Changed, Path: u.Path, Diff: shortDiff(u.Old, u.Content)}
-	if u.Content == nil {
-		change.Action = Removed
-	} else if u.Old == nil {
-		change.Action = Added
+// Action says what the update does to the file.
+func (u Update) Action() Action {
+	switch {
+	case u.Content == nil:
+		return Removed
+	case u.Old == nil:
+		return Added
+	default:
+		return Changed
 	}
-	return change
+}
+
+// Change is Action, with the start of a diff.
+func (u Update) Change() Change {
+	return Change{Action: u.Action(), Path: u.Path, Diff: shortDiff(u.Old, u.Content)}
 }
 
 // sameContent tells an empty file from a missing one.

@@ -13,6 +13,7 @@ import (
 	"github.com/crdloom/crdloom/internal/emit"
 	"github.com/crdloom/crdloom/internal/output"
 	"github.com/crdloom/crdloom/internal/output/gomod"
+	"github.com/crdloom/crdloom/internal/parallel"
 	"github.com/crdloom/crdloom/internal/schema/load"
 )
 
@@ -109,8 +110,8 @@ func (p *Project) make(ctx context.Context, plan *plan, diags, changes *diag.Lis
 	} else if plan.Docs != nil {
 		files = p.docsFiles(ctx, code, plan, diags)
 	} else {
-		p.KeepNames(code.names)
-		files = p.goFiles(ctx, code, diags)
+		// Writing out a large names file takes one core for as long as emitting takes all.
+		parallel.Each([]func(){func() { p.KeepNames(code.names) }, func() { files = p.goFiles(ctx, code, diags) }}, func(step func()) { step() })
 	}
 	if ctx.Err() != nil || diags.HasErrors() {
 		return nil
