@@ -78,7 +78,7 @@ func (m *migration) addFiles(ctx context.Context, selection config.Selection, co
 	onDisk := slices.DeleteFunc(slices.Concat(m.files, m.project.Parse(ctx, selection)), func(file load.File) bool {
 		return file.Source.Path != "" && isCopy[output.RealPath(file.Source.Path)]
 	})
-	m.files = append(onDisk, copies...)
+	m.files = slices.Concat(onDisk, copies)
 	slices.SortStableFunc(m.files, func(a, b load.File) int { return cmp.Compare(a.Source.Name, b.Source.Name) })
 }
 
@@ -186,11 +186,12 @@ func (m *migration) foundCRDs(ctx context.Context, earlier []schema.Names) (foun
 		})
 		files = slices.DeleteFunc(files, func(file *setup.CRDFile) bool { return !slices.ContainsFunc(file.Kinds, isWanted) })
 		set, rivals := setup.OneSet(files)
-		if rivals != nil {
+		switch {
+		case rivals != nil:
 			m.failf("%s has several sets of CRDs that differ; give the one that your clusters run as INPUT:\n  %s", authors.Path, strings.Join(rivals, "\n  "))
-		} else if len(set) == 0 {
+		case len(set) == 0:
 			without = append(without, authors)
-		} else {
+		default:
 			found = append(found, set...)
 		}
 	}

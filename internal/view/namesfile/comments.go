@@ -1,6 +1,7 @@
 package namesfile
 
 import (
+	"slices"
 	"strings"
 
 	"go.yaml.in/yaml/v3"
@@ -27,7 +28,7 @@ func readComments(text string, root *yaml.Node) (found comments) {
 	linesBefore := func(end int) (above []string) {
 		for ; next < min(end, len(lines)); next++ {
 			line := strings.TrimSpace(lines[next])
-			if strings.HasPrefix(line, "#") && !strings.Contains("\n"+heading, "\n"+line+"\n") {
+			if strings.HasPrefix(line, "#") && !slices.Contains(strings.Split(heading, "\n"), line) {
 				above = append(above, line)
 			}
 		}
