@@ -16,6 +16,7 @@ import (
 	"github.com/crdloom/crdloom/internal/diag"
 	"github.com/crdloom/crdloom/internal/input/source"
 	"github.com/crdloom/crdloom/internal/output"
+	"github.com/crdloom/crdloom/internal/output/gomod"
 	"github.com/crdloom/crdloom/internal/view/namesfile"
 )
 
@@ -34,7 +35,7 @@ func (a *app) initCommand() *cobra.Command {
   gen init https://example.com/crds.yaml -o internal/api`,
 		RunE: func(command *cobra.Command, inputs []string) error {
 			var faults diag.List
-			config.WithDefaults(types, &faults)
+			gomod.KubernetesRelease(diag.Position{}, config.WithDefaults(types, &faults), &faults)
 			if faults.HasErrors() {
 				return errors.New(faults.Sorted()[0].Message)
 			}
@@ -73,7 +74,7 @@ func writeStarter(ctx context.Context, options config.Options, types config.Type
 		inputs, next = usualInputs[:1], "set its inputs, then "+next
 	}
 	// The names file goes beside the config, so that deleting the output folder renames nothing.
-	options.Inputs, types.Names = inputs, cmp.Or(types.Names, filepath.Join(base, namesfile.FileName))
+	options.Inputs, types.Names = inputs, cmp.Or(types.Names, namesfile.Beside(file))
 	starter := config.Starter(options.Selection(), cmp.Or(rebase(types.Dir, base), "api"), types.Keys(base))
 	_, err := output.Write(ctx, nil, nil, []output.Update{{Path: file, Content: starter}})
 	if errors.Is(err, fs.ErrExist) {

@@ -28,7 +28,7 @@ func (m *migration) readConfig(context.Context) {
 	options := m.options
 	if content, err := edits.Read(m.configPath); content == nil && err == nil {
 		options.Config = ""
-		m.types.Names = cmp.Or(m.types.Names, filepath.Join(m.configDir(), namesfile.FileName))
+		m.types.Names = cmp.Or(m.types.Names, namesfile.Beside(m.configPath))
 	}
 	// The include and exclude flags select among the authors' CRDs. They must not replace the
 	// config's lists, so Open gets none.

@@ -95,6 +95,27 @@ func Listed(dir string) []string {
 	return slices.DeleteFunc(paths, func(path string) bool { return dir == "" || !isWritable(path) })
 }
 
+// FilesOf returns the files that a folder lists. If its list is lost, it returns all but those of other targets.
+func FilesOf(dir string) (files []string) {
+	for _, name := range Listed(dir) {
+		files = append(files, filepath.Join(dir, name))
+	}
+	if files != nil {
+		return files
+	}
+	_ = fs.WalkDir(os.DirFS(dir), ".", func(name string, entry fs.DirEntry, err error) error {
+		switch path := filepath.Join(dir, name); {
+		case err != nil:
+		case !entry.IsDir():
+			files = append(files, path)
+		case name != "." && ReadSettings(path) != nil:
+			return fs.SkipDir
+		}
+		return nil
+	})
+	return files
+}
+
 // IsForeign reports whether a target's folder has a file that no run wrote there.
 func IsForeign(dir, path string) bool {
 	if _, err := os.Lstat(filepath.Join(dir, path)); err != nil {

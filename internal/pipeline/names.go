@@ -71,7 +71,7 @@ func (p *Project) ReadNames(options GoOptions, diags *diag.List) Names {
 	case content != nil:
 		names.File = namesfile.Parse(from, content, diags)
 	case options.NeedsNames:
-		diags.Errorf(diag.Position{File: names.Path}, "the names file is missing, and the names in %s were chosen with one; restore it. "+
+		diags.Errorf(diag.Position{File: names.Path}, "the names file is missing, and the names in %s were chosen with one; restore it, or name it with --names. "+
 			"To choose all names afresh, which may rename types, create it with the one line \"version: %d\"", options.Dir, namesfile.Version)
 	}
 	if !isNew {

@@ -35,7 +35,7 @@ func releasedGen(t *testing.T) string {
 	return gen
 }
 
-// declarationsIn lists the types, constants and function signatures below a folder, without their comments.
+// declarationsIn lists the types, constants and function signatures in each file below a folder, without their comments.
 func declarationsIn(t *testing.T, dir string) map[string]bool {
 	declarations := map[string]bool{}
 	for name, content := range testenv.ReadTree(t, dir) {
@@ -55,22 +55,25 @@ func declarationsIn(t *testing.T, dir string) map[string]bool {
 			}
 			var text bytes.Buffer
 			check(t, printer.Fprint(&text, token.NewFileSet(), node))
-			declarations[path.Dir(name)+": "+text.String()] = true
+			declarations[name+": "+text.String()] = true
 			return false
 		})
 	}
 	return declarations
 }
 
-// checkUpgrade generates with the release, and then with today's gen: once by the
-// same command, and once without the flags that a folder remembers.
+// checkUpgrade generates with the release, and then with today's gen: by the same command, without
+// the flags that a folder remembers, and without those after losing the folder's list and moving its names.
 func checkUpgrade(t *testing.T, released string, inputs []string, remembered string) {
-	for _, again := range []string{remembered, ""} {
+	for _, again := range []string{remembered, "", "--names " + filepath.Join(t.TempDir(), "names.yaml")} {
 		dir := t.TempDir()
 		run := func(gen, flags string) {
 			testenv.MustRun(t, testdata(""), nil, gen, slices.Concat([]string{"types", "-o", dir, "--module", "example.com/api", "--no-cache"}, inputs, strings.Fields(flags))...)
 		}
 		run(released, remembered)
+		if strings.HasPrefix(again, "--names") {
+			check(t, os.Remove(filepath.Join(dir, ".crdloom-files")))
+		}
 		before := declarationsIn(t, dir)
 		run(testenv.Gen(t), again)
 		after := declarationsIn(t, dir)

@@ -35,7 +35,7 @@ func Package(pkg *goapi.Package, diags *diag.List) (files []emit.File) {
 	for _, kind := range pkg.Kinds {
 		add(kind.FileStem+"_", kind, kind.Decls())
 	}
-	add(pkg.SharedFilePrefix(), nil, pkg.Shared)
+	add(pkg.SharedFilePrefix, nil, pkg.Shared)
 	if w.usesTemplate {
 		files = append(files, emit.File{Path: path.Join(pkg.Dir, "getters.go"), Content: printer.Copy(templates.Getters, pkg.Name)})
 	}

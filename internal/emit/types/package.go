@@ -29,7 +29,7 @@ func Package(pkg *goapi.Package, options Options) []emit.File {
 	files := parallel.FlatMap(pkg.Kinds, func(kind *goapi.Kind) []emit.File {
 		return declarationFiles(pkg, options.TypeMeta, kind.FileStem+"_", kind, kind.Decls())
 	})
-	files = append(files, declarationFiles(pkg, options.TypeMeta, pkg.SharedFilePrefix(), nil, pkg.Shared)...)
+	files = append(files, declarationFiles(pkg, options.TypeMeta, pkg.SharedFilePrefix, nil, pkg.Shared)...)
 	files = append(files, file(pkg, "doc.go", docFile(pkg).Bytes()))
 	if pkg.Schema != nil {
 		files = append(files, file(pkg, "register.go", registerFile(pkg, options).Bytes()))

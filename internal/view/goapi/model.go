@@ -46,6 +46,8 @@ type Package struct {
 	Kinds      []*Kind
 	// Shared are the declarations that belong to no single kind.
 	Shared []*Decl
+	// SharedFilePrefix starts the names of their files.
+	SharedFilePrefix string
 	// Markers go above the package clause in doc.go. Like all markers here, each
 	// is one line that starts with +.
 	Markers []string
@@ -197,15 +199,6 @@ func (p *Package) HasResourceFunc() bool {
 		}
 	}
 	return true
-}
-
-// SharedFilePrefix starts the names of the files for the package's Shared declarations.
-func (p *Package) SharedFilePrefix() string {
-	if slices.ContainsFunc(p.Kinds, func(kind *Kind) bool { return kind.FileStem == "shared" }) {
-		// A kind has no underscore in its name, so no kind has these files.
-		return "package_shared_"
-	}
-	return "shared_"
 }
 
 // Packages returns the packages of some groups that have kinds.

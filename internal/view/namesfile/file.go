@@ -3,13 +3,21 @@
 package namesfile
 
 import (
+	"path/filepath"
 	"regexp"
+	"strings"
 
 	"github.com/crdloom/crdloom/internal/view/goapi"
 )
 
 // FileName is the file's usual name.
 const FileName = "crdloom-names.yaml"
+
+// Beside returns the names file of a new config: crdloom-names.yaml for crdloom.yaml. Two
+// configs in one folder so get a file each.
+func Beside(config string) string {
+	return strings.TrimSuffix(config, filepath.Ext(config)) + "-names.yaml"
+}
 
 // Version is the format that this release reads and writes.
 const Version = 1

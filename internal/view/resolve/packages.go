@@ -33,6 +33,15 @@ func newGroup(group *schema.Group, authors map[string]*goapi.Package, options Op
 	return made
 }
 
+// sharedFilePrefix must stay as it is, or a folder whose list is lost would keep the old files too.
+func sharedFilePrefix(pkg *goapi.Package, style Style) string {
+	if style.NamesEveryPlace || slices.ContainsFunc(pkg.Kinds, func(kind *goapi.Kind) bool { return kind.FileStem == "shared" }) {
+		// A kind has no underscore in its name, so no kind has these files.
+		return "package_shared_"
+	}
+	return "shared_"
+}
+
 // packagesByKey also gives a folder to each of the authors' packages that has no kinds.
 func (r *Resolver) packagesByKey() map[string]*goapi.Package {
 	packages := map[string]*goapi.Package{}

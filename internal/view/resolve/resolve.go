@@ -117,6 +117,9 @@ func Groups(api *schema.API, graph *goapi.Graph, options Options) []*goapi.Group
 		r.policy = options.NewPolicy(r)
 		r.run()
 	})
+	for _, pkg := range goapi.AllPackages(groups) {
+		pkg.SharedFilePrefix = sharedFilePrefix(pkg, options.Style)
+	}
 	return groups
 }
 

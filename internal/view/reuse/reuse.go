@@ -59,7 +59,7 @@ func (m Matcher) Holds(t *goapi.Type, node *schema.Node) error {
 	i := slices.IndexFunc(known().all, func(s *structure) bool { return s.goType.Is(t) })
 	switch {
 	case i < 0:
-		return fmt.Errorf("%s is not among the types that --reuse-k8s knows", t)
+		return fmt.Errorf("no override gives it the type %s, and it is not known what that type holds", t)
 	case node.Type != schema.Struct:
 		return fmt.Errorf("%s is of type %s, with values that %s cannot hold", node.Path(), node.Type, t)
 	}

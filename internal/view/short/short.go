@@ -110,12 +110,16 @@ func outline(group string, isStruct bool, parts []string) string {
 	return group + "\x00" + strings.Join(slices.Compact(parts), "\x00")
 }
 
-// likeliestFirst puts first the unused types whose names have a place's key or kind in them.
+// likeliestFirst puts first the unused types whose names a place would get itself, or that have its key or kind in them.
 func (c *policy) likeliestFirst(entries []*resolve.Entry, p *resolve.Place) []*resolve.Entry {
 	if p.Holder == nil {
 		return entries
 	}
+	ownNames := []string{c.keyName(p), nameInDescription(p.Node), referenceName(p)}
 	misses := func(e *resolve.Entry) (count int) {
+		if !slices.Contains(ownNames, e.Name) {
+			count++
+		}
 		for _, part := range []string{c.keyName(p), p.Kind.Schema.Name, variantOf(p)} {
 			if !strings.Contains(e.Name, part) {
 				count++
