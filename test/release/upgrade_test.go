@@ -91,7 +91,7 @@ func TestARerunKeepsWhatTheReleaseDeclared(t *testing.T) {
 	released := releasedGen(t)
 	for _, flags := range rememberedFlags {
 		t.Run("plain "+flags, func(t *testing.T) {
-			checkUpgrade(t, released, strings.Fields("crds managed-v2 --getters --validation --conversion --keep-unknown --embed-crds"), flags)
+			checkUpgrade(t, released, strings.Fields("crds crds-secret.yaml managed-v2 --getters --validation --conversion --keep-unknown --embed-crds"), flags)
 		})
 	}
 	for _, naming := range []string{"path", "short", "upjet"} {

@@ -3,18 +3,20 @@ package resolve
 import (
 	"slices"
 
+	"github.com/crdloom/crdloom/internal/diag"
 	"github.com/crdloom/crdloom/internal/schema"
 	"github.com/crdloom/crdloom/internal/schema/apiserver"
 	"github.com/crdloom/crdloom/internal/view/goapi"
+	"github.com/crdloom/crdloom/internal/view/reuse"
 )
 
 // zeroIsValid reports whether a server would store the zero value of a struct
 // slot. When in doubt it says yes, since omitting a valid value would lose it.
-func zeroIsValid(slot *Slot) bool {
+func (b *builder) zeroIsValid(slot *Slot) bool {
 	if !slot.Node.IsConstrained() {
 		return true
 	}
-	zero, _ := zeroValue(slot).(map[string]any)
+	zero, _ := b.zeroValue(slot).(map[string]any)
 	node := *slot.Node
 	// Converting a whole spec is slow, and only a rule or a default can bring in a property that zero lacks.
 	if len(node.Rules)+len(node.AllOf) == 0 {
@@ -28,13 +30,13 @@ func zeroIsValid(slot *Slot) bool {
 }
 
 // zeroValue returns the JSON that the zero value of a slot's type encodes to.
-func zeroValue(slot *Slot) any {
+func (b *builder) zeroValue(slot *Slot) any {
 	switch t, node := slot.Type, slot.Node; {
 	case t.CanBeNil(), t.Is(goapi.Time), t.Is(goapi.JSON), t.Is(goapi.RawExtension):
 		return nil
 	case t.Is(goapi.Quantity):
 		return "0"
-	case t == anyStruct:
+	case t == anyStruct && !b.isReused(slot.Child):
 		object := map[string]any{}
 		for _, field := range slot.Child.Header {
 			if field.Presence == goapi.Always && !field.IsInline() {
@@ -43,7 +45,7 @@ func zeroValue(slot *Slot) any {
 		}
 		for _, inner := range slot.Child.Slots {
 			if inner.Presence == goapi.Always {
-				object[inner.Node.Key] = zeroValue(inner)
+				object[inner.Node.Key] = b.zeroValue(inner)
 			}
 		}
 		return object
@@ -56,4 +58,10 @@ func zeroValue(slot *Slot) any {
 	default:
 		return int64(0)
 	}
+}
+
+// isReused reports whether a place is sure to get a type of k8s.io/api. Where places share
+// types, that is decided later and for all of them together.
+func (b *builder) isReused(p *Place) bool {
+	return b.ReuseK8s && b.NamesEveryPlace && p.IsReplaceable && reuse.Matcher{Release: b.Release}.Find(p.Node, new(diag.List)) != nil
 }
