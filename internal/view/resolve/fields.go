@@ -11,6 +11,7 @@ import (
 // fields returns the fields that a struct declares. holder is e, or B if e is declared as "type A B".
 func (d *declarer) fields(e, holder *Entry) []*goapi.Field {
 	fields := append(make([]*goapi.Field, 0, len(holder.KnownFields)), d.header(e, holder)...)
+	hasTakenFlagName := holder.takenFlagNames()
 	for _, known := range holder.KnownFields {
 		m := holder.Members[known.Key]
 		if known.Type == nil || !known.IsInline() && !m.isDeclared() {
@@ -27,16 +28,24 @@ func (d *declarer) fields(e, holder *Entry) []*goapi.Field {
 		}
 		if !known.IsInline() {
 			fillField(field, m)
-			field.PlainFlagName = d.PlainFlagNames && !holder.hasField(field.Name+"IsNull", field.Name+"IsAbsent")
+			field.PlainFlagName = d.PlainFlagNames && !hasTakenFlagName[field.Name]
 		}
 		fields = append(fields, field)
 	}
 	return fields
 }
 
-func (e *Entry) hasField(names ...string) bool {
-	isNamed := func(field *goapi.Field) bool { return slices.Contains(names, field.Name) }
-	return slices.ContainsFunc(e.KnownFields, isNamed) || slices.ContainsFunc(e.Unencoded, isNamed)
+// takenFlagNames has TTL if a field is called TTLIsNull or TTLIsAbsent. The flag of TTL then needs another name.
+func (e *Entry) takenFlagNames() map[string]bool {
+	names := map[string]bool{}
+	for _, field := range slices.Concat(e.KnownFields, e.Unencoded) {
+		for _, suffix := range []string{"IsNull", "IsAbsent"} {
+			if name, found := strings.CutSuffix(field.Name, suffix); found {
+				names[name] = true
+			}
+		}
+	}
+	return names
 }
 
 func (d *declarer) unencoded(holder *Entry, pkg *goapi.Package) (fields []*goapi.Field) {
