@@ -111,6 +111,11 @@ func (l *List) HasErrors() bool {
 	return slices.ContainsFunc(l.items, func(d Diagnostic) bool { return d.Severity == Error })
 }
 
+// Errors is Sorted, without the diagnostics that let a run go on.
+func (l *List) Errors() []Diagnostic {
+	return slices.DeleteFunc(l.Sorted(), func(d Diagnostic) bool { return d.Severity != Error })
+}
+
 // Sorted returns each distinct diagnostic once, in an order that does not
 // depend on which goroutine came first.
 func (l *List) Sorted() []Diagnostic {

@@ -131,7 +131,7 @@ func (p *Project) compare(older, newer *inputs, options GoOptions, format string
 		return Report{}
 	}
 	var ofOlder diag.List
-	defer func() { p.diags.Add(errorsOf(&ofOlder)...) }()
+	defer func() { p.diags.Add(ofOlder.Errors()...) }()
 	failed := func() bool { return ofOlder.HasErrors() || p.diags.HasErrors() }
 	oldAPI, newAPI := older.loadAny(&ofOlder).API, newer.loadAny(p.diags).API
 	if failed() {
@@ -195,8 +195,4 @@ func sideOf(plan view.Plan, api *schema.API, file *config.Config, options config
 	}
 	// A copy, since resolving changes the declarations that this side holds.
 	return side, namesfile.Parse(namesPath(options), names.Encode(), diags)
-}
-
-func errorsOf(diags *diag.List) []diag.Diagnostic {
-	return slices.DeleteFunc(diags.Sorted(), func(d diag.Diagnostic) bool { return d.Severity != diag.Error })
 }

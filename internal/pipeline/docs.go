@@ -67,7 +67,7 @@ func (p *Project) releases(ctx context.Context, plan *plan, diags *diag.List) (r
 		if api := in.loadAny(&said).API; !said.HasErrors() {
 			side, names = sideOf(view.NewPlan(api, file, options, &misfits), api, file, options, names, &said)
 		}
-		for _, d := range errorsOf(&said) {
+		for _, d := range said.Errors() {
 			diags.Errorf(cmp.Or(d.Position, entry.Pos), "in the release %s: %s", entry.Label, d.Message)
 		}
 		if diags.HasErrors() || ctx.Err() != nil {

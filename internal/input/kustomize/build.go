@@ -68,7 +68,7 @@ func (a *applier) explain(k *kustomization, err error) []diag.Diagnostic {
 		}
 	}
 	if problems.HasErrors() {
-		return errorsIn(&problems)
+		return problems.Errors()
 	}
 	message := strings.Join(strings.Fields(err.Error()), " ")
 	at := diag.Position{File: k.file.Name}

@@ -64,7 +64,7 @@ func (l *loader) load(dir string) *kustomization {
 	if roots := parse(k.file, &problems); len(roots) > 0 {
 		k.root = roots[0]
 	}
-	k.faults = errorsIn(&problems)
+	k.faults = problems.Errors()
 	for key, value := range yamltree.Pairs(k.root) {
 		// kustomize takes its keys in any letter case.
 		l.field(k, strings.ToLower(key.Value), value)
@@ -264,8 +264,4 @@ func parse(file manifest.File, diags *diag.List) []*yaml.Node {
 		roots = append(roots, document.Parse(diags)...)
 	}
 	return roots
-}
-
-func errorsIn(diags *diag.List) []diag.Diagnostic {
-	return slices.DeleteFunc(diags.Sorted(), func(d diag.Diagnostic) bool { return d.Severity != diag.Error })
 }
