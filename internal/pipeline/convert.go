@@ -43,15 +43,18 @@ func Convert(ctx context.Context, options config.Options, given config.Convert, 
 	if p.stopped(ctx) {
 		return Report{}
 	}
-	api := in.load(diags).API
+	crds := in.load(diags)
 	if p.stopped(ctx) {
 		return Report{}
 	}
-	manifests := convert.ReadAll(files, api, diags)
-	if given.To == "hcl" && !p.stopped(ctx) {
-		return Report{Content: convert.HCL(manifests, tfapi.NewProvider(provider, api), diags)}
+	manifests := convert.ReadAll(files, crds.API, diags)
+	if p.stopped(ctx) {
+		return Report{}
 	}
-	code := p.describe(ctx, in, goOptions)
+	if given.To == "hcl" {
+		return Report{Content: convert.HCL(manifests, tfapi.NewProvider(provider, crds.API), diags)}
+	}
+	code := p.resolve(crds, in.config, goOptions, diags, diags)
 	if code == nil {
 		return Report{}
 	}

@@ -147,15 +147,17 @@ func (p *Project) compare(older, newer *inputs, options GoOptions, format string
 	if failed() {
 		return Report{}
 	}
-	oldSide, names := sideOf(oldPlan, oldAPI, newer.config, types, names, &ofOlder)
+	oldSide := sideOf(oldPlan, oldAPI, newer.config, types, names, &ofOlder)
 	if failed() {
 		return Report{}
 	}
 	if options.PredatesNames {
 		// Nothing has stored the old side's names, so gen types will not keep to them.
 		names = p.ReadNames(options, p.diags).File
+	} else {
+		names = forNextRelease(names, types, &ofOlder)
 	}
-	newSide, _ := sideOf(newPlan, newAPI, newer.config, types, names, p.diags)
+	newSide := sideOf(newPlan, newAPI, newer.config, types, names, p.diags)
 	if failed() {
 		return Report{}
 	}
@@ -174,8 +176,8 @@ func reportMisfits(ofOlder, ofNewer []diag.Diagnostic, diags *diag.List) {
 	}
 }
 
-// sideOf resolves one release. It also returns the names that the next release goes by.
-func sideOf(plan view.Plan, api *schema.API, file *config.Config, options config.Types, names *namesfile.File, diags *diag.List) (diff.Side, *namesfile.File) {
+// sideOf resolves one release, and adds its choices to names.
+func sideOf(plan view.Plan, api *schema.API, file *config.Config, options config.Types, names *namesfile.File, diags *diag.List) diff.Side {
 	side := diff.Side{
 		API:    api,
 		Groups: plan.Groups(names, diags, diags),
@@ -187,12 +189,13 @@ func sideOf(plan view.Plan, api *schema.API, file *config.Config, options config
 			return files
 		},
 	}
-	if diags.HasErrors() {
-		return side, nil
-	}
-	if options.Clients {
+	if options.Clients && !diags.HasErrors() {
 		side.ClientMethods = clients.Methods(side.Groups, clientOptions(api, file, options, diags))
 	}
-	// A copy, since resolving changes the declarations that this side holds.
-	return side, namesfile.Parse(namesPath(options), names.Encode(), diags)
+	return side
+}
+
+// forNextRelease copies names, since resolving another release would change the declarations that a side holds.
+func forNextRelease(names *namesfile.File, options config.Types, diags *diag.List) *namesfile.File {
+	return namesfile.Parse(namesPath(options), names.Encode(), diags)
 }

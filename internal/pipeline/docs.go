@@ -64,8 +64,11 @@ func (p *Project) releases(ctx context.Context, plan *plan, diags *diag.List) (r
 		// Only errors are reported: an old release cannot be mended, and the config was not written for it.
 		var said, misfits diag.List
 		var side diff.Side
+		if previous.API != nil {
+			names = forNextRelease(names, options, &said)
+		}
 		if api := in.loadAny(&said).API; !said.HasErrors() {
-			side, names = sideOf(view.NewPlan(api, file, options, &misfits), api, file, options, names, &said)
+			side = sideOf(view.NewPlan(api, file, options, &misfits), api, file, options, names, &said)
 		}
 		for _, d := range said.Errors() {
 			diags.Errorf(cmp.Or(d.Position, entry.Pos), "in the release %s: %s", entry.Label, d.Message)
