@@ -41,7 +41,9 @@ func ExampleTypes() {
 		log.Fatal(err)
 	}
 	for _, file := range result.Outputs[0].Files {
-		fmt.Println(file.Path)
+		if !strings.HasPrefix(file.Path, "internal/") {
+			fmt.Println(file.Path)
+		}
 	}
 	// Output:
 	// addtoscheme.go
@@ -49,8 +51,6 @@ func ExampleTypes() {
 	// example.com/v1/register.go
 	// example.com/v1/widget_deepcopy.go
 	// example.com/v1/widget_types.go
-	// internal/typemeta/typemeta.go
-	// internal/typemeta/typemeta_controllergen.go
 }
 
 func ExampleResult_Write() {
@@ -77,7 +77,7 @@ func ExampleResult_Write() {
 		fmt.Println("would be", change.Action+":", filepath.Base(change.Path))
 	}
 	// Output:
-	// 8 written: <nil>
+	// 18 written: <nil>
 	// would be added: addtoscheme.go
 }
 

@@ -12,11 +12,6 @@ var Terraformed []byte
 //go:embed crossplane/lateinit.go
 var LateInit []byte
 
-// KindJSON is the code behind the MarshalJSON method of a kind.
-//
-//go:embed crossplane/kindjson.go
-var KindJSON []byte
-
 // References is the code behind ResolveReferences, with the imports of Crossplane v2.
 //
 //go:embed crossplane/references.go.txt

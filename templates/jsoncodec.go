@@ -2,8 +2,11 @@ package templates
 
 import "embed"
 
-// JSONCodec holds, in the folder jsoncodec, the package behind the JSON methods
-// of types that keep unknown keys, or that are for an older Kubernetes.
+// JSONCodec holds, in the folder jsoncodec, the package behind all JSON methods.
 //
-//go:embed jsoncodec/plan.go jsoncodec/encode.go jsoncodec/decode.go jsoncodec/scan.go
+//go:embed jsoncodec/plan.go jsoncodec/scan.go jsoncodec/decode.go jsoncodec/leaves.go jsoncodec/encode.go
+//go:embed jsoncodec/memory.go jsoncodec/items.go jsoncodec/follow.go jsoncodec/converted.go jsoncodec/cbor.go
 var JSONCodec embed.FS
+
+// JSONCodecPath is how other templates import that package. A copy of one must name the copy of it.
+const JSONCodecPath = "github.com/crdloom/crdloom/templates/jsoncodec"

@@ -7,11 +7,6 @@ package templates
 
 import _ "embed"
 
-// JSONObject is the code behind generated MarshalJSON and UnmarshalJSON methods.
-//
-//go:embed types/jsonobject.go
-var JSONObject []byte
-
 // ListKind is the code behind a list whose listKind is not <Kind>List.
 //
 //go:embed types/listkind.go

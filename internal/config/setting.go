@@ -18,6 +18,7 @@ import (
 //	yaml    the config's key
 //	doc     the one description of both
 //	enum    the values allowed, the default first
+//	default "true" for a switch that is on unless it is given
 //	path    "true" for a path that the config gives relative to itself
 //	remembered  "true" for an option that an output folder keeps
 //	commas  "true" for a list whose flag takes several values joined by commas
@@ -58,9 +59,12 @@ func Overlay[Options any](base, over Options) Options {
 }
 
 // WithDefaults checks each option that has a list of choices, and gives an empty one the first.
+// It also turns on the switches whose default is true.
 func WithDefaults[Options any](options Options, diags *diag.List) Options {
 	for _, setting := range Settings(&options) {
 		switch value := setting.String(); {
+		case setting.field.Tag.Get("default") == "true" && !setting.isGiven():
+			setting.value.SetBool(true)
 		case setting.Choices == nil:
 		case value == "":
 			setting.value.SetString(setting.Choices[0])

@@ -7,8 +7,8 @@ import (
 	"slices"
 )
 
-// Types are the options of gen types. The zero value of each is its default. Those tagged remembered
-// decide names and types, and default to what the output folder was last generated with.
+// Types are the options of gen types. The zero value of each stands for its default, so only Set turns
+// KeepUnknown off. Those tagged remembered decide names and types, and default to what the output folder was last generated with.
 type Types struct {
 	// Dir is the output folder.
 	Dir string
@@ -25,7 +25,7 @@ type Types struct {
 	Getters     bool `flag:"getters" yaml:"getters" doc:"Add Get methods that are safe on nil, and that give the schema's defaults."`
 	Clients     bool `flag:"clients" yaml:"clients" doc:"Add a clientset, listers, informers and apply configurations."`
 	Validation  bool `flag:"validation" yaml:"validation" doc:"Add methods that validate and default each kind as an API server does."`
-	KeepUnknown bool `flag:"keep-unknown" yaml:"keepUnknown" doc:"Keep the keys that the schema does not have, so that an update erases no newer field."`
+	KeepUnknown bool `flag:"keep-unknown" yaml:"keepUnknown" default:"true" doc:"Write back as it was read all that a program does not change, keys of a newer CRD too. The default is true; false gives plain structs."`
 	EmbedCRDs   bool `flag:"embed-crds" yaml:"embedCRDs" doc:"Add the package crds, which holds the CRDs themselves."`
 	MakeCRDs    bool `flag:"make-crds" yaml:"makeCRDs" doc:"Let controller-gen make CRDs from the generated packages, as it does from your own."`
 	ShareTypes  bool `flag:"share-types" yaml:"shareTypes" remembered:"true" doc:"Under path or upjet names, declare each distinct shape once, with aliases for its other names."`

@@ -23,7 +23,6 @@ import (
 	"github.com/crdloom/crdloom/internal/schema/crossplane"
 	"github.com/crdloom/crdloom/internal/schema/definition"
 	"github.com/crdloom/crdloom/internal/view/goapi"
-	"github.com/crdloom/crdloom/internal/view/skew"
 )
 
 // goFiles returns the files of gen types.
@@ -92,7 +91,7 @@ func (p *Project) folderFiles(ctx context.Context, code *goCode, diags *diag.Lis
 	if options.Validation {
 		files = append(files, validation.Runtime()...)
 	}
-	if skew.OptionsOf(options).NeedsCodec() {
+	if options.Converts() || options.Clients || slices.ContainsFunc(goapi.AllPackages(code.groups), (*goapi.Package).NeedsCodec) {
 		files = append(files, types.CodecPackage()...)
 	}
 	if options.EmbedCRDs {

@@ -9,7 +9,6 @@ package view
 import (
 	"cmp"
 	"slices"
-	"strings"
 
 	"github.com/crdloom/crdloom/internal/config"
 	"github.com/crdloom/crdloom/internal/diag"
@@ -41,6 +40,7 @@ func NewPlan(api *schema.API, file *config.Config, options config.Types, diags *
 		Overrides:    overridesOf(file, api, diags),
 		Release:      skew.ReleaseOf(options),
 		ReuseK8s:     options.ReuseK8s,
+		KeepUnknown:  options.KeepUnknown,
 		Runtime:      crossplane.RuntimeNamed(options.Crossplane),
 	}}
 	initialisms := config.Values(file.Initialisms)
@@ -93,10 +93,7 @@ func (p Plan) build(graph *goapi.Graph) []*goapi.Group {
 		return nil
 	}
 	packages := goapi.AllPackages(groups)
-	parallel.Each(packages, func(pkg *goapi.Package) { skew.Adapt(pkg, skew.OptionsOf(p.options)) })
-	if p.options.KeepUnknown {
-		warnOfUnkeptKeys(packages, p.resolve.Diags)
-	}
+	skew.Adapt(packages, p.options)
 	if p.options.WritesMarkers() {
 		parallel.Each(packages, markers.Add)
 	}
@@ -115,20 +112,4 @@ func SettingsOf(options config.Types) namesfile.Settings {
 		settings.Crossplane = options.Crossplane
 	}
 	return settings
-}
-
-// warnOfUnkeptKeys names the structs that --keep-unknown cannot help, in one message.
-func warnOfUnkeptKeys(packages []*goapi.Package, diags *diag.List) {
-	var names []string
-	for _, pkg := range packages {
-		for decl := range pkg.Decls() {
-			if decl.HasNoCodec && decl.Form == goapi.Struct && len(decl.Uses) > 0 {
-				names = append(names, pkg.Name+"."+decl.Name)
-			}
-		}
-	}
-	if len(names) > 0 {
-		diags.Warnf(diag.Position{}, "--keep-unknown keeps no keys in a field of these types, since their JSON methods would hide those of a struct that embeds them: %s",
-			strings.Join(names, ", "))
-	}
 }

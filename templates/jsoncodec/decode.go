@@ -1,162 +1,249 @@
 package jsoncodec
 
 import (
-	"bytes"
 	"encoding/json"
 	"errors"
 	"reflect"
-	"strconv"
+	"slices"
 	"strings"
-
-	utiljson "k8s.io/apimachinery/pkg/util/json"
 )
 
-// Unmarshal replaces a struct with what data holds. Keys match with their case,
-// as on an API server.
+// Unmarshal replaces a struct with what data holds. Keys match with their case, as on an
+// API server. A value that its field cannot hold is an error only if the struct has no memory.
 func Unmarshal[Struct any](data []byte, out *Struct) error {
-	return unmarshal(data, reflect.ValueOf(out).Elem())
+	return new(decoder).unmarshal(data, reflect.ValueOf(out).Elem())
 }
 
-func unmarshal(data []byte, value reflect.Value) error {
-	value.SetZero()
-	d := decoder{data: data}
-	d.value(planOfStruct(value.Type()), value)
+// decoder fills addressable values that are zero. Its methods return a note
+// if the Go value would not write what they read, and else nil.
+type decoder struct {
+	scanner
+	// root is the plan of the outermost struct. Without its memory, no notes are made.
+	root *plan
+	// inherited, if set, limits which misfits and missing keys may be noted.
+	inherited *inheritance
+	// path has the keys that lead to the list or object being read.
+	path []string
+	// isRead has a flag for each member of each struct being read.
+	isRead []bool
+	// trial finds out what a Go value would write.
+	trial encoder
+}
+
+func (d *decoder) unmarshal(data []byte, object reflect.Value) error {
+	d.data, d.root = data, planOfStruct(object.Type())
+	d.path, d.isRead = make([]string, 0, 8), make([]bool, 0, 128)
+	var notes *note
+	switch d.peek() {
+	case '{':
+		object.SetZero()
+		notes = d.object(d.root, object)
+	case 'n':
+		// By encoding/json's convention, null leaves a struct as it is.
+		d.skip()
+	default:
+		d.fail(d.typeError(d.skip(), object))
+	}
 	d.end()
-	return d.err
+	if d.err != nil || notes == nil {
+		return d.err
+	}
+	return d.root.remember(object, notes)
 }
 
-// value reads the next value into an addressable one.
-func (d *decoder) value(p *plan, value reflect.Value) {
+func (d *decoder) remembers() bool { return d.root.memory != nil && d.err == nil }
+
+func (d *decoder) value(p *plan, value reflect.Value) *note {
 	switch first := d.peek(); {
-	case p.kind == reflect.Invalid:
-		d.delegate(value)
-	case d.takeWord("null"):
-		value.SetZero()
-	case p.kind == reflect.Pointer:
-		value.Set(reflect.New(value.Type().Elem()))
-		d.value(p.elem, value.Elem())
 	case p.kind == reflect.String && first == '"':
 		value.SetString(string(d.text()))
+		return nil
+	case p.kind == reflect.Pointer && first != 'n':
+		return d.pointer(p, value)
 	case p.kind == reflect.Struct && first == '{':
-		d.object(p, value)
+		return d.object(p, value)
 	case p.kind == reflect.Map && first == '{':
-		value.Set(reflect.MakeMap(value.Type()))
-		for more := d.open('{', '}'); more; more = d.next('}') {
-			d.entry(p, value, d.key())
-		}
+		return d.entries(p, value)
 	case p.kind == reflect.Slice && first == '[':
-		d.list(p, value)
-	case p.kind == reflect.Bool && (d.takeWord("true") || d.takeWord("false")):
-		value.SetBool(first == 't')
+		return d.list(p, value)
 	default:
-		d.number(value)
+		return d.leaf(p, value)
 	}
 }
 
-func (d *decoder) delegate(value reflect.Value) {
-	data := d.skip()
-	if d.err != nil {
-		return
+func (d *decoder) pointer(p *plan, pointer reflect.Value) *note {
+	pointer.Set(reflect.New(pointer.Type().Elem()))
+	n := d.value(p.elem, pointer.Elem())
+	if n != nil && n.IsUnknown {
+		pointer.SetZero()
+		n.Written = json.RawMessage("null")
 	}
-	if unmarshaler, isUnmarshaler := value.Addr().Interface().(json.Unmarshaler); isUnmarshaler {
-		d.fail(unmarshaler.UnmarshalJSON(data))
-	} else {
-		d.fail(utiljson.Unmarshal(data, value.Addr().Interface()))
-	}
+	return n
 }
 
-// number also reports each value that is not of the field's type.
-func (d *decoder) number(value reflect.Value) {
-	data := d.skip()
-	switch {
-	case d.err != nil:
-		return
-	case value.CanInt():
-		if n, err := strconv.ParseInt(string(data), 10, value.Type().Bits()); err == nil {
-			value.SetInt(n)
-			return
-		}
-	case value.CanFloat():
-		if n, err := strconv.ParseFloat(string(data), 64); err == nil {
-			value.SetFloat(n)
-			return
-		}
-	}
-	found, known := map[byte]string{'"': "string", '{': "object", '[': "array", 't': "bool", 'f': "bool"}[data[0]]
-	if !known {
-		found = "number " + string(data)
-	}
-	d.fail(&json.UnmarshalTypeError{Value: found, Type: value.Type(), Offset: int64(d.at)})
-}
-
-func (d *decoder) list(p *plan, list reflect.Value) {
-	list.SetZero()
-	for more := d.open('[', ']'); more; more = d.next(']') {
+func (d *decoder) list(p *plan, list reflect.Value) *note {
+	var notes map[int]*note
+	length := 0
+	for more := d.open(']'); more; more = d.next(']') {
 		list.Grow(1)
-		list.SetLen(list.Len() + 1)
-		d.value(p.elem, list.Index(list.Len()-1))
+		length++
+		list.SetLen(length)
+		if n := d.value(p.elem, list.Index(length-1)); n != nil {
+			notes = with(notes, length-1, n)
+		}
 	}
-	if list.IsNil() {
+	if length == 0 {
 		list.Set(reflect.MakeSlice(list.Type(), 0, 0))
 	}
-}
-
-func (d *decoder) entry(p *plan, entries reflect.Value, key []byte) {
-	entry := reflect.New(entries.Type().Elem()).Elem()
-	d.value(p.elem, entry)
-	entries.SetMapIndex(reflect.ValueOf(string(key)), entry)
-}
-
-func (d *decoder) object(p *plan, object reflect.Value) {
-	for _, flag := range p.absentFlags {
-		fieldAt(object, flag).SetBool(true)
+	if notes == nil {
+		return nil
 	}
-	var unknown []byte
-	for more := d.open('{', '}'); more; more = d.next('}') {
-		start := d.at
+	n := &note{ListKeys: d.root.listKeys[strings.Join(d.path, ".")]}
+	n.Items = Describe[note](d.trial.items(p, list), n.ListKeys)
+	for i, inner := range notes {
+		n.Items[i].Patch = inner
+	}
+	return n
+}
+
+func with[Key comparable](notes map[Key]*note, key Key, n *note) map[Key]*note {
+	if notes == nil {
+		notes = map[Key]*note{}
+	}
+	notes[key] = n
+	return notes
+}
+
+// objectNotes are the notes of an object's keys.
+type objectNotes map[string]*note
+
+// set also takes nil, since the last of two equal keys wins.
+func (o *objectNotes) set(key []byte, n *note) {
+	if n != nil {
+		*o = with(*o, string(key), n)
+	} else if *o != nil {
+		delete(*o, string(key))
+	}
+}
+
+func (o objectNotes) note() *note {
+	if len(o) == 0 {
+		return nil
+	}
+	return &note{Keys: o}
+}
+
+func (d *decoder) entries(p *plan, entries reflect.Value) *note {
+	var notes objectNotes
+	entries.Set(reflect.MakeMap(entries.Type()))
+	texts, _ := entries.Interface().(map[string]string)
+	for more := d.open('}'); more; more = d.next('}') {
 		key := d.key()
-		switch m := p.byKey[string(key)]; {
-		case m != nil:
-			d.member(m, object)
-		case p.unknown == nil:
-			d.skip()
-		case p.unknown.plan.kind == reflect.Map:
-			entries := fieldAt(object, p.unknown.index)
-			if entries.IsNil() {
-				entries.Set(reflect.MakeMap(entries.Type()))
-			}
-			d.entry(p.unknown.plan, entries, key)
-		default:
-			d.skip()
-			unknown = append(append(unknown, ','), d.data[start:d.at]...)
+		// Labels and annotations are the commonest maps, and need no reflection.
+		if texts != nil && d.peek() == '"' {
+			texts[string(key)] = string(d.text())
+			notes.set(key, nil)
+		} else {
+			notes.set(key, d.entry(p, entries, key))
 		}
 	}
-	if unknown != nil {
-		unknown[0] = '{'
-		var compact bytes.Buffer
-		d.fail(json.Compact(&compact, append(unknown, '}')))
-		fieldAt(object, p.unknown.index).SetString(compact.String())
-	}
+	return notes.note()
 }
 
-func (d *decoder) member(m *member, object reflect.Value) {
+func (d *decoder) entry(p *plan, entries reflect.Value, key []byte) *note {
+	entry := reflect.New(entries.Type().Elem()).Elem()
+	n := d.value(p.elem, entry)
+	if n != nil && n.IsUnknown {
+		entry, n.Written = reflect.Value{}, nil
+	}
+	entries.SetMapIndex(reflect.ValueOf(string(key)).Convert(entries.Type().Key()), entry)
+	return n
+}
+
+func (d *decoder) object(p *plan, object reflect.Value) *note {
+	var notes objectNotes
+	flags := len(d.isRead)
+	d.isRead = slices.Grow(d.isRead, len(p.members))[:flags+len(p.members)]
+	clear(d.isRead[flags:])
+	for more := d.open('}'); more; more = d.next('}') {
+		key := d.key()
+		m := p.byKey[string(key)]
+		if m == nil {
+			notes.set(key, d.unknownKey(p, object, key))
+			continue
+		}
+		field := fieldAt(object, m.index)
+		if d.isRead[flags+m.number] {
+			field.SetZero()
+		}
+		d.isRead[flags+m.number] = true
+		notes.set(key, d.member(m, object, field))
+	}
+	for _, m := range p.required {
+		if !d.isRead[flags+m.number] {
+			if n := d.missingKey(m, object); n != nil {
+				notes = with(notes, m.key, n)
+			}
+		}
+	}
+	d.isRead = d.isRead[:flags]
+	return notes.note()
+}
+
+func (d *decoder) member(m *member, object, field reflect.Value) *note {
 	isNull := d.peek() == 'n'
 	if m.nullFlag != nil {
 		fieldAt(object, m.nullFlag).SetBool(isNull)
 	} else if m.absentFlag != nil {
 		fieldAt(object, m.absentFlag).SetBool(isNull)
 	}
-	if d.value(m.plan, fieldAt(object, m.index)); d.err != nil {
+	start := d.at
+	d.path = append(d.path, m.key)
+	n := d.value(m.plan, field)
+	d.path = d.path[:len(d.path)-1]
+	if d.err != nil {
 		var mismatch *json.UnmarshalTypeError
 		if errors.As(d.err, &mismatch) {
 			mismatch.Struct, mismatch.Field = object.Type().Name(), strings.TrimSuffix(m.key+"."+mismatch.Field, ".")
 		}
 	}
+	// The notes inside an omitted object bring it back by themselves.
+	if !d.remembers() || n.hasParts() || !m.isOmitted(object, field) {
+		return n
+	}
+	return &note{Read: canonical(d.data[start:d.at]), IsUnknown: n != nil && n.IsUnknown, IsSet: isSet(field)}
+}
+
+func (d *decoder) unknownKey(p *plan, object reflect.Value, key []byte) *note {
+	if p.unknown != nil {
+		entries := fieldAt(object, p.unknown.index)
+		if entries.IsNil() {
+			entries.Set(reflect.MakeMap(entries.Type()))
+		}
+		return d.entry(p.unknown.plan, entries, key)
+	}
+	read := d.skip()
+	if !d.remembers() {
+		return nil
+	}
+	return &note{Read: canonical(read), IsUnknown: true}
+}
+
+func (d *decoder) missingKey(m *member, object reflect.Value) *note {
+	if m.absentFlag != nil {
+		fieldAt(object, m.absentFlag).SetBool(true)
+	}
+	field := m.in(object)
+	if !d.remembers() || m.isOmitted(object, field) || d.inherited != nil && !d.inherited.missingKeys[m.key] {
+		return nil
+	}
+	return &note{Written: slices.Clone(d.trial.plain(m.plan, field))}
 }
 
 // fieldAt allocates the structs on the way that are embedded by a pointer.
 func fieldAt(value reflect.Value, index []int) reflect.Value {
-	for _, i := range index {
+	value = value.Field(index[0])
+	for _, i := range index[1:] {
 		if value.Kind() == reflect.Pointer && value.IsNil() {
 			value.Set(reflect.New(value.Type().Elem()))
 		}

@@ -11,29 +11,37 @@ import (
 	"strings"
 	"sync"
 	"unicode/utf8"
+
+	"k8s.io/apimachinery/pkg/runtime"
 )
 
 var encoders = sync.Pool{New: func() any { return new(encoder) }}
 
 // Marshal returns a struct as JSON.
 func Marshal[Struct any](in *Struct) ([]byte, error) {
-	return marshal(reflect.ValueOf(in).Elem())
+	return marshal(reflect.ValueOf(in).Elem(), 0)
 }
 
-func marshal(value reflect.Value) ([]byte, error) {
+func marshal(object reflect.Value, depth int) ([]byte, error) {
 	e := encoders.Get().(*encoder)
 	defer encoders.Put(e)
-	e.out, e.err = e.out[:0], nil
-	if e.object(planOfStruct(value.Type()), value); e.err != nil {
+	*e = encoder{out: e.out[:0], depth: depth}
+	e.object(planOfStruct(object.Type()), object, nil)
+	if e.err != nil {
 		return nil, e.err
 	}
 	return bytes.Clone(e.out), nil
 }
 
-// encoder takes only addressable values. It keeps the first error.
+// encoder takes only addressable values, each with its note or nil. It keeps the first error.
 type encoder struct {
-	out []byte
-	err error
+	out   []byte
+	depth int
+	err   error
+	// restored counts the notes that were applied. unknownPaths has the paths of those that
+	// are IsUnknown. Each grows at its start as the encoder leaves a list or an object.
+	restored     int
+	unknownPaths []string
 }
 
 func (e *encoder) fail(err error) {
@@ -42,7 +50,8 @@ func (e *encoder) fail(err error) {
 	}
 }
 
-func (e *encoder) value(p *plan, value reflect.Value) {
+// value writes a Go value, and applies only the notes of its parts.
+func (e *encoder) value(p *plan, value reflect.Value, n *note) {
 	if p.elem != nil && value.IsNil() {
 		e.out = append(e.out, "null"...)
 		return
@@ -52,7 +61,7 @@ func (e *encoder) value(p *plan, value reflect.Value) {
 		e.out = appendString(e.out, value.String())
 	case reflect.Bool:
 		e.out = strconv.AppendBool(e.out, value.Bool())
-	case reflect.Int32, reflect.Int64:
+	case reflect.Int, reflect.Int32, reflect.Int64:
 		e.out = strconv.AppendInt(e.out, value.Int(), 10)
 	case reflect.Float64:
 		// encoding/json writes an exponent outside this range, and refuses NaN.
@@ -62,20 +71,16 @@ func (e *encoder) value(p *plan, value reflect.Value) {
 			e.delegate(value)
 		}
 	case reflect.Pointer:
-		e.value(p.elem, value.Elem())
+		e.value(p.elem, value.Elem(), n)
 	case reflect.Slice:
-		e.out = append(e.out, '[')
-		for i := range value.Len() {
-			e.value(p.elem, value.Index(i))
-			e.out = append(e.out, ',')
-		}
-		e.close(']')
+		e.list(p, value, n)
 	case reflect.Map:
 		e.out = append(e.out, '{')
-		e.entries(p, value)
+		e.entries(p, value, n)
+		e.restoreUnknownKeys(n, value, nil)
 		e.close('}')
 	case reflect.Struct:
-		e.object(p, value)
+		e.object(p, value, n)
 	default:
 		e.delegate(value)
 	}
@@ -92,102 +97,123 @@ func (e *encoder) close(bracket byte) {
 func (e *encoder) delegate(value reflect.Value) {
 	var data []byte
 	var err error
-	if marshaler, isMarshaler := value.Addr().Interface().(json.Marshaler); isMarshaler {
-		data, err = marshaler.MarshalJSON()
-	} else {
-		data, err = json.Marshal(value.Addr().Interface())
+	switch target := value.Addr().Interface().(type) {
+	case *runtime.RawExtension:
+		// Its method checks all of the text to tell JSON from CBOR. An object's first two bytes say as much.
+		if data = target.Raw; !bytes.HasPrefix(data, []byte(`{"`)) {
+			data, err = target.MarshalJSON()
+		}
+	case json.Marshaler:
+		data, err = target.MarshalJSON()
+	default:
+		data, err = json.Marshal(target)
+	}
+	if err == nil && len(data) == 0 {
+		err = fmt.Errorf("%s wrote no JSON", value.Type())
 	}
 	e.out = append(e.out, data...)
 	e.fail(err)
 }
 
-func (e *encoder) entries(p *plan, entries reflect.Value) {
+func (e *encoder) list(p *plan, list reflect.Value, n *note) {
+	var notes []*note
+	if n != nil && n.Items != nil {
+		notes = Follow(n.Items, e.items(p, list), n.ListKeys)
+	}
+	e.out = append(e.out, '[')
+	for i := range list.Len() {
+		if notes != nil && notes[i] != nil {
+			e.restoreItem(p.elem, list.Index(i), i, notes[i])
+		} else {
+			e.value(p.elem, list.Index(i), nil)
+		}
+		e.out = append(e.out, ',')
+	}
+	e.close(']')
+}
+
+func (e *encoder) entries(p *plan, entries reflect.Value, n *note) {
+	// Labels and annotations are the commonest maps, and need no reflection.
+	if texts, isPlain := entries.Interface().(map[string]string); isPlain && n == nil {
+		for _, key := range appendSortedKeys(make([]string, 0, 16), texts) {
+			e.out = append(appendString(append(appendString(e.out, key), ':'), texts[key]), ',')
+		}
+		return
+	}
 	keys := entries.MapKeys()
 	slices.SortFunc(keys, func(a, b reflect.Value) int { return strings.Compare(a.String(), b.String()) })
 	entry := reflect.New(entries.Type().Elem()).Elem()
 	for _, key := range keys {
-		e.out = append(appendString(e.out, key.String()), ':')
 		entry.Set(entries.MapIndex(key))
-		e.value(p.elem, entry)
+		if inner := n.at(key.String()); inner != nil {
+			e.restoreKey(key.String(), p.elem, entry, inner, false)
+			continue
+		}
+		e.out = append(appendString(e.out, key.String()), ':')
+		e.value(p.elem, entry, nil)
 		e.out = append(e.out, ',')
 	}
 }
 
-func (e *encoder) object(p *plan, object reflect.Value) {
+func appendSortedKeys[Value any](keys []string, entries map[string]Value) []string {
+	for key := range entries {
+		keys = append(keys, key)
+	}
+	slices.Sort(keys)
+	return keys
+}
+
+func (e *encoder) object(p *plan, object reflect.Value, n *note) {
+	// The limit also ends a cycle of pointers.
+	if e.depth == maxDepth {
+		e.fail(errTooDeep)
+	}
+	if e.err != nil {
+		return
+	}
+	e.depth++
+	if p.memory != nil && !n.hasParts() {
+		var err error
+		n, err = p.recall(object)
+		e.fail(err)
+	}
 	e.out = append(e.out, '{')
 	for _, m := range p.members {
+		inner := n.at(m.key)
 		// Most fields of a large struct are unset, so they get the shortest way.
-		if m.isOmittedIfNil && object.Field(m.index[0]).IsNil() {
+		if inner == nil && m.isOmittedIfNil && object.Field(m.index[0]).IsNil() {
 			continue
 		}
-		if field := m.in(object); field.IsValid() && !m.isOmitted(object, field) {
+		field := m.in(object)
+		if isOmitted := m.isOmitted(object, field); inner != nil && field.IsValid() {
+			e.restoreKey(m.key, m.plan, field, inner, isOmitted)
+		} else if !isOmitted {
 			e.out = append(e.out, m.label...)
-			e.value(m.plan, field)
+			e.value(m.plan, field, nil)
 			e.out = append(e.out, ',')
 		}
 	}
-	if p.unknown != nil {
-		if field := p.unknown.in(object); field.IsValid() && field.Len() > 0 {
-			e.unknown(p, field)
-		}
-	}
+	e.restoreUnknownKeys(n, e.unknownField(p, object, n), p.byKey)
 	e.close('}')
+	e.depth--
 }
 
-// in returns the member's field. It is not valid in a struct that is embedded by a nil pointer.
-func (m *member) in(object reflect.Value) reflect.Value {
-	if len(m.index) == 1 {
-		return object.Field(m.index[0])
+// unknownField writes the entries of a struct's map of unknown keys, and returns that map if
+// there is one. It refuses a known key, which would hide a typed field.
+func (e *encoder) unknownField(p *plan, object reflect.Value, n *note) (entries reflect.Value) {
+	if p.unknown != nil {
+		entries = p.unknown.in(object)
 	}
-	field, _ := object.FieldByIndexErr(m.index)
-	return field
-}
-
-func (m *member) isOmitted(object, field reflect.Value) bool {
-	switch kind := field.Kind(); {
-	case m.nullFlag != nil && object.FieldByIndex(m.nullFlag).Bool():
-		return false
-	case m.needsName && field.IsZero() && object.FieldByName("Name").IsZero() && object.FieldByName("GenerateName").IsZero():
-		return true
-	case m.absentFlag != nil:
-		return object.FieldByIndex(m.absentFlag).Bool() && field.IsZero()
-	case !m.omitEmpty && !m.omitZero:
-		return false
-	case m.omitZero && m.hasIsZero && (kind != reflect.Pointer || !field.IsNil()):
-		return reflect.Indirect(field).Addr().Interface().(zeroTeller).IsZero()
-	case kind == reflect.Pointer:
-		return field.IsNil()
-	case kind == reflect.String, m.omitEmpty && (kind == reflect.Slice || kind == reflect.Map):
-		return field.Len() == 0
-	default:
-		return (m.omitZero || kind != reflect.Struct) && field.IsZero()
+	if !entries.IsValid() || entries.Len() == 0 {
+		return entries
 	}
-}
-
-// unknown refuses a known key, which would hide a typed field.
-func (e *encoder) unknown(p *plan, field reflect.Value) {
-	check := func(key string) {
-		if p.byKey[key] != nil {
+	for _, key := range entries.MapKeys() {
+		if p.byKey[key.String()] != nil {
 			e.fail(fmt.Errorf("%s has the key %q, which has a field of its own; set that field", p.unknown.key, key))
 		}
 	}
-	if field.Kind() == reflect.Map {
-		for _, key := range field.MapKeys() {
-			check(key.String())
-		}
-		e.entries(p.unknown.plan, field)
-		return
-	}
-	d := decoder{data: []byte(field.String())}
-	for more := d.open('{', '}'); more; more = d.next('}') {
-		start := d.at
-		check(string(d.key()))
-		d.skip()
-		e.out = append(append(e.out, d.data[start:d.at]...), ',')
-	}
-	if d.end(); d.err != nil {
-		e.fail(fmt.Errorf("%s must be empty or a JSON object: %w", p.unknown.key, d.err))
-	}
+	e.entries(p.unknown.plan, entries, n)
+	return entries
 }
 
 // appendString leaves <, > and & as they are. encoding/json escapes them
@@ -195,8 +221,13 @@ func (e *encoder) unknown(p *plan, field reflect.Value) {
 func appendString(out []byte, text string) []byte {
 	out = append(out, '"')
 	plain := 0
-	for i, c := range text {
-		if c >= ' ' && c != '"' && c != '\\' && (c != utf8.RuneError || strings.HasPrefix(text[i:], "\ufffd")) {
+	for i := 0; i < len(text); i++ {
+		if isPlainByte[text[i]] {
+			continue
+		}
+		c, size := utf8.DecodeRuneInString(text[i:])
+		if size > 1 {
+			i += size - 1
 			continue
 		}
 		out, plain = append(out, text[plain:i]...), i+1

@@ -3,151 +3,213 @@ package jsoncodec
 import (
 	"bytes"
 	"encoding/json"
+	"errors"
 	"fmt"
+	"strings"
 	"unicode/utf8"
 )
 
-// decoder moves through JSON text. It checks only as much as it needs to find
-// its way, since encoding/json checks all of the text before it calls a method.
-// It keeps the first error, after which there is nothing more to read.
-type decoder struct {
-	data []byte
-	at   int
-	err  error
+// maxDepth is how deeply encoding/json lets lists and objects nest.
+const maxDepth = 10000
+
+var errTooDeep = errors.New("exceeded max depth")
+
+// scanner moves through JSON text, and refuses what encoding/json would. It keeps
+// the first error, after which there is nothing more to read.
+type scanner struct {
+	data      []byte
+	at, depth int
+	err       error
 }
 
-func (d *decoder) fail(err error) {
-	if d.err == nil && err != nil {
-		d.err, d.at = err, len(d.data)
+func (s *scanner) fail(err error) {
+	if s.err == nil && err != nil {
+		s.err, s.at = err, len(s.data)
 	}
 }
 
-func (d *decoder) failSyntax() { d.fail(fmt.Errorf("invalid JSON at offset %d", d.at)) }
+func (s *scanner) failSyntax() { s.fail(fmt.Errorf("invalid JSON at offset %d", s.at)) }
 
 // peek returns the next byte that is not a space, or zero at the end.
-func (d *decoder) peek() byte {
-	for ; d.at < len(d.data); d.at++ {
-		if c := d.data[d.at]; c > ' ' {
+func (s *scanner) peek() byte {
+	for ; s.at < len(s.data); s.at++ {
+		if c := s.data[s.at]; c > ' ' || c != ' ' && c != '\n' && c != '\t' && c != '\r' {
 			return c
 		}
 	}
 	return 0
 }
 
-func (d *decoder) take(c byte) bool {
-	found := d.peek() == c
+func (s *scanner) take(c byte) bool {
+	found := s.peek() == c
 	if found {
-		d.at++
+		s.at++
 	}
 	return found
 }
 
-func (d *decoder) takeWord(word string) bool {
-	found := len(d.data)-d.at >= len(word) && d.data[d.at] == word[0] && string(d.data[d.at:d.at+len(word)]) == word
-	if found {
-		d.at += len(word)
-	}
-	return found
-}
-
-func (d *decoder) expect(c byte) {
-	if !d.take(c) {
-		d.failSyntax()
+func (s *scanner) expect(c byte) {
+	if !s.take(c) {
+		s.failSyntax()
 	}
 }
 
-func (d *decoder) end() {
-	if d.peek() != 0 {
-		d.failSyntax()
+func (s *scanner) end() {
+	if s.peek(); s.at < len(s.data) {
+		s.failSyntax()
 	}
 }
 
-// open starts a list or an object, and reports whether it has a first part.
-func (d *decoder) open(opening, closing byte) bool {
-	d.expect(opening)
-	return d.err == nil && !d.take(closing)
+// open starts the list or object that peek has found, and reports whether it has a first part.
+func (s *scanner) open(closing byte) bool {
+	s.at++
+	if s.depth == maxDepth {
+		s.fail(errTooDeep)
+	}
+	if s.err != nil || s.take(closing) {
+		return false
+	}
+	s.depth++
+	return true
 }
 
 // next reports whether a list or an object has another part, and else ends it.
-func (d *decoder) next(closing byte) bool {
-	if d.take(',') {
+func (s *scanner) next(closing byte) bool {
+	if s.take(',') {
 		return true
 	}
-	d.expect(closing)
+	s.expect(closing)
+	s.depth--
 	return false
 }
 
-func (d *decoder) key() []byte {
-	key := d.text()
-	d.expect(':')
+func (s *scanner) key() []byte {
+	key := s.text()
+	s.expect(':')
 	return key
 }
 
 // text reads a string, and returns what it stands for.
-func (d *decoder) text() []byte {
-	if d.peek() != '"' {
-		d.failSyntax()
-	}
-	quoted := d.skip()
-	if d.err != nil {
+func (s *scanner) text() []byte {
+	quoted, isPlain := s.quoted()
+	if s.err != nil {
 		return nil
 	}
-	if plain := quoted[1 : len(quoted)-1]; bytes.IndexByte(plain, '\\') < 0 && utf8.Valid(plain) {
-		return plain
+	if inner := quoted[1 : len(quoted)-1]; isPlain || bytes.IndexByte(inner, '\\') < 0 && utf8.Valid(inner) {
+		return inner
 	}
 	var text string
-	d.fail(json.Unmarshal(quoted, &text))
+	s.fail(json.Unmarshal(quoted, &text))
 	return []byte(text)
 }
 
-// skip reads a value, and returns it as it is written.
-func (d *decoder) skip() []byte {
-	first := d.peek()
-	start := d.at
+// isPlainByte is true for the ASCII characters that a string holds with no escape.
+var isPlainByte = func() (table [256]bool) {
+	for c := ' '; c < utf8.RuneSelf; c++ {
+		table[c] = c != '"' && c != '\\'
+	}
+	return table
+}()
+
+// quoted reads a string. It returns it as it is written, and whether it has only plain bytes.
+func (s *scanner) quoted() (written []byte, isPlain bool) {
+	s.expect('"')
+	data, start := s.data, s.at-1
+	isPlain = true
+	for at := s.at; at < len(data); at++ {
+		switch c := data[at]; {
+		case isPlainByte[c]:
+			continue
+		case c == '"':
+			s.at = at + 1
+			return data[start:s.at], isPlain
+		case c == '\\' && isEscape(data[at+1:]):
+			at++
+		case c < utf8.RuneSelf:
+			at = len(data)
+		}
+		isPlain = false
+	}
+	s.failSyntax()
+	return nil, false
+}
+
+// isEscape reports whether some text may follow a backslash.
+func isEscape(text []byte) bool {
+	if len(text) > 4 && text[0] == 'u' {
+		return len(bytes.Trim(text[1:5], "0123456789abcdefABCDEF")) == 0
+	}
+	return len(text) > 0 && strings.IndexByte(`"\/bfnrt`, text[0]) >= 0
+}
+
+// skip reads a value, and returns it as it is written. After an error that is nil.
+func (s *scanner) skip() []byte {
+	first := s.peek()
+	start := s.at
 	switch first {
 	case '"':
-		d.skipString()
-	case '{', '[':
-		d.skipBrackets()
+		s.quoted()
+	case '{':
+		for more := s.open('}'); more; more = s.next('}') {
+			s.quoted()
+			s.expect(':')
+			s.skip()
+		}
+	case '[':
+		for more := s.open(']'); more; more = s.next(']') {
+			s.skip()
+		}
+	case 'n':
+		s.word("null")
+	case 't':
+		s.word("true")
+	case 'f':
+		s.word("false")
 	default:
-		for d.at < len(d.data) && d.data[d.at] > ' ' && d.data[d.at] != ',' && d.data[d.at] != '}' && d.data[d.at] != ']' {
-			d.at++
-		}
-		if d.at == start {
-			d.failSyntax()
-		}
+		s.number()
 	}
-	return d.data[start:d.at]
+	if s.err != nil {
+		return nil
+	}
+	return s.data[start:s.at]
 }
 
-func (d *decoder) skipString() {
-	for d.at++; d.at < len(d.data); d.at++ {
-		switch d.data[d.at] {
-		case '\\':
-			d.at++
-		case '"':
-			d.at++
-			return
-		}
+func (s *scanner) word(word string) {
+	if !bytes.HasPrefix(s.data[s.at:], []byte(word)) {
+		s.failSyntax()
+		return
 	}
-	d.at = len(d.data)
-	d.failSyntax()
+	s.at += len(word)
 }
 
-func (d *decoder) skipBrackets() {
-	for depth := 0; d.at < len(d.data); {
-		switch d.data[d.at] {
-		case '"':
-			d.skipString()
-			continue
-		case '{', '[':
-			depth++
-		case '}', ']':
-			depth--
-		}
-		if d.at++; depth == 0 {
-			return
-		}
+func (s *scanner) number() {
+	s.takeOneOf("-")
+	if !s.takeOneOf("0") {
+		s.digits()
 	}
-	d.failSyntax()
+	if s.takeOneOf(".") {
+		s.digits()
+	}
+	if s.takeOneOf("eE") {
+		s.takeOneOf("+-")
+		s.digits()
+	}
+}
+
+func (s *scanner) takeOneOf(characters string) bool {
+	found := s.at < len(s.data) && strings.IndexByte(characters, s.data[s.at]) >= 0
+	if found {
+		s.at++
+	}
+	return found
+}
+
+func (s *scanner) digits() {
+	start := s.at
+	for s.at < len(s.data) && '0' <= s.data[s.at] && s.data[s.at] <= '9' {
+		s.at++
+	}
+	if s.at == start {
+		s.failSyntax()
+	}
 }

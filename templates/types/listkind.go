@@ -1,3 +1,4 @@
+// Package types is copied into the API packages that need it.
 package types
 
 import (

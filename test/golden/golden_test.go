@@ -98,6 +98,12 @@ func run(t *testing.T, gen, folder string) (written map[string]string, messages 
 			delete(written, name)
 		}
 	}
+	// This package is the same in every case, and would bury what differs.
+	for name := range written {
+		if strings.Contains(name, "/internal/jsoncodec/") {
+			delete(written, name)
+		}
+	}
 	return written, strings.ReplaceAll(messages, dir, "$WORK")
 }
 

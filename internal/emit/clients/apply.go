@@ -9,7 +9,6 @@ import (
 	"github.com/crdloom/crdloom/internal/naming"
 	"github.com/crdloom/crdloom/internal/parallel"
 	"github.com/crdloom/crdloom/internal/view/goapi"
-	"github.com/crdloom/crdloom/templates"
 )
 
 const (
@@ -52,13 +51,7 @@ func ApplyFiles(pkg *goapi.Package, options ApplyOptions) []emit.File {
 	}
 	shared.PackageDoc([]string{"Package " + pkg.Name + " builds server-side apply requests for " + subject + "."}, nil)
 	p.nestedConfigurations(shared, pkg.Shared)
-	files = append(files, file(folder, "package.go", shared.Bytes()))
-	for _, configuration := range p.configurations {
-		if configuration.NeedsCodec() {
-			return append(files, file(folder, "jsonobject.go", printer.Copy(templates.JSONObject, pkg.Name)))
-		}
-	}
-	return files
+	return append(files, file(folder, "package.go", shared.Bytes()))
 }
 
 func (p *applyPackage) newFile() *printer.File {
@@ -157,7 +150,7 @@ func (p *applyPackage) declaration(f *printer.File, decl *goapi.Decl) {
 		}
 	}
 	if configuration.Open {
-		fields = append(fields, printer.Field{Name: goapi.UnknownField, Type: p.source(f, configuration.UnknownType), Tag: `json:"-"`})
+		fields = append(fields, printer.Field{Name: goapi.UnknownField, Type: p.source(f, configuration.UnknownType), Tag: goapi.UnknownFieldTag})
 	}
 	f.Struct(comment, configuration.Name, fields)
 }

@@ -29,6 +29,7 @@ func TestMergeSchemasHaveOnlyWhatMerges(t *testing.T) {
 	kind := viewtest.Package(t, `whole: {type: array, items: {type: object, properties: {a: {type: string}}}},
 		keyed: {type: array, x-kubernetes-list-type: map, x-kubernetes-list-map-keys: [id],
 			items: {type: object, properties: {id: {type: string, default: a, maxLength: 3}}}}`).Kinds[0]
+	kind.Root.Remembers = false
 	const want = `"spec":{"type":"object","properties":{` +
 		`"keyed":{"type":"array","items":{"type":"object","properties":{"id":{"type":"string","default":"a"}}},"x-kubernetes-list-type":"map","x-kubernetes-list-map-keys":["id"]},` +
 		`"whole":{"type":"array","items":{}}}}`

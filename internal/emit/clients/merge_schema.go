@@ -58,7 +58,7 @@ func mergeSchemasFile(pkg *goapi.Package) emit.File {
 
 func mergeSchemaJSON(kind *goapi.Kind) string {
 	root := mergeSchemaOf(kind.Schema.Schema)
-	if kind.Root.KeepsUnknown() {
+	if kind.Root.Remembers {
 		root.allowUnknownKeys()
 	}
 	// Nothing in a mergeSchema can fail to encode: defaults were read as JSON.

@@ -7,7 +7,6 @@ import (
 	"github.com/dave/jennifer/jen"
 
 	"github.com/crdloom/crdloom/internal/emit/printer"
-	"github.com/crdloom/crdloom/internal/schema/crossplane"
 	"github.com/crdloom/crdloom/internal/view/goapi"
 )
 
@@ -42,31 +41,4 @@ var kindStencil = sync.OnceValue(func() *printer.Stencil {
 
 func kindMetadata(f *printer.File, kind *goapi.Kind) {
 	f.Stamp(kindStencil(), kind.Base, strconv.Quote(kind.Schema.Name))
-}
-
-// encodesItself reports whether a kind needs marshalJSON.
-func encodesItself(kind *goapi.Kind, runtime *crossplane.Runtime) bool {
-	return runtime == crossplane.V1 && !kind.Root.NeedsCodec()
-}
-
-var marshalStencil = sync.OnceValue(func() *printer.Stencil {
-	in := func(field string) jen.Code { return jen.Id("in").Dot(field) }
-	return printer.Declaration(
-		jen.Comment("MarshalJSON makes the unstructured converter of an older apimachinery honour omitzero."),
-		jen.Func().Params(jen.Id("in").Add(printer.Hole(0))).Id("MarshalJSON").Params().Params(jen.Index().Byte(), jen.Error()).Block(
-			jen.Type().Id("tagged").Add(printer.Hole(0)),
-			jen.Return(jen.Add(printer.Hole(1)).Dot("Marshal").Call(jen.Struct(
-				jen.Add(printer.Hole(2)).Dot("TypeMeta"),
-				jen.Id("Metadata").Id("encodedObjectMeta").Tag(map[string]string{"json": "metadata"}),
-				jen.Id("tagged"),
-			).Values(
-				in("TypeMeta"), jen.Id("encodedObjectMeta").Values(in("ObjectMeta"), in("CreationTimestamp")), jen.Id("tagged").Call(jen.Id("in")),
-			))),
-		),
-	)
-})
-
-// marshalJSON emits MarshalJSON for the kind alone. On a block, upjet's parser would call it instead of reading the tf tags.
-func marshalJSON(f *printer.File, kind *goapi.Kind) {
-	f.Stamp(marshalStencil(), kind.Root.Name, f.Qualifier("encoding/json"), f.Qualifier(goapi.MetaPath))
 }

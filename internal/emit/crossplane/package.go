@@ -36,9 +36,6 @@ func Package(pkg *goapi.Package, runtime *crossplane.Runtime, validates bool, di
 	files := parallel.Map(resolvers, func(resolver *resolver) emit.File {
 		kind, f := resolver.kind, printer.NewFile(pkg.Name)
 		kindMetadata(f, kind)
-		if encodesItself(kind, runtime) {
-			marshalJSON(f, kind)
-		}
 		if kind.Envelope != nil {
 			accessors(f, kind, runtime)
 			extractors(f, kind)
@@ -60,9 +57,6 @@ func Package(pkg *goapi.Package, runtime *crossplane.Runtime, validates bool, di
 
 	files = append(files, file("crossplane.go", groupMetadata(pkg)))
 	template := func(name string, content []byte) { files = append(files, file(name, printer.Copy(content, pkg.Name))) }
-	if slices.ContainsFunc(pkg.Kinds, func(kind *goapi.Kind) bool { return encodesItself(kind, runtime) }) {
-		template("kindjson.go", templates.KindJSON)
-	}
 	if slices.ContainsFunc(pkg.Kinds, func(kind *goapi.Kind) bool { return isComposite(kind, diags) }) {
 		template("compositefields.go", templates.CompositeFields)
 	}

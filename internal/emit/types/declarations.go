@@ -105,10 +105,14 @@ func structFields(f *printer.File, decl *goapi.Decl) []printer.Field {
 		fields = append(fields, untaggedField(field.Name, field.Type.Source(f.Qualifier), field.Name+" is no part of the JSON, so a cluster never sees it."))
 	}
 	if decl.Open {
-		fields = append(fields, untaggedField(goapi.UnknownField, decl.UnknownType.Source(f.Qualifier),
-			goapi.UnknownField+" keeps the keys that the schema allows and does not name."))
+		open := untaggedField(goapi.UnknownField, decl.UnknownType.Source(f.Qualifier), goapi.UnknownField+" keeps the keys that the schema allows and does not name.")
+		open.Tag = goapi.UnknownFieldTag
+		fields = append(fields, open)
 	}
-	return withCodecField(fields, decl)
+	if decl.Remembers {
+		fields = append(fields, memoryField(decl))
+	}
+	return fields
 }
 
 // untaggedField is one that encoding/json passes over. The struct's own JSON methods may read and write it.

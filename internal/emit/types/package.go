@@ -34,9 +34,6 @@ func Package(pkg *goapi.Package, options Options) []emit.File {
 	if pkg.Schema != nil {
 		files = append(files, file(pkg, "register.go", registerFile(pkg, options).Bytes()))
 	}
-	if slices.ContainsFunc(slices.Collect(pkg.Decls()), usesJSONObject) {
-		files = append(files, file(pkg, "jsonobject.go", printer.Copy(templates.JSONObject, pkg.Name)))
-	}
 	if slices.ContainsFunc(pkg.Kinds, func(kind *goapi.Kind) bool { return hasTwoListKinds(pkg, kind) }) {
 		files = append(files, file(pkg, "listkind.go", printer.Copy(templates.ListKind, pkg.Name)))
 	}
@@ -49,7 +46,7 @@ func file(pkg *goapi.Package, name string, content []byte) emit.File {
 
 // declarationFiles emits decls and their methods. kind is nil for shared ones.
 func declarationFiles(pkg *goapi.Package, typeMeta *goapi.Type, prefix string, kind *goapi.Kind, decls []*goapi.Decl) []emit.File {
-	types, copies, codecs := printer.NewFile(pkg.Name), printer.NewFile(pkg.Name), printer.NewFile(pkg.Name)
+	types, copies := printer.NewFile(pkg.Name), printer.NewFile(pkg.Name)
 	for _, decl := range decls {
 		doc := typeDoc(decl)
 		if kind != nil && decl == kind.List {
@@ -63,20 +60,23 @@ func declarationFiles(pkg *goapi.Package, typeMeta *goapi.Type, prefix string, k
 			continue
 		}
 		deepCopyMethods(copies, decl, kind != nil && (decl == kind.Root || decl == kind.List))
-		if decl.NeedsCodec() {
-			CodecMethods(codecs, decl)
+	}
+	for _, decl := range decls {
+		if decl.Form == goapi.Struct && decl.NeedsCodec() {
+			CodecMethods(types, decl)
 		}
 	}
 	if kind != nil {
+		unknownPathsMethod(types, kind)
 		conditionMethods(types, kind)
 		if hasTwoListKinds(pkg, kind) {
 			listObjectKind(types, kind)
 		}
 	}
 	var files []emit.File
-	for i, part := range []*printer.File{types, copies, codecs} {
+	for i, part := range []*printer.File{types, copies} {
 		if !part.IsEmpty() {
-			files = append(files, file(pkg, prefix+[]string{"types.go", "deepcopy.go", "json.go"}[i], part.Bytes()))
+			files = append(files, file(pkg, prefix+[]string{"types.go", "deepcopy.go"}[i], part.Bytes()))
 		}
 	}
 	return files

@@ -16,14 +16,14 @@ func filesOf(t *testing.T, properties string) map[string]string {
 	return files
 }
 
-func TestJSONMethodsOnlyWhereTagsFallShort(t *testing.T) {
+func TestANestedStructHasJSONMethodsOnlyWhereTagsFallShort(t *testing.T) {
 	for properties, needsMethods := range map[string]bool{
 		`a: {type: string}`:                             false,
 		`"a,b": {type: string}`:                         true,
 		`a: {type: string, nullable: true, default: x}`: true,
 	} {
 		files := filesOf(t, properties)
-		if hasMethods := files["widget_json.go"] != ""; hasMethods != needsMethods || (files["jsonobject.go"] != "") != needsMethods {
+		if hasMethods := strings.Contains(files["widget_types.go"], "WidgetSpec) MarshalJSON"); hasMethods != needsMethods {
 			t.Errorf("%s: JSON methods: %v", properties, hasMethods)
 		}
 	}

@@ -14,7 +14,6 @@ import (
 	"github.com/crdloom/crdloom/internal/diag"
 	"github.com/crdloom/crdloom/internal/emit"
 	"github.com/crdloom/crdloom/internal/emit/printer"
-	"github.com/crdloom/crdloom/internal/naming"
 	"github.com/crdloom/crdloom/internal/parallel"
 	"github.com/crdloom/crdloom/internal/schema"
 	"github.com/crdloom/crdloom/internal/view/goapi"
@@ -65,7 +64,7 @@ func validateMethod(f *printer.File, kind *goapi.Kind, rules string) {
 func updateMethods(f *printer.File, kind *goapi.Kind, rules string, diags *diag.List) {
 	add := func(usual, summary, detail string) {
 		// These names are not reserved, so a root field that has one keeps it.
-		name := naming.Untaken(usual, kind.HasField)
+		name := kind.Root.FreeName(usual)
 		if name != usual {
 			diags.Warnf(kind.Schema.Pos, "%s has a field called %s, so the method is called %s", kind.Schema.Name, usual, name)
 		}
@@ -87,12 +86,9 @@ func defaultMethod(f *printer.File, kind *goapi.Kind, rules string) {
 	metas := func(object string) *jen.Statement {
 		return jen.List(jen.Id(object).Dot("TypeMeta"), jen.Id(object).Dot("ObjectMeta"))
 	}
-	doc := "Default fills in the schema's defaults and drops what it does not know, as an\n// API server would."
-	if kind.Root.KeepsUnknown() {
-		doc = "Default fills in the schema's defaults, as an API server would. It leaves the\n// keys that the schema lacks, since the server's CRD may be newer."
-	}
 	f.Add(
-		jen.Comment("// "+doc),
+		jen.Comment("Default fills in the schema's defaults and drops the fields that it lacks, as an"),
+		jen.Comment("API server would."),
 		method(kind, "Default").Block(
 			jen.Var().Id("out").Id(kind.Root.Name),
 			jen.If(jen.Id(rules).Dot("DecodeDefaulted").Call(jen.Id("in"), jen.Op("&").Id("out"))).Block(
@@ -112,8 +108,8 @@ func rulesVariable(f *printer.File, goKind *goapi.Kind, name, openAPI, runtimePa
 		set("Name", jen.Lit(kind.Name))
 		set("Namespaced", jen.Lit(kind.Namespaced))
 		set("StatusSubresource", jen.Lit(kind.HasStatusSubresource))
-		if goKind.Root.KeepsUnknown() {
-			set("KeepsUnknown", jen.True())
+		if goKind.Root.Remembers {
+			set("UnknownPaths", jen.Qual(goKind.Root.Package.CodecPath(), "UnknownPaths"))
 		}
 		if scale := kind.Scale; scale != nil {
 			set("SpecReplicas", jen.Lit(scale.SpecReplicasPath))

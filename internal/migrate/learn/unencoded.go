@@ -19,7 +19,7 @@ func (l *learner) addUnencodedFields() {
 		}
 		for i := range structure.NumFields() {
 			field := structure.Field(i)
-			isReserved := field.Name() == goapi.NewerKeysField || slices.Contains(naming.ReservedInStruct, field.Name())
+			isReserved := field.Name() == goapi.MemoryField || slices.Contains(naming.ReservedInStruct, field.Name())
 			if reflect.StructTag(structure.Tag(i)).Get("json") != "-" || !field.Exported() || field.Embedded() || isReserved || !l.isMadeOfAvailable(field.Type()) {
 				continue
 			}

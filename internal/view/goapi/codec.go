@@ -1,20 +1,101 @@
 package goapi
 
-// Codec is set on a struct that the target's package jsoncodec reads or writes.
+import (
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/crdloom/crdloom/internal/naming"
+)
+
+// CodecFolder holds the package jsoncodec, below the target's folder. All JSON methods call it.
+const CodecFolder = "internal/jsoncodec"
+
+// MemoryField names the field in which a kind remembers where the JSON that it read
+// differs from what its fields would write. No key spells a name with an underscore inside.
+const MemoryField = "Unknown_Fields"
+
+// Codec has the reasons for a struct's JSON methods that its fields do not show.
 type Codec struct {
-	// ImportPath is that of the package jsoncodec.
-	ImportPath string
-	// Marshals and Unmarshals say which JSON methods the struct has. A struct with neither is
-	// still encoded by jsoncodec when it is nested in one that has them.
-	Marshals, Unmarshals bool
-	// KeepsUnknown says that the struct keeps the keys that its schema lacks. An
-	// Open struct has them in UnknownField, and any other in NewerKeysField.
-	KeepsUnknown bool
+	// Remembers says that the struct has a MemoryField. ListKeys is that field's tag of the same name.
+	Remembers bool
+	ListKeys  string
+	// IsForOldLibraries is set for a kind whose apimachinery ignores omitzero, and does not turn JSON into CBOR.
+	IsForOldLibraries bool
 }
 
-// NewerKeysField names the field in which a struct keeps the keys of a newer
-// CRD. No key spells a name with an underscore inside.
-const NewerKeysField = "Unknown_Fields"
+// NeedsCodec reports whether some struct of the package has JSON methods.
+func (p *Package) NeedsCodec() bool {
+	for decl := range p.Decls() {
+		if decl.NeedsCodec() {
+			return true
+		}
+	}
+	return false
+}
 
-// KeepsUnknown reports whether the struct was made with --keep-unknown.
-func (d *Decl) KeepsUnknown() bool { return d.Codec != nil && d.Codec.KeepsUnknown }
+// NeedsCodec reports whether the struct has a MarshalJSON method.
+func (d *Decl) NeedsCodec() bool {
+	return d.IsForOldLibraries || d.NeedsDecoder() || slices.ContainsFunc(d.Fields, func(f *Field) bool {
+		return f.KeptLists != nil || f.OmittedWithoutName || f.embeds((*Decl).NeedsCodec)
+	})
+}
+
+// NeedsDecoder reports whether the struct has an UnmarshalJSON method.
+func (d *Decl) NeedsDecoder() bool {
+	return d.Remembers || d.Open || slices.ContainsFunc(d.Fields, func(f *Field) bool {
+		return f.Flag != NoFlag || !f.FitsTag() || f.embeds((*Decl).NeedsDecoder)
+	})
+}
+
+// embeds reports whether Go would promote the method of a generated struct through the field.
+// That method would skip the outer struct's other fields, so the outer one needs its own.
+func (f *Field) embeds(hasMethod func(*Decl) bool) bool {
+	if !f.Embedded {
+		return false
+	}
+	inner := f.Type.WithoutAliases().WithoutPointer().Decl
+	return inner != nil && hasMethod(inner)
+}
+
+// FreeName returns the name for a method of the struct. A field has the first claim to it.
+func (d *Decl) FreeName(method string) string {
+	return naming.Untaken(method, func(name string) bool {
+		return slices.ContainsFunc(slices.Concat(d.Fields, d.Unencoded), func(field *Field) bool { return field.Name == name })
+	})
+}
+
+// UnknownFieldTag is the struct tag of an UnknownField.
+const UnknownFieldTag = `json:"-" crdloom:"unknown"`
+
+// codecTag says what the field's json tag cannot, or is "". templates/jsoncodec has the format.
+func (f *Field) codecTag() string {
+	var options []string
+	switch f.Flag {
+	case NullFlag:
+		options = append(options, "null")
+	case AbsentFlag:
+		options = append(options, "absent")
+	case NoFlag:
+	}
+	if f.KeptLists != nil {
+		for _, key := range slices.Sorted(maps.Keys(f.KeptLists)) {
+			options = append(options, "keep:"+key)
+		}
+	}
+	if f.OmittedWithoutName {
+		options = append(options, "named")
+	}
+	if !f.FitsTag() {
+		if f.Presence != Always {
+			options = append(options, "omitzero")
+		}
+		options = append(options, "key="+f.Key)
+	}
+	if len(options) == 0 {
+		return ""
+	}
+	// The tag stands between backquotes, and go vet takes a space for its end.
+	return "crdloom:" + strings.NewReplacer("`", `\x60`, " ", `\x20`).Replace(strconv.Quote(strings.Join(options, ",")))
+}

@@ -115,5 +115,8 @@ func (f *Field) Tag() string {
 	if f.ExtraTags != "" {
 		tag += " " + f.ExtraTags
 	}
+	if own := f.codecTag(); own != "" {
+		tag += " " + own
+	}
 	return tag
 }

@@ -6,6 +6,7 @@ package goapi
 import (
 	"iter"
 	"slices"
+	"strings"
 
 	"github.com/crdloom/crdloom/internal/diag"
 	"github.com/crdloom/crdloom/internal/schema"
@@ -129,10 +130,9 @@ type Decl struct {
 	// Open says that a Struct keeps unknown keys, in an UnknownField of UnknownType.
 	Open        bool
 	UnknownType *Type
-	// Codec is nil unless the struct is for an older Kubernetes, or keeps unknown keys.
-	Codec *Codec
-	// HasNoCodec forbids JSON methods. Go would promote them to a struct that embeds this one,
-	// or they would hide the methods of a type that this one embeds.
+	Codec
+	// HasNoCodec keeps the struct from being Open and from having flags, which need JSON methods. Go would
+	// promote those to a struct that embeds this one, or they would hide the methods of a type that this one embeds.
 	HasNoCodec bool
 
 	isPlainData bool
@@ -190,6 +190,9 @@ func (p *Package) Decls() iter.Seq[*Decl] {
 		slices.Values(p.Shared)(yield)
 	}
 }
+
+// CodecPath returns the import path of the package jsoncodec in the same target.
+func (p *Package) CodecPath() string { return strings.TrimSuffix(p.ImportPath, p.Dir) + CodecFolder }
 
 // HasResourceFunc reports whether the package has the function Resource. It is left out if a type has that name.
 func (p *Package) HasResourceFunc() bool {
@@ -250,22 +253,6 @@ func (d *Decl) Field(key string) *Field {
 		}
 	}
 	return nil
-}
-
-// NeedsCodec reports whether struct tags alone would lose some of the struct's data.
-func (d *Decl) NeedsCodec() bool {
-	if d.Codec != nil {
-		return d.Codec.Marshals
-	}
-	return d.NeedsDecoder() || slices.ContainsFunc(d.Fields, func(f *Field) bool { return f.KeptLists != nil || f.OmittedWithoutName })
-}
-
-// NeedsDecoder reports whether struct tags alone would lose data in decoding, and not only in encoding.
-func (d *Decl) NeedsDecoder() bool {
-	if d.Codec != nil {
-		return d.Codec.Unmarshals
-	}
-	return d.Open || slices.ContainsFunc(d.Fields, func(f *Field) bool { return f.Flag != NoFlag || !f.FitsTag() })
 }
 
 // Conditions returns the fields that lead to status.conditions, if that is a

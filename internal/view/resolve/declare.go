@@ -155,7 +155,7 @@ func (d *declarer) fill(e *Entry) {
 	for _, below := range d.referenced(e) {
 		d.fill(below)
 	}
-	e.Uses, e.Fields, e.Markers, e.Codec, e.Open = nil, nil, nil, nil, false
+	e.Uses, e.Fields, e.Markers, e.Codec, e.Open = nil, nil, nil, goapi.Codec{}, false
 	for _, p := range e.Places {
 		e.Uses = append(e.Uses, p.Node)
 	}

@@ -80,9 +80,11 @@ func (d *declarer) header(e, holder *Entry) (header []*goapi.Field) {
 	})
 }
 
-// dropCodec removes what would need JSON methods from a struct that cannot have them, and warns of the loss.
+// dropCodec removes what would need JSON methods from a struct that cannot have them.
+// That is a loss, unless its kind remembers what it read.
 func (d *declarer) dropCodec(e *Entry) {
-	if e.NeedsCodec() {
+	hasFlag := slices.ContainsFunc(e.Fields, func(field *goapi.Field) bool { return field.Flag != goapi.NoFlag })
+	if (e.Open || hasFlag) && !d.KeepUnknown {
 		d.Diags.Warnf(e.Pos, "%s is embedded in another struct, so it cannot keep the unknown keys or nulls that its schema allows; "+
 			"to keep them, delete the lines of the fields that hold it", e.Name)
 	}

@@ -69,6 +69,8 @@ type Options struct {
 	Release skew.Release
 	// ReuseChanged says that ReuseK8s is not as it was when the graph was stored.
 	ReuseK8s, ReuseChanged bool
+	// KeepUnknown says that kinds remember, and write back, what their fields do not hold.
+	KeepUnknown bool
 	// Runtime, if set, is the Crossplane whose types managed resources use.
 	Runtime *crossplane.Runtime
 	// Facts must be set if UpjetSpeller or Runtime is. It is called from many goroutines.

@@ -3,8 +3,11 @@ package serverrules
 import (
 	"fmt"
 	"reflect"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
 
-	"k8s.io/apiextensions-apiserver/pkg/apiserver/schema/defaulting"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/util/json"
 	"k8s.io/apimachinery/pkg/util/validation/field"
@@ -12,11 +15,11 @@ import (
 
 // Validate returns why a server would refuse to create an object.
 func (k *Kind) Validate(object runtime.Object) field.ErrorList {
-	received, err := k.receive(object)
+	received, unknown, err := k.receive(object)
 	if err != nil {
 		return field.ErrorList{err}
 	}
-	return k.checkCreate(received)
+	return append(k.checkCreate(received), unknownFieldErrors(unknown)...)
 }
 
 // ValidateUpdate returns why a server would refuse to replace old with object.
@@ -33,7 +36,7 @@ func (k *Kind) validatePair(object, old runtime.Object, check func(object, old m
 	if reflect.TypeOf(old) != reflect.TypeOf(object) || reflect.ValueOf(old).IsNil() {
 		return field.ErrorList{field.InternalError(nil, fmt.Errorf("the old object must be a %T that is not nil; got a %T", object, old))}
 	}
-	received, fault := k.receive(object)
+	received, unknown, fault := k.receive(object)
 	if fault != nil {
 		return field.ErrorList{fault}
 	}
@@ -42,8 +45,35 @@ func (k *Kind) validatePair(object, old runtime.Object, check func(object, old m
 		return field.ErrorList{field.InternalError(nil, fmt.Errorf("the old object: %w", err))}
 	}
 	// A server prunes and defaults what it reads from storage too, but never refuses it.
-	_, _ = k.schema.Receive(stored)
-	return check(received, stored)
+	pruned, _ := k.schema.Receive(stored)
+	// A key that old has came from a server, whose CRD may be newer. Its item may have moved since.
+	wasStored := map[string]bool{}
+	for _, path := range k.rememberedAmong(pruned, old) {
+		wasStored[listIndex.ReplaceAllString(path, "")] = true
+	}
+	unknown = slices.DeleteFunc(unknown, func(path string) bool { return wasStored[listIndex.ReplaceAllString(path, "")] })
+	return append(check(received, stored), unknownFieldErrors(unknown)...)
+}
+
+var listIndex = regexp.MustCompile(`\[\d+\]`)
+
+// rememberedAmong returns the pruned paths that an object was decoded with, and all such in its metadata.
+// Any other is of a Go field that the CRD lacks, which a program may well leave at its zero value.
+func (k *Kind) rememberedAmong(pruned []string, object runtime.Object) []string {
+	if k.UnknownPaths == nil {
+		return nil
+	}
+	return slices.DeleteFunc(k.UnknownPaths(object), func(path string) bool {
+		return !slices.Contains(pruned, path) && !strings.HasPrefix(path, "metadata.")
+	})
+}
+
+// unknownFieldErrors are those of a server under strict field validation, as kubectl asks for.
+func unknownFieldErrors(paths []string) (errs field.ErrorList) {
+	for _, path := range paths {
+		errs = append(errs, field.Forbidden(field.NewPath(path), "unknown field"))
+	}
+	return errs
 }
 
 // DecodeDefaulted decodes object, with its defaults, into an empty one. It
@@ -54,17 +84,38 @@ func (k *Kind) DecodeDefaulted(object, empty runtime.Object) bool {
 		return false
 	}
 	received := runtime.DeepCopyJSON(sent)
-	if k.KeepsUnknown {
-		defaulting.PruneNonNullableNullsWithoutDefaults(received, k.schema.structural)
-		defaulting.Default(received, k.schema.structural)
-	} else if _, malformed := k.schema.Receive(received); malformed != nil {
+	pruned, malformed := k.schema.Receive(received)
+	if malformed != nil {
 		return false
+	}
+	if remembered := k.rememberedAmong(pruned, object); len(remembered) > 0 {
+		putBack(remembered, "", sent, received)
 	}
 	if reflect.DeepEqual(sent, received) {
 		return false
 	}
 	data, err := json.Marshal(received)
 	return err == nil && json.Unmarshal(data, empty) == nil
+}
+
+// putBack undoes the pruning of some keys, since the server's CRD may be newer. path leads to both values.
+func putBack(paths []string, path string, sent, received any) {
+	switch sent := sent.(type) {
+	case []any:
+		items, _ := received.([]any)
+		for i := range min(len(sent), len(items)) {
+			putBack(paths, path+"["+strconv.Itoa(i)+"]", sent[i], items[i])
+		}
+	case map[string]any:
+		fields, isObject := received.(map[string]any)
+		for key, value := range sent {
+			if inner := strings.TrimPrefix(path+"."+key, "."); isObject && slices.Contains(paths, inner) {
+				fields[key] = value
+			} else {
+				putBack(paths, inner, value, fields[key])
+			}
+		}
+	}
 }
 
 // send returns an object as a client puts it on the wire.
@@ -84,12 +135,12 @@ func (k *Kind) send(object runtime.Object) (map[string]any, error) {
 	return content, nil
 }
 
-// receive returns an object as a server has it after decoding.
-func (k *Kind) receive(object runtime.Object) (map[string]any, *field.Error) {
+// receive returns an object as a server has it after decoding, and the paths of its unknown keys.
+func (k *Kind) receive(object runtime.Object) (content map[string]any, unknown []string, fault *field.Error) {
 	content, err := k.send(object)
 	if err != nil {
-		return nil, field.InternalError(nil, err)
+		return nil, nil, field.InternalError(nil, err)
 	}
-	_, malformed := k.schema.Receive(content)
-	return content, malformed
+	pruned, malformed := k.schema.Receive(content)
+	return content, k.rememberedAmong(pruned, object), malformed
 }

@@ -3,6 +3,7 @@
 package v1beta1
 
 import (
+	"github.com/crdloom/crdloom/generated/api/internal/jsoncodec"
 	"github.com/crdloom/crdloom/generated/api/internal/typemeta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 )
@@ -25,6 +26,10 @@ type Database struct {
 	// The observed state of a Database.
 	// +optional
 	Status DatabaseStatus `json:"status,omitzero"`
+
+	// Unknown_Fields remembers where the JSON that was read differs from what the other
+	// fields would write, so that it can be written back. Set it to "" to forget that.
+	Unknown_Fields string `json:"-" crdloom:"memory" listKeys:"status.conditions=type"`
 }
 
 // DatabaseList is a list of Database objects.
@@ -246,4 +251,20 @@ type BackupObservation struct {
 	// A cron expression.
 	// +optional
 	Schedule *string `json:"schedule,omitzero"`
+}
+
+// MarshalJSON writes all that has not changed as it was read.
+func (in Database) MarshalJSON() ([]byte, error) {
+	return jsoncodec.Marshal(&in)
+}
+
+// UnmarshalJSON replaces the object, and remembers what its fields would not write back.
+func (in *Database) UnmarshalJSON(data []byte) error {
+	return jsoncodec.Unmarshal(data, in)
+}
+
+// UnknownPaths lists what was read and no field shows: unknown keys, and values
+// that their field cannot hold. A path looks like spec.ports[0].banana.
+func (in *Database) UnknownPaths() []string {
+	return jsoncodec.UnknownPaths(in)
 }

@@ -3,6 +3,7 @@
 package v1beta1
 
 import (
+	"github.com/crdloom/crdloom/generated/api/internal/jsoncodec"
 	"github.com/crdloom/crdloom/generated/api/internal/typemeta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 )
@@ -25,6 +26,10 @@ type Network struct {
 	// The observed state of a Network.
 	// +optional
 	Status NetworkStatus `json:"status,omitzero"`
+
+	// Unknown_Fields remembers where the JSON that was read differs from what the other
+	// fields would write, so that it can be written back. Set it to "" to forget that.
+	Unknown_Fields string `json:"-" crdloom:"memory" listKeys:"status.conditions=type"`
 }
 
 // NetworkList is a list of Network objects.
@@ -117,4 +122,20 @@ type NetworkObservation struct {
 	// The network's identifier.
 	// +optional
 	ID *string `json:"id,omitzero"`
+}
+
+// MarshalJSON writes all that has not changed as it was read.
+func (in Network) MarshalJSON() ([]byte, error) {
+	return jsoncodec.Marshal(&in)
+}
+
+// UnmarshalJSON replaces the object, and remembers what its fields would not write back.
+func (in *Network) UnmarshalJSON(data []byte) error {
+	return jsoncodec.Unmarshal(data, in)
+}
+
+// UnknownPaths lists what was read and no field shows: unknown keys, and values
+// that their field cannot hold. A path looks like spec.ports[0].banana.
+func (in *Network) UnknownPaths() []string {
+	return jsoncodec.UnknownPaths(in)
 }

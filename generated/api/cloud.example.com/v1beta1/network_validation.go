@@ -3,6 +3,7 @@
 package v1beta1
 
 import (
+	"github.com/crdloom/crdloom/generated/api/internal/jsoncodec"
 	"github.com/crdloom/crdloom/generated/api/internal/serverrules"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/util/validation/field"
@@ -26,7 +27,7 @@ func (in *Network) ValidateStatusUpdate(old runtime.Object) field.ErrorList {
 	return rulesOfNetwork.ValidateStatusUpdate(in, old)
 }
 
-// Default fills in the schema's defaults and drops what it does not know, as an
+// Default fills in the schema's defaults and drops the fields that it lacks, as an
 // API server would.
 func (in *Network) Default() {
 	var out Network
@@ -41,5 +42,6 @@ var rulesOfNetwork = serverrules.Kind{
 	Name:              "Network",
 	Namespaced:        false,
 	StatusSubresource: true,
+	UnknownPaths:      jsoncodec.UnknownPaths,
 	OpenAPI:           `{"type":"object","required":["spec"],"properties":{"spec":{"type":"object","required":["forProvider"],"properties":{"deletionPolicy":{"type":"string","default":"Delete","enum":["Orphan","Delete"]},"forProvider":{"type":"object","properties":{"cidrBlock":{"type":"string"}}},"initProvider":{"type":"object","properties":{"cidrBlock":{"type":"string"}}},"managementPolicies":{"type":"array","default":["*"],"items":{"type":"string","enum":["Observe","Create","Update","Delete","LateInitialize","*"]}},"providerConfigRef":{"type":"object","default":{"name":"default"},"required":["name"],"properties":{"name":{"type":"string"},"policy":{"type":"object","properties":{"resolution":{"type":"string","default":"Required","enum":["Required","Optional"]},"resolve":{"type":"string","enum":["Always","IfNotPresent"]}}}}},"writeConnectionSecretToRef":{"type":"object","required":["name","namespace"],"properties":{"name":{"type":"string"},"namespace":{"type":"string"}}}},"x-kubernetes-validations":[{"rule":"has(self.forProvider.cidrBlock) || (has(self.initProvider) && has(self.initProvider.cidrBlock))","message":"spec.forProvider.cidrBlock is a required parameter"}]},"status":{"type":"object","properties":{"atProvider":{"type":"object","properties":{"cidrBlock":{"type":"string"},"id":{"type":"string"}}},"conditions":{"type":"array","items":{"type":"object","required":["lastTransitionTime","reason","status","type"],"properties":{"lastTransitionTime":{"type":"string","format":"date-time"},"message":{"type":"string"},"observedGeneration":{"type":"integer","format":"int64"},"reason":{"type":"string"},"status":{"type":"string"},"type":{"type":"string"}}},"x-kubernetes-list-map-keys":["type"],"x-kubernetes-list-type":"map"},"observedGeneration":{"type":"integer","format":"int64"}}}}}`,
 }

@@ -14,6 +14,7 @@ import (
 	metavalidation "k8s.io/apimachinery/pkg/api/validation"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/util/json"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 	"k8s.io/apiserver/pkg/storage/names"
@@ -34,9 +35,8 @@ type Kind struct {
 	SkipOptionalOldSelf bool
 	// OptionalStatus is for a caller that cannot set a status, even if the schema requires one.
 	OptionalStatus bool
-	// KeepsUnknown says that the kind's Go type holds the fields of a newer CRD,
-	// which DecodeDefaulted must then leave in it.
-	KeepsUnknown bool
+	// UnknownPaths is set if the kind's Go type remembers what its fields do not show.
+	UnknownPaths func(runtime.Object) []string
 
 	load    sync.Once
 	loadErr error

@@ -3,6 +3,7 @@
 package v1
 
 import (
+	"github.com/crdloom/crdloom/generated/api/internal/jsoncodec"
 	"github.com/crdloom/crdloom/generated/api/internal/typemeta"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -29,6 +30,10 @@ type Broker struct {
 	// The broker as last seen.
 	// +optional
 	Status BrokerStatus `json:"status,omitzero"`
+
+	// Unknown_Fields remembers where the JSON that was read differs from what the other
+	// fields would write, so that it can be written back. Set it to "" to forget that.
+	Unknown_Fields string `json:"-" crdloom:"memory"`
 }
 
 // BrokerList is a list of Broker objects.
@@ -162,6 +167,22 @@ const (
 	BrokerStatusPhaseRunning  BrokerStatusPhase = "Running"
 	BrokerStatusPhaseDraining BrokerStatusPhase = "Draining"
 )
+
+// MarshalJSON writes all that has not changed as it was read.
+func (in Broker) MarshalJSON() ([]byte, error) {
+	return jsoncodec.Marshal(&in)
+}
+
+// UnmarshalJSON replaces the object, and remembers what its fields would not write back.
+func (in *Broker) UnmarshalJSON(data []byte) error {
+	return jsoncodec.Unmarshal(data, in)
+}
+
+// UnknownPaths lists what was read and no field shows: unknown keys, and values
+// that their field cannot hold. A path looks like spec.ports[0].banana.
+func (in *Broker) UnknownPaths() []string {
+	return jsoncodec.UnknownPaths(in)
+}
 
 // GetObjectKind reports BrokerList, which controller-runtime needs. On the wire the kind is BrokerCollection.
 func (in *BrokerList) GetObjectKind() schema.ObjectKind {

@@ -3,6 +3,7 @@
 package v1
 
 import (
+	"github.com/crdloom/crdloom/generated/api/internal/jsoncodec"
 	"github.com/crdloom/crdloom/generated/api/internal/serverrules"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/util/validation/field"
@@ -26,7 +27,7 @@ func (in *Broker) ValidateStatusUpdate(old runtime.Object) field.ErrorList {
 	return rulesOfBroker.ValidateStatusUpdate(in, old)
 }
 
-// Default fills in the schema's defaults and drops what it does not know, as an
+// Default fills in the schema's defaults and drops the fields that it lacks, as an
 // API server would.
 func (in *Broker) Default() {
 	var out Broker
@@ -41,5 +42,6 @@ var rulesOfBroker = serverrules.Kind{
 	Name:              "Broker",
 	Namespaced:        false,
 	StatusSubresource: true,
+	UnknownPaths:      jsoncodec.UnknownPaths,
 	OpenAPI:           `{"type":"object","required":["spec"],"properties":{"spec":{"type":"object","required":["host"],"properties":{"extraObjects":{"type":"array","items":{"type":"object","x-kubernetes-preserve-unknown-fields":true,"x-kubernetes-embedded-resource":true}},"highWatermark":{"type":"number","maximum":1,"minimum":0},"host":{"type":"string","format":"hostname"},"listeners":{"type":"array","maxItems":8,"items":{"type":"object","required":["name","port"],"properties":{"name":{"type":"string","pattern":"^[a-z][a-z0-9-]*$"},"port":{"x-kubernetes-int-or-string":true},"protocol":{"type":"string","default":"amqp","enum":["amqp","mqtt","stomp"]}}},"x-kubernetes-list-map-keys":["name"],"x-kubernetes-list-type":"map"},"plugins":{"type":"object","additionalProperties":{"x-kubernetes-preserve-unknown-fields":true}},"resources":{"type":"object","properties":{"limits":{"type":"object","additionalProperties":{"pattern":"^(\\+|-)?(([0-9]+(\\.[0-9]*)?)|(\\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\\+|-)?(([0-9]+(\\.[0-9]*)?)|(\\.[0-9]+))))?$","anyOf":[{"type":"integer"},{"type":"string"}],"x-kubernetes-int-or-string":true}},"requests":{"type":"object","additionalProperties":{"pattern":"^(\\+|-)?(([0-9]+(\\.[0-9]*)?)|(\\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\\+|-)?(([0-9]+(\\.[0-9]*)?)|(\\.[0-9]+))))?$","anyOf":[{"type":"integer"},{"type":"string"}],"x-kubernetes-int-or-string":true}}}},"tls":{"type":"object","oneOf":[{"required":["secretName"]},{"required":["selfSigned"]}],"properties":{"caBundle":{"type":"string","format":"byte"},"secretName":{"type":"string"},"selfSigned":{"type":"object"}}}}},"status":{"type":"object","properties":{"phase":{"type":"string","enum":["Pending","Running","Draining"]},"startedAt":{"type":"string","format":"date-time"}}}}}`,
 }

@@ -3,6 +3,7 @@
 package v1
 
 import (
+	"github.com/crdloom/crdloom/generated/api/internal/jsoncodec"
 	"github.com/crdloom/crdloom/generated/api/internal/typemeta"
 	"k8s.io/apimachinery/pkg/api/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -32,6 +33,10 @@ type Queue struct {
 	// The queue as last seen.
 	// +optional
 	Status QueueStatus `json:"status,omitzero"`
+
+	// Unknown_Fields remembers where the JSON that was read differs from what the other
+	// fields would write, so that it can be written back. Set it to "" to forget that.
+	Unknown_Fields string `json:"-" crdloom:"memory" listKeys:"status.conditions=type"`
 }
 
 // QueueList is a list of Queue objects.
@@ -102,7 +107,7 @@ type QueueSpec struct {
 	// +nullable
 	// +default=86400
 	// +kubebuilder:validation:Minimum=0
-	TTLSeconds *int64 `json:"ttlSeconds,omitempty"`
+	TTLSeconds *int64 `json:"ttlSeconds,omitempty" crdloom:"null"`
 
 	// TTLSecondsIsNull makes a nil TTLSeconds an explicit null, which differs from leaving it out.
 	TTLSecondsIsNull bool `json:"-"`
@@ -119,7 +124,7 @@ type Arguments struct {
 	XMaxPriority *int32 `json:"x-max-priority,omitempty"`
 
 	// AdditionalProperties keeps the keys that the schema allows and does not name.
-	AdditionalProperties map[string]runtime.RawExtension `json:"-"`
+	AdditionalProperties map[string]runtime.RawExtension `json:"-" crdloom:"unknown"`
 }
 
 // DeadLetter is the type of QueueSpec.DeadLetter.
@@ -164,6 +169,42 @@ type QueueStatus struct {
 	// Where clients connect.
 	// +optional
 	URL *string `json:"url,omitzero"`
+}
+
+// MarshalJSON writes all that has not changed as it was read.
+func (in Queue) MarshalJSON() ([]byte, error) {
+	return jsoncodec.Marshal(&in)
+}
+
+// UnmarshalJSON replaces the object, and remembers what its fields would not write back.
+func (in *Queue) UnmarshalJSON(data []byte) error {
+	return jsoncodec.Unmarshal(data, in)
+}
+
+// MarshalJSON also writes what struct tags cannot describe.
+func (in QueueSpec) MarshalJSON() ([]byte, error) {
+	return jsoncodec.Marshal(&in)
+}
+
+// UnmarshalJSON also reads what struct tags cannot describe.
+func (in *QueueSpec) UnmarshalJSON(data []byte) error {
+	return jsoncodec.Unmarshal(data, in)
+}
+
+// MarshalJSON also writes what struct tags cannot describe.
+func (in Arguments) MarshalJSON() ([]byte, error) {
+	return jsoncodec.Marshal(&in)
+}
+
+// UnmarshalJSON also reads what struct tags cannot describe.
+func (in *Arguments) UnmarshalJSON(data []byte) error {
+	return jsoncodec.Unmarshal(data, in)
+}
+
+// UnknownPaths lists what was read and no field shows: unknown keys, and values
+// that their field cannot hold. A path looks like spec.ports[0].banana.
+func (in *Queue) UnknownPaths() []string {
+	return jsoncodec.UnknownPaths(in)
 }
 
 // GetConditions returns status.conditions.

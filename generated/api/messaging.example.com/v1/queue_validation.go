@@ -3,6 +3,7 @@
 package v1
 
 import (
+	"github.com/crdloom/crdloom/generated/api/internal/jsoncodec"
 	"github.com/crdloom/crdloom/generated/api/internal/serverrules"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/util/validation/field"
@@ -26,7 +27,7 @@ func (in *Queue) ValidateStatusUpdate(old runtime.Object) field.ErrorList {
 	return rulesOfQueue.ValidateStatusUpdate(in, old)
 }
 
-// Default fills in the schema's defaults and drops what it does not know, as an
+// Default fills in the schema's defaults and drops the fields that it lacks, as an
 // API server would.
 func (in *Queue) Default() {
 	var out Queue
@@ -41,6 +42,7 @@ var rulesOfQueue = serverrules.Kind{
 	Name:              "Queue",
 	Namespaced:        true,
 	StatusSubresource: true,
+	UnknownPaths:      jsoncodec.UnknownPaths,
 	SpecReplicas:      ".spec.partitions",
 	StatusReplicas:    ".status.partitions",
 	LabelSelector:     "",

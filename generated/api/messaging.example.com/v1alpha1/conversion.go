@@ -13,6 +13,8 @@ import (
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	utiljson "k8s.io/apimachinery/pkg/util/json"
+
+	"github.com/crdloom/crdloom/generated/api/internal/jsoncodec"
 )
 
 // conversionObject is a pointer to a kind's struct.
@@ -74,7 +76,7 @@ func (p *conversionPair) lossless(src, like conversionObject, from, to schema.Gr
 	}
 	if patch := patches[to.Version]; patch != nil {
 		restored, _ := patch.apply(converted, true)
-		result = conversionDecode(restored, like)
+		result = conversionDecode(restored, like, conversionAsStored)
 		if converted, err = conversionEncode(result); err != nil {
 			return nil, err
 		}
@@ -82,6 +84,9 @@ func (p *conversionPair) lossless(src, like conversionObject, from, to schema.Gr
 	metadata := result.GetObjectMeta().(*metav1.ObjectMeta)
 	src.GetObjectMeta().(*metav1.ObjectMeta).DeepCopyInto(metadata)
 	result.GetObjectKind().SetGroupVersionKind(to)
+	if err := jsoncodec.CopyMetadataNotes(src, result); err != nil {
+		return nil, err
+	}
 
 	// A hook that fails on the way back only means that more is kept.
 	_, returned, _ := p.lossy(result, converted, src, !toHub)
@@ -91,7 +96,7 @@ func (p *conversionPair) lossless(src, like conversionObject, from, to schema.Gr
 		return result, conversionAnnotate(metadata, patches)
 	}
 	// What the source's own type would drop on decoding is no loss.
-	if original, err = conversionEncode(conversionDecode(original, src)); err != nil {
+	if original, err = conversionEncode(conversionDecode(original, src, conversionAsStored)); err != nil {
 		return nil, err
 	}
 	if lost := p.plan.patch(original, returned, toHub); lost != nil {
@@ -105,7 +110,7 @@ func (p *conversionPair) lossless(src, like conversionObject, from, to schema.Gr
 func (p *conversionPair) lossy(src conversionObject, content map[string]any, like conversionObject, toHub bool) (conversionObject, map[string]any, error) {
 	walk := conversionWalk{toHub: toHub}
 	carried, _ := walk.value(&p.plan, content)
-	result := conversionDecode(carried, like)
+	result := conversionDecode(carried, like, jsoncodec.Converted(src))
 	hook := p.fromHub
 	if toHub {
 		hook = p.toHub
@@ -138,14 +143,17 @@ func conversionUnmarshal[Target any](data []byte, target *Target) error {
 	return decoder.Decode(target)
 }
 
+// conversionAsStored decodes content that is of the object's own version.
+func conversionAsStored(data []byte, out runtime.Object) error { return utiljson.Unmarshal(data, out) }
+
 // conversionDecode returns a new object of like's type, with as much of content
 // as that type can hold.
-func conversionDecode(content any, like conversionObject) conversionObject {
+func conversionDecode(content any, like conversionObject, decode func([]byte, runtime.Object) error) conversionObject {
 	var object conversionObject
 	decodes := func(content any) bool {
 		object = reflect.New(reflect.TypeOf(like).Elem()).Interface().(conversionObject)
 		data, err := json.Marshal(content)
-		return err == nil && utiljson.Unmarshal(data, object) == nil
+		return err == nil && decode(data, object) == nil
 	}
 	if _, fits := conversionFit(content, decodes); !fits {
 		decodes(map[string]any{})

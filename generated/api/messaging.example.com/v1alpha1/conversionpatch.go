@@ -3,10 +3,11 @@
 package v1alpha1
 
 import (
-	"crypto/sha256"
-	"encoding/base64"
 	"encoding/json"
 	"reflect"
+	"slices"
+
+	"github.com/crdloom/crdloom/generated/api/internal/jsoncodec"
 )
 
 // conversionPatch turns a value that went to another version and back into what
@@ -20,8 +21,8 @@ type conversionPatch struct {
 	Create bool                        `json:"create,omitempty"`
 
 	// Items patch a list whose items Keys identify.
-	Items []conversionItem `json:"items,omitempty"`
-	Keys  []string         `json:"keys,omitempty"`
+	Items []jsoncodec.Item[conversionPatch] `json:"items,omitempty"`
+	Keys  []string                          `json:"keys,omitempty"`
 
 	// First and Rest patch a list of which only the first item returns.
 	First *conversionPatch `json:"first,omitempty"`
@@ -88,6 +89,22 @@ func (p *conversionPlan) objectPatch(original, returned map[string]any, toHub bo
 	return &conversionPatch{Fields: fields}
 }
 
+func (p *conversionPlan) listPatch(original, returned []any, toHub bool) *conversionPatch {
+	patches := make([]*conversionPatch, len(original))
+	for i := range original {
+		patches[i] = p.elem.patch(original[i], returned[i], toHub)
+	}
+	if !slices.ContainsFunc(patches, func(patch *conversionPatch) bool { return patch != nil }) {
+		return nil
+	}
+	items := jsoncodec.Describe[conversionPatch](conversionItems(returned), p.itemKeys)
+	for i := range items {
+		// Leaves are left out, since a server allows only 256 KiB of annotations.
+		items[i].Patch, items[i].Leaves = patches[i], nil
+	}
+	return &conversionPatch{Items: items, Keys: p.itemKeys}
+}
+
 // missingPatch is for a value that did not return. An object that both versions
 // have, such as a status, vanishes when empty, and may since have gained fields.
 func (p *conversionPlan) missingPatch(original any, toHub bool) *conversionPatch {
@@ -113,7 +130,9 @@ func (p *conversionPatch) apply(value any, present bool) (any, bool) {
 		}
 	case p.Items != nil:
 		if items, isList := value.([]any); isList {
-			p.applyToList(items)
+			for i, patch := range jsoncodec.Follow(p.Items, conversionItems(items), p.Keys) {
+				items[i], _ = patch.apply(items[i], true)
+			}
 		}
 	case p.First != nil || p.Rest != nil:
 		if items, _ := value.([]any); len(items) == 1 {
@@ -141,7 +160,12 @@ func conversionJSON(value any) json.RawMessage {
 	return data
 }
 
-func conversionDigest(value any) string {
-	sum := sha256.Sum256(conversionJSON(value))
-	return base64.RawURLEncoding.EncodeToString(sum[:6])
+func conversionItems(values []any) [][]byte {
+	items := make([][]byte, len(values))
+	for i, value := range values {
+		items[i] = conversionJSON(value)
+	}
+	return items
 }
+
+func conversionDigest(value any) string { return jsoncodec.Digest(conversionJSON(value)) }

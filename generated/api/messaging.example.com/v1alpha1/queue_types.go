@@ -3,6 +3,7 @@
 package v1alpha1
 
 import (
+	"github.com/crdloom/crdloom/generated/api/internal/jsoncodec"
 	"github.com/crdloom/crdloom/generated/api/internal/typemeta"
 	messagingv1 "github.com/crdloom/crdloom/generated/api/messaging.example.com/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -26,6 +27,10 @@ type Queue struct {
 	// The queue as last seen.
 	// +optional
 	Status QueueStatus `json:"status,omitzero"`
+
+	// Unknown_Fields remembers where the JSON that was read differs from what the other
+	// fields would write, so that it can be written back. Set it to "" to forget that.
+	Unknown_Fields string `json:"-" crdloom:"memory"`
 }
 
 // QueueList is a list of Queue objects.
@@ -70,4 +75,20 @@ type QueueStatus struct {
 	// Where clients connect.
 	// +optional
 	URL *string `json:"url,omitzero"`
+}
+
+// MarshalJSON writes all that has not changed as it was read.
+func (in Queue) MarshalJSON() ([]byte, error) {
+	return jsoncodec.Marshal(&in)
+}
+
+// UnmarshalJSON replaces the object, and remembers what its fields would not write back.
+func (in *Queue) UnmarshalJSON(data []byte) error {
+	return jsoncodec.Unmarshal(data, in)
+}
+
+// UnknownPaths lists what was read and no field shows: unknown keys, and values
+// that their field cannot hold. A path looks like spec.ports[0].banana.
+func (in *Queue) UnknownPaths() []string {
+	return jsoncodec.UnknownPaths(in)
 }

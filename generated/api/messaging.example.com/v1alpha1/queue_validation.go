@@ -3,6 +3,7 @@
 package v1alpha1
 
 import (
+	"github.com/crdloom/crdloom/generated/api/internal/jsoncodec"
 	"github.com/crdloom/crdloom/generated/api/internal/serverrules"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/util/validation/field"
@@ -26,7 +27,7 @@ func (in *Queue) ValidateStatusUpdate(old runtime.Object) field.ErrorList {
 	return rulesOfQueue.ValidateStatusUpdate(in, old)
 }
 
-// Default fills in the schema's defaults and drops what it does not know, as an
+// Default fills in the schema's defaults and drops the fields that it lacks, as an
 // API server would.
 func (in *Queue) Default() {
 	var out Queue
@@ -41,5 +42,6 @@ var rulesOfQueue = serverrules.Kind{
 	Name:              "Queue",
 	Namespaced:        true,
 	StatusSubresource: true,
+	UnknownPaths:      jsoncodec.UnknownPaths,
 	OpenAPI:           `{"type":"object","required":["spec"],"properties":{"spec":{"type":"object","required":["brokerName"],"properties":{"brokerName":{"type":"string","maxLength":63,"minLength":1},"deadLetter":{"type":"array","items":{"type":"object","required":["queueName"],"properties":{"maxAttempts":{"type":"integer","format":"int32"},"queueName":{"type":"string"}}}},"durable":{"type":"boolean","default":true},"partitions":{"type":"integer","format":"int32","default":1,"maximum":256,"minimum":1}}},"status":{"type":"object","properties":{"url":{"type":"string"}}}}}`,
 }

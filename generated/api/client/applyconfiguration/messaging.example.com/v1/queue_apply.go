@@ -4,6 +4,7 @@ package v1
 
 import (
 	"github.com/crdloom/crdloom/generated/api/client/applyconfiguration/internal"
+	"github.com/crdloom/crdloom/generated/api/internal/jsoncodec"
 	messagingv1 "github.com/crdloom/crdloom/generated/api/messaging.example.com/v1"
 	"k8s.io/apimachinery/pkg/api/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -184,7 +185,7 @@ type QueueSpecApplyConfiguration struct {
 	MaxSize          *resource.Quantity                           `json:"maxSize,omitempty"`
 	Partitions       *int32                                       `json:"partitions,omitempty"`
 	RoutingKeys      []string                                     `json:"routingKeys,omitzero"`
-	TTLSeconds       *int64                                       `json:"ttlSeconds,omitempty"`
+	TTLSeconds       *int64                                       `json:"ttlSeconds,omitempty" crdloom:"null"`
 	TTLSecondsIsNull bool                                         `json:"-"`
 }
 
@@ -264,26 +265,18 @@ func (b *QueueSpecApplyConfiguration) WithTTLSecondsNull() *QueueSpecApplyConfig
 
 // MarshalJSON also writes what struct tags cannot describe.
 func (in QueueSpecApplyConfiguration) MarshalJSON() ([]byte, error) {
-	type tagged QueueSpecApplyConfiguration
-	object := encodeJSONObject(tagged(in))
-	if in.TTLSecondsIsNull && in.TTLSeconds == nil {
-		object.writeNull("ttlSeconds")
-	}
-	return object.bytes()
+	return jsoncodec.Marshal(&in)
 }
 
 // UnmarshalJSON also reads what struct tags cannot describe.
 func (in *QueueSpecApplyConfiguration) UnmarshalJSON(data []byte) error {
-	type tagged QueueSpecApplyConfiguration
-	object := decodeJSONObject(data, (*tagged)(in))
-	in.TTLSecondsIsNull = object.isNull("ttlSeconds")
-	return object.err
+	return jsoncodec.Unmarshal(data, in)
 }
 
 // ArgumentsApplyConfiguration holds the fields of Arguments that a manager applies.
 type ArgumentsApplyConfiguration struct {
 	XMaxPriority         *int32                          `json:"x-max-priority,omitempty"`
-	AdditionalProperties map[string]runtime.RawExtension `json:"-"`
+	AdditionalProperties map[string]runtime.RawExtension `json:"-" crdloom:"unknown"`
 }
 
 // Arguments starts an empty configuration.
@@ -310,18 +303,12 @@ func (b *ArgumentsApplyConfiguration) WithAdditionalProperties(entries map[strin
 
 // MarshalJSON also writes what struct tags cannot describe.
 func (in ArgumentsApplyConfiguration) MarshalJSON() ([]byte, error) {
-	type tagged ArgumentsApplyConfiguration
-	object := encodeJSONObject(tagged(in))
-	writeUnknownJSONKeys(object, in.AdditionalProperties, "x-max-priority")
-	return object.bytes()
+	return jsoncodec.Marshal(&in)
 }
 
 // UnmarshalJSON also reads what struct tags cannot describe.
 func (in *ArgumentsApplyConfiguration) UnmarshalJSON(data []byte) error {
-	type tagged ArgumentsApplyConfiguration
-	object := decodeJSONObject(data, (*tagged)(in))
-	readUnknownJSONKeys(object, &in.AdditionalProperties, "x-max-priority")
-	return object.err
+	return jsoncodec.Unmarshal(data, in)
 }
 
 // DeadLetterApplyConfiguration holds the fields of DeadLetter that a manager applies.

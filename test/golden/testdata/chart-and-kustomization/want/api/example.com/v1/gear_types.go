@@ -3,6 +3,7 @@
 package v1
 
 import (
+	"example.com/user/api/internal/jsoncodec"
 	"example.com/user/api/internal/typemeta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 )
@@ -17,6 +18,10 @@ type Gear struct {
 
 	// +optional
 	Teeth *string `json:"teeth,omitzero"`
+
+	// Unknown_Fields remembers where the JSON that was read differs from what the other
+	// fields would write, so that it can be written back. Set it to "" to forget that.
+	Unknown_Fields string `json:"-" crdloom:"memory"`
 }
 
 // GearList is a list of Gear objects.
@@ -25,4 +30,20 @@ type GearList struct {
 	metav1.ListMeta `json:"metadata,omitempty"`
 
 	Items []Gear `json:"items"`
+}
+
+// MarshalJSON writes all that has not changed as it was read.
+func (in Gear) MarshalJSON() ([]byte, error) {
+	return jsoncodec.Marshal(&in)
+}
+
+// UnmarshalJSON replaces the object, and remembers what its fields would not write back.
+func (in *Gear) UnmarshalJSON(data []byte) error {
+	return jsoncodec.Unmarshal(data, in)
+}
+
+// UnknownPaths lists what was read and no field shows: unknown keys, and values
+// that their field cannot hold. A path looks like spec.ports[0].banana.
+func (in *Gear) UnknownPaths() []string {
+	return jsoncodec.UnknownPaths(in)
 }

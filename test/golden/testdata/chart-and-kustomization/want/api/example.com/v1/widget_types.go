@@ -3,6 +3,7 @@
 package v1
 
 import (
+	"example.com/user/api/internal/jsoncodec"
 	"example.com/user/api/internal/typemeta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 )
@@ -20,6 +21,10 @@ type Widget struct {
 
 	// +optional
 	Size *int64 `json:"size,omitempty"`
+
+	// Unknown_Fields remembers where the JSON that was read differs from what the other
+	// fields would write, so that it can be written back. Set it to "" to forget that.
+	Unknown_Fields string `json:"-" crdloom:"memory"`
 }
 
 // WidgetList is a list of Widget objects.
@@ -28,4 +33,20 @@ type WidgetList struct {
 	metav1.ListMeta `json:"metadata,omitempty"`
 
 	Items []Widget `json:"items"`
+}
+
+// MarshalJSON writes all that has not changed as it was read.
+func (in Widget) MarshalJSON() ([]byte, error) {
+	return jsoncodec.Marshal(&in)
+}
+
+// UnmarshalJSON replaces the object, and remembers what its fields would not write back.
+func (in *Widget) UnmarshalJSON(data []byte) error {
+	return jsoncodec.Unmarshal(data, in)
+}
+
+// UnknownPaths lists what was read and no field shows: unknown keys, and values
+// that their field cannot hold. A path looks like spec.ports[0].banana.
+func (in *Widget) UnknownPaths() []string {
+	return jsoncodec.UnknownPaths(in)
 }

@@ -4,11 +4,9 @@ package v1
 
 import (
 	"context"
-	"encoding/json"
 
 	xpv1 "github.com/crossplane/crossplane-runtime/apis/common/v1"
 	"github.com/crossplane/crossplane-runtime/pkg/resource"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 )
 
@@ -19,16 +17,6 @@ var (
 	Bucket_KindAPIVersion   = Bucket_Kind + "." + CRDGroupVersion.String()
 	Bucket_GroupVersionKind = CRDGroupVersion.WithKind(Bucket_Kind)
 )
-
-// MarshalJSON makes the unstructured converter of an older apimachinery honour omitzero.
-func (in Bucket) MarshalJSON() ([]byte, error) {
-	type tagged Bucket
-	return json.Marshal(struct {
-		metav1.TypeMeta
-		Metadata encodedObjectMeta `json:"metadata"`
-		tagged
-	}{in.TypeMeta, encodedObjectMeta{in.ObjectMeta, in.CreationTimestamp}, tagged(in)})
-}
 
 // GetCondition returns the condition of this type, with the status Unknown if there is none.
 func (in *Bucket) GetCondition(conditionType xpv1.ConditionType) xpv1.Condition {

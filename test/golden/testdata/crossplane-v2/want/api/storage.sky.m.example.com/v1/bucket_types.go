@@ -3,6 +3,7 @@
 package v1
 
 import (
+	"example.com/shop/api/internal/jsoncodec"
 	"example.com/shop/api/internal/typemeta"
 	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -21,6 +22,10 @@ type Bucket struct {
 
 	// +optional
 	Status BucketStatus `json:"status,omitzero"`
+
+	// Unknown_Fields remembers where the JSON that was read differs from what the other
+	// fields would write, so that it can be written back. Set it to "" to forget that.
+	Unknown_Fields string `json:"-" crdloom:"memory" listKeys:"status.conditions=type"`
 }
 
 // BucketList is a list of Bucket objects.
@@ -32,7 +37,7 @@ type BucketList struct {
 }
 
 type BucketSpec struct {
-	xpv2.ManagedResourceSpec `json:",inline"`
+	xpv2.ManagedResourceSpec `json:",inline" crdloom:"keep:managementPolicies"`
 
 	// +required
 	ForProvider BucketParameters `json:"forProvider"`
@@ -79,3 +84,24 @@ type BucketObservation struct {
 
 // BucketInitParameters is declared for every block, and has no fields for this one.
 type BucketInitParameters struct{}
+
+// MarshalJSON writes all that has not changed as it was read.
+func (in Bucket) MarshalJSON() ([]byte, error) {
+	return jsoncodec.Marshal(&in)
+}
+
+// UnmarshalJSON replaces the object, and remembers what its fields would not write back.
+func (in *Bucket) UnmarshalJSON(data []byte) error {
+	return jsoncodec.Unmarshal(data, in)
+}
+
+// MarshalJSON also writes what struct tags cannot describe.
+func (in BucketSpec) MarshalJSON() ([]byte, error) {
+	return jsoncodec.Marshal(&in)
+}
+
+// UnknownPaths lists what was read and no field shows: unknown keys, and values
+// that their field cannot hold. A path looks like spec.ports[0].banana.
+func (in *Bucket) UnknownPaths() []string {
+	return jsoncodec.UnknownPaths(in)
+}

@@ -3,6 +3,7 @@
 package v1
 
 import (
+	"example.com/shop/api/internal/jsoncodec"
 	"example.com/shop/api/internal/typemeta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
@@ -18,8 +19,9 @@ type Widget struct {
 	Spec   WidgetSpec   `json:"spec,omitzero"`
 	Status WidgetStatus `json:"status,omitzero"`
 
-	// Unknown_Fields keeps the keys of a newer CRD, as a JSON object.
-	Unknown_Fields string `json:"-" crdloom:"unknown"`
+	// Unknown_Fields remembers where the JSON that was read differs from what the other
+	// fields would write, so that it can be written back. Set it to "" to forget that.
+	Unknown_Fields string `json:"-" crdloom:"memory"`
 }
 
 // WidgetList is a list of Widget objects.
@@ -55,9 +57,6 @@ type WidgetSpec struct {
 	TTLIsNull bool `json:"-"`
 
 	Values *runtime.RawExtension `json:"values,omitzero"`
-
-	// Unknown_Fields keeps the keys of a newer CRD, as a JSON object.
-	Unknown_Fields string `json:"-" crdloom:"unknown"`
 }
 
 // WidgetColour is the paint of the case.
@@ -80,17 +79,47 @@ type WidgetOptions struct {
 // Port is one element of WidgetSpec.Ports.
 type Port struct {
 	Name string `json:"name"`
-
-	// Unknown_Fields keeps the keys of a newer CRD, as a JSON object.
-	Unknown_Fields string `json:"-" crdloom:"unknown"`
 }
 
 // WidgetStatus is the type of Widget.Status.
 type WidgetStatus struct {
 	Ready *bool `json:"ready,omitempty"`
+}
 
-	// Unknown_Fields keeps the keys of a newer CRD, as a JSON object.
-	Unknown_Fields string `json:"-" crdloom:"unknown"`
+// MarshalJSON writes all that has not changed as it was read.
+func (in Widget) MarshalJSON() ([]byte, error) {
+	return jsoncodec.Marshal(&in)
+}
+
+// UnmarshalJSON replaces the object, and remembers what its fields would not write back.
+func (in *Widget) UnmarshalJSON(data []byte) error {
+	return jsoncodec.Unmarshal(data, in)
+}
+
+// MarshalJSON also writes what struct tags cannot describe.
+func (in WidgetSpec) MarshalJSON() ([]byte, error) {
+	return jsoncodec.Marshal(&in)
+}
+
+// UnmarshalJSON also reads what struct tags cannot describe.
+func (in *WidgetSpec) UnmarshalJSON(data []byte) error {
+	return jsoncodec.Unmarshal(data, in)
+}
+
+// MarshalJSON also writes what struct tags cannot describe.
+func (in WidgetOptions) MarshalJSON() ([]byte, error) {
+	return jsoncodec.Marshal(&in)
+}
+
+// UnmarshalJSON also reads what struct tags cannot describe.
+func (in *WidgetOptions) UnmarshalJSON(data []byte) error {
+	return jsoncodec.Unmarshal(data, in)
+}
+
+// UnknownPaths lists what was read and no field shows: unknown keys, and values
+// that their field cannot hold. A path looks like spec.ports[0].banana.
+func (in *Widget) UnknownPaths() []string {
+	return jsoncodec.UnknownPaths(in)
 }
 
 // GetObjectKind reports WidgetList, which controller-runtime needs. On the wire the kind is Widgets.

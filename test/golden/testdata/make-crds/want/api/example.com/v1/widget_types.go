@@ -3,6 +3,7 @@
 package v1
 
 import (
+	"example.com/shop/api/internal/jsoncodec"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 )
 
@@ -16,6 +17,10 @@ type Widget struct {
 
 	// +optional
 	Spec WidgetSpec `json:"spec"`
+
+	// Unknown_Fields remembers where the JSON that was read differs from what the other
+	// fields would write, so that it can be written back. Set it to "" to forget that.
+	Unknown_Fields string `json:"-" crdloom:"memory"`
 }
 
 // +kubebuilder:object:root=true
@@ -44,4 +49,20 @@ type WidgetBackup struct {
 type WidgetPrimary struct {
 	// +optional
 	Host *string `json:"host,omitzero"`
+}
+
+// MarshalJSON writes all that has not changed as it was read.
+func (in Widget) MarshalJSON() ([]byte, error) {
+	return jsoncodec.Marshal(&in)
+}
+
+// UnmarshalJSON replaces the object, and remembers what its fields would not write back.
+func (in *Widget) UnmarshalJSON(data []byte) error {
+	return jsoncodec.Unmarshal(data, in)
+}
+
+// UnknownPaths lists what was read and no field shows: unknown keys, and values
+// that their field cannot hold. A path looks like spec.ports[0].banana.
+func (in *Widget) UnknownPaths() []string {
+	return jsoncodec.UnknownPaths(in)
 }

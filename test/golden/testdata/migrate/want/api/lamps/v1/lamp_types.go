@@ -3,6 +3,7 @@
 package v1
 
 import (
+	"example.com/house/api/internal/jsoncodec"
 	"example.com/house/api/internal/typemeta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 )
@@ -17,6 +18,10 @@ type Lamp struct {
 
 	// +required
 	Spec LampSpec `json:"spec"`
+
+	// Unknown_Fields remembers where the JSON that was read differs from what the other
+	// fields would write, so that it can be written back. Set it to "" to forget that.
+	Unknown_Fields string `json:"-" crdloom:"memory"`
 }
 
 // LampList is a list of Lamp objects.
@@ -54,3 +59,19 @@ type Watts int32
 const (
 	Bright Watts = 100
 )
+
+// MarshalJSON writes all that has not changed as it was read.
+func (in Lamp) MarshalJSON() ([]byte, error) {
+	return jsoncodec.Marshal(&in)
+}
+
+// UnmarshalJSON replaces the object, and remembers what its fields would not write back.
+func (in *Lamp) UnmarshalJSON(data []byte) error {
+	return jsoncodec.Unmarshal(data, in)
+}
+
+// UnknownPaths lists what was read and no field shows: unknown keys, and values
+// that their field cannot hold. A path looks like spec.ports[0].banana.
+func (in *Lamp) UnknownPaths() []string {
+	return jsoncodec.UnknownPaths(in)
+}

@@ -3,6 +3,7 @@
 package v1
 
 import (
+	"example.com/shop/api/internal/jsoncodec"
 	"example.com/shop/api/internal/typemeta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 )
@@ -14,6 +15,10 @@ type Gadget struct {
 
 	Spec   GadgetSpec   `json:"spec,omitzero"`
 	Status GadgetStatus `json:"status,omitzero"`
+
+	// Unknown_Fields remembers where the JSON that was read differs from what the other
+	// fields would write, so that it can be written back. Set it to "" to forget that.
+	Unknown_Fields string `json:"-" crdloom:"memory"`
 }
 
 // GadgetList is a list of Gadget objects.
@@ -50,4 +55,20 @@ type Port struct {
 // GadgetStatus is the type of Gadget.Status.
 type GadgetStatus struct {
 	READY *bool `json:"ready,omitempty"`
+}
+
+// MarshalJSON writes all that has not changed as it was read.
+func (in Gadget) MarshalJSON() ([]byte, error) {
+	return jsoncodec.Marshal(&in)
+}
+
+// UnmarshalJSON replaces the object, and remembers what its fields would not write back.
+func (in *Gadget) UnmarshalJSON(data []byte) error {
+	return jsoncodec.Unmarshal(data, in)
+}
+
+// UnknownPaths lists what was read and no field shows: unknown keys, and values
+// that their field cannot hold. A path looks like spec.ports[0].banana.
+func (in *Gadget) UnknownPaths() []string {
+	return jsoncodec.UnknownPaths(in)
 }

@@ -3,6 +3,7 @@
 package v1
 
 import (
+	"example.com/shop/api/internal/jsoncodec"
 	"example.com/shop/api/internal/typemeta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
@@ -24,6 +25,10 @@ type Widget struct {
 
 	// +optional
 	Status WidgetStatus `json:"status,omitzero"`
+
+	// Unknown_Fields remembers where the JSON that was read differs from what the other
+	// fields would write, so that it can be written back. Set it to "" to forget that.
+	Unknown_Fields string `json:"-" crdloom:"memory"`
 }
 
 // WidgetList is a list of Widget objects.
@@ -40,7 +45,7 @@ type WidgetList struct {
 type WidgetSpec struct {
 	// ---
 	// Written under the key "a,b".
-	AB *bool `json:"-"`
+	AB *bool `json:"-" crdloom:"omitzero,key=a,b"`
 
 	// +optional
 	// +kubebuilder:validation:Schemaless
@@ -80,7 +85,7 @@ type WidgetSpec struct {
 	// +optional
 	// +nullable
 	// +default=60
-	TTL *int64 `json:"ttl,omitempty"`
+	TTL *int64 `json:"ttl,omitempty" crdloom:"null"`
 
 	// TTLIsNull makes a nil TTL an explicit null, which differs from leaving it out.
 	TTLIsNull bool `json:"-"`
@@ -108,7 +113,7 @@ type WidgetOptions struct {
 	Debug *bool `json:"debug,omitempty"`
 
 	// AdditionalProperties keeps the keys that the schema allows and does not name.
-	AdditionalProperties map[string]runtime.RawExtension `json:"-"`
+	AdditionalProperties map[string]runtime.RawExtension `json:"-" crdloom:"unknown"`
 }
 
 // Port is one element of WidgetSpec.Ports.
@@ -122,6 +127,42 @@ type Port struct {
 type WidgetStatus struct {
 	// +optional
 	Ready *bool `json:"ready,omitempty"`
+}
+
+// MarshalJSON writes all that has not changed as it was read.
+func (in Widget) MarshalJSON() ([]byte, error) {
+	return jsoncodec.Marshal(&in)
+}
+
+// UnmarshalJSON replaces the object, and remembers what its fields would not write back.
+func (in *Widget) UnmarshalJSON(data []byte) error {
+	return jsoncodec.Unmarshal(data, in)
+}
+
+// MarshalJSON also writes what struct tags cannot describe.
+func (in WidgetSpec) MarshalJSON() ([]byte, error) {
+	return jsoncodec.Marshal(&in)
+}
+
+// UnmarshalJSON also reads what struct tags cannot describe.
+func (in *WidgetSpec) UnmarshalJSON(data []byte) error {
+	return jsoncodec.Unmarshal(data, in)
+}
+
+// MarshalJSON also writes what struct tags cannot describe.
+func (in WidgetOptions) MarshalJSON() ([]byte, error) {
+	return jsoncodec.Marshal(&in)
+}
+
+// UnmarshalJSON also reads what struct tags cannot describe.
+func (in *WidgetOptions) UnmarshalJSON(data []byte) error {
+	return jsoncodec.Unmarshal(data, in)
+}
+
+// UnknownPaths lists what was read and no field shows: unknown keys, and values
+// that their field cannot hold. A path looks like spec.ports[0].banana.
+func (in *Widget) UnknownPaths() []string {
+	return jsoncodec.UnknownPaths(in)
 }
 
 // GetObjectKind reports WidgetList, which controller-runtime needs. On the wire the kind is Widgets.

@@ -3,6 +3,7 @@
 package v1
 
 import (
+	"example.com/shop/api/internal/jsoncodec"
 	"example.com/shop/api/internal/serverrules"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/util/validation/field"
@@ -20,7 +21,7 @@ func (in *Widget) ValidateUpdate(old runtime.Object) field.ErrorList {
 	return rulesOfWidget.ValidateUpdate(in, old)
 }
 
-// Default fills in the schema's defaults and drops what it does not know, as an
+// Default fills in the schema's defaults and drops the fields that it lacks, as an
 // API server would.
 func (in *Widget) Default() {
 	var out Widget
@@ -35,5 +36,6 @@ var rulesOfWidget = serverrules.Kind{
 	Name:              "Widget",
 	Namespaced:        true,
 	StatusSubresource: false,
+	UnknownPaths:      jsoncodec.UnknownPaths,
 	OpenAPI:           `{"type":"object","properties":{"spec":{"type":"object","properties":{"size":{"type":"integer","format":"int32","default":1,"minimum":1}}}}}`,
 }

@@ -3,23 +3,29 @@
 // Package jsoncodec is behind the JSON methods of the API packages. It follows
 // struct tags as encoding/json does, omitzero included, on any release of Go.
 //
-// It walks a whole object in one pass. Methods that called encoding/json would
-// read each value again for every struct around it.
+// A kind has a memory: a field that notes each place where the JSON that was read
+// differs from what the Go value would write. Encoding restores each such place
+// whose Go value is unchanged.
 //
 // The tag crdloom says what a json tag cannot:
 //
-//	unknown   the field holds the keys that no other field has
+//	memory    the field is that memory
+//	unknown   the field is a map of the keys that no other field has
 //	null      the next field is true if this one is an explicit null
 //	absent    the next field is true if this one's key was missing
 //	keep:a    an inline struct's list a is written when it is empty, but not nil
 //	named     an object with no name omits this field when zero, and its metadata too
 //	omitzero  as in a json tag, for a field with key=
 //	key=a,b   the field's key. It comes last, and runs to the end of the tag.
+//
+// The tag listKeys, on the memory, names the keys that identify the items of each
+// list. It is a URL query, such as spec.ports=port&spec.ports=protocol.
 package jsoncodec
 
 import (
 	"encoding"
 	"encoding/json"
+	"net/url"
 	"reflect"
 	"slices"
 	"strings"
@@ -36,10 +42,11 @@ type plan struct {
 	elem    *plan
 	members []*member
 	byKey   map[string]*member
-	// unknown is a string with a JSON object, a map, or nil.
-	unknown *member
-	// absentFlags lead to the flags that stay true unless their key is read.
-	absentFlags [][]int
+	// required are the members that may be written even if their key was not read.
+	required []*member
+	// unknown and memory are the fields with those tags, or nil.
+	unknown, memory *member
+	listKeys        url.Values
 }
 
 // member is a field of a struct, or of one that it has inline.
@@ -48,10 +55,12 @@ type member struct {
 	// label is the key in quotes, with its colon.
 	label string
 	plan  *plan
+	// number is its position among the plan's members.
+	number int
 	// index leads to the field. The flags lead to its bool, if it has one.
 	index, nullFlag, absentFlag []int
 	omitEmpty, omitZero         bool
-	// isOmittedIfNil says that the field is the struct's own, and that nil alone decides to omit it.
+	// isOmittedIfNil says that the field is the struct's own, and that it is omitted when nil.
 	isOmittedIfNil bool
 	// hasIsZero says that a method decides what omitZero omits.
 	hasIsZero bool
@@ -98,9 +107,12 @@ func (p planner) planOf(t reflect.Type) *plan {
 	case encodesItself(t):
 	case kind == reflect.Struct && hasOnlyKnownOptions(t):
 		p.fillStruct(made, t)
-	case kind == reflect.Pointer, kind == reflect.Slice && t.Elem().Kind() != reflect.Uint8, kind == reflect.Map && t.Key() == reflect.TypeFor[string]():
-		made.kind, made.elem = kind, p.planOf(t.Elem())
-	case slices.Contains([]reflect.Kind{reflect.Bool, reflect.String, reflect.Int32, reflect.Int64, reflect.Float64}, kind):
+	case kind == reflect.Pointer,
+		kind == reflect.Slice && t.Elem().Kind() != reflect.Uint8,
+		kind == reflect.Map && t.Key().Kind() == reflect.String && !encodesItself(t.Key()):
+		made.kind = kind
+		made.elem = p.planOf(t.Elem())
+	case slices.Contains([]reflect.Kind{reflect.Bool, reflect.String, reflect.Int, reflect.Int32, reflect.Int64, reflect.Float64}, kind):
 		made.kind = kind
 	}
 	return made
@@ -115,12 +127,7 @@ func encodesItself(t reflect.Type) bool {
 
 // hasOwnTag finds the structs whose JSON methods only call this package.
 func hasOwnTag(t reflect.Type) bool {
-	for i := range t.NumField() {
-		if t.Field(i).Tag.Get(tagName) != "" {
-			return true
-		}
-	}
-	return false
+	return slices.ContainsFunc(reflect.VisibleFields(t), func(field reflect.StructField) bool { return field.Tag.Get(tagName) != "" })
 }
 
 func hasOnlyKnownOptions(t reflect.Type) bool {
@@ -129,15 +136,21 @@ func hasOnlyKnownOptions(t reflect.Type) bool {
 	})
 }
 
+func canBeNil(kind reflect.Kind) bool {
+	return kind == reflect.Pointer || kind == reflect.Slice || kind == reflect.Map
+}
+
 func (p planner) fillStruct(made *plan, t reflect.Type) {
 	made.kind, made.byKey = reflect.Struct, map[string]*member{}
 	p.addFields(made, t, nil)
 	made.members = slices.DeleteFunc(made.members, func(m *member) bool { return made.byKey[m.key] != m })
-	for _, m := range made.members {
-		m.isOmittedIfNil = len(m.index) == 1 && (m.omitEmpty || m.omitZero) && !m.hasIsZero && m.nullFlag == nil && m.absentFlag == nil &&
-			slices.Contains([]reflect.Kind{reflect.Pointer, reflect.Slice, reflect.Map}, t.Field(m.index[0]).Type.Kind())
-		if m.absentFlag != nil {
-			made.absentFlags = append(made.absentFlags, m.absentFlag)
+	for i, m := range made.members {
+		kind, hasOption := t.FieldByIndex(m.index).Type.Kind(), m.omitEmpty || m.omitZero
+		m.number = i
+		m.isOmittedIfNil = len(m.index) == 1 && canBeNil(kind) && hasOption && m.nullFlag == nil && m.absentFlag == nil &&
+			(!m.hasIsZero || kind == reflect.Pointer)
+		if !hasOption || m.hasIsZero && kind != reflect.Pointer || kind == reflect.Struct || m.absentFlag != nil {
+			made.required = append(made.required, m)
 		}
 		if m.needsName {
 			made.byKey["metadata"].needsName = true
@@ -149,6 +162,7 @@ func (p planner) fillStruct(made *plan, t reflect.Type) {
 func (p planner) addFields(made *plan, t reflect.Type, above []int) {
 	for i := range t.NumField() {
 		field, index := t.Field(i), append(slices.Clip(above), i)
+		hides := func(other *member) bool { return other == nil || len(index) < len(other.index) }
 		jsonTag := field.Tag.Get("json")
 		key, jsonOptions, _ := strings.Cut(jsonTag, ",")
 		ownOptions, ownKey, hasOwnKey := strings.Cut(field.Tag.Get(tagName), "key=")
@@ -158,10 +172,12 @@ func (p planner) addFields(made *plan, t reflect.Type, above []int) {
 			held = held.Elem()
 		}
 		switch {
-		case slices.Contains(options, "unknown"):
-			if made.unknown == nil || len(index) < len(made.unknown.index) {
-				made.unknown = &member{key: field.Name, index: index, plan: p.planOf(field.Type)}
-			}
+		case ownOptions == "unknown" && hides(made.unknown):
+			made.unknown = &member{key: field.Name, index: index, plan: p.planOf(field.Type)}
+			continue
+		case ownOptions == "memory" && hides(made.memory):
+			made.memory = &member{key: field.Name, index: index}
+			made.listKeys, _ = url.ParseQuery(field.Tag.Get("listKeys"))
 			continue
 		case hasOwnKey:
 			key = ownKey
@@ -191,8 +207,51 @@ func (p planner) addFields(made *plan, t reflect.Type, above []int) {
 		} else if slices.Contains(options, "absent") {
 			m.absentFlag = next
 		}
-		if other := made.byKey[key]; other == nil || len(index) < len(other.index) {
+		if hides(made.byKey[key]) {
 			made.members, made.byKey[key] = append(made.members, m), m
 		}
+	}
+}
+
+// in returns the member's field. It is not valid in a struct that is embedded by a nil pointer.
+func (m *member) in(object reflect.Value) reflect.Value {
+	if len(m.index) == 1 {
+		return object.Field(m.index[0])
+	}
+	field, _ := object.FieldByIndexErr(m.index)
+	return field
+}
+
+// isOmitted reports whether the Go value leaves out the member's key.
+func (m *member) isOmitted(object, field reflect.Value) bool {
+	switch kind := field.Kind(); {
+	case kind == reflect.Invalid:
+		return true
+	case m.nullFlag != nil && object.FieldByIndex(m.nullFlag).Bool():
+		return false
+	case m.needsName && field.IsZero() && object.FieldByName("Name").IsZero() && object.FieldByName("GenerateName").IsZero():
+		return true
+	case m.absentFlag != nil:
+		return object.FieldByIndex(m.absentFlag).Bool() && field.IsZero()
+	case m.omitEmpty && isEmpty(field):
+		return true
+	case !m.omitZero:
+		return false
+	case m.hasIsZero && (kind != reflect.Pointer || !field.IsNil()):
+		return reflect.Indirect(field).Addr().Interface().(zeroTeller).IsZero()
+	default:
+		return field.IsZero()
+	}
+}
+
+// isEmpty is the test of omitempty.
+func isEmpty(value reflect.Value) bool {
+	switch value.Kind() {
+	case reflect.String, reflect.Slice, reflect.Map, reflect.Array:
+		return value.Len() == 0
+	case reflect.Struct:
+		return false
+	default:
+		return value.IsZero()
 	}
 }
