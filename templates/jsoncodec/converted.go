@@ -41,7 +41,7 @@ func Converted(source runtime.Object) func(data []byte, out runtime.Object) erro
 	inherited := &inheritance{unknownValues: map[string]bool{}, missingKeys: map[string]bool{}}
 	inherited.add("", notes)
 	return func(data []byte, out runtime.Object) error {
-		return (&decoder{inherited: inherited}).unmarshal(data, reflect.ValueOf(out).Elem())
+		return unmarshal(scanner{data: data}, reflect.ValueOf(out).Elem(), inherited)
 	}
 }
 
@@ -66,7 +66,7 @@ func notesOf(kind runtime.Object) (notes *note, hasMemory bool) {
 	object := reflect.ValueOf(kind).Elem()
 	p := planOfStruct(object.Type())
 	if p.memory != nil {
-		notes, _ = p.recall(object)
+		notes = new(encoder).recall(p, object)
 	}
 	return notes, p.memory != nil
 }

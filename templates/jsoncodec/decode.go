@@ -6,13 +6,16 @@ import (
 	"reflect"
 	"slices"
 	"strings"
+	"sync"
 )
 
 // Unmarshal replaces a struct with what data holds. Keys match with their case, as on an
 // API server. A value that its field cannot hold is an error only if the struct has no memory.
 func Unmarshal[Struct any](data []byte, out *Struct) error {
-	return new(decoder).unmarshal(data, reflect.ValueOf(out).Elem())
+	return unmarshal(scanner{data: data}, reflect.ValueOf(out).Elem(), nil)
 }
+
+var decoders = sync.Pool{New: func() any { return new(decoder) }}
 
 // decoder fills addressable values that are zero. Its methods return a note
 // if the Go value would not write what they read, and else nil.
@@ -30,9 +33,13 @@ type decoder struct {
 	trial encoder
 }
 
-func (d *decoder) unmarshal(data []byte, object reflect.Value) error {
-	d.data, d.root = data, planOfStruct(object.Type())
-	d.path, d.isRead = make([]string, 0, 8), make([]bool, 0, 128)
+func unmarshal(input scanner, object reflect.Value, inherited *inheritance) error {
+	d := decoders.Get().(*decoder)
+	d.scanner, d.root, d.inherited = input, planOfStruct(object.Type()), inherited
+	defer func() {
+		d.data, d.path, d.isRead = nil, d.path[:0], d.isRead[:0]
+		decoders.Put(d)
+	}()
 	var notes *note
 	switch d.peek() {
 	case '{':
