@@ -7,41 +7,56 @@ import (
 	utiljson "k8s.io/apimachinery/pkg/util/json"
 )
 
-// inheritance is what the source of a conversion could not show in its own fields.
-type inheritance struct {
-	// unknownValues are as canonical spells them.
-	unknownValues, missingKeys map[string]bool
+// inheritance lists the notes of a conversion's source, by where they are and what they hold.
+type inheritance map[inherited]bool
+
+type inherited struct {
+	// path has each key after a slash. Lists do not count, since one version may wrap a value in one.
+	path string
+	// read is empty for a missing key.
+	read string
 }
 
-func (i *inheritance) add(key string, n *note) {
-	switch {
-	case n == nil:
-	case n.hasParts():
-		for key, inner := range n.Keys {
-			i.add(key, inner)
-		}
-		for _, item := range n.Items {
-			i.add("", item.Patch)
-		}
-	case n.IsUnknown:
-		i.unknownValues[string(n.Read)] = true
-	case n.Read == nil:
-		i.missingKeys[key] = true
+func (i inheritance) add(path string, n *note) {
+	if n == nil {
+		return
+	}
+	if !n.hasParts() {
+		i[inherited{path, string(n.Read)}] = true
+	}
+	for key, inner := range n.Keys {
+		i.add(path+"/"+key, inner)
+	}
+	for _, item := range n.Items {
+		i.add(path, item.Patch)
 	}
 }
 
+// mayNote reports whether the decoder may note some text at its place, where a conversion
+// would otherwise change it. read is nil for a missing key.
+func (d *decoder) mayNote(read []byte) bool {
+	if d.inheritance == nil {
+		return true
+	}
+	path := ""
+	for _, step := range d.path {
+		path += "/" + step.key
+	}
+	return d.inheritance[inherited{path, string(canonical(read))}]
+}
+
 // Converted returns a function that decodes what conversion has made of source. Unlike
-// Unmarshal, it fails for a value that does not fit, and lets a missing key become its
-// zero value. It passes on only those of the two that source has itself.
+// Unmarshal, it fails for a value that does not fit, lets a missing key become its zero
+// value, and drops an empty status. None of that happens where source was read like that itself.
 func Converted(source runtime.Object) func(data []byte, out runtime.Object) error {
 	notes, hasMemory := notesOf(source)
 	if !hasMemory {
 		return func(data []byte, out runtime.Object) error { return utiljson.Unmarshal(data, out) }
 	}
-	inherited := &inheritance{unknownValues: map[string]bool{}, missingKeys: map[string]bool{}}
-	inherited.add("", notes)
+	ofSource := inheritance{}
+	ofSource.add("", notes)
 	return func(data []byte, out runtime.Object) error {
-		return unmarshal(scanner{data: data}, reflect.ValueOf(out).Elem(), inherited)
+		return unmarshal(scanner{data: data}, reflect.ValueOf(out).Elem(), ofSource)
 	}
 }
 

@@ -23,19 +23,28 @@ type decoder struct {
 	scanner
 	// root is the plan of the outermost struct. Without its memory, no notes are made.
 	root *plan
-	// inherited, if set, limits which misfits and missing keys may be noted.
-	inherited *inheritance
-	// path has the keys that lead to the list or object being read.
-	path []string
+	// inheritance is set in a conversion.
+	inheritance inheritance
+	// path leads to the value being read.
+	path []step
 	// isRead has a flag for each member of each struct being read.
 	isRead []bool
 	// trial finds out what a Go value would write.
 	trial encoder
 }
 
-func unmarshal(input scanner, object reflect.Value, inherited *inheritance) error {
+// step is a key of a struct, or of a map if isEntry.
+type step struct {
+	key     string
+	isEntry bool
+}
+
+func (d *decoder) enter(s step) { d.path = append(d.path, s) }
+func (d *decoder) leave()       { d.path = d.path[:len(d.path)-1] }
+
+func unmarshal(input scanner, object reflect.Value, ofSource inheritance) error {
 	d := decoders.Get().(*decoder)
-	d.scanner, d.root, d.inherited = input, planOfStruct(object.Type()), inherited
+	d.scanner, d.root, d.inheritance = input, planOfStruct(object.Type()), ofSource
 	defer func() {
 		d.data, d.path, d.isRead = nil, d.path[:0], d.isRead[:0]
 		decoders.Put(d)
@@ -105,12 +114,23 @@ func (d *decoder) list(p *plan, list reflect.Value) *note {
 	if notes == nil {
 		return nil
 	}
-	n := &note{ListKeys: d.root.listKeys[strings.Join(d.path, ".")]}
+	n := &note{ListKeys: d.listKeys()}
 	n.Items = Describe[note](d.trial.items(p, list), n.ListKeys)
 	for i, inner := range notes {
 		n.Items[i].Patch = inner
 	}
 	return n
+}
+
+// listKeys returns the keys that identify the items of the list being read.
+func (d *decoder) listKeys() []string {
+	var keys []string
+	for _, step := range d.path {
+		if !step.isEntry {
+			keys = append(keys, step.key)
+		}
+	}
+	return d.root.listKeys[strings.Join(keys, ".")]
 }
 
 func with[Key comparable](notes map[Key]*note, key Key, n *note) map[Key]*note {
@@ -158,12 +178,14 @@ func (d *decoder) entries(p *plan, entries reflect.Value) *note {
 }
 
 func (d *decoder) entry(p *plan, entries reflect.Value, key []byte) *note {
-	entry := reflect.New(entries.Type().Elem()).Elem()
+	name, entry := string(key), reflect.New(entries.Type().Elem()).Elem()
+	d.enter(step{key: name, isEntry: true})
 	n := d.value(p.elem, entry)
+	d.leave()
 	if n != nil && n.IsUnknown {
 		entry, n.Written = reflect.Value{}, nil
 	}
-	entries.SetMapIndex(reflect.ValueOf(string(key)).Convert(entries.Type().Key()), entry)
+	entries.SetMapIndex(reflect.ValueOf(name).Convert(entries.Type().Key()), entry)
 	return n
 }
 
@@ -184,7 +206,9 @@ func (d *decoder) object(p *plan, object reflect.Value) *note {
 			field.SetZero()
 		}
 		d.isRead[flags+m.number] = true
+		d.enter(step{key: m.key})
 		notes.set(key, d.member(m, object, field))
+		d.leave()
 	}
 	for _, m := range p.required {
 		if !d.isRead[flags+m.number] {
@@ -205,9 +229,7 @@ func (d *decoder) member(m *member, object, field reflect.Value) *note {
 		fieldAt(object, m.absentFlag).SetBool(isNull)
 	}
 	start := d.at
-	d.path = append(d.path, m.key)
 	n := d.value(m.plan, field)
-	d.path = d.path[:len(d.path)-1]
 	if d.err != nil {
 		var mismatch *json.UnmarshalTypeError
 		if errors.As(d.err, &mismatch) {
@@ -218,7 +240,11 @@ func (d *decoder) member(m *member, object, field reflect.Value) *note {
 	if !d.remembers() || n.hasParts() || !m.isOmitted(object, field) {
 		return n
 	}
-	return &note{Read: canonical(d.data[start:d.at]), IsUnknown: n != nil && n.IsUnknown, IsSet: isSet(field)}
+	read := d.data[start:d.at]
+	if n == nil && field.Kind() == reflect.Struct && !d.mayNote(read) {
+		return nil
+	}
+	return &note{Read: canonical(read), IsUnknown: n != nil && n.IsUnknown, IsSet: isSet(field)}
 }
 
 func (d *decoder) unknownKey(p *plan, object reflect.Value, key []byte) *note {
@@ -241,7 +267,9 @@ func (d *decoder) missingKey(m *member, object reflect.Value) *note {
 		fieldAt(object, m.absentFlag).SetBool(true)
 	}
 	field := m.in(object)
-	if !d.remembers() || m.isOmitted(object, field) || d.inherited != nil && !d.inherited.missingKeys[m.key] {
+	d.enter(step{key: m.key})
+	defer d.leave()
+	if m.isOmitted(object, field) || !d.remembers() || !d.mayNote(nil) {
 		return nil
 	}
 	return &note{Written: slices.Clone(d.trial.plain(m.plan, field))}

@@ -13,7 +13,7 @@
 //	absent    the next field is true if this one's key was missing
 //	keep:a    an inline struct's list a is written when it is empty, but not nil
 //	named     an object with no name omits this field when zero, and its metadata too
-//	omitzero  as in a json tag, for a field with key=
+//	omitzero  a field with key= is omitted when it is its zero value
 //	key=a,b   the field's key. It comes last, and runs to the end of the tag.
 //
 // The tag listKeys, on the memory, names the keys that identify the items of each
@@ -198,7 +198,7 @@ func (p planner) addFields(made *plan, t reflect.Type, above []int) {
 			// Before v0.34 apimachinery lacks this tag, and writes a null.
 			omitZero:  slices.Contains(options, "omitzero") || t.Name() == "ObjectMeta" && key == "creationTimestamp",
 			needsName: slices.Contains(options, "named"),
-			hasIsZero: reflect.PointerTo(held).Implements(reflect.TypeFor[zeroTeller]()),
+			hasIsZero: !hasOwnKey && reflect.PointerTo(held).Implements(reflect.TypeFor[zeroTeller]()),
 		}
 		if next := append(slices.Clip(above), i+1); slices.Contains(options, "null") {
 			m.nullFlag = next

@@ -10,6 +10,7 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -35,16 +36,21 @@ func releasedGen(t *testing.T) string {
 	return gen
 }
 
-// declarationsIn lists the types, constants and function signatures in each file below a folder, without their comments.
+// additions are what today's structs have besides the release's: a kind's memory, and the tags that the codec reads.
+var additions = regexp.MustCompile(`(?m)\n(\t//.*\n)*\tUnknown_Fields .*\n| crdloom:"(\\.|[^"\\])*"`)
+
+// declarationsIn lists the exported types, constants and function signatures in each package below a folder, without their comments.
 func declarationsIn(t *testing.T, dir string) map[string]bool {
 	declarations := map[string]bool{}
 	for name, content := range testenv.ReadTree(t, dir) {
-		if path.Ext(name) != ".go" {
+		if path.Ext(name) != ".go" || strings.HasPrefix(name, "internal/") {
 			continue
 		}
 		// The first is an alias of the second.
-		file, err := parser.ParseFile(token.NewFileSet(), name, strings.ReplaceAll(content, "typemeta.TypeMeta", "metav1.TypeMeta"), parser.SkipObjectResolution)
+		content = strings.ReplaceAll(content, "typemeta.TypeMeta", "metav1.TypeMeta")
+		file, err := parser.ParseFile(token.NewFileSet(), name, additions.ReplaceAllString(content, ""), parser.SkipObjectResolution)
 		check(t, err)
+		ast.FileExports(file)
 		ast.Inspect(file, func(node ast.Node) bool {
 			switch node := node.(type) {
 			case *ast.FuncDecl:
@@ -55,7 +61,7 @@ func declarationsIn(t *testing.T, dir string) map[string]bool {
 			}
 			var text bytes.Buffer
 			check(t, printer.Fprint(&text, token.NewFileSet(), node))
-			declarations[name+": "+text.String()] = true
+			declarations[path.Dir(name)+": "+text.String()] = true
 			return false
 		})
 	}
@@ -91,7 +97,7 @@ func TestARerunKeepsWhatTheReleaseDeclared(t *testing.T) {
 	released := releasedGen(t)
 	for _, flags := range rememberedFlags {
 		t.Run("plain "+flags, func(t *testing.T) {
-			checkUpgrade(t, released, strings.Fields("crds crds-secret.yaml managed-v2 --getters --validation --conversion --keep-unknown --embed-crds"), flags)
+			checkUpgrade(t, released, strings.Fields("crds crds-secret.yaml managed-v2 --getters --validation --conversion --embed-crds"), flags)
 		})
 	}
 	for _, naming := range []string{"path", "short", "upjet"} {

@@ -43,7 +43,7 @@ func TestFieldTypes(t *testing.T) {
 		{"x", `{type: object, x-kubernetes-preserve-unknown-fields: true}`, `runtime.RawExtension json:"x"`},
 		{"x", `{x-kubernetes-preserve-unknown-fields: true}`, `apiextensionsv1.JSON json:"x"`},
 		{"x", `{type: string, nullable: true}`, `*string json:"x"`},
-		{"", `{type: string, nullable: true, default: a}`, `*string json:"x,omitzero" X_IsNull`},
+		{"", `{type: string, nullable: true, default: a}`, `*string json:"x,omitzero" crdloom:"null" X_IsNull`},
 		{"x", `{` + condition + `}}`, `metav1.Condition json:"x"`},
 		{"x", `{` + condition + `, severity: {type: string}}}`, `WidgetX json:"x"`},
 		{"x", `{` + strings.Replace(condition, "reason, ", "", 1) + `}}`, `WidgetX json:"x"`},

@@ -27,7 +27,7 @@ func Marshal[Struct any](in *Struct) ([]byte, error) {
 func marshal(object reflect.Value, depth int) ([]byte, error) {
 	e := encoders.Get().(*encoder)
 	defer encoders.Put(e)
-	*e = encoder{out: e.out[:0], depth: depth}
+	e.out, e.depth, e.err, e.unknownPaths = e.out[:0], depth, nil, nil
 	e.object(planOfStruct(object.Type()), object, nil)
 	if e.err != nil {
 		return nil, e.err
@@ -44,6 +44,9 @@ type encoder struct {
 	// are IsUnknown. Each grows at its start as the encoder leaves a list or an object.
 	restored     int
 	unknownPaths []string
+	// lastNotes are those of lastMemory.
+	lastMemory string
+	lastNotes  *note
 }
 
 func (e *encoder) fail(err error) {
@@ -175,13 +178,15 @@ func (e *encoder) object(p *plan, object reflect.Value, n *note) {
 	}
 	e.depth++
 	if p.memory != nil && !n.hasParts() {
-		var err error
-		n, err = p.recall(object)
-		e.fail(err)
+		n = e.recall(p, object)
 	}
 	e.out = append(e.out, '{')
-	for _, m := range p.members {
-		inner := n.at(m.key)
+	mayHaveNote := n.memberBits(p)
+	for i, m := range p.members {
+		var inner *note
+		if mayHaveNote&(1<<(i%64)) != 0 {
+			inner = n.Keys[m.key]
+		}
 		// Most fields of a large struct are unset, so they get the shortest way.
 		if inner == nil && m.isOmittedIfNil && object.Field(m.index[0]).IsNil() {
 			continue
@@ -195,7 +200,9 @@ func (e *encoder) object(p *plan, object reflect.Value, n *note) {
 			e.out = append(e.out, ',')
 		}
 	}
-	e.restoreUnknownKeys(n, e.unknownField(p, object, n), p.byKey)
+	if p.unknown != nil || n != nil {
+		e.restoreUnknownKeys(n, e.unknownField(p, object, n), p.byKey)
+	}
 	e.close('}')
 	e.depth--
 }

@@ -29,7 +29,7 @@ func (d *decoder) leaf(p *plan, value reflect.Value) *note {
 	}
 	isExact, err := d.setLeaf(p, value, read)
 	switch {
-	case err != nil && d.remembers() && (d.inherited == nil || d.inherited.unknownValues[string(canonical(read))]):
+	case err != nil && d.remembers() && d.mayNote(read):
 		value.SetZero()
 		return &note{Read: canonical(read), Written: slices.Clone(d.trial.plain(p, value)), IsUnknown: true}
 	case err != nil || isExact || !d.remembers():

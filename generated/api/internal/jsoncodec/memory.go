@@ -45,6 +45,18 @@ func (n *note) at(key string) *note {
 	return n.Keys[key]
 }
 
+// memberBits has a bit for each member of a struct that has a note. Members 64 apart share one.
+func (n *note) memberBits(p *plan) (bits uint64) {
+	if n != nil {
+		for key := range n.Keys {
+			if m := p.byKey[key]; m != nil {
+				bits |= 1 << (m.number % 64)
+			}
+		}
+	}
+	return bits
+}
+
 func isSet(field reflect.Value) bool { return canBeNil(field.Kind()) && !field.IsNil() }
 
 // canonical gives equal values one spelling, so that equal objects have equal memories.
@@ -74,17 +86,22 @@ func (p *plan) remember(object reflect.Value, notes *note) (err error) {
 	return err
 }
 
-// recall returns the notes in an object's memory, or nil.
-func (p *plan) recall(object reflect.Value) (*note, error) {
-	memory := p.memory.in(object)
-	if !memory.IsValid() || memory.Len() == 0 {
-		return nil, nil
+// recall returns the notes in an object's memory, or nil. The next call may return them
+// again, since the objects of one list often have the same memory.
+func (e *encoder) recall(p *plan, object reflect.Value) *note {
+	field := p.memory.in(object)
+	if !field.IsValid() || field.Len() == 0 {
+		return nil
 	}
-	notes, d := new(note), decoder{scanner: scanner{depth: memoryDepth}}
-	if d.unmarshal([]byte(memory.String()), reflect.ValueOf(notes).Elem()) != nil || notes.Keys == nil {
-		return nil, fmt.Errorf("%s must be empty, or as decoding left it", p.memory.key)
+	if memory := field.String(); memory != e.lastMemory {
+		notes := new(note)
+		if unmarshal(scanner{data: []byte(memory), depth: memoryDepth}, reflect.ValueOf(notes).Elem(), nil) != nil || notes.Keys == nil {
+			e.fail(fmt.Errorf("%s must be empty, or as decoding left it", p.memory.key))
+			return nil
+		}
+		e.lastMemory, e.lastNotes = memory, notes
 	}
-	return notes, nil
+	return e.lastNotes
 }
 
 // UnknownPaths lists the places where Marshal would write something that no field shows.

@@ -7,6 +7,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"strconv"
 	"strings"
 	"unicode/utf8"
 )
@@ -100,8 +101,13 @@ func (s *scanner) text() []byte {
 	if inner := quoted[1 : len(quoted)-1]; isPlain || bytes.IndexByte(inner, '\\') < 0 && utf8.Valid(inner) {
 		return inner
 	}
-	var text string
-	s.fail(json.Unmarshal(quoted, &text))
+	// Go's escapes are JSON's, less \/ and pairs of surrogates, and are quicker to read.
+	text, err := strconv.Unquote(string(quoted))
+	if err != nil {
+		var slowly string
+		s.fail(json.Unmarshal(quoted, &slowly))
+		text = slowly
+	}
 	return []byte(text)
 }
 
