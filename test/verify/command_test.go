@@ -18,13 +18,19 @@ func TestInexpressiblePartsAreListedApart(t *testing.T) {
 }
 
 func TestChangedObjectsAreNamed(t *testing.T) {
-	result := gen(t, "verify", testenv.Repo("crds"), "--naming", "path", "--objects", "testdata/objects.yaml")
+	result := gen(t, "verify", testenv.Repo("crds"), "--naming", "path", "--objects", "testdata/objects.yaml", "--keep-unknown=false")
 	expect(t, result, 1,
+		`spec.maxSize: was "0.5"`,
 		"objects.yaml:20:17: spec.deadLetter.maxAtempts: was 3, and is lost; the schema has no such field",
 		`objects.yaml:20:5: spec.deadLetter.queueName: appeared as ""`,
 		`Queue "mistyped"`, "objects.yaml:22:1: the generated type cannot hold it", "spec.partitions of type int32",
 		"skipping the objects of other kinds than the inputs': v1/ConfigMap",
-		" checked, 0 differ,", "Objects: 3 checked, 2 changed")
+		" checked, 0 differ,", "Objects: 3 checked, 3 changed")
+}
+
+func TestWhatNoFieldShowsIsNamed(t *testing.T) {
+	expect(t, gen(t, "verify", testenv.Repo("crds"), "--objects", "testdata/objects.yaml"), 0, "Objects: 3 checked, 0 changed",
+		`Queue "misspelt" is written back whole, but no Go field shows spec.deadLetter.maxAtempts`, "no Go field shows spec.partitions")
 }
 
 func TestObjectsOfNoInputKindAreAnError(t *testing.T) {

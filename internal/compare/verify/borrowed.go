@@ -42,17 +42,6 @@ func runtimeProperties(kind *goapi.Kind) (held []*schema.Node) {
 	return held
 }
 
-// findBorrowed adds the nodes that another module's type decodes, and so may normalise.
-func findBorrowed(kind *goapi.Kind, nodes map[*schema.Node]bool) {
-	eachImported(kind.Schema.Schema, kind.Root, func(node *schema.Node, t *goapi.Type) {
-		nodes[node] = !t.Is(goapi.RawExtension) && !t.Is(goapi.JSON)
-	})
-	for _, node := range runtimeProperties(kind) {
-		// An empty managementPolicies pauses the resource, so it must come back as it was.
-		nodes[node] = node.Key != "managementPolicies"
-	}
-}
-
 // eachImported visits the nodes below a struct whose Go type is another module's.
 func eachImported(node *schema.Node, decl *goapi.Decl, visit func(*schema.Node, *goapi.Type)) {
 	for _, property := range node.Properties {

@@ -36,27 +36,27 @@ func (o Object) String() string {
 
 // outcome is what templates.VerifyObjects prints for one way of decoding.
 type outcome struct {
-	Object json.RawMessage
-	Error  string
+	Object       json.RawMessage
+	Error        string
+	UnknownPaths []string
 }
 
-func checkObjects(ctx context.Context, module *toolchain.Module, packages []*goapi.Package, objects []Object) ([]ObjectResult, error) {
+func checkObjects(ctx context.Context, module *toolchain.Module, packages []*goapi.Package, objects []Object, diags *diag.List) ([]ObjectResult, error) {
 	inputs := make([]json.RawMessage, len(objects))
-	borrowed := map[*schema.Kind]map[*schema.Node]bool{}
+	hasObject := map[*schema.Kind]bool{}
 	for i, object := range objects {
 		var err error
 		if inputs[i], err = yamltree.JSON(object.Document); err != nil {
 			return nil, fmt.Errorf("%s: %w", object.Pos(), err)
 		}
-		borrowed[object.Kind] = map[*schema.Node]bool{}
+		hasObject[object.Kind] = true
 	}
 	// Compiling is the cost, so packages without an object are left out.
 	var importPaths []string
 	for _, pkg := range packages {
 		for _, kind := range pkg.Kinds {
-			if nodes := borrowed[kind.Schema]; nodes != nil {
+			if hasObject[kind.Schema] {
 				importPaths = append(importPaths, scratchImportPath(pkg))
-				findBorrowed(kind, nodes)
 			}
 		}
 	}
@@ -66,7 +66,7 @@ func checkObjects(ctx context.Context, module *toolchain.Module, packages []*goa
 	}
 	results := make([]ObjectResult, len(objects))
 	for i, object := range objects {
-		c := &objectComparison{object: object, borrowed: borrowed[object.Kind]}
+		c := &objectComparison{object: object}
 		for _, outcome := range outcomes[i] {
 			var got any
 			if outcome.Error != "" {
@@ -76,6 +76,9 @@ func checkObjects(ctx context.Context, module *toolchain.Module, packages []*goa
 			} else {
 				c.compare(place{node: object.Kind.Schema, source: object.Document}, yamltree.Value(object.Document), got)
 			}
+		}
+		if unknown := outcomes[i][0].UnknownPaths; len(unknown) > 0 {
+			diags.Warnf(object.Pos(), "%s is written back whole, but no Go field shows %s", object, strings.Join(unknown, ", "))
 		}
 		results[i] = ObjectResult{Object: object, Changes: c.changes}
 	}

@@ -85,7 +85,7 @@ func Run(ctx context.Context, target Target, options Options, diags *diag.List) 
 	if len(options.Objects) == 0 {
 		return report, nil
 	}
-	report.Objects, err = checkObjects(ctx, scratch, target.Packages, options.Objects)
+	report.Objects, err = checkObjects(ctx, scratch, target.Packages, options.Objects, diags)
 	// An edited or missing file can keep the types from compiling, and is a finding already.
 	if err != nil && report.Files.differs() {
 		diags.Notef(diag.Position{}, "the objects are not verified: %v", err)

@@ -126,7 +126,7 @@ func (r *lossReport) missing(t types.Type, property *schema.Node, line *goapi.Fi
 	if added := r.lineOf(t, property.Key); added != nil {
 		r.report(diag.Note, added, property, loss, "it is added as "+added.Name)
 	} else if line != nil && line.Type != nil && line.Type.Innermost().Form == goapi.Imported {
-		r.report(diag.Warning, line, property, loss, "to keep it, update that type's module, or delete this line")
+		r.report(diag.Warning, line, property, loss, "to set it, update that type's module, or delete this line")
 	} else if line != nil {
 		r.report(diag.Note, line, property, loss, "the generated type has one")
 	}

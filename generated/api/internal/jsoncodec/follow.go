@@ -139,7 +139,7 @@ func (m *matching[Kept]) byLabels(digests func(*Item[Kept]) []string, mayLose fu
 		}
 		old, heir := olds[0], now[unique][0]
 		isTried[[2]int{old, heir}] = true
-		if had := digests(&m.before[old]); countLost(had, digests(&m.now[heir])) <= mayLose(len(had)) {
+		if had := digests(&m.before[old]); len(lost(had, digests(&m.now[heir]))) <= mayLose(len(had)) {
 			heirs[old] = append(heirs[old], heir)
 			claims[heir]++
 		}
@@ -151,28 +151,32 @@ func (m *matching[Kept]) byLabels(digests func(*Item[Kept]) []string, mayLose fu
 	}
 }
 
-// byIndex recognises an item that was edited in its place, in a list where nothing has
-// moved. More than half of its fields must be unchanged.
+// byIndex recognises an item that was edited in its place, in a list where nothing has moved. More than
+// half of its fields must be unchanged, and no other edited item may have one of those that it has lost.
 func (m *matching[Kept]) byIndex() {
+	edited := map[string]bool{}
 	for i, origin := range m.origin {
 		if origin != unpaired && origin != i || len(m.before) != len(m.now) {
 			return
 		}
+		for _, mark := range m.now[i].Marks {
+			edited[mark] = edited[mark] || origin == unpaired
+		}
 	}
 	for i := range m.now {
 		old, heir := &m.before[i], &m.now[i]
-		if (old.ID == "" || old.ID == heir.ID) && 2*countLost(old.Marks, heir.Marks) < len(old.Marks) {
+		gone := lost(old.Marks, heir.Marks)
+		mayHaveMoved := slices.ContainsFunc(gone, func(mark string) bool { return edited[mark] })
+		if (old.ID == "" || old.ID == heir.ID) && 2*len(gone) < len(old.Marks) && !mayHaveMoved {
 			m.pair(i, i)
 		}
 	}
 }
 
-// countLost counts the digests that a sorted list lacks.
-func countLost(had, has []string) (lost int) {
-	for _, digest := range had {
-		if _, found := slices.BinarySearch(has, digest); !found {
-			lost++
-		}
-	}
-	return lost
+// lost returns the digests that a sorted list lacks.
+func lost(had, has []string) []string {
+	return slices.DeleteFunc(slices.Clone(had), func(digest string) bool {
+		_, found := slices.BinarySearch(has, digest)
+		return found
+	})
 }

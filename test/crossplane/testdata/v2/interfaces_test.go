@@ -99,5 +99,7 @@ func TestAccessors(t *testing.T) {
 func TestAnEmptySecretReferenceStaysWhereItIsRequired(t *testing.T) {
 	const empty = `rootPasswordSecretRef: {key: "", name: "", namespace: ""}`
 	server := parse[compute.Server](t, `spec: {forProvider: {zone: a, `+empty+`}, initProvider: {zone: b, `+empty+`}}`)
+	// Without its memory, the object is as a program would have built it.
+	server.Unknown_Fields = ""
 	expect(t, "spec", asObject(t, server)["spec"], any(object(t, `{forProvider: {zone: a}, initProvider: {zone: b, `+empty+`}}`)))
 }

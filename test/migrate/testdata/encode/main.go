@@ -63,6 +63,10 @@ func compare(data []byte) {
 		if must(err); json.Unmarshal(data, object) != nil {
 			continue
 		}
+		// This compares the fields, which must hold and lose what the authors' do.
+		if memory := reflect.ValueOf(object).Elem().FieldByName("Unknown_Fields"); memory.IsValid() {
+			memory.SetZero()
+		}
 		copied := object.DeepCopyObject()
 		unstructured, err := runtime.DefaultUnstructuredConverter.ToUnstructured(copied)
 		results[i], _ = json.Marshal([]any{copied, unstructured, err == nil})
