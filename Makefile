@@ -56,8 +56,9 @@ has-shared:
 	@test -d "$(SHARED)/corpus" || { \
 		echo "the public CRDs are not in $(SHARED); put them there, or set CRDLOOM_SHARED (see docs/testing.md)" >&2; exit 1; }
 
-fuzz: ## Fuzz the way from bytes to generated files, for a minute
+fuzz: ## Fuzz the way from bytes to generated files, and the JSON codec, for a minute each
 	go test . -run='^$$' -fuzz=FuzzGenerate -fuzztime=1m
+	go test ./templates/jsoncodec -run='^$$' -fuzz=FuzzCodec -fuzztime=1m
 
 # golangci-lint's cache is keyed on content but holds absolute paths. Shared, it would report another
 # checkout's files, which no exclusion matches.

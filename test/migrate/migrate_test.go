@@ -12,11 +12,15 @@ import (
 	"github.com/crdloom/crdloom/test/testenv"
 )
 
-// withNoLoss adds, to what the controller prints with the authors' types, the two values that those drop after decoding.
+// withNoLoss takes what the controller prints with the authors' types, and undoes what they change in the object that it decodes.
 func withNoLoss(t *testing.T, printed string) string {
-	for after, dropped := range map[string]string{`"rest":"5m0s",`: `"iced":false,`, `"limits":{"cpu":"1"},`: `"pull":"",`} {
-		contains(t, printed, after)
-		printed = strings.Replace(printed, after, after+dropped, 1)
+	for changed, exact := range map[string]string{
+		`"rest":"5m0s",`:               `"rest":"5m0s","iced":false,`,
+		`"limits":{"cpu":"1"},`:        `"limits":{"cpu":"1"},"pull":"",`,
+		`"retired":"yes"},"status":{}`: `"retired":"yes"}`,
+	} {
+		contains(t, printed, changed)
+		printed = strings.Replace(printed, changed, exact, 1)
 	}
 	return printed
 }
