@@ -135,6 +135,16 @@ func TestAHandWrittenEncoderIsLeftUntilItIsWritten(t *testing.T) {
 	writesNothing(t, m, 0, "migrate", "--from", from, "-o", "api")
 }
 
+func TestAKindsOwnEncoderIsNotReplacedInSilence(t *testing.T) {
+	t.Parallel()
+	m, authors := newController(t)
+	testenv.WriteTree(t, authors, map[string]string{"bakery/apis/baking/v1/encode.go": "package v1\n\nfunc (Cake) MarshalJSON() ([]byte, error) { return nil, nil }\n"})
+	result := m.TryGen("migrate", "--from", from, "-o", "api")
+	if contains(t, result.Stdout, "encode.go:3:", "generate with --keep-unknown=false, and write MarshalJSON"); result.ExitCode != 1 {
+		t.Errorf("exit %d", result.ExitCode)
+	}
+}
+
 func TestASecondModuleStaysWhereItsFunctionsAreUsed(t *testing.T) {
 	t.Parallel()
 	m, authors := newController(t)

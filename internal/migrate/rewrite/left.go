@@ -13,6 +13,7 @@ import (
 
 	"github.com/crdloom/crdloom/internal/diag"
 	"github.com/crdloom/crdloom/internal/migrate/gosource"
+	"github.com/crdloom/crdloom/internal/view/goapi"
 )
 
 // Left lists what a person must change. It checks the module's types before and
@@ -31,12 +32,21 @@ func (p *Plan) Left(ctx context.Context, rewritten []*gosource.File, encoders []
 		}
 	}
 	for _, encoder := range encoders {
-		if owner := receiver(encoder); r.lacks(owner, encoder.Name()) {
-			r.add(encoder.Pos(), "%s is encoded by this hand-written method, and the generated type by its fields; write %s in a file of your own in %s",
-				owner.Obj().Name(), encoder.Name(), p.Moves[owner.Obj().Pkg().Path()])
-		}
+		r.encoder(encoder)
 	}
 	return r.left.Sorted()
+}
+
+func (r *review) encoder(method *types.Func) {
+	owner, advice := receiver(method), "write"
+	if generated := r.generatedType(owner); generated != nil && method.Name() != "IsZero" && hasMethod(generated, goapi.MemoryField) {
+		// The generated kind has a MarshalJSON, which would stand in for the authors' without a word.
+		advice = "generate with --keep-unknown=false, and write"
+	} else if !r.lacks(owner, method.Name()) {
+		return
+	}
+	r.add(method.Pos(), "%s is encoded by this hand-written method, and the generated type by its fields; %s %s in a file of your own in %s",
+		owner.Obj().Name(), advice, method.Name(), r.Moves[owner.Obj().Pkg().Path()])
 }
 
 type review struct {
