@@ -118,10 +118,10 @@ func (r *Resolver) canScope(e *Entry, packageKey string) bool {
 }
 
 // canHold reports whether a field of owner may have a type, with no clash of names
-// and no cycle of imports.
+// and no cycle of imports or of types. controller-gen cannot make a schema of a recursive type.
 func (r *Resolver) canHold(owner, e *Entry) bool {
 	switch {
-	case e.List != nil:
+	case e.List != nil, r.leadsTo(e, owner, map[*Entry]bool{}):
 		return false
 	case owner.IsAuthors:
 		return e.IsAuthors && (e.Package == owner.Package || r.imports(owner.Package, e.Package))
@@ -135,6 +135,15 @@ func (r *Resolver) canHold(owner, e *Entry) bool {
 		}
 	}
 	return true
+}
+
+// leadsTo reports whether a type is another, or names it at any depth.
+func (r *Resolver) leadsTo(from, to *Entry, seen map[*Entry]bool) bool {
+	if seen[from] {
+		return false
+	}
+	seen[from] = true
+	return from == to || slices.ContainsFunc(r.referenced(from), func(below *Entry) bool { return r.leadsTo(below, to, seen) })
 }
 
 // imports reports whether one of the authors' packages already names a type of another.
