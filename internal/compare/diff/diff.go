@@ -114,12 +114,19 @@ func Compare(older, newer Side, options Options) *Report {
 			news[pkg.Dir] = place{group, pkg}
 		}
 	}
+	newDecls := map[[2]string]*goapi.Decl{}
+	for _, pkg := range goapi.Packages(newer.Groups) {
+		for decl := range pkg.Decls() {
+			newDecls[[2]string{pkg.Dir, decl.Name}] = decl
+		}
+	}
+	newDecl := func(dir, name string) *goapi.Decl { return newDecls[[2]string{dir, name}] }
 	report.Go = append(report.Go, parallel.FlatMap(olds, func(old place) []GoChange {
 		now, found := news[old.pkg.Dir]
 		if !found {
 			return []GoChange{{Package: old.pkg.Dir, Change: Change{Code: "package-removed", Message: "package removed"}}}
 		}
-		return comparePackages(newSurface(older, old.group, old.pkg, options), newSurface(newer, now.group, now.pkg, options))
+		return comparePackages(newSurface(older, old.group, old.pkg, options), newSurface(newer, now.group, now.pkg, options), newDecl)
 	})...)
 	report.Go = append(report.Go, compareClients(older, newer)...)
 	slices.SortStableFunc(report.Go, func(a, b GoChange) int {

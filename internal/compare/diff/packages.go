@@ -13,13 +13,15 @@ import (
 // to each field that holds it.
 type packageDiff struct {
 	old, now *surface
+	// newDecl returns the new side's declaration of a name in the package with this folder, or nil.
+	newDecl func(dir, name string) *goapi.Decl
 	// heirs has the type that took each old struct's or enum's place.
 	heirs   map[*goapi.Decl]*goapi.Type
 	changes []GoChange
 }
 
-func comparePackages(old, now *surface) []GoChange {
-	d := &packageDiff{old: old, now: now, heirs: map[*goapi.Decl]*goapi.Type{}}
+func comparePackages(old, now *surface, newDecl func(dir, name string) *goapi.Decl) []GoChange {
+	d := &packageDiff{old: old, now: now, newDecl: newDecl, heirs: map[*goapi.Decl]*goapi.Type{}}
 	names := slices.Sorted(maps.Keys(old.decls))
 	for _, name := range names {
 		was, is := goapi.TypeOf(old.decls[name]), now.decls[name]
@@ -44,18 +46,19 @@ func (d *packageDiff) report(identifier string, change Change, override string) 
 
 var removed = Change{Code: "removed", Message: "removed"}
 
-const renamedCode = "renamed"
+const renamedCode, retypedCode = "renamed", "type-changed"
 
 func renamed(to string) Change { return Change{Code: renamedCode, Message: "renamed", New: to} }
 
 func retyped(from, to string) Change {
-	return Change{Code: "type-changed", Message: "type changed", Old: from, New: to}
+	return Change{Code: retypedCode, Message: "type changed", Old: from, New: to}
 }
 
 // successor returns the declaration for the same path, or else of the same name.
 func (d *packageDiff) successor(decl *goapi.Decl) *goapi.Decl {
 	origin, namesake := d.old.origin(decl), d.now.decls[decl.Name]
-	if namesake != nil && d.now.origin(namesake) == origin {
+	// A type that keeps its entry in the names file is not renamed, though its first place may have left it.
+	if namesake != nil && (d.now.origin(namesake) == origin || decl.ID != "" && namesake.ID == decl.ID) {
 		return namesake
 	}
 	// Several declarations can have one origin, and then only names tell them apart.
@@ -89,6 +92,8 @@ func (d *packageDiff) typeName(decl *goapi.Decl) {
 		case was.Decl == decl && is.Decl != nil && is.Decl.Form != decl.Form:
 			forms := map[goapi.DeclForm]string{goapi.Struct: "struct", goapi.Enum: "string"}
 			change = retyped(forms[decl.Form], forms[is.Decl.Form])
+		case d.partsFromOtherPackage(was, is):
+			change = Change{Code: retypedCode, Message: "is no longer the same type as in " + was.Decl.Package.Name}
 		default:
 			return
 		}
@@ -101,6 +106,15 @@ func (d *packageDiff) typeName(decl *goapi.Decl) {
 		}
 	}
 	d.report(decl.Name, change, override)
+}
+
+// partsFromOtherPackage reports whether a name stood for another package's type, and now stands for a different one than that package has.
+func (d *packageDiff) partsFromOtherPackage(was, is *goapi.Type) bool {
+	if was.Decl == nil || was.Decl.Package == d.old.pkg {
+		return false
+	}
+	other := d.newDecl(was.Decl.Package.Dir, was.Decl.Name)
+	return other != nil && goapi.TypeOf(other).WithoutAliases().Decl != is.Decl
 }
 
 // corresponds reports whether the new type, is, took the place of the old one, was. The
