@@ -161,6 +161,7 @@ func (p *Project) compare(older, newer *inputs, options GoOptions, format string
 	if failed() {
 		return Report{}
 	}
+	view.WarnOfUnheld(newSide.Groups, names, func() *namesfile.File { return p.ReadNames(options, new(diag.List)).File }, p.diags)
 	result := diff.Compare(oldSide, newSide, diff.Options{Conversion: options.Converts()})
 	return Report{Content: result.Render(format), Failed: result.Breaking}
 }

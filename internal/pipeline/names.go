@@ -33,6 +33,7 @@ func (p *Project) resolve(crds load.CRDs, file *config.Config, options GoOptions
 	if diags.HasErrors() || changes.HasErrors() {
 		return nil
 	}
+	view.WarnOfUnheld(groups, names.File, names.onDisk, diags)
 	return &goCode{crds, file, options, names, groups}
 }
 
@@ -82,10 +83,22 @@ func (p *Project) ReadNames(options GoOptions, diags *diag.List) Names {
 	return names
 }
 
-// KeepNames adds the names file to the edits. A file that says the same keeps its layout and line ends.
+// text returns what the file is to hold. A file that says the same keeps its layout and line ends.
+func (n Names) text() []byte {
+	content := n.Encode()
+	if n.asRead != nil && (bytes.Equal(content, n.asRead) || bytes.Equal(content, namesfile.Parse("", n.asRead, new(diag.List)).Encode())) {
+		return n.asRead
+	}
+	return content
+}
+
+// onDisk returns the file with the line numbers that it has once it is kept.
+func (n Names) onDisk() *namesfile.File { return namesfile.Parse(n.Path, n.text(), new(diag.List)) }
+
+// KeepNames adds the names file to the edits, if it has changed.
 func (p *Project) KeepNames(names Names) {
-	content := names.Encode()
-	if names.asRead != nil && (bytes.Equal(content, names.asRead) || bytes.Equal(content, namesfile.Parse("", names.asRead, new(diag.List)).Encode())) {
+	content := names.text()
+	if bytes.Equal(content, names.asRead) {
 		return
 	}
 	p.Edits.Set(names.Path, content)

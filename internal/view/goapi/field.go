@@ -51,6 +51,8 @@ type Field struct {
 	Presence      Presence
 	// OtherTags are the authors' struct tags besides json, such as yaml:"name".
 	OtherTags []string
+	// KeepsFlag says that the field has had a Flag because some places lacked it, and so has one for good.
+	KeepsFlag bool
 	// InlineKeys are the JSON keys of an inline type of another module.
 	InlineKeys []string
 

@@ -65,6 +65,8 @@ type Kind struct {
 	List     *Decl
 	// Nested are the kind's other declarations, parents before children.
 	Nested []*Decl
+	// Unheld are the properties that have grown past a type which was kept.
+	Unheld []Unheld
 
 	// Facts is set for a managed resource under upjet's naming or a Runtime.
 	Facts *crossplane.Facts

@@ -89,12 +89,14 @@ func (r *reader) field(section string, key, line *yaml.Node) *goapi.Field {
 		switch {
 		case word == "embedded":
 			field.Embedded = true
+		case word == "flagged":
+			field.KeepsFlag = true
 		case slices.Contains(goapi.PresenceNames, word):
 			field.HasAuthorsTag, field.Presence = true, goapi.Presence(slices.Index(goapi.PresenceNames, word))
 		case StructTag.MatchString(word) && !strings.HasPrefix(word, "json:"):
 			field.OtherTags = append(field.OtherTags, word)
 		default:
-			r.errorf(line, "unknown word %q after the type; it must be embedded, a struct tag other than json, or one of %s", word, strings.Join(goapi.PresenceNames, " "))
+			r.errorf(line, "unknown word %q after the type; it must be embedded, flagged, a struct tag other than json, or one of %s", word, strings.Join(goapi.PresenceNames, " "))
 		}
 	}
 	return field

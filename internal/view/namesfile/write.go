@@ -193,6 +193,9 @@ func (w *writer) fields(section string, fields []*goapi.Field) {
 		if field.Embedded {
 			words = append(words, "embedded")
 		}
+		if field.KeepsFlag {
+			words = append(words, "flagged")
+		}
 		w.line(5, field.Key, strings.Join(append(words, field.OtherTags...), " "))
 	}
 }

@@ -47,8 +47,11 @@ func (r *Resolver) chooseKind(root *Place) {
 }
 
 func (r *Resolver) chooseField(m *Member) {
-	m.Type, m.isNew = r.commonType(m.Slots), true
-	takesAnything := func(p *Place) bool { return p.isOpen() && p.Node.Property(m.Key) == nil }
+	if r.KeepUnknown {
+		r.leaveOutRivals(m)
+	}
+	m.Type, m.isNew, m.KeepsFlag = r.commonType(m.Slots), true, false
+	takesAnything := func(p *Place) bool { return !r.KeepUnknown && p.isOpen() && p.Node.Property(m.Key) == nil }
 	if m.Type == nil || len(m.Slots) < len(m.Owner.Places) && slices.ContainsFunc(m.Owner.Places, takesAnything) {
 		m.Type = goapi.RawExtension
 		r.Changes.Warnf(m.Slots[0].Node.Pos, "%s of %s is held as raw JSON, since it is not of one type in all places that share its struct; "+
@@ -104,7 +107,7 @@ func (r *Resolver) typeFor(places []*Place, owner *Entry) *goapi.Type {
 	isOneClass := IsOneClass(places)
 	ofClass := func(test func(*Entry) bool) *Entry {
 		for _, e := range first.Class.entries {
-			if isOneClass && test(e) && r.canHold(owner, e) {
+			if isOneClass && test(e) && first.Class.isHeldBy(e) && r.canHold(owner, e) {
 				return e
 			}
 		}
@@ -209,13 +212,13 @@ func (r *Resolver) addPointerIfNeeded(m *Member) {
 	// A field that earlier runs made a value stays one while some place still requires it,
 	// since callers rely on its type. A bool beside it then says that it is absent.
 	isRequired := func(slot *Slot) bool { return !slot.needsNil() }
-	isNullable := func(slot *Slot) bool { return slot.Node.Nullable }
-	if !m.isNew && slices.ContainsFunc(m.Slots, isRequired) && !slices.ContainsFunc(m.Slots, isNullable) {
+	losesNull := func(slot *Slot) bool { return slot.Node.Nullable && !r.KeepUnknown }
+	if !m.isNew && slices.ContainsFunc(m.Slots, isRequired) && !slices.ContainsFunc(m.Slots, losesNull) {
 		m.flagsAbsence = true
 		return
 	}
 	if _, isRetyped := r.retyped[m.Field]; !isRetyped && !m.isNew {
 		r.retyped[m.Field] = retyping{m.Type, errors.New("it can be absent or null")}
 	}
-	m.Type = goapi.PointerTo(m.Type)
+	m.Type, m.KeepsFlag = goapi.PointerTo(m.Type), false
 }

@@ -32,6 +32,8 @@ type Member struct {
 	*goapi.Field
 	Owner *Entry
 	Slots []*Slot
+	// leftOut are the other properties with its key, which its type does not fit.
+	leftOut []*Slot
 	// isNew says that this run has chosen its type.
 	isNew bool
 	// flagsAbsence says that it is held by value, though some places can lack it.
@@ -40,6 +42,11 @@ type Member struct {
 
 // isPartial reports whether some of the places that share the struct lack this field.
 func (m *Member) isPartial() bool { return len(m.Slots) < m.Owner.reach }
+
+// needsFlagOnlyAsPartial reports whether a field's flag is there only because some places lack the field.
+func (m *Member) needsFlagOnlyAsPartial() bool {
+	return m.isPartial() && !slices.ContainsFunc(m.Slots, func(slot *Slot) bool { return slot.Presence != goapi.Always || slot.Flag != goapi.NoFlag })
+}
 
 // isDeclared reports whether a field is in its struct. One that the schemas no
 // longer have is only remembered, unless it is the authors'.

@@ -28,6 +28,8 @@ func (d *declarer) fields(e, holder *Entry) []*goapi.Field {
 		}
 		if !known.IsInline() {
 			fillField(field, m)
+			// The flag must outlast its cause, which ends when the other places gain the field too.
+			known.KeepsFlag = known.KeepsFlag || d.KeepUnknown && field.Flag != goapi.NoFlag && m.needsFlagOnlyAsPartial()
 			field.PlainFlagName = d.PlainFlagNames && !hasTakenFlagName[field.Name]
 		}
 		fields = append(fields, field)
@@ -136,7 +138,7 @@ func setPresence(field *goapi.Field, m *Member) {
 	isPointer := field.Type.Form == goapi.Pointer
 	// A field that has become required keeps its pointer, which must not be written as null.
 	hasStalePointer := func(s *Slot) bool { return isPointer && s.Type.Form != goapi.Pointer && !s.Node.Nullable }
-	isOmitted := m.isPartial() || some(func(s *Slot) bool { return s.Presence != goapi.Always || hasStalePointer(s) })
+	isOmitted := m.isPartial() || m.KeepsFlag || some(func(s *Slot) bool { return s.Presence != goapi.Always || hasStalePointer(s) })
 	switch {
 	case !isOmitted:
 		field.Presence = goapi.Always
@@ -145,7 +147,7 @@ func setPresence(field *goapi.Field, m *Member) {
 	}
 	field.KeepsEmpty = isPointer && some(func(s *Slot) bool { return s.keepsEmpty })
 	switch {
-	case m.flagsAbsence:
+	case m.flagsAbsence, m.KeepsFlag && !field.Type.CanBeNil():
 		field.Presence, field.Flag = goapi.Always, goapi.AbsentFlag
 	case !isPointer && some(func(s *Slot) bool { return s.Flag == goapi.AbsentFlag }):
 		field.Flag = goapi.AbsentFlag

@@ -40,13 +40,32 @@ func (r *Resolver) misfit(t *goapi.Type, slot *Slot, isAuthors bool) error {
 		case node != slot.Node && node.Nullable && !keepsNull && t.Elem == nil && !isAuthors:
 			return fmt.Errorf("%s can be null", node.Path())
 		case t.Form == goapi.Slice && node.Type == schema.List, t.Form == goapi.Map && node.Type == schema.Map:
+		case isAuthors && contradicts(t, node):
+			return otherType(node)
 		case t.Form == goapi.Imported && node.Type == schema.Struct:
 			return r.misfitOfImported(t, slot, isAuthors)
 		case holdsLeaf(t, node), isAuthors && resemblesLeaf(t, node):
 			return r.misfitOfSettings(t, slot)
 		default:
-			return fmt.Errorf("%s is of type %s", node.Path(), strings.TrimSpace(node.Type.String()+" "+node.Format))
+			return otherType(node)
 		}
+	}
+}
+
+func otherType(node *schema.Node) error {
+	return fmt.Errorf("%s is of type %s", node.Path(), strings.TrimSpace(node.Type.String()+" "+node.Format))
+}
+
+// contradicts reports whether a type of Kubernetes holds none of a node's values, whatever marker the authors gave it.
+func contradicts(t *goapi.Type, node *schema.Node) bool {
+	isOneOf := func(types ...schema.Type) bool { return slices.Contains(types, node.Type) }
+	switch {
+	case t.Is(goapi.Time):
+		return !isOneOf(schema.String, schema.IntOrString, schema.Any)
+	case t.Is(goapi.Quantity), t.Is(goapi.IntOrString):
+		return isOneOf(schema.Boolean, schema.List, schema.Map, schema.Struct, schema.FreeForm)
+	default:
+		return !isOneOf(schema.Struct, schema.Map, schema.FreeForm, schema.Any) && reuse.Knows(t)
 	}
 }
 
@@ -130,12 +149,14 @@ func (r *Resolver) misfitOfSettings(t *goapi.Type, slot *Slot) error {
 	return nil
 }
 
+var errOverridden = errors.New("an override names something in it")
+
 // misfitOfOverrides is for a slot that has no generated type. An override that names that type, or a field in it, needs one.
 func (r *Resolver) misfitOfOverrides(slot *Slot) (err error) {
 	if slot.Child != nil && len(r.Overrides) > 0 {
 		slot.Child.Node.Walk(func(node *schema.Node) bool {
 			if override, found := r.Overrides[node]; found && (node != slot.Node || override.TypeName != "" || override.Constants != nil) {
-				err = errors.New("an override names something in it")
+				err = errOverridden
 			}
 			return err == nil
 		})

@@ -52,8 +52,12 @@ type Slot struct {
 	// one, Type ends in anyStruct or anyEnum.
 	Type  *goapi.Type
 	Child *Place
-	// Member is the field that holds it, or nil.
+	// Member is the field for its key, or nil.
 	Member *Member
+	// leftOutOf is a field that has its key, and keeps a type which does not fit it.
+	leftOutOf *goapi.Field
+	// hasOutgrown says that its field keeps a type of Kubernetes which holds only some of its values.
+	hasOutgrown bool
 	// These are as in goapi.Field.
 	ExtraTags                      string
 	Presence                       goapi.Presence

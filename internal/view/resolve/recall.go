@@ -4,7 +4,9 @@ import (
 	"cmp"
 	"errors"
 	"slices"
+	"strings"
 
+	"github.com/crdloom/crdloom/internal/naming"
 	"github.com/crdloom/crdloom/internal/view/goapi"
 )
 
@@ -40,7 +42,7 @@ func (r *Resolver) recall() {
 func (p *Place) detach() {
 	p.Entry, p.Class.entries = nil, nil
 	for _, slot := range p.Slots {
-		slot.Member = nil
+		slot.Member, slot.hasOutgrown = nil, false
 		if slot.Child != nil {
 			slot.Child.detach()
 		}
@@ -65,7 +67,12 @@ func (r *Resolver) attach(e *Entry, p *Place) {
 		if m == nil {
 			m = holders[0].addMember(slot.Node.Key)
 		}
-		slot.Member, m.Slots = m, append(m.Slots, slot)
+		slot.Member = m
+		if slot.leftOutOf == m.Field && m.Type != nil {
+			m.leftOut = append(m.leftOut, slot)
+			continue
+		}
+		slot.leftOutOf, m.Slots = nil, append(m.Slots, slot)
 		if m.Type != nil {
 			r.attachChild(slot)
 		} else if len(m.Slots) == 1 {
@@ -102,30 +109,13 @@ func findMember(holders []*Entry, key string) (m *Member, isImported bool) {
 	return nil, false
 }
 
-// forgetMisfits forgets the field types that no longer fit, or splits off the places that
+// forgetMisfits forgets the field types that no longer fit, or takes away the places that
 // they do not fit. It reports whether it changed anything.
 func (r *Resolver) forgetMisfits(e *Entry) (hasForgotten bool) {
 	for _, field := range e.KnownFields {
-		m := e.Members[field.Key]
-		if field.IsInline() || m.Type == nil {
-			continue
+		if m := e.Members[field.Key]; !field.IsInline() && m.Type != nil {
+			hasForgotten = r.forgetMisfitsOf(m) || hasForgotten
 		}
-		var reason error
-		var misfits []*Place
-		for _, slot := range m.Slots {
-			if err := r.misfit(m.Type, slot, m.HasAuthorsTag); err != nil {
-				reason, misfits = cmp.Or(reason, err), append(misfits, slot.Owner)
-			}
-		}
-		switch {
-		case reason == nil:
-			continue
-		case len(misfits) == len(m.Slots):
-			r.forget(m, reason)
-		default:
-			r.split(misfits, reason)
-		}
-		hasForgotten = true
 	}
 	if hasForgotten {
 		return true
@@ -134,6 +124,38 @@ func (r *Resolver) forgetMisfits(e *Entry) (hasForgotten bool) {
 	r.split(leaving, reason)
 	return len(leaving) > 0
 }
+
+func (r *Resolver) forgetMisfitsOf(m *Member) (hasForgotten bool) {
+	var reason error
+	var misfits int
+	var leaving []*Place
+	for _, slot := range m.Slots {
+		err := r.misfit(m.Type, slot, m.HasAuthorsTag)
+		slot.hasOutgrown = err != nil && r.isOutgrown(m.Type, slot, err)
+		if err == nil || slot.hasOutgrown {
+			continue
+		}
+		reason, misfits = cmp.Or(reason, err), misfits+1
+		if r.canLeaveOut(slot, err) {
+			slot.leftOutOf = m.Field
+		} else {
+			leaving = append(leaving, slot.Owner)
+		}
+	}
+	switch {
+	case len(m.Slots) == 0 && len(m.leftOut) > 0:
+		r.forget(m, errors.New("the places that had the old type no longer share the struct"))
+	case misfits == 0:
+		return false
+	case misfits == len(m.Slots):
+		r.forget(m, reason)
+	default:
+		r.split(leaving, reason)
+	}
+	return true
+}
+
+var errOtherHeader = errors.New("only some of its uses are Kubernetes objects")
 
 // placesThatCannotShare returns those of an entry's places that need a type of
 // their own, although its fields hold them, and says why.
@@ -149,11 +171,11 @@ func (r *Resolver) placesThatCannotShare(e *Entry) ([]*Place, error) {
 		}
 		return places
 	}
-	header := e.Places[0].HeaderShape()
+	header := e.originalPlace().HeaderShape()
 	if places := where(func(p *Place) bool { return p.HeaderShape() != header }); places != nil {
-		return places, errors.New("only some of its uses are Kubernetes objects")
+		return places, errOtherHeader
 	}
-	if places := where(func(p *Place) bool { return p.isOpen() && e.hasFieldsForUnknownKeysOf(p) }); places != nil {
+	if places := where(func(p *Place) bool { return !r.KeepUnknown && p.isOpen() && e.hasFieldsForUnknownKeysOf(p) }); places != nil {
 		return places, errors.New("it keeps unknown keys, and the shared type has fields for some of those")
 	}
 	if len(r.Overrides) == 0 {
@@ -161,6 +183,15 @@ func (r *Resolver) placesThatCannotShare(e *Entry) ([]*Place, error) {
 	}
 	given := map[string]string{}
 	return where(func(p *Place) bool { return r.hasOtherNames(p, given) }), errors.New("overrides give its uses different names")
+}
+
+// originalPlace returns the place that a type was made for, or else its first. A short type has it only in its id.
+func (e *Entry) originalPlace() *Place {
+	if !slices.ContainsFunc(e.Places, func(p *Place) bool { return p.Node.EmbeddedResource }) {
+		return e.Places[0]
+	}
+	i := slices.IndexFunc(e.Places, func(p *Place) bool { return strings.HasSuffix(e.ID, "-"+naming.ID("", p.Key())) })
+	return e.Places[max(i, 0)]
 }
 
 func (e *Entry) hasFieldsForUnknownKeysOf(p *Place) bool {
@@ -223,6 +254,8 @@ func (r *Resolver) split(leaving []*Place, reason error) {
 				delete(r.choicesOf(p.Kind.Schema.Group).Kinds, p.Key())
 			case len(part) == len(p.Holder.Member.Slots):
 				r.forget(p.Holder.Member, reason)
+			case errors.Is(reason, errOtherHeader) && r.canLeaveOut(p.Holder, reason):
+				p.Holder.leftOutOf = p.Holder.Member.Field
 			default:
 				parents = append(parents, p.Parent())
 			}

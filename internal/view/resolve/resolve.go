@@ -9,6 +9,7 @@
 //	choose   give the other places a type: a known one, Kubernetes', or a new one
 //	names    keep the names that the config and the graph give; the policy adds the others
 //	declare  complete the declarations, and put each in its package
+//	unheld   list what the types that were kept do not hold; growth says when they are kept
 package resolve
 
 import (
@@ -163,6 +164,7 @@ func (r *Resolver) run() {
 	}
 	r.reportRetypings()
 	r.declare()
+	r.listUnheld()
 	r.policy.Finish()
 }
 

@@ -74,9 +74,7 @@ var known = sync.OnceValue(func() *catalog {
 })
 
 func (c *catalog) add(t reflect.Type) *structure {
-	for t.Kind() == reflect.Pointer || t.Kind() == reflect.Slice || t.Kind() == reflect.Map {
-		t = t.Elem()
-	}
+	t = innermost(t)
 	if t.Kind() != reflect.Struct || encodesItself(t) || c.byType[t] != nil {
 		return c.byType[t]
 	}

@@ -56,15 +56,28 @@ func (m Matcher) Find(node *schema.Node, diags *diag.List) *goapi.Type {
 // Holds returns nil if a type that was chosen earlier still holds every value of
 // a node, and else the reason why not. It does not ask whether the two look alike.
 func (m Matcher) Holds(t *goapi.Type, node *schema.Node) error {
-	i := slices.IndexFunc(known().all, func(s *structure) bool { return s.goType.Is(t) })
+	s := structureOf(t)
 	switch {
-	case i < 0:
+	case s == nil:
 		return fmt.Errorf("no override gives it the type %s, and it is not known what that type holds", t)
 	case node.Type != schema.Struct:
 		return fmt.Errorf("%s is of type %s, with values that %s cannot hold", node.Path(), node.Type, t)
 	}
-	if found := m.fitStruct(node, known().all[i]); found != nil {
+	if found := m.fitStruct(node, s); found != nil {
 		return errors.New(found.String())
+	}
+	return nil
+}
+
+// Knows reports whether a type is one of the structs of Kubernetes whose fields are known here.
+func Knows(t *goapi.Type) bool { return structureOf(t) != nil }
+
+func structureOf(t *goapi.Type) *structure {
+	if !strings.HasPrefix(t.ImportPath, "k8s.io/") {
+		return nil
+	}
+	if i := slices.IndexFunc(known().all, func(s *structure) bool { return s.goType.Is(t) }); i >= 0 {
+		return known().all[i]
 	}
 	return nil
 }
