@@ -85,7 +85,7 @@ func typeAt(kind *goapi.Kind, node *schema.Node) *goapi.Type {
 	parent := typeAt(kind, node.Parent)
 	var held *goapi.Type
 	switch {
-	case parent == nil:
+	case parent == nil, kind.LacksField(node):
 	case node.Role != schema.Property:
 		held = underlying(parent).Elem
 	case underlying(parent).Form == goapi.Declared:

@@ -72,6 +72,9 @@ func (r *resolver) inStruct(holder jen.Code, decl *goapi.Decl, node *schema.Node
 	var statements []jen.Code
 	for _, field := range decl.Fields {
 		property := node.Property(field.Key)
+		if r.kind.LacksField(property) {
+			continue
+		}
 		if link, isLink := r.links[property]; isLink && !field.IsInline() {
 			statements = append(statements, r.resolve(holder, decl, field, link)...)
 		} else if r.above[property] && !field.IsInline() {

@@ -68,6 +68,9 @@ func (b *treeBuilder) children(parent *field) []*field {
 	var fields []*field
 	inGo := parent.inGo.Fields()
 	for _, node := range holder.Properties {
+		if b.page.goKind.LacksField(node) {
+			delete(inGo, node.Key)
+		}
 		fields = append(fields, b.field(parent, node, inGo[node.Key]))
 	}
 	slices.SortStableFunc(fields, func(a, b *field) int { return cmp.Compare(a.rank(), b.rank()) })

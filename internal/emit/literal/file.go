@@ -39,7 +39,12 @@ func (f *File) Add(name, doc string, object Object) []Misfit {
 	w := &writer{File: f, pkg: object.Package}
 	root := goapi.TypeOf(object.Kind.Root).Nilable()
 	// The manifest's own heading goes inside, where gofmt does not rewrite it.
-	body := commented(object.Comments.Heading()).Return(w.value(root, object.Value, origin{comments: object.Comments.WithoutHeading()}, false))
+	body := commented(object.Comments.Heading())
+	if path := unheldPath(object); path != "" {
+		body.Add(commented([]string{"No Go field holds " + path + ", so only decoding can set it."})).Return(w.decoded(root, object.Value))
+	} else {
+		body.Return(w.value(root, object.Value, origin{comments: object.Comments.WithoutHeading()}, false))
+	}
 	function := jen.Func().Id(name).Params().Add(w.name(root)).Block(body)
 	if doc == "" {
 		f.file.Add(function)

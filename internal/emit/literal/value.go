@@ -64,8 +64,7 @@ func (w *writer) value(t *goapi.Type, value any, at origin, isElement bool) *jen
 		if isKnownScalar(held) {
 			w.misfits = append(w.misfits, Misfit{at.path, seenFrom(w.pkg, held).Source(qualifier)})
 		}
-		w.decodes = true
-		return jen.Id("fromJSON").Types(w.name(t)).Call(jsonText(value))
+		return w.decoded(t, value)
 	case held == t:
 		return scalar
 	case isUntyped && !held.Is(goapi.String) && !held.Is(goapi.Bool):
@@ -73,6 +72,12 @@ func (w *writer) value(t *goapi.Type, value any, at origin, isElement bool) *jen
 	default:
 		return jen.Qual("k8s.io/utils/ptr", "To").Call(scalar)
 	}
+}
+
+// decoded spells a value as a call that decodes its JSON.
+func (w *writer) decoded(t *goapi.Type, value any) *jen.Statement {
+	w.decodes = true
+	return jen.Id("fromJSON").Types(w.name(t)).Call(jsonText(value))
 }
 
 // composite returns the braces of a literal, or nil if t has none for the value.

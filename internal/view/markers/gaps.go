@@ -39,6 +39,7 @@ const (
 	noMarker     = "there is no such marker"
 	replacedType = "the Go type has another schema"
 	noField      = "there is no struct field to carry the marker"
+	keptType     = "the names file keeps a Go type that has no field for it"
 	noTag        = "a struct tag cannot carry this key"
 	sharedType   = "the Go type is shared with other fields"
 	objectHeader = "it comes from Kubernetes' own TypeMeta or ObjectMeta"
@@ -48,7 +49,13 @@ const (
 // Gaps returns the parts of a kind's CRD that its markers cannot express. It looks only at
 // the schema and the Go types, never at what controller-gen makes of them.
 func Gaps(kind *goapi.Kind) []Gap {
-	f := new(gapFinder)
+	f := &gapFinder{kind: kind}
+	for _, unheld := range kind.Unheld {
+		for _, property := range unheld.Fieldless {
+			f.add(property, Everything, keptType)
+			f.add(property.Parent, RequiredKeyword(property.Key), keptType)
+		}
+	}
 	if kind.Root.Name != kind.Schema.Name {
 		f.add(nil, "kind", namedByType)
 	}
@@ -61,6 +68,7 @@ func Gaps(kind *goapi.Kind) []Gap {
 }
 
 type gapFinder struct {
+	kind *goapi.Kind
 	gaps []Gap
 }
 
@@ -129,6 +137,7 @@ func (f *gapFinder) properties(node *schema.Node, decl *goapi.Decl) {
 		switch field := decl.Field(property.Key); {
 		case decl != nil && property.IsObjectHeader():
 			f.add(property, Header, objectHeader)
+		case f.kind.LacksField(property):
 		case field == nil:
 			f.add(property, Everything, noField)
 		case !field.FitsTag():

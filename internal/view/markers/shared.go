@@ -36,7 +36,7 @@ func (f *gapFinder) addSharingGaps(node *schema.Node, decl *goapi.Decl) {
 	}
 	f.add(node, Other, "the names file gives this place the type "+decl.Name+", which has fields for other places too")
 	for _, property := range node.Properties {
-		if field := decl.Field(property.Key); field != nil && differs(field, property) {
+		if field := decl.Field(property.Key); field != nil && !f.kind.LacksField(property) && differs(field, property) {
 			reason := "the names file has it share " + decl.Name + "." + field.Name + " with " + field.Uses[0].Path() + ", whose constraints differ"
 			f.add(property, Everything, reason)
 			f.add(node, RequiredKeyword(property.Key), reason)
