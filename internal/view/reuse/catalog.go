@@ -16,6 +16,7 @@ import (
 	networkingv1 "k8s.io/api/networking/v1"
 	policyv1 "k8s.io/api/policy/v1"
 	rbacv1 "k8s.io/api/rbac/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/crdloom/crdloom/internal/view/goapi"
 )
@@ -70,6 +71,8 @@ var known = sync.OnceValue(func() *catalog {
 	for _, root := range Roots {
 		c.add(reflect.TypeOf(root))
 	}
+	// No root has it, but MetaTypeFor gives it to schemas that may outgrow it.
+	c.add(reflect.TypeFor[metav1.Condition]())
 	return c
 })
 
