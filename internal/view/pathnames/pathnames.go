@@ -110,18 +110,25 @@ func (c *policy) entryFor(key string) *resolve.Entry {
 
 // Revive returns the type that an earlier run made for this path, even if the schema there has changed since.
 func (c *policy) Revive(places []*resolve.Place, isUsable func(*resolve.Entry) bool) *resolve.Entry {
-	key := resolve.KeyFor(places)
+	first, key := places[0], resolve.KeyFor(places)
+	isTaken := func(e *resolve.Entry) bool { return e != nil && (len(e.Places) > 0 || !isUsable(e)) }
+	// A common object's type keeps its name when its places grow, so a new common object is named after its path.
+	isNamedByPath := key != first.Key() && first.RecordedName == "" && isTaken(c.entryFor(key))
+	if isNamedByPath {
+		key = first.Key()
+	}
 	e := c.entryFor(key)
-	if e == nil {
-		return nil
-	}
-	if len(e.Places) > 0 || !isUsable(e) {
+	if isTaken(e) {
 		// The places that came to share the type keep it, and this one gets a new one.
-		e.For = ""
+		e.For, e = "", nil
 		delete(c.byKey, key)
-		return nil
 	}
-	e.Reset(places[0].Form)
+	if e == nil && isNamedByPath {
+		e = c.NewEntry(first.Kind, key)
+	}
+	if e != nil {
+		e.Reset(first.Form)
+	}
 	return e
 }
 
