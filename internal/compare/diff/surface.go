@@ -73,6 +73,10 @@ func (s *surface) addDecl(decl *goapi.Decl) {
 	for _, value := range decl.Constants {
 		s.constants[value.Name] = constant{decl, value.Value}
 	}
+	// A type that a newer version declares still has its members here.
+	if decl.Form == goapi.Alias && decl.Target.Decl != nil && decl.Target.Decl.Name == decl.Name {
+		decl = decl.Target.Decl
+	}
 	if decl.NeedsCodec() {
 		s.add(decl.Name, "MarshalJSON", "func() ([]byte, error)")
 	}
