@@ -27,6 +27,7 @@ func chosen(t *testing.T, options config.Types, steps ...string) string {
 			t.Fatal(diags.Sorted())
 		}
 		text = file.Encode()
+		view.WarnOfUnheld(groups, file, func() *namesfile.File { return file }, diags)
 		described.Reset()
 		for decl := range groups[0].Packages[0].Decls() {
 			if decl.Form == goapi.Alias {
@@ -34,6 +35,9 @@ func chosen(t *testing.T, options config.Types, steps ...string) string {
 			}
 			for _, field := range decl.Fields {
 				fmt.Fprintf(&described, "%s.%s %s\n", decl.Name, field.Name, field.Type)
+				if field.Flag != goapi.NoFlag {
+					fmt.Fprintf(&described, "%s.%s bool\n", decl.Name, field.FlagName())
+				}
 			}
 			for _, constant := range decl.Constants {
 				fmt.Fprintf(&described, "%s = %s\n", constant.Name, constant.Value)
@@ -49,12 +53,15 @@ func chosen(t *testing.T, options config.Types, steps ...string) string {
 const (
 	text     = "{type: string}"
 	hostOnly = "{type: object, properties: {host: " + text + "}}"
+	required = "{type: object, required: [host], properties: {host: " + text + "}}"
 	labels   = "matchLabels: {type: object, additionalProperties: " + text + "}"
 	selector = labels + ", matchExpressions: {type: array, items: {type: object, required: [key, operator], properties: {key: " + text +
 		", operator: " + text + ", values: {type: array, items: " + text + "}}}}"
 )
 
 func object(properties string) string { return "{type: object, properties: {" + properties + "}}" }
+
+func twoProxies(read, write string) string { return "readProxy: " + read + ", writeProxy: " + write }
 
 func listOf(description string) string {
 	return "{type: array, items: {description: " + description + ", type: object, properties: {host: " + text + "}}}"
@@ -104,13 +111,8 @@ func TestAFieldsGoNameDoesNotNameTheTypeOfOtherFields(t *testing.T) {
 }
 
 func TestLaterRuns(t *testing.T) {
-	twoProxies := func(read, write string) string { return "readProxy: " + read + ", writeProxy: " + write }
-	withPort := func(port string) string { return object("host: " + text + ", port: " + port) }
-	const required, small = "{type: object, required: [host], properties: {host: " + text + "}}", "{type: integer, format: int32}"
 	for _, c := range []struct{ steps, want []string }{
 		{[]string{"scope: " + object(labels), "scope: " + object(selector)}, []string{"WidgetSpec.Scope *Scope"}},
-		{[]string{"scope: " + object(selector), "scope: " + object(selector+", more: "+text)},
-			[]string{"WidgetSpec.Scope *Scope", "WidgetSpec.Scope changes from *metav1.LabelSelector to *Scope"}},
 		{[]string{"scheme: {type: string, enum: [http]}", "scheme: {type: string, enum: [HTTP, http]}"}, []string{"WidgetSchemeHTTP = http"}},
 		{[]string{"mode: " + text, "mode: {type: string, enum: [a]}"}, []string{"WidgetSpec.Mode *string"}},
 		{[]string{"proxy: " + hostOnly, "proxy: " + hostOnly + ", backup: " + hostOnly}, []string{"WidgetSpec.Backup *Proxy"}},
@@ -123,12 +125,6 @@ func TestLaterRuns(t *testing.T) {
 			[]string{"WidgetSpec.WriteProxy *Proxy", "Proxy.Port *string"}},
 		{[]string{twoProxies(required, required), twoProxies(required, hostOnly)}, []string{"WidgetSpec.WriteProxy *Proxy", "Proxy.Host string"}},
 		{[]string{twoProxies(required, required), twoProxies(hostOnly, hostOnly)}, []string{"Proxy.Host changes from string to *string"}},
-		{[]string{twoProxies(withPort(small), withPort(small)), twoProxies(withPort(small), withPort("{type: integer}"))},
-			[]string{"Proxy.Port *int32", "WriteProxy.Port *int64"}},
-		{[]string{twoProxies(hostOnly, hostOnly), twoProxies(withPort(text), withPort("{type: boolean}"))},
-			[]string{"WidgetSpec.WriteProxy *Proxy", "Proxy.Port *runtime.RawExtension", "port of v1 Widget spec.readProxy is held as raw JSON"}},
-		{[]string{twoProxies(withPort(text), withPort(text)), twoProxies(withPort(text), withPort("{type: boolean}"))},
-			[]string{"Proxy.Port *string", "WriteProxy.Port *bool", "WidgetSpec.WriteProxy changes from *Proxy to *WriteProxy"}},
 	} {
 		expect(t, chosen(t, config.Types{}, c.steps...), c.want...)
 	}

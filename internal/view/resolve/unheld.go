@@ -7,6 +7,7 @@ import (
 
 	"github.com/crdloom/crdloom/internal/schema"
 	"github.com/crdloom/crdloom/internal/view/goapi"
+	"github.com/crdloom/crdloom/internal/view/reuse"
 )
 
 // listUnheld gives each kind the properties that its types do not hold, and the remedy for each.
@@ -38,8 +39,7 @@ func (r *Resolver) unheld(slot *Slot) goapi.Unheld {
 	case m == nil:
 		return r.unheldByInline(slot)
 	case slot.leftOutOf != nil:
-		reason := fmt.Sprintf("has no Go field, since %s.%s is of type %s, for %s %s", m.Owner.Name, m.Name, m.Type,
-			m.Slots[0].Owner.Kind.Schema.Version+" "+m.Slots[0].Owner.Kind.Schema.Name, m.Slots[0].Node.Path())
+		reason := fmt.Sprintf("has no Go field, since %s.%s has the type %s for %s", m.Owner.Name, m.Name, m.Type, m.Slots[0].Owner)
 		return goapi.Unheld{Fieldless: []*schema.Node{slot.Node}, Reason: reason, Remedy: r.remedyFor(slot)}
 	// The authors' imported types are never a misfit, so nothing has marked them.
 	case !slot.hasOutgrown && (!m.HasAuthorsTag || slot.isForced):
@@ -50,10 +50,12 @@ func (r *Resolver) unheld(slot *Slot) goapi.Unheld {
 	switch {
 	case len(fieldless) > 0:
 		return goapi.Unheld{Fieldless: fieldless, Reason: lacks(leaf, node, fieldless), Remedy: r.remedyFor(slot)}
-	case slot.hasOutgrown:
+	case !slot.hasOutgrown:
+		return goapi.Unheld{}
+	case reuse.Knows(leaf):
 		return goapi.Unheld{Reason: fmt.Sprintf("has outgrown %s, since %v", leaf, r.misfit(m.Type, slot, false)), Remedy: r.remedyFor(slot)}
 	default:
-		return goapi.Unheld{}
+		return goapi.Unheld{Reason: fmt.Sprintf("has outgrown %s, which holds only some of its values", leaf), Remedy: r.remedyFor(slot)}
 	}
 }
 
