@@ -1,7 +1,6 @@
 package view_test
 
 import (
-	"slices"
 	"strings"
 	"testing"
 
@@ -12,8 +11,7 @@ func withPort(port string) string { return object("host: " + text + ", port: " +
 
 func plainStructs(t *testing.T) (options config.Types) {
 	t.Helper()
-	settings := config.Settings(&options)
-	if err := settings[slices.IndexFunc(settings, func(s config.Setting) bool { return s.Flag == "keep-unknown" })].Set("false"); err != nil {
+	if err := options.Set("keep-unknown", "false"); err != nil {
 		t.Fatal(err)
 	}
 	return options

@@ -69,9 +69,14 @@ const selector = `s: {type: object, properties: {matchLabels: {type: object, add
 
 func TestTheAdditionsThatBreak(t *testing.T) {
 	c := newChecker(t)
+	outgrown := between(widget(selector+"}}"), widget(selector+", more: {type: string}}}"))
+	if got := outgrown.text(t); !strings.Contains(got, "Nothing breaks") || !strings.Contains(got, "has no Go field for more") {
+		t.Errorf("want no break, and a warning; got:\n%s", got)
+	}
+	outgrown.usePlainStructs(t)
 	for want, b := range map[string]bump{
 		"Widget.Hub: removed, as the hub moved to a newer version":          between(crd("Widget", "", "v1beta1", "v1"), crd("Widget", "", "v1beta1", "v1", "v2")),
-		"WidgetSpec.S: type changed from *metav1.LabelSelector to *WidgetS": between(widget(selector+"}}"), widget(selector+", more: {type: string}}}")),
+		"WidgetSpec.S: type changed from *metav1.LabelSelector to *WidgetS": outgrown,
 		"WidgetSpec.PodIP: renamed to WidgetSpec.PodIP_podIP":               between(widget("podIP: {type: string}"), widget("podIP: {type: string}, podIp: {type: string}")).withoutNamesFile(),
 	} {
 		if got := b.text(t); !strings.Contains(got, want) || len(b.report(t).Objects) > 0 {
@@ -230,5 +235,37 @@ func TestTheCommandInEachFormat(t *testing.T) {
 	}
 	if result := testenv.Run(t, "testdata", nil, testenv.Gen(t), "diff", "old.yaml", "old.yaml"); result.ExitCode != 0 {
 		t.Errorf("with no change: got %+v", result)
+	}
+}
+
+func TestATypeThatVersionsStopSharingIsListed(t *testing.T) {
+	backend := func(tls string) string { return "backend: {type: object, properties: {tls: " + tls + "}}" }
+	same := crd("Widget", backend("{type: string}"), "v1beta1", "v1")
+	b := between(same, strings.Replace(same, "tls: {type: string}", "tls: {type: boolean}", 1))
+	if changes := b.report(t).Go; len(changes) > 0 {
+		t.Errorf("the types stay, and the report has %+v", changes)
+	}
+	b.usePlainStructs(t)
+	if got, want := string(b.mustRun(t, "text").Content), "WidgetSpec: is no longer the same type as in v1"; !strings.Contains(got, want) {
+		t.Errorf("want %q; got:\n%s", want, got)
+	}
+}
+
+func TestASplitIsNoRename(t *testing.T) {
+	refs := func(port string) string {
+		return widget("a: {type: object, properties: {port: " + port + "}}, b: {type: object, properties: {port: {type: string}}}")
+	}
+	b := between(refs("{type: string}"), refs("{type: boolean}"))
+	b.usePlainStructs(t)
+	if changes := b.report(t).Go; len(changes) != 1 || changes[0].Identifier != "WidgetSpec.A" || changes[0].Override != "" {
+		t.Errorf("got %+v", changes)
+	}
+}
+
+func TestAStructThatMovesToANewerVersionKeepsItsMembers(t *testing.T) {
+	const open = "extra: {type: object, x-kubernetes-preserve-unknown-fields: true, properties: {note: {type: string}}}"
+	b := bump{old: inMemory(crd("Widget", open, "v1")), new: inMemory(crd("Widget", open, "v1", "v2"))}
+	if changes := b.report(t).Go; len(changes) > 0 {
+		t.Errorf("got %+v", changes)
 	}
 }

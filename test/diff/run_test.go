@@ -56,6 +56,13 @@ func (b bump) run(tb testing.TB, format string) (*crdloom.Report, error) {
 	return crdloom.Diff(tb.Context(), b.reading(tb, b.new), crdloom.DiffOptions{Old: b.old.inputs(tb), Format: format, Types: &b.options})
 }
 
+func (b *bump) usePlainStructs(tb testing.TB) {
+	tb.Helper()
+	if err := b.options.Set("keep-unknown", "false"); err != nil {
+		tb.Fatal(err)
+	}
+}
+
 func (b bump) mustRun(tb testing.TB, format string) *crdloom.Report {
 	tb.Helper()
 	result, err := b.run(tb, format)
