@@ -117,3 +117,10 @@ func TestANewCommonObjectGetsATypeOnceTheCommonOneHasGrown(t *testing.T) {
 	got := chosen(t, config.Types{Naming: "path"}, block("a: "+reference("")), block("a: "+reference(", id: "+text)), block("a: "+reference(", id: "+text)+", b: "+reference("")))
 	expect(t, got, "WidgetSpec.A *CrossplaneLocalReference", "WidgetSpec.B *WidgetB")
 }
+
+func TestAnEmptyVariantOfABlockIsNotShared(t *testing.T) {
+	blocks := "forProvider: " + object("a: "+hostOnly+", b: "+withPort(text))
+	if got := chosen(t, config.Types{Naming: "upjet", ShareTypes: true}, blocks); strings.Contains(got, "InitParameters = ") {
+		t.Errorf("an alias would have to become a struct when initProvider appears:\n%s", got)
+	}
+}

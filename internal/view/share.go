@@ -22,7 +22,8 @@ func shareShapes(pkg *goapi.Package, all bool) (found bool) {
 	mayChange := func(decl *goapi.Decl) bool { return all || decl.ID == "" }
 	for _, isSecondPass := range []bool{false, true} {
 		for _, decl := range candidates {
-			if decl.Form == goapi.Alias || decl.For == "" || mayChange(decl) != isSecondPass {
+			// upjet's empty variant of a block has no uses. It must stay a type of its own, to gain fields if the schema does.
+			if decl.Form == goapi.Alias || decl.For == "" || len(decl.Uses) == 0 || mayChange(decl) != isSecondPass {
 				continue
 			}
 			if shape := finder.shape(decl); firsts[shape] == nil {
