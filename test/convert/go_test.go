@@ -88,7 +88,7 @@ func checkGo(t *testing.T, cases ...goCase) (sources []string) {
 			t.Fatalf("want %d objects", len(c.objects))
 		}
 		for j, want := range c.objects {
-			if differences := roundtrip.Differences(c.kindOf(want), asWritten(want), objects[j].(map[string]any), c.isReused); len(differences) > 0 {
+			if differences := roundtrip.PlainDifferences(c.kindOf(want), asWritten(want), objects[j].(map[string]any), c.isReused); len(differences) > 0 {
 				t.Errorf("%s, object %d: %v", c.manifests, j, differences)
 			}
 		}

@@ -3,8 +3,6 @@
 package crossplane
 
 import (
-	"fmt"
-	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -12,7 +10,6 @@ import (
 	"testing"
 
 	"github.com/crdloom/crdloom/internal/schema"
-	"github.com/crdloom/crdloom/internal/schema/crossplane"
 	"github.com/crdloom/crdloom/test/roundtrip"
 	"github.com/crdloom/crdloom/test/testenv"
 )
@@ -39,16 +36,9 @@ func generate(t *testing.T, module *testenv.Module, dir, set string, random int,
 	if i := slices.Index(flags, "--exclude"); i >= 0 {
 		api.Groups = slices.DeleteFunc(api.Groups, func(group *schema.Group) bool { return group.Name == flags[i+1] })
 	}
-	generated := roundtrip.Set{Dir: dir, API: api, Objects: roundtrip.RandomObjects(api, random)}
+	generated := roundtrip.Set{Dir: dir, API: api, Objects: roundtrip.AwkwardObjects(api, random)}
 	if objects := filepath.Join(set, "objects.yaml"); exists(objects) {
 		generated.Objects = append(generated.Objects, roundtrip.ReadObjects(t, objects)...)
-	}
-	if slices.Contains(flags, "--crossplane") {
-		generated.Foreign = hasCrossplanesType
-		for _, object := range generated.Objects {
-			dropWhatTheEnvelopeOmits(object)
-			nameSecrets(object)
-		}
 	}
 	return generated
 }
@@ -56,47 +46,6 @@ func generate(t *testing.T, module *testenv.Module, dir, set string, random int,
 func exists(path string) bool {
 	_, err := os.Stat(path)
 	return err == nil
-}
-
-// hasCrossplanesType picks the nodes whose Go types drop empty values.
-func hasCrossplanesType(node *schema.Node) bool {
-	if crossplane.PartOf(node) != crossplane.ValuePart {
-		return true
-	}
-	keys := node.Keys()
-	return len(keys) == 2 && keys[1] != "managementPolicies" && (keys[0] == "spec" && crossplane.V1.Cluster.Spec.Has(keys[1]) || keys[0] == "status" && crossplane.V2.Cluster.Status.Has(keys[1]))
-}
-
-// dropWhatTheEnvelopeOmits removes the empty values of the embedded types' own fields.
-func dropWhatTheEnvelopeOmits(object map[string]any) {
-	spec, _ := object["spec"].(map[string]any)
-	status, _ := object["status"].(map[string]any)
-	if spec["forProvider"] == nil {
-		return
-	}
-	isEmpty := func(value any) bool { return slices.Contains([]string{"", "0", "[]"}, fmt.Sprint(value)) }
-	maps.DeleteFunc(spec, func(key string, value any) bool {
-		return crossplane.V1.Cluster.Spec.Has(key) && key != "managementPolicies" && isEmpty(value)
-	})
-	maps.DeleteFunc(status, func(key string, value any) bool { return crossplane.V2.Cluster.Status.Has(key) && isEmpty(value) })
-}
-
-// nameSecrets keeps secret references from being all empty, which upjet's
-// by-value ones cannot tell from absent.
-func nameSecrets(value any) {
-	switch value := value.(type) {
-	case []any:
-		for _, item := range value {
-			nameSecrets(item)
-		}
-	case map[string]any:
-		for key, member := range value {
-			if secret, isObject := member.(map[string]any); isObject && strings.HasSuffix(key, crossplane.SecretSuffix) && secret["name"] == "" {
-				secret["name"] = "named"
-			}
-			nameSecrets(member)
-		}
-	}
 }
 
 // manualsConfig returns the worked example, so that the manual is what is tested.

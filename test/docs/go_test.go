@@ -54,7 +54,7 @@ func checkGoExamples(t *testing.T, requests ...request) {
 				calls += "example" + n + "(),"
 				want := decodeYAML(t, page.sources("yaml")[j])
 				checks = append(checks, func(got map[string]any) {
-					if differences := roundtrip.Differences(kind, want, got, nil); len(differences) > 0 {
+					if differences := roundtrip.PlainDifferences(kind, want, got, nil); len(differences) > 0 {
 						t.Errorf("%s: %v in\n%s", kind, differences, source)
 					}
 				})

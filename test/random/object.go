@@ -11,6 +11,7 @@ import (
 // Object returns an object of a kind, in which a server would prune nothing. It
 // keeps to types, required fields, nullability, enums and the formats that
 // become Go types. Other constraints change no Go type, and it ignores them.
+// An Awkward source also makes what a server stored under another release of the CRD.
 func (s *Source) Object(kind *schema.Kind) map[string]any {
 	object := s.fields(kind.Schema, 0)
 	object["apiVersion"], object["kind"] = kind.APIVersion(), kind.Name
@@ -20,6 +21,11 @@ func (s *Source) Object(kind *schema.Kind) map[string]any {
 func (s *Source) value(node *schema.Node, depth int) any {
 	if node.Nullable && s.oneIn(3) {
 		return nil
+	}
+	if s.Awkward {
+		if value, found := s.awkwardValue(node); found {
+			return value
+		}
 	}
 	if values := node.StringEnum(); len(values) > 0 {
 		return pick(s, values...)
@@ -45,7 +51,11 @@ func (s *Source) value(node *schema.Node, depth int) any {
 		}
 		return pick[any](s, int64(0), "", "8080", int64(8080), "25%")
 	case schema.List:
-		list := make([]any, s.IntN(3))
+		length := s.IntN(3)
+		if s.LongLists && depth <= 2 {
+			length += s.IntN(3)
+		}
+		list := make([]any, length)
 		for i := range list {
 			list[i] = s.value(node.Elem, depth+1)
 		}
@@ -104,6 +114,9 @@ func (s *Source) fields(node *schema.Node, depth int) map[string]any {
 	}
 	if node.Role == schema.Root || node.EmbeddedResource {
 		object["metadata"] = map[string]any{"name": "random", "labels": map[string]any{"team": "a"}}
+	}
+	if s.Awkward {
+		s.age(node, object)
 	}
 	return object
 }

@@ -20,6 +20,10 @@ type Source struct {
 	*rand.Rand
 	// Keys are the property names that schemas are made of.
 	Keys []string
+	// Awkward makes objects with what plain Go values do not keep.
+	Awkward bool
+	// LongLists gives the lists near the top of an object up to four items, not two.
+	LongLists bool
 }
 
 // New returns a Source whose schemas have AwkwardKeys.

@@ -12,9 +12,6 @@ import (
 	"sigs.k8s.io/controller-tools/pkg/crd"
 	"sigs.k8s.io/controller-tools/pkg/genall"
 
-	"github.com/crdloom/crdloom/internal/diag"
-	"github.com/crdloom/crdloom/internal/schema"
-	"github.com/crdloom/crdloom/internal/view/reuse"
 	"github.com/crdloom/crdloom/test/roundtrip"
 	"github.com/crdloom/crdloom/test/testenv"
 )
@@ -40,11 +37,6 @@ func specFields(source string) (fields []string) {
 		fields = append(fields, match[1]+" "+match[2])
 	}
 	return fields
-}
-
-// isReused includes older copies of a type, which short names reuse too.
-func isReused(node *schema.Node) bool {
-	return node.Type == schema.Struct && (reuse.Matcher{OlderCopies: true}).Find(node, new(diag.List)) != nil
 }
 
 // Without descriptions, structure and keys alone must find the authors' types.
@@ -73,7 +65,7 @@ func TestTheAuthorsTypesComeBack(t *testing.T) {
 		if testenv.ReadFile(t, module.Path(file)) != testenv.ReadFile(t, module.Path(dir+"-"+file)) {
 			t.Errorf("controller-gen makes another CRD of the types under %s names than of the authors'", dir)
 		}
-		sets = append(sets, roundtrip.Set{Dir: dir, API: api, Objects: roundtrip.RandomObjects(api, 30), Foreign: isReused})
+		sets = append(sets, roundtrip.Set{Dir: dir, API: api, Objects: roundtrip.AwkwardObjects(api, 30)})
 	}
 	roundtrip.Check(t, module, sets...)
 }
@@ -106,6 +98,6 @@ func TestCorpusPrometheusTakesCoreValues(t *testing.T) {
 	if testenv.FullCorpus() {
 		api := roundtrip.Load(t, set+"/crds")
 		objects := append(roundtrip.ReadObjects(t, set+"/objects.yaml"), roundtrip.RandomObjects(api, 5)...)
-		roundtrip.Check(t, module, roundtrip.Set{Dir: "api", API: api, Objects: objects, Foreign: isReused})
+		roundtrip.Check(t, module, roundtrip.Set{Dir: "api", API: api, Objects: objects})
 	}
 }

@@ -1,30 +1,23 @@
 package roundtrip
 
 import (
+	"encoding/json"
 	"strings"
 	"testing"
-
-	"github.com/crdloom/crdloom/test/testenv"
 )
 
 // Every round-trip test rests on Differences seeing what is lost.
 func TestDifferences(t *testing.T) {
-	queue := Load(t, testenv.Repo("crds", "queues.yaml")).Groups[0].VersionsOf("Queue")[1]
 	for _, test := range []struct{ want, got, difference string }{
-		{`{"spec":{"durable":false}}`, `{"spec":{}}`, "spec.durable was false, and is lost"},
-		{`{"spec":{"routingKeys":[]}}`, `{"spec":{}}`, "spec.routingKeys was []interface {}{}, and is lost"},
-		{`{"spec":{"ttlSeconds":null}}`, `{"spec":{}}`, "spec.ttlSeconds was <nil>, and is lost"},
-		{`{"spec":{"arguments":{"other":null}}}`, `{"spec":{"arguments":{}}}`, "spec.arguments.other was <nil>, and is lost"},
-		{`{"spec":{}}`, `{"spec":{"partitions":0}}`, "spec.partitions appeared as 0"},
-		{`{"spec":{"maxSize":"1Gi"}}`, `{"spec":{"maxSize":"1G"}}`, `spec.maxSize was "1Gi", and became "1G"`},
-		{`{"status":{"url":""}}`, `{}`, `status was map[string]interface {}{"url":""}, and is lost`},
-		{`{}`, `{"spec":{"brokerName":"a"}}`, `spec appeared as map[string]interface {}{"brokerName":"a"}`},
-		{`{"status":{}}`, `{"spec":{"brokerName":""}}`, ""},
-		{`{"spec":{"maxSize":"0.5"}}`, `{"spec":{"maxSize":"500m"}}`, ""},
-		{`{"spec":{"consumerSelector":{"matchLabels":{}}}}`, `{"spec":{"consumerSelector":{}}}`, ""},
+		{`{"a":2,"b":[1e3,0.50]}`, `{"b":[1000,5e-1],"a":2.0}`, ""},
+		{`{"a":9007199254740993}`, `{"a":9007199254740992}`, "a was 9007199254740993, and became 9007199254740992"},
+		{`{"a":2}`, `{"a":"2"}`, `a was 2, and became "2"`},
+		{`{"a":null,"b":{}}`, `{"c":""}`, `a was null, and is lost; b was {}, and is lost; c appeared as ""`},
+		{`{"a":[{"b":[]}]}`, `{"a":[{"b":null}]}`, "a[0].b was [], and became null"},
+		{`{"a":[1]}`, `{"a":[1,1]}`, "a was [1], and became [1,1]"},
+		{`{"a":null}`, `{"a":{}}`, "a was null, and became {}"},
 	} {
-		got := strings.Join(Differences(queue, decode(t, []byte(test.want)), decode(t, []byte(test.got)), nil), "; ")
-		if got != test.difference {
+		if got := strings.Join(Differences(json.RawMessage(test.want), json.RawMessage(test.got)), "; "); got != test.difference {
 			t.Errorf("from %s to %s: got %q, want %q", test.want, test.got, got, test.difference)
 		}
 	}

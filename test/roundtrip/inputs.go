@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"io"
 	"strings"
 	"testing"
@@ -30,6 +31,20 @@ func Load(tb testing.TB, inputs ...string) *schema.API {
 		tb.Fatalf("reading %v: %v", inputs, diags.Sorted())
 	}
 	return api
+}
+
+// KindsByName returns an API's kinds under the names that KindOf gives.
+func KindsByName(api *schema.API) map[string]*schema.Kind {
+	kinds := map[string]*schema.Kind{}
+	for kind := range api.Kinds() {
+		kinds[kind.String()] = kind
+	}
+	return kinds
+}
+
+// KindOf returns an object's group, version and kind.
+func KindOf(object map[string]any) string {
+	return fmt.Sprint(object["apiVersion"], "/", object["kind"])
 }
 
 // ReadObjects returns the objects of a YAML file, as kubectl reads them.
@@ -63,8 +78,20 @@ func decode(tb testing.TB, data json.RawMessage) map[string]any {
 
 // RandomObjects returns perKind seeded objects for every kind and version.
 func RandomObjects(api *schema.API, perKind int) []map[string]any {
-	var objects []map[string]any
+	return ObjectsFrom(random.New(1), api, perKind)
+}
+
+// AwkwardObjects is RandomObjects with what plain Go values do not keep: other
+// spellings, values that fit no field, and keys of a newer CRD.
+func AwkwardObjects(api *schema.API, perKind int) []map[string]any {
 	maker := random.New(1)
+	maker.Awkward = true
+	return ObjectsFrom(maker, api, perKind)
+}
+
+// ObjectsFrom is RandomObjects with a source of the caller's.
+func ObjectsFrom(maker *random.Source, api *schema.API, perKind int) []map[string]any {
+	var objects []map[string]any
 	for kind := range api.Kinds() {
 		for range perKind {
 			objects = append(objects, maker.Object(kind))

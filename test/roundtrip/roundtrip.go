@@ -1,6 +1,6 @@
 // Package roundtrip tests the main promise. It compiles generated packages,
 // takes objects through decode, deep copy and encode, and fails on any
-// difference that the manual does not allow.
+// difference.
 package roundtrip
 
 import (
@@ -23,13 +23,23 @@ type Set struct {
 	Dir     string
 	API     *schema.API
 	Objects []map[string]any
-	// Foreign, if set, picks the nodes that have a type of Crossplane or of
-	// k8s.io/api. Such types add and drop empty values as they like.
-	Foreign func(*schema.Node) bool
+	// Plain is for output of --keep-unknown=false, which is held to PlainDifferences.
+	Plain bool
+	// WithoutCBOR leaves that route out.
+	WithoutCBOR bool
 }
 
 // Check builds one program for all sets, and takes every object through it.
 func Check(t *testing.T, module *testenv.Module, sets ...Set) {
+	t.Helper()
+	program := Build(t, module, "github.com/crdloom/crdloom/test/roundtrip/driver", sets...)
+	for _, set := range sets {
+		set.check(t, program)
+	}
+}
+
+// Build links the sets with a package that has a Main like the driver's, and returns the program.
+func Build(t *testing.T, module *testenv.Module, driverPath string, sets ...Set) string {
 	t.Helper()
 	var imports, cases strings.Builder
 	for i, set := range sets {
@@ -37,38 +47,36 @@ func Check(t *testing.T, module *testenv.Module, sets ...Set) {
 		fmt.Fprintf(&cases, "case %q: driver.Main(set%d.AddToScheme)\n", set.Dir, i)
 	}
 	module.Write("_roundtrip/main.go", fmt.Sprintf(`package main
-import ("os"; "github.com/crdloom/crdloom/test/roundtrip/driver"; %s)
-func main() { switch os.Args[1] { %s } }`, &imports, &cases))
+import ("os"; driver %q; %s)
+func main() { switch os.Args[1] { %s } }`, driverPath, &imports, &cases))
 	// Without optimisation the generated code compiles in half the time.
 	module.Go("build", "-p=2", "-ldflags=-w", "-gcflags="+testenv.ModulePath+"/...=-N -l -dwarf=false", "-o", "_roundtrip/run", "./_roundtrip")
-	for _, set := range sets {
-		set.check(t, module.Path("_roundtrip/run"))
-	}
+	return module.Path("_roundtrip/run")
 }
 
 func (s Set) check(t *testing.T, program string) {
 	t.Helper()
-	kinds := map[string]*schema.Kind{}
-	for kind := range s.API.Kinds() {
-		kinds[kind.String()] = kind
-	}
-	failures := 0
-	// The converter's and yaml's caches of types are copied whole for each new
-	// type, so one process for thousands of kinds would take hours.
+	kinds, failures := KindsByName(s.API), 0
 	var all [][]driver.Outcome
-	for batch := range slices.Chunk(s.Objects, 100) {
-		all = append(all, s.run(t, program, batch)...)
+	for batch := range slices.Chunk(s.Objects, BatchSize) {
+		all = append(all, Run[[]driver.Outcome](t, program, s.Dir, batch)...)
 	}
 	if len(all) == 0 {
 		t.Fatalf("%s has no objects", s.Dir)
 	}
 	for i, outcomes := range all {
 		want := s.Objects[i]
-		name := fmt.Sprint(want["apiVersion"], "/", want["kind"])
+		name := KindOf(want)
 		for _, outcome := range outcomes {
 			problems := []string{outcome.Error}
-			if outcome.Error == "" {
-				problems = Differences(kinds[name], want, decode(t, outcome.Object), s.Foreign)
+			switch {
+			case s.WithoutCBOR && outcome.Route == "CBOR":
+				continue
+			case outcome.Error != "":
+			case s.Plain:
+				problems = PlainDifferences(kinds[name], want, decode(t, outcome.Object), nil)
+			default:
+				problems = Differences(want, outcome.Object)
 			}
 			if len(problems) == 0 {
 				continue
@@ -81,22 +89,27 @@ func (s Set) check(t *testing.T, program string) {
 	t.Logf("%s: %d objects of %d kinds and versions, %d failed round trips", s.Dir, len(s.Objects), len(kinds), failures)
 }
 
-func (s Set) run(t *testing.T, program string, objects []map[string]any) [][]driver.Outcome {
+// BatchSize is how many objects one Run should take. The converter's and yaml's caches of
+// types are copied whole for each new type, so one process for thousands of kinds would take hours.
+const BatchSize = 100
+
+// Run gives objects of one set to a program of Build, and returns its answer to each.
+func Run[Answer any](t *testing.T, program, dir string, objects []map[string]any) []Answer {
 	t.Helper()
 	input, err := json.Marshal(objects)
 	if err != nil {
 		t.Fatal(err)
 	}
 	var stderr bytes.Buffer
-	command := exec.CommandContext(t.Context(), program, s.Dir)
+	command := exec.CommandContext(t.Context(), program, dir)
 	command.Stdin, command.Stderr = bytes.NewReader(input), &stderr
 	output, err := command.Output()
 	if err != nil {
-		t.Fatalf("%s: %v\n%s", s.Dir, err, &stderr)
+		t.Fatalf("%s: %v\n%s", dir, err, &stderr)
 	}
-	var outcomes [][]driver.Outcome
-	if err := json.Unmarshal(output, &outcomes); err != nil || len(outcomes) != len(objects) {
-		t.Fatalf("%s: %d outcomes for %d objects: %v", s.Dir, len(outcomes), len(objects), err)
+	var answers []Answer
+	if err := json.Unmarshal(output, &answers); err != nil || len(answers) != len(objects) {
+		t.Fatalf("%s: %d answers for %d objects: %v", dir, len(answers), len(objects), err)
 	}
-	return outcomes
+	return answers
 }

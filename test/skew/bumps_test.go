@@ -32,7 +32,7 @@ func TestCorpusBumpsEraseNothing(t *testing.T) {
 			if err != nil {
 				t.Fatal(err)
 			}
-			oldKinds, newKinds := kindsByName(roundtrip.Load(t, older)), kindsByName(roundtrip.Load(t, newer))
+			oldKinds, newKinds := roundtrip.KindsByName(roundtrip.Load(t, older)), roundtrip.KindsByName(roundtrip.Load(t, newer))
 			published := roundtrip.ReadObjects(t, testenv.Shared(t, "corpus", set, "objects.yaml"))
 			var created []*unstructured.Unstructured
 			newerKeys := 0
@@ -46,7 +46,7 @@ func TestCorpusBumpsEraseNothing(t *testing.T) {
 				t.Fatal("there is nothing to erase")
 			}
 
-			module.Gen("types", older, "-o", "api", "--keep-unknown")
+			module.Gen("types", older, "-o", "api")
 			module.Copy(testdata("editor"), "editor")
 			module.Write("main.go", `package main
 import ("example.com/user/api"; "example.com/user/editor")
@@ -57,11 +57,11 @@ func main() { editor.Main(api.AddToScheme) }`)
 			for _, before := range created {
 				after := before.DeepCopy()
 				if err := c.Get(t.Context(), client.ObjectKeyFromObject(before), after); err != nil || after.GetLabels()["edited"] == "" {
-					t.Fatalf("%s %s was not edited: %v", kindOf(before.Object), before.GetName(), err)
+					t.Fatalf("%s %s was not edited: %v", roundtrip.KindOf(before.Object), before.GetName(), err)
 				}
 				after.Object["metadata"] = before.Object["metadata"]
-				if differences := roundtrip.Differences(newKinds[kindOf(before.Object)], before.Object, after.Object, nil); len(differences) > 0 {
-					t.Errorf("%s %s: %v", kindOf(before.Object), before.GetName(), differences)
+				if differences := roundtrip.Differences(before.Object, after.Object); len(differences) > 0 {
+					t.Errorf("%s %s: %v", roundtrip.KindOf(before.Object), before.GetName(), differences)
 				}
 			}
 		})
@@ -75,7 +75,7 @@ func objectsOfNewer(older, newer *schema.Kind, published []map[string]any) (obje
 		objects = append(objects, made)
 	}
 	for _, object := range published {
-		if kindOf(object) == newer.String() && len(objects) < 8 {
+		if roundtrip.KindOf(object) == newer.String() && len(objects) < 8 {
 			objects = append(objects, runtime.DeepCopyJSON(object))
 		}
 	}
@@ -101,6 +101,30 @@ func objectsOfNewer(older, newer *schema.Kind, published []map[string]any) (obje
 		})
 	}
 	return objects, newerKeys
+}
+
+// eachStruct visits the parts of a value that have a struct, innermost first.
+func eachStruct(node *schema.Node, value any, visit func(*schema.Node, map[string]any)) {
+	if node == nil || node.IsObjectHeader() {
+		return
+	}
+	switch value := value.(type) {
+	case []any:
+		for _, item := range value {
+			eachStruct(node.Elem, item, visit)
+		}
+	case map[string]any:
+		for key, field := range value {
+			if node.Type == schema.Map {
+				eachStruct(node.Elem, field, visit)
+			} else {
+				eachStruct(node.Find(key), field, visit)
+			}
+		}
+		if node.Type == schema.Struct {
+			visit(node, value)
+		}
+	}
 }
 
 // create returns the objects as the server has stored them.

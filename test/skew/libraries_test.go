@@ -58,7 +58,7 @@ func expectRelease(t *testing.T, module *testenv.Module, release skew.Release) {
 func TestRoundTripsOnAnOlderRelease(t *testing.T) {
 	module := testenv.NewModuleFrom(t, testenv.Repo("test", "crossplanev1"))
 	addDriver(module)
-	roundtrip.Check(t, module, randomSet(t, module, "api", 16), withNewerKeys(randomSet(t, module, "kept", 16, "--keep-unknown")))
+	roundtrip.Check(t, module, randomSet(t, module, "api", 16))
 }
 
 func TestCorpusRoundTripsOnTheOldestRelease(t *testing.T) {
@@ -70,8 +70,11 @@ func TestCorpusRoundTripsOnTheOldestRelease(t *testing.T) {
 	followAdvice(t, module, skew.Oldest, module.Gen("types", cases+"/crds", "-o", "cases", "--naming", "path"))
 	addDriver(module)
 	module.Env = append(module.Env, "GOFLAGS=-mod=mod")
-	roundtrip.Check(t, module, randomSet(t, module, "api", 16), withNewerKeys(randomSet(t, module, "kept", 16, "--keep-unknown")),
-		roundtrip.Set{Dir: "cases", API: roundtrip.Load(t, cases+"/crds"), Objects: roundtrip.ReadObjects(t, cases+"/objects.yaml")})
+	random := randomSet(t, module, "api", 16)
+	published := roundtrip.Set{Dir: "cases", API: roundtrip.Load(t, cases+"/crds"), Objects: roundtrip.ReadObjects(t, cases+"/objects.yaml")}
+	// No client of this release speaks CBOR.
+	random.WithoutCBOR, published.WithoutCBOR = true, true
+	roundtrip.Check(t, module, random, published)
 	expectRelease(t, module, skew.Oldest)
 }
 
@@ -99,7 +102,7 @@ func TestCorpusEveryFlagOnEveryRelease(t *testing.T) {
 			module.Env = append(module.Env, cache)
 			args := []string{
 				"types", testenv.Repo("crds"), testenv.Shared(t, "corpus", "operators", "prometheus", "crds", "monitoring.coreos.com_thanosrulers.yaml"),
-				"-o", "api", "--conversion", "--validation", "--reuse-k8s", "--embed-crds", "--keep-unknown", "--getters",
+				"-o", "api", "--conversion", "--validation", "--reuse-k8s", "--embed-crds", "--getters",
 			}
 			if release >= clients.LeastRelease {
 				args = append(args, "--clients")

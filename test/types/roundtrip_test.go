@@ -45,7 +45,7 @@ func generate(t *testing.T, module *testenv.Module, dir string, perKind int, inp
 	}
 	module.CheckFormat(dir)
 	api := roundtrip.Load(t, inputs...)
-	return roundtrip.Set{Dir: dir, API: api, Objects: roundtrip.RandomObjects(api, perKind)}
+	return roundtrip.Set{Dir: dir, API: api, Objects: roundtrip.AwkwardObjects(api, perKind)}
 }
 
 func TestRandomSchemasRoundTrip(t *testing.T) {

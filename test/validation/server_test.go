@@ -209,7 +209,7 @@ func check(t *testing.T, client dynamic.Interface, kind *schema.Kind, ours answe
 		outcome = "defaulted"
 	}
 	// An answer in another version has been through the storage version, and has its defaults too.
-	if differences := roundtrip.Differences(kind, stored.Object, defaulted, nil); len(differences) > 0 && kind.Storage {
+	if differences := roundtrip.PlainDifferences(kind, stored.Object, defaulted, nil); len(differences) > 0 && kind.Storage {
 		return outcome, fmt.Sprintf("Default differs from the server: %v", differences)
 	}
 	return outcome, ""

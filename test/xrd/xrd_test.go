@@ -101,5 +101,5 @@ func TestObjectsOfCrossplanesCRDsRoundTrip(t *testing.T) {
 	module := testenv.NewModule(t)
 	module.Gen("types", testenv.Repo("test", "xrd", "testdata"), "-o", "api", "--module", testenv.ModulePath+"/api", "--crossplane", "v2")
 	api := roundtrip.Load(t, crossplaneCRDs(t))
-	roundtrip.Check(t, module, roundtrip.Set{Dir: "api", API: api, Objects: roundtrip.RandomObjects(api, 10)})
+	roundtrip.Check(t, module, roundtrip.Set{Dir: "api", API: api, Objects: roundtrip.AwkwardObjects(api, 10)})
 }

@@ -11,9 +11,7 @@ import (
 	"os"
 	"reflect"
 
-	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime"
-	"sigs.k8s.io/yaml"
 )
 
 // Outcome is what one route made of one object.
@@ -21,48 +19,6 @@ type Outcome struct {
 	Route  string
 	Object json.RawMessage `json:",omitempty"`
 	Error  string
-}
-
-type route struct {
-	name   string
-	decode func(data []byte, into runtime.Object) error
-	encode func(runtime.Object) ([]byte, error)
-}
-
-var routes = []route{
-	{
-		name:   "encoding/json",
-		decode: func(data []byte, into runtime.Object) error { return json.Unmarshal(data, into) },
-		encode: func(object runtime.Object) ([]byte, error) { return json.Marshal(object) },
-	},
-	{
-		name: "the unstructured converter",
-		decode: func(data []byte, into runtime.Object) error {
-			var object unstructured.Unstructured
-			if err := object.UnmarshalJSON(data); err != nil {
-				return err
-			}
-			return runtime.DefaultUnstructuredConverter.FromUnstructured(object.Object, into)
-		},
-		encode: func(object runtime.Object) ([]byte, error) {
-			content, err := runtime.DefaultUnstructuredConverter.ToUnstructured(object)
-			if err != nil {
-				return nil, err
-			}
-			return json.Marshal(content)
-		},
-	},
-	{
-		name:   "sigs.k8s.io/yaml",
-		decode: func(data []byte, into runtime.Object) error { return yaml.Unmarshal(data, into) },
-		encode: func(object runtime.Object) ([]byte, error) {
-			data, err := yaml.Marshal(object)
-			if err != nil {
-				return nil, err
-			}
-			return yaml.YAMLToJSON(data)
-		},
-	},
 }
 
 // Main reads a JSON list of objects, and writes a list of outcomes for each.
@@ -74,8 +30,8 @@ func Main(addToScheme func(*runtime.Scheme) error) {
 	}
 	outcomes := make([][]Outcome, len(objects))
 	for i, data := range objects {
-		for _, route := range routes {
-			outcome := Outcome{Route: route.name}
+		for _, route := range Routes {
+			outcome := Outcome{Route: route.Name}
 			var err error
 			if outcome.Object, err = route.travel(scheme, data); err != nil {
 				outcome.Error = err.Error()
@@ -90,25 +46,18 @@ func Main(addToScheme func(*runtime.Scheme) error) {
 
 // travel decodes an object and encodes a deep copy of it. It then changes all
 // of the copy, and sees that the original stayed as it was.
-func (r route) travel(scheme *runtime.Scheme, data []byte) ([]byte, error) {
-	var header runtime.TypeMeta
-	if err := json.Unmarshal(data, &header); err != nil {
-		return nil, err
-	}
-	original, err := scheme.New(header.GroupVersionKind())
+func (r Route) travel(scheme *runtime.Scheme, data []byte) ([]byte, error) {
+	original, err := r.Read(scheme, data)
 	if err != nil {
 		return nil, err
 	}
-	if err := r.decode(data, original); err != nil {
-		return nil, fmt.Errorf("decoding: %w", err)
-	}
 	copied := original.DeepCopyObject()
-	encoded, err := r.encode(copied)
+	encoded, err := r.Encode(copied)
 	if err != nil {
 		return nil, fmt.Errorf("encoding: %w", err)
 	}
 	scramble(reflect.ValueOf(copied))
-	if after, err := r.encode(original); err != nil || !bytes.Equal(after, encoded) {
+	if after, err := r.Encode(original); err != nil || !bytes.Equal(after, encoded) {
 		return nil, errors.Join(errors.New("changing the deep copy changed the original"), err)
 	}
 	return encoded, nil
