@@ -1,6 +1,7 @@
 package user
 
 import (
+	"fmt"
 	"testing"
 
 	fnv1 "github.com/crossplane/function-sdk-go/proto/v1"
@@ -72,4 +73,25 @@ spec: {forProvider: {zone: i-1, enableK8SApi: false, imageId: "", tags: [], plac
 			Zone: *plain.Status.AtProvider.ID, EnableK8SAPI: new(false), ImageID: new(""), Tags: []string{}, Placement: &plaincompute.ServerPlacementParameters{},
 		}}}
 	})
+}
+
+func TestTheSDKWritesBackWhatWasRead(t *testing.T) {
+	const server = `{"apiVersion": "compute.sky.example.com/v1", "kind": "Server", "metadata": {"name": "app"},
+		"spec": {"managementPolicies": [], "providerConfigRef": {"name": "a", "newer": true},
+			"forProvider": {"zone": %q, "cpuCount": "many", "newer": {"a": null}, "disk": [{"encrypted": false, "newer": []}]}},
+		"status": {"atProvider": {},
+			"conditions": [{"type": "Ready", "status": "True", "reason": "Available", "message": "", "lastTransitionTime": "2026-01-01T00:00:00.5+01:00"}]}}`
+	composed.Scheme = runtime.NewScheme()
+	must(t, compute.AddToScheme(composed.Scheme))
+	var observed compute.Server
+	must(t, resource.AsObject(resource.MustStructJSON(fmt.Sprintf(server, "a")), &observed))
+	observed.Spec.ForProvider.Zone = new("b")
+	want := object(t, fmt.Sprintf(server, "b"))
+
+	written, err := resource.AsStruct(&observed)
+	must(t, err)
+	expect(t, "AsStruct", written.AsMap(), want)
+	desired, err := composed.From(&observed)
+	must(t, err)
+	expect(t, "composed.From", asObject(t, desired.Object), want)
 }
