@@ -77,7 +77,7 @@ func ExampleResult_Write() {
 		fmt.Println("would be", change.Action+":", filepath.Base(change.Path))
 	}
 	// Output:
-	// 18 written: <nil>
+	// 19 written: <nil>
 	// would be added: addtoscheme.go
 }
 

@@ -4,7 +4,7 @@ import "embed"
 
 // JSONCodec holds, in the folder jsoncodec, the package behind all JSON methods.
 //
-//go:embed jsoncodec/plan.go jsoncodec/scan.go jsoncodec/decode.go jsoncodec/leaves.go jsoncodec/encode.go
+//go:embed jsoncodec/plan.go jsoncodec/scan.go jsoncodec/decode.go jsoncodec/leaves.go jsoncodec/merge.go jsoncodec/encode.go
 //go:embed jsoncodec/memory.go jsoncodec/items.go jsoncodec/follow.go jsoncodec/converted.go jsoncodec/cbor.go
 var JSONCodec embed.FS
 

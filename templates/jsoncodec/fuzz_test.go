@@ -58,11 +58,7 @@ func compareWithEncodingJSON(data []byte) error {
 
 // canonicalObject spells an object as encoding/json does.
 func canonicalObject(data []byte) []byte {
-	var value map[string]any
-	reader := json.NewDecoder(bytes.NewReader(data))
-	reader.UseNumber()
-	_ = reader.Decode(&value)
-	data, _ = json.Marshal(value)
+	data, _ = json.Marshal(anyOf(data))
 	return data
 }
 

@@ -1,7 +1,6 @@
 package jsoncodec
 
 import (
-	"bytes"
 	"encoding/json"
 	"reflect"
 	"slices"
@@ -63,21 +62,10 @@ func decodeKind(t *testing.T, text string) *kind {
 	return object
 }
 
-// valueOf keeps the spelling of numbers.
-func valueOf(t *testing.T, data []byte) (value any) {
-	t.Helper()
-	reader := json.NewDecoder(bytes.NewReader(data))
-	reader.UseNumber()
-	if err := reader.Decode(&value); err != nil {
-		t.Fatalf("%s: %v", data, err)
-	}
-	return value
-}
-
 func expectWritten(t *testing.T, object *kind, want string) {
 	t.Helper()
 	got, err := Marshal(object)
-	if err != nil || !reflect.DeepEqual(valueOf(t, got), valueOf(t, []byte(want))) {
+	if err != nil || !json.Valid(got) || !reflect.DeepEqual(anyOf(got), anyOf([]byte(want))) {
 		t.Errorf("got  %s, %v\nwant %s", got, err, want)
 	}
 }
@@ -201,6 +189,22 @@ func TestAnEmptiedStatusKeepsOnlyWhatTheProgramCannotSee(t *testing.T) {
 	} {
 		object := decodeKind(t, read)
 		object.Status = status{}
+		expectWritten(t, object, want)
+	}
+}
+
+func TestAWholeObjectReplacesAndAFragmentMerges(t *testing.T) {
+	const read = `{"metadata":{"name":"a"},"spec":{"count":1,"size":2,"new":1}}`
+	for text, want := range map[string]string{
+		`{"spec":{},"kind":"Widget"}`:                             `{"spec":{},"kind":"Widget"}`,
+		`{"metadata":{"name":"b"}}`:                               `{"metadata":{"name":"b"}}`,
+		`{"metadata":{"uid":"u"},"spec":{"count":null,"more":2}}`: `{"metadata":{"name":"a","uid":"u"},"spec":{"size":2,"new":1,"more":2}}`,
+		`null`: read,
+	} {
+		object := decodeKind(t, read)
+		if err := Unmarshal([]byte(text), object); err != nil {
+			t.Fatal(err)
+		}
 		expectWritten(t, object, want)
 	}
 }

@@ -59,7 +59,7 @@ func CodecMethods(f *printer.File, decl *goapi.Decl) {
 	codec := f.Qualifier(decl.Package.CodecPath())
 	writes, reads := "also writes what struct tags cannot describe.", "also reads what struct tags cannot describe."
 	if decl.Remembers {
-		writes, reads = "writes all that has not changed as it was read.", "replaces the object, and remembers what its fields would not write back."
+		writes, reads = "writes all that has not changed as it was read.", "also remembers what the fields would not write back."
 	} else if decl.IsForOldLibraries && !decl.NeedsDecoder() {
 		writes = "leaves out unset fields, which apimachinery before v0.34 would write as null."
 	}

@@ -106,6 +106,10 @@ func fieldRows(declared *ast.StructType) map[string]string {
 		if field.Tag != nil {
 			tag, _ = strconv.Unquote(field.Tag.Value)
 		}
+		// A provider's kinds have no memory of what they read.
+		if name == "Unknown_Fields" {
+			continue
+		}
 		key, _, _ := strings.Cut(reflect.StructTag(tag).Get("json"), ",")
 		rows[name] = typeText(field.Type) + " json:" + key + " tf:" + reflect.StructTag(tag).Get("tf")
 	}

@@ -258,7 +258,7 @@ func (in Database) MarshalJSON() ([]byte, error) {
 	return jsoncodec.Marshal(&in)
 }
 
-// UnmarshalJSON replaces the object, and remembers what its fields would not write back.
+// UnmarshalJSON also remembers what the fields would not write back.
 func (in *Database) UnmarshalJSON(data []byte) error {
 	return jsoncodec.Unmarshal(data, in)
 }

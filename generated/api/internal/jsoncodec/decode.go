@@ -11,10 +11,15 @@ import (
 	"sync"
 )
 
-// Unmarshal replaces a struct with what data holds. Keys match with their case, as on an
-// API server. A value that its field cannot hold is an error only if the struct has no memory.
+// Unmarshal replaces a struct with what data holds, but merges a fragment into a kind. Keys match with
+// their case, as on an API server. A value that its field cannot hold is an error only if the struct has no memory.
 func Unmarshal[Struct any](data []byte, out *Struct) error {
-	return unmarshal(scanner{data: data}, reflect.ValueOf(out).Elem(), nil)
+	object := reflect.ValueOf(out).Elem()
+	data, err := mergedIfPartial(data, object)
+	if err != nil {
+		return err
+	}
+	return unmarshal(scanner{data: data}, object, nil)
 }
 
 var decoders = sync.Pool{New: func() any { return new(decoder) }}

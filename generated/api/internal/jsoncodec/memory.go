@@ -64,11 +64,7 @@ func canonical(data []byte) json.RawMessage {
 	if len(data) <= 2 || data[0] != '{' && data[0] != '[' && bytes.IndexByte(data, '\\') < 0 {
 		return slices.Clone(data)
 	}
-	// The scanner has checked the text, so nothing here can fail.
-	var value any
-	reader := json.NewDecoder(bytes.NewReader(data))
-	reader.UseNumber()
-	_ = reader.Decode(&value)
+	value := anyOf(data)
 	if text, isText := value.(string); isText {
 		return appendString(nil, text)
 	}

@@ -19,7 +19,7 @@ func TestApplyLosesNothing(t *testing.T) {
 		people := client.TimeSheetExampleComV1().People("kube-public")
 		spec := comapply.PersonSpec().WithAB("odd").WithDays([]string{}...).WithLeave_Null().WithDesks(0).WithWithTitle(false).
 			WithAdditionalProperties(map[string]apiextensionsv1.JSON{"badge": {Raw: []byte(`7`)}})
-		const want = `"spec":{"a,b":"odd","badge":7,"days":[],"desks":0,"leave":null,"withTitle":false}`
+		const want = `"spec":{"a,b":"odd","days":[],"desks":0,"leave":null,"withTitle":false,"badge":7}`
 		person := must(people.Apply(t.Context(), comapply.Person("whole", "kube-public").WithSpec(spec), metav1.ApplyOptions{FieldManager: "a"}))
 		wantJSON(t, person, want)
 		wantJSON(t, must(comapply.ExtractPerson(person, "a")), want)

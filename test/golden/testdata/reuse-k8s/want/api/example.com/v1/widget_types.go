@@ -56,7 +56,7 @@ func (in Widget) MarshalJSON() ([]byte, error) {
 	return jsoncodec.Marshal(&in)
 }
 
-// UnmarshalJSON replaces the object, and remembers what its fields would not write back.
+// UnmarshalJSON also remembers what the fields would not write back.
 func (in *Widget) UnmarshalJSON(data []byte) error {
 	return jsoncodec.Unmarshal(data, in)
 }
