@@ -21,6 +21,7 @@ type Item[Kept any] struct {
 }
 
 // Describe returns an Item for each JSON value. Without keys, name identifies an item.
+// An entry of keys such as protocol="TCP" gives a key's default, which counts as no value.
 func Describe[Kept any](values [][]byte, keys []string) []Item[Kept] {
 	items, uses := make([]Item[Kept], len(values)), map[string]int{}
 	for i, value := range values {
@@ -47,8 +48,11 @@ func identity(value []byte, keys []string) string {
 	}
 	object := make([]byte, 0, 128)
 	eachPart(value, func(quotedKey, field []byte) {
+		if quotedKey == nil {
+			return
+		}
 		s := scanner{data: quotedKey}
-		if quotedKey != nil && slices.Contains(keys, string(s.text())) && !isZeroJSON(field) {
+		if key := string(s.text()); slices.Contains(keys, key) && !isZeroJSON(field) && !slices.Contains(keys, key+"="+string(field)) {
 			object = append(append(append(append(object, ','), quotedKey...), ':'), field...)
 		}
 	})

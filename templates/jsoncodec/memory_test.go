@@ -19,7 +19,7 @@ type kind struct {
 	metav1.ObjectMeta `json:"metadata,omitempty"`
 	Spec              spec   `json:"spec"`
 	Status            status `json:"status,omitzero"`
-	Memory            string `json:"-" crdloom:"memory" listKeys:"spec.byName.ports=port"`
+	Memory            string `json:"-" crdloom:"memory" listKeys:"spec.byName.ports=port&spec.byName.ports=host&spec.byName.ports=host%3D%22a%22"`
 }
 
 func (*kind) DeepCopyObject() runtime.Object { panic("the codec copies no object") }
@@ -164,11 +164,26 @@ func TestEdits(t *testing.T) {
 			`"rules":[{"ports":[{"host":"a","port":1,"new":1}],"new":2}]`, func(k *kind) { k.Spec.Rules[0].Ports[0].Port = 9 },
 			`"rules":[{"ports":[{"host":"a","port":9,"new":1}],"new":2}]`,
 		},
+		"edited throughout one field": {
+			`"rules":[{"ports":[{"host":"a","port":1,"new":1},{"host":"b","port":2}],"new":2}]`,
+			func(k *kind) { k.Spec.Rules[0].Ports[0].Port, k.Spec.Rules[0].Ports[1].Port = 3, 4 },
+			`"rules":[{"ports":[{"host":"a","port":3,"new":1},{"host":"b","port":4}],"new":2}]`,
+		},
+		"only thinned out": {
+			`"rules":[{"host":"a","path":"/","ports":[{"host":"b","new":1},{"host":"c"}],"new":2}]`,
+			func(k *kind) { k.Spec.Rules = []rule{{Ports: []rule{{Host: "b"}}}} },
+			`"rules":[{"ports":[{"host":"b","new":1}],"new":2}]`,
+		},
+		"another with the same defaults": {
+			`"rules":[{"host":"a","ports":[{"host":"a","path":"/","port":80}],"new":1}]`,
+			func(k *kind) { k.Spec.Rules = []rule{{Host: "b", Ports: []rule{{Host: "b", Path: "/", Port: 80}}}} },
+			`"rules":[{"host":"b","ports":[{"host":"b","path":"/","port":80}]}]`,
+		},
 		"edited under its name": {
 			`"containers":[{"name":"a","image":"x","new":1}]`, func(k *kind) { k.Spec.Containers = []corev1.Container{{Name: "b", Image: "x"}, {Name: "a"}} },
 			`"containers":[{"name":"b","image":"x","resources":{}},{"name":"a","new":1}]`,
 		},
-		"by the list's keys": {
+		"by the list's keys, less one at its default": {
 			`"byName":{"a":{"ports":[{"port":1,"host":"a","path":"b","new":1}]}}`,
 			func(k *kind) { k.Spec.ByName["a"] = rule{Ports: []rule{{Port: 2, Host: "a", Path: "b"}, {Port: 1}}} },
 			`"byName":{"a":{"ports":[{"port":2,"host":"a","path":"b"},{"port":1,"new":1}]}}`,
@@ -209,11 +224,18 @@ func TestAWholeObjectReplacesAndAFragmentMerges(t *testing.T) {
 	}
 }
 
-func TestADamagedMemoryIsAnError(t *testing.T) {
-	for _, memory := range []string{`{"new":1}`, `[`} {
-		if _, err := Marshal(&kind{Memory: memory}); err == nil || !strings.Contains(err.Error(), "Memory must be empty, or as decoding left it") {
-			t.Errorf("%s: got %v", memory, err)
-		}
+func TestAMemoryOfAnotherFormIsAnErrorUnlessItIsNoise(t *testing.T) {
+	if _, err := Marshal(&kind{Memory: `{"new":1}`}); err == nil || !strings.Contains(err.Error(), "Memory must be empty, or as decoding left it") {
+		t.Errorf("got %v", err)
+	}
+	for _, noise := range []string{"{ǔ", "null", "7"} {
+		expectWritten(t, &kind{Memory: noise}, withSpec(""))
+	}
+}
+
+func TestANilEmbeddedKindIsAnError(t *testing.T) {
+	if err := Unmarshal([]byte(`{}`), (*kind)(nil)); err == nil || !strings.Contains(err.Error(), "give that field a name") {
+		t.Errorf("got %v", err)
 	}
 }
 

@@ -39,7 +39,9 @@ func (p *Plan) Left(ctx context.Context, rewritten []*gosource.File, encoders []
 
 func (r *review) encoder(method *types.Func) {
 	owner, advice := receiver(method), "write"
-	if generated := r.generatedType(owner); generated != nil && method.Name() != "IsZero" && hasMethod(generated, goapi.MemoryField) {
+	generated := r.generatedType(owner)
+	gainsMemory := generated != nil && hasMethod(generated, goapi.MemoryField) && !hasMethod(owner, goapi.MemoryField)
+	if gainsMemory && method.Name() != "IsZero" {
 		// The generated kind has a MarshalJSON, which would stand in for the authors' without a word.
 		advice = "generate with --keep-unknown=false, and write"
 	} else if !r.lacks(owner, method.Name()) {

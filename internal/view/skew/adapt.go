@@ -2,6 +2,7 @@ package skew
 
 import (
 	"net/url"
+	"slices"
 	"strings"
 
 	"github.com/crdloom/crdloom/internal/config"
@@ -46,6 +47,12 @@ func listKeys(root *schema.Node) string {
 		keys := node.ListMapKeys
 		if len(keys) == 0 && node.Key == "conditions" && node.Elem.Property("type") != nil && node.Elem.Property("status") != nil {
 			keys = []string{"type"}
+		}
+		for _, key := range node.ListMapKeys {
+			// A spec that a program builds may leave out what the server has filled in.
+			if property := node.Elem.Property(key); property != nil && property.Default != nil {
+				keys = append(slices.Clip(keys), key+"="+string(property.Default))
+			}
 		}
 		if len(keys) > 1 || len(keys) == 1 && keys[0] != "name" {
 			byPath[strings.Join(node.Keys(), ".")] = keys

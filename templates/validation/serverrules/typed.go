@@ -10,6 +10,7 @@ import (
 
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/util/json"
+	"k8s.io/apimachinery/pkg/util/sets"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 )
 
@@ -47,11 +48,11 @@ func (k *Kind) validatePair(object, old runtime.Object, check func(object, old m
 	// A server prunes and defaults what it reads from storage too, but never refuses it.
 	pruned, _ := k.schema.Receive(stored)
 	// A key that old has came from a server, whose CRD may be newer. Its item may have moved since.
-	wasStored := map[string]bool{}
+	wasStored := sets.New[string]()
 	for _, path := range k.rememberedAmong(pruned, old) {
-		wasStored[listIndex.ReplaceAllString(path, "")] = true
+		wasStored.Insert(listIndex.ReplaceAllString(path, ""))
 	}
-	unknown = slices.DeleteFunc(unknown, func(path string) bool { return wasStored[listIndex.ReplaceAllString(path, "")] })
+	unknown = slices.DeleteFunc(unknown, func(path string) bool { return wasStored.Has(listIndex.ReplaceAllString(path, "")) })
 	return append(check(received, stored), unknownFieldErrors(unknown)...)
 }
 
@@ -63,8 +64,9 @@ func (k *Kind) rememberedAmong(pruned []string, object runtime.Object) []string 
 	if k.UnknownPaths == nil {
 		return nil
 	}
+	isPruned := sets.New(pruned...)
 	return slices.DeleteFunc(k.UnknownPaths(object), func(path string) bool {
-		return !slices.Contains(pruned, path) && !strings.HasPrefix(path, "metadata.")
+		return !isPruned.Has(path) && !strings.HasPrefix(path, "metadata.")
 	})
 }
 
@@ -89,7 +91,7 @@ func (k *Kind) DecodeDefaulted(object, empty runtime.Object) bool {
 		return false
 	}
 	if remembered := k.rememberedAmong(pruned, object); len(remembered) > 0 {
-		putBack(remembered, "", sent, received)
+		putBack(sets.New(remembered...), "", sent, received)
 	}
 	if reflect.DeepEqual(sent, received) {
 		return false
@@ -99,7 +101,7 @@ func (k *Kind) DecodeDefaulted(object, empty runtime.Object) bool {
 }
 
 // putBack undoes the pruning of some keys, since the server's CRD may be newer. path leads to both values.
-func putBack(paths []string, path string, sent, received any) {
+func putBack(paths sets.Set[string], path string, sent, received any) {
 	switch sent := sent.(type) {
 	case []any:
 		items, _ := received.([]any)
@@ -109,7 +111,7 @@ func putBack(paths []string, path string, sent, received any) {
 	case map[string]any:
 		fields, isObject := received.(map[string]any)
 		for key, value := range sent {
-			if inner := strings.TrimPrefix(path+"."+key, "."); isObject && slices.Contains(paths, inner) {
+			if inner := strings.TrimPrefix(path+"."+key, "."); isObject && paths.Has(inner) {
 				fields[key] = value
 			} else {
 				putBack(paths, inner, value, fields[key])

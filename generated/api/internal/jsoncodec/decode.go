@@ -5,6 +5,7 @@ package jsoncodec
 import (
 	"encoding/json"
 	"errors"
+	"fmt"
 	"reflect"
 	"slices"
 	"strings"
@@ -14,6 +15,9 @@ import (
 // Unmarshal replaces a struct with what data holds, but merges a fragment into a kind. Keys match with
 // their case, as on an API server. A value that its field cannot hold is an error only if the struct has no memory.
 func Unmarshal[Struct any](data []byte, out *Struct) error {
+	if out == nil {
+		return fmt.Errorf("cannot decode into a nil %T; if a struct embeds it, give that field a name", out)
+	}
 	object := reflect.ValueOf(out).Elem()
 	data, err := mergedIfPartial(data, object)
 	if err != nil {

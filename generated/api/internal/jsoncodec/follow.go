@@ -22,8 +22,8 @@ func Follow[Kept any](before []Item[Kept], values [][]byte, keys []string) []*Ke
 		}
 		m.unchanged()
 		m.byID()
-		m.byLabels(func(item *Item[Kept]) []string { return item.Marks }, func(count int) int { return count / 2 })
-		m.byLabels((*Item[Kept]).leaves, func(count int) int { return max(1, count/4) })
+		m.byLabels(func(item *Item[Kept]) []string { return item.Marks }, keepsHalfItsFields)
+		m.byLabels((*Item[Kept]).leaves, keepsMostLeaves)
 		m.byIndex()
 	}
 	kept := make([]*Kept, len(values))
@@ -128,9 +128,22 @@ func (m *matching[Kept]) byID() {
 	}
 }
 
-// byLabels recognises an edited item that its ID does not. It may have lost only some of
-// its labels, and one that it has kept must be on no other item.
-func (m *matching[Kept]) byLabels(digests func(*Item[Kept]) []string, mayLose func(count int) int) {
+func keepsHalfItsFields[Kept any](old, heir *Item[Kept]) bool {
+	return 2*len(lost(old.Marks, heir.Marks)) <= len(old.Marks)
+}
+
+// keepsMostLeaves asks for more than half where several fields have changed, since
+// unrelated items often have the same defaults deep inside.
+func keepsMostLeaves[Kept any](old, heir *Item[Kept]) bool {
+	had, has := len(old.leaves()), len(heir.leaves())
+	kept := had - len(lost(old.leaves(), heir.leaves()))
+	hasNothingNew, isOneField := kept == has, len(lost(old.Marks, heir.Marks)) <= 1
+	return hasNothingNew || had-kept <= max(1, had/4) || isOneField && 2*kept >= min(had, has)
+}
+
+// byLabels recognises an edited item that its ID does not. It must resemble what it was,
+// and one of the labels that it has kept must be on no other item.
+func (m *matching[Kept]) byLabels(digests func(*Item[Kept]) []string, resembles func(old, heir *Item[Kept]) bool) {
 	before, now := m.index(digests)
 	isTried, heirs, claims := map[[2]int]bool{}, map[int][]int{}, map[int]int{}
 	for unique, olds := range before {
@@ -139,7 +152,7 @@ func (m *matching[Kept]) byLabels(digests func(*Item[Kept]) []string, mayLose fu
 		}
 		old, heir := olds[0], now[unique][0]
 		isTried[[2]int{old, heir}] = true
-		if had := digests(&m.before[old]); len(lost(had, digests(&m.now[heir]))) <= mayLose(len(had)) {
+		if resembles(&m.before[old], &m.now[heir]) {
 			heirs[old] = append(heirs[old], heir)
 			claims[heir]++
 		}

@@ -19,7 +19,7 @@
 //	key=a,b   the field's key. It comes last, and runs to the end of the tag.
 //
 // The tag listKeys, on the memory, names the keys that identify the items of each
-// list. It is a URL query, such as spec.ports=port&spec.ports=protocol.
+// list, as Describe takes them. It is a URL query, such as spec.ports=port&spec.ports=protocol.
 package jsoncodec
 
 import (

@@ -158,6 +158,17 @@ func TestAStatusThatWasEmptyInTheSpokeKeepsItsFields(t *testing.T) {
 	expect(t, hub.Status, "address: a, attached: 2")
 }
 
+func TestAKeyOfANewerHubIsNotShownWhereAnEditCouldNotReturn(t *testing.T) {
+	spoke, hub := &v1alpha1.Gateway{}, &v1.Gateway{}
+	set(t, hub, "spec: {legacy: a}")
+	must(t, spoke.ConvertFrom(hub))
+	expect(t, spoke.Spec, "")
+	must(t, spoke.ConvertTo(hub))
+	if paths := hub.UnknownPaths(); !reflect.DeepEqual(paths, []string{"spec.legacy"}) {
+		t.Errorf("the hub has the unknown keys %v", paths)
+	}
+}
+
 // Stored objects hold this form, so later releases must read it.
 func TestTheAnnotationKeepsItsForm(t *testing.T) {
 	spoke, hub := &v1alpha1.Gateway{}, &v1.Gateway{}

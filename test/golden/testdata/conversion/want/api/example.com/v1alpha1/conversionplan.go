@@ -54,10 +54,6 @@ func (p *conversionPlan) field(key string) *conversionPlan {
 	return &p.fields[i]
 }
 
-func (p *conversionPlan) drops(toHub bool) bool {
-	return p.step == conversionSpokeOnly && toHub || p.step == conversionHubOnly && !toHub
-}
-
 func (p *conversionPlan) unwraps(toHub bool) bool {
 	return p.step == conversionSpokeList && toHub || p.step == conversionHubList && !toHub
 }
@@ -121,7 +117,9 @@ func (w *conversionWalk) value(plan *conversionPlan, value any) (any, bool) {
 	switch {
 	case plan == nil:
 		return value, true
-	case plan.drops(w.toHub):
+	// The version without the field may have read its key from a newer CRD. That value is not
+	// carried either, since an edit of it could not return.
+	case plan.step == conversionSpokeOnly || plan.step == conversionHubOnly:
 		return nil, false
 	case value == nil:
 		return nil, true
