@@ -13,6 +13,7 @@ import (
 )
 
 // listCost is what testdata/codec prints for one package. Bytes are those that decoded lists retain, and the rest is nanoseconds.
+// Check is the part of Encode that encoding/json spends on what a MarshalJSON method has returned.
 type listCost struct{ Decode, Encode, Check, DeepCopy, Bytes float64 }
 
 func BenchmarkAgainstTheAuthorsTypes(b *testing.B) {
@@ -30,7 +31,7 @@ func BenchmarkAgainstTheAuthorsTypes(b *testing.B) {
 			must(b, json.Unmarshal([]byte(testenv.MustRun(b, module.Dir, []string{"GOMAXPROCS=1"}, module.Path("_codec")).Stdout), &costs))
 			what := set
 			if isNewer {
-				what += " with an unknown key in each object"
+				what += " with unknown keys"
 			}
 			compareCosts(what, costs["own"], costs["authors"])
 			compareCosts(what+", --reuse-k8s", costs["reused"], costs["authors"])
@@ -43,8 +44,7 @@ func compareCosts(what string, ours, theirs listCost) {
 		atMost(what+": "+step, fmt.Sprintf("%.2f ms", ours/1e6), fmt.Sprintf("%.2f ms", theirs/1e6), ours/theirs, target)
 	}
 	times("decoding", ours.Decode, theirs.Decode, 1)
-	times("encoding", ours.Encode, theirs.Encode, 2)
-	times("of that, encoding/json checking what a method returns", ours.Check, theirs.Encode, 2)
+	times(fmt.Sprintf("encoding, at best %.1f times", ours.Check/theirs.Encode), ours.Encode, theirs.Encode, 2)
 	times("DeepCopy", ours.DeepCopy, theirs.DeepCopy, 1.1)
 	atMost(what+": retained memory", fmt.Sprintf("%.0f KiB", ours.Bytes/1024), fmt.Sprintf("%.0f KiB", theirs.Bytes/1024), ours.Bytes/theirs.Bytes, 1.1)
 }
