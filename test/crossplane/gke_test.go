@@ -58,6 +58,10 @@ func fieldRows(declared *ast.StructType) []string {
 		if len(field.Names) > 0 {
 			name = field.Names[0].Name
 		}
+		// The provider's kinds have no memory of what they read.
+		if name == "Unknown_Fields" {
+			continue
+		}
 		tag, _ := strconv.Unquote(field.Tag.Value)
 		jsonName, _, _ := strings.Cut(reflect.StructTag(tag).Get("json"), ",")
 		tfName, _, _ := strings.Cut(reflect.StructTag(tag).Get("tf"), ",")

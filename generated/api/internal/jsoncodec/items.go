@@ -82,7 +82,7 @@ func (item *Item[Kept]) addMarks(value []byte) {
 // addLeaves leaves list indices out of a path, since items may move.
 func (item *Item[Kept]) addLeaves(path, value []byte) {
 	eachPart(value, func(quotedKey, part []byte) {
-		switch inner := append(path, quotedKey...); {
+		switch inner := slices.Concat(path, quotedKey); {
 		case part[0] == '{' || part[0] == '[':
 			item.addLeaves(inner, part)
 		case !isZeroJSON(part):

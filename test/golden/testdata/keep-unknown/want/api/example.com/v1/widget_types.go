@@ -18,10 +18,6 @@ type Widget struct {
 
 	Spec   WidgetSpec   `json:"spec,omitzero"`
 	Status WidgetStatus `json:"status,omitzero"`
-
-	// Unknown_Fields remembers where the JSON that was read differs from what the other
-	// fields would write, so that it can be written back. Set it to "" to forget that.
-	Unknown_Fields string `json:"-" crdloom:"memory"`
 }
 
 // WidgetList is a list of Widget objects.
@@ -86,16 +82,6 @@ type WidgetStatus struct {
 	Ready *bool `json:"ready,omitempty"`
 }
 
-// MarshalJSON writes all that has not changed as it was read.
-func (in Widget) MarshalJSON() ([]byte, error) {
-	return jsoncodec.Marshal(&in)
-}
-
-// UnmarshalJSON also remembers what the fields would not write back.
-func (in *Widget) UnmarshalJSON(data []byte) error {
-	return jsoncodec.Unmarshal(data, in)
-}
-
 // MarshalJSON also writes what struct tags cannot describe.
 func (in WidgetSpec) MarshalJSON() ([]byte, error) {
 	return jsoncodec.Marshal(&in)
@@ -114,12 +100,6 @@ func (in WidgetOptions) MarshalJSON() ([]byte, error) {
 // UnmarshalJSON also reads what struct tags cannot describe.
 func (in *WidgetOptions) UnmarshalJSON(data []byte) error {
 	return jsoncodec.Unmarshal(data, in)
-}
-
-// UnknownPaths lists what was read and no field shows: unknown keys, and values
-// that their field cannot hold. A path looks like spec.ports[0].banana.
-func (in *Widget) UnknownPaths() []string {
-	return jsoncodec.UnknownPaths(in)
 }
 
 // GetObjectKind reports WidgetList, which controller-runtime needs. On the wire the kind is Widgets.
