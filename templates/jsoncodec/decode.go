@@ -250,8 +250,12 @@ func (d *decoder) member(m *member, object, field reflect.Value) *note {
 		return n
 	}
 	read := d.data[start:d.at]
-	if n == nil && field.Kind() == reflect.Struct && !d.mayNote(read) {
-		return nil
+	if d.inheritance != nil && n == nil && field.Kind() == reflect.Struct {
+		// Conversion drops a status that it has emptied. In a zero struct that stays, it fills in the required keys.
+		if string(read) == "{}" && !d.mayNote(read) {
+			return nil
+		}
+		read = d.trial.plain(m.plan, field)
 	}
 	return &note{Read: canonical(read), IsUnknown: n != nil && n.IsUnknown, IsSet: isSet(field)}
 }

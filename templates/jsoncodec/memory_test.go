@@ -17,9 +17,10 @@ import (
 type kind struct {
 	metav1.TypeMeta   `json:",inline"`
 	metav1.ObjectMeta `json:"metadata,omitempty"`
-	Spec              spec   `json:"spec"`
-	Status            status `json:"status,omitzero"`
-	Memory            string `json:"-" crdloom:"memory" listKeys:"spec.byName.ports=port&spec.byName.ports=host&spec.byName.ports=host%3D%22a%22"`
+	Spec              spec    `json:"spec"`
+	Status            status  `json:"status,omitzero"`
+	Section           section `json:"section,omitzero"`
+	Memory            string  `json:"-" crdloom:"memory" listKeys:"spec.byName.ports=port&spec.byName.ports=host&spec.byName.ports=host%3D%22a%22"`
 }
 
 func (*kind) DeepCopyObject() runtime.Object { panic("the codec copies no object") }
@@ -46,6 +47,11 @@ type rule struct {
 	Path  string `json:"path,omitempty"`
 	Port  int32  `json:"port,omitempty"`
 	Ports []rule `json:"ports,omitempty"`
+}
+
+type section struct {
+	A string `json:"a"`
+	B int64  `json:"b"`
 }
 
 type status struct {
@@ -245,6 +251,10 @@ func TestConversionPassesOnOnlyWhatItsSourceHad(t *testing.T) {
 		t.Fatal(err)
 	}
 	expectWritten(t, converted, withSpec(`"size":"1e1.5","containers":[{"resources":{}}]`))
+	if err := decode([]byte(`{"spec":{},"section":{"a":""}}`), converted); err != nil {
+		t.Fatal(err)
+	}
+	expectWritten(t, converted, `{"metadata":{},"spec":{},"section":{"a":"","b":0}}`)
 	if err := decode([]byte(withSpec(`"count":"1e1.5"`)), converted); err == nil {
 		t.Error("a string was taken for an integer")
 	}

@@ -10,6 +10,7 @@ import (
 	"reflect"
 
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
+	"k8s.io/apimachinery/pkg/api/meta"
 	"k8s.io/apimachinery/pkg/api/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
@@ -54,18 +55,29 @@ func main() {
 	fmt.Printf("agreed on %d given and %d filled objects\n", given, compared-given)
 }
 
+// forget leaves only an object's fields, which must hold and lose what the authors' do.
+func forget(object runtime.Object) {
+	if value := reflect.ValueOf(object); !value.IsNil() && value.Elem().FieldByName("Unknown_Fields").IsValid() {
+		value.Elem().FieldByName("Unknown_Fields").SetZero()
+	}
+}
+
 func compare(data []byte) {
 	var header metav1.TypeMeta
 	must(json.Unmarshal(data, &header))
 	var results [2][]byte
 	for i, scheme := range []*runtime.Scheme{theirs, ours} {
 		object, err := scheme.New(header.GroupVersionKind())
-		if must(err); json.Unmarshal(data, object) != nil {
+		must(err)
+		// Our kinds also take what the authors' refuse.
+		if err := json.Unmarshal(data, object); err != nil && scheme == theirs {
+			return
+		} else if err != nil {
 			continue
 		}
-		// This compares the fields, which must hold and lose what the authors' do.
-		if memory := reflect.ValueOf(object).Elem().FieldByName("Unknown_Fields"); memory.IsValid() {
-			memory.SetZero()
+		forget(object)
+		if meta.IsListType(object) {
+			must(meta.EachListItem(object, func(item runtime.Object) error { forget(item); return nil }))
 		}
 		copied := object.DeepCopyObject()
 		unstructured, err := runtime.DefaultUnstructuredConverter.ToUnstructured(copied)
