@@ -89,7 +89,7 @@ func runtimeFiles(pkg *goapi.Package) []emit.File {
 	files := make([]emit.File, len(names))
 	for i, name := range names {
 		template, _ := templates.Conversion.ReadFile(name)
-		template = bytes.ReplaceAll(template, []byte(templates.JSONCodecPath), []byte(pkg.CodecPath()))
+		template = bytes.ReplaceAll(template, []byte(templates.JSONCodecPath), []byte(pkg.PathOf(goapi.CodecFolder)))
 		files[i] = emit.File{Path: path.Join(pkg.Dir, path.Base(name)), Content: printer.Copy(template, pkg.Name)}
 	}
 	return files

@@ -56,7 +56,7 @@ var (
 
 // CodecMethods emits the JSON methods of a struct that NeedsCodec.
 func CodecMethods(f *printer.File, decl *goapi.Decl) {
-	codec := f.Qualifier(decl.Package.CodecPath())
+	codec := f.Qualifier(decl.Package.PathOf(goapi.CodecFolder))
 	writes, reads := "also writes what struct tags cannot describe.", "also reads what struct tags cannot describe."
 	if decl.Remembers {
 		writes, reads = "writes all that has not changed as it was read.", "also remembers what the fields would not write back."
@@ -76,7 +76,7 @@ func CodecMethods(f *printer.File, decl *goapi.Decl) {
 
 func unknownPathsMethod(f *printer.File, kind *goapi.Kind) {
 	if root := kind.Root; root.Remembers {
-		f.Stamp(unknownPathsStencil(), root.Name, f.Qualifier(root.Package.CodecPath()), root.FreeName("UnknownPaths"))
+		f.Stamp(unknownPathsStencil(), root.Name, f.Qualifier(root.Package.PathOf(goapi.CodecFolder)), root.FreeName("UnknownPaths"))
 	}
 }
 

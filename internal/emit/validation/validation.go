@@ -7,7 +7,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"path"
-	"strings"
 
 	"github.com/dave/jennifer/jen"
 
@@ -22,7 +21,7 @@ import (
 
 // Package returns the files that --validation adds to a package.
 func Package(pkg *goapi.Package, diags *diag.List) []emit.File {
-	runtimePath := path.Join(strings.TrimSuffix(pkg.ImportPath, pkg.Dir), templates.ServerRulesFolder)
+	runtimePath := pkg.PathOf(templates.ServerRulesFolder)
 	return parallel.Map(pkg.Kinds, func(kind *goapi.Kind) emit.File {
 		openAPI, err := compactSchema(kind.Schema)
 		if err != nil {
@@ -109,7 +108,7 @@ func rulesVariable(f *printer.File, goKind *goapi.Kind, name, openAPI, runtimePa
 		set("Namespaced", jen.Lit(kind.Namespaced))
 		set("StatusSubresource", jen.Lit(kind.HasStatusSubresource))
 		if goKind.Root.Remembers {
-			set("UnknownPaths", jen.Qual(goKind.Root.Package.CodecPath(), "UnknownPaths"))
+			set("UnknownPaths", jen.Qual(goKind.Root.Package.PathOf(goapi.CodecFolder), "UnknownPaths"))
 		}
 		if scale := kind.Scale; scale != nil {
 			set("SpecReplicas", jen.Lit(scale.SpecReplicasPath))

@@ -5,8 +5,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-
-	"github.com/crdloom/crdloom/internal/naming"
 )
 
 // CodecFolder holds the package jsoncodec, below the target's folder. All JSON methods call it.
@@ -57,13 +55,6 @@ func (f *Field) embeds(hasMethod func(*Decl) bool) bool {
 	}
 	inner := f.Type.WithoutAliases().WithoutPointer().Decl
 	return inner != nil && hasMethod(inner)
-}
-
-// FreeName returns the name for a method of the struct. A field has the first claim to it.
-func (d *Decl) FreeName(method string) string {
-	return naming.Untaken(method, func(name string) bool {
-		return slices.ContainsFunc(slices.Concat(d.Fields, d.Unencoded), func(field *Field) bool { return field.Name == name })
-	})
 }
 
 // UnknownFieldTag is the struct tag of an UnknownField.

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/crdloom/crdloom/internal/diag"
+	"github.com/crdloom/crdloom/internal/naming"
 	"github.com/crdloom/crdloom/internal/schema"
 	"github.com/crdloom/crdloom/internal/schema/crossplane"
 )
@@ -193,8 +194,10 @@ func (p *Package) Decls() iter.Seq[*Decl] {
 	}
 }
 
-// CodecPath returns the import path of the package jsoncodec in the same target.
-func (p *Package) CodecPath() string { return strings.TrimSuffix(p.ImportPath, p.Dir) + CodecFolder }
+// PathOf returns the import path of a folder of the package's target, such as CodecFolder.
+func (p *Package) PathOf(folder string) string {
+	return strings.TrimSuffix(p.ImportPath, p.Dir) + folder
+}
 
 // HasResourceFunc reports whether the package has the function Resource. It is left out if a type has that name.
 func (p *Package) HasResourceFunc() bool {
@@ -234,9 +237,15 @@ func (k *Kind) Decls() []*Decl { return append([]*Decl{k.Root, k.List}, k.Nested
 
 // HasField reports whether the kind's struct has a field with this Go name. A method must
 // then give way, since users' code already depends on the field.
-func (k *Kind) HasField(name string) bool {
-	return slices.ContainsFunc(k.Root.Fields, func(field *Field) bool { return field.Name == name })
+func (k *Kind) HasField(name string) bool { return k.Root.hasField(name) }
+
+func (d *Decl) hasField(name string) bool {
+	isNamed := func(field *Field) bool { return field.Name == name }
+	return slices.ContainsFunc(d.Fields, isNamed) || slices.ContainsFunc(d.Unencoded, isNamed)
 }
+
+// FreeName returns the name for a method of the struct. A field has the first claim to it.
+func (d *Decl) FreeName(method string) string { return naming.Untaken(method, d.hasField) }
 
 // Field returns the field that is written under this key, or nil. It may be one
 // of an embedded struct.
