@@ -47,13 +47,20 @@ func (k *Kind) validatePair(object, old runtime.Object, check func(object, old m
 	}
 	// A server prunes and defaults what it reads from storage too, but never refuses it.
 	pruned, _ := k.schema.Receive(stored)
-	// A key that old has came from a server, whose CRD may be newer. Its item may have moved since.
+	if len(unknown) > 0 {
+		unknown = withoutStored(unknown, k.rememberedAmong(pruned, old))
+	}
+	return append(check(received, stored), unknownFieldErrors(unknown)...)
+}
+
+// withoutStored leaves out the paths that the old object has too. Those came from a
+// server, whose CRD may be newer. Indices do not count, since an item may have moved.
+func withoutStored(paths, stored []string) []string {
 	wasStored := sets.New[string]()
-	for _, path := range k.rememberedAmong(pruned, old) {
+	for _, path := range stored {
 		wasStored.Insert(listIndex.ReplaceAllString(path, ""))
 	}
-	unknown = slices.DeleteFunc(unknown, func(path string) bool { return wasStored.Has(listIndex.ReplaceAllString(path, "")) })
-	return append(check(received, stored), unknownFieldErrors(unknown)...)
+	return slices.DeleteFunc(paths, func(path string) bool { return wasStored.Has(listIndex.ReplaceAllString(path, "")) })
 }
 
 var listIndex = regexp.MustCompile(`\[\d+\]`)
@@ -90,8 +97,8 @@ func (k *Kind) DecodeDefaulted(object, empty runtime.Object) bool {
 	if malformed != nil {
 		return false
 	}
-	if remembered := k.rememberedAmong(pruned, object); len(remembered) > 0 {
-		putBack(sets.New(remembered...), "", sent, received)
+	if len(pruned) > 0 {
+		putBack(sets.New(k.rememberedAmong(pruned, object)...), "", sent, received)
 	}
 	if reflect.DeepEqual(sent, received) {
 		return false
