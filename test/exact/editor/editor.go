@@ -6,9 +6,7 @@ import (
 	"encoding/json"
 	"errors"
 	"hash/fnv"
-	"log"
 	"math/rand/v2"
-	"os"
 	"reflect"
 
 	"k8s.io/apimachinery/pkg/runtime"
@@ -30,29 +28,20 @@ type Trial struct {
 	Error         string
 }
 
-// Main reads a JSON list of objects, and writes a list of trials for each.
-func Main(addToScheme func(*runtime.Scheme) error) {
-	scheme := runtime.NewScheme()
-	var objects []json.RawMessage
-	if err := errors.Join(addToScheme(scheme), json.NewDecoder(os.Stdin).Decode(&objects)); err != nil {
-		log.Fatal(err)
-	}
-	trials := make([][trialsPerObject]Trial, len(objects))
-	for i, data := range objects {
-		// The object is the seed, so that a failing one can be tried alone.
-		seed := fnv.New64()
-		seed.Write(data)
-		for n := range trialsPerObject {
-			e := &editor{Rand: rand.New(rand.NewPCG(seed.Sum64(), uint64(n)))}
-			trial := &trials[i][n]
-			if err := e.try(trial, scheme, data, objects[(i+1)%len(objects)]); err != nil {
-				trial.Error = err.Error()
-			}
+// Main serves a list of trials for each object.
+func Main(addToScheme func(*runtime.Scheme) error) { driver.Serve(addToScheme, trialsOf) }
+
+func trialsOf(scheme *runtime.Scheme, objects []json.RawMessage, i int) (trials [trialsPerObject]Trial) {
+	// The object is the seed, so that a failing one can be tried alone.
+	seed := fnv.New64()
+	seed.Write(objects[i])
+	for n := range trials {
+		e := &editor{Rand: rand.New(rand.NewPCG(seed.Sum64(), uint64(n)))}
+		if err := e.try(&trials[n], scheme, objects[i], objects[(i+1)%len(objects)]); err != nil {
+			trials[n].Error = err.Error()
 		}
 	}
-	if err := json.NewEncoder(os.Stdout).Encode(trials); err != nil {
-		log.Fatal(err)
-	}
+	return trials
 }
 
 // try takes a new spec, if it wants one, from the donor.

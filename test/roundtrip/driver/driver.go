@@ -21,27 +21,35 @@ type Outcome struct {
 	Error  string
 }
 
-// Main reads a JSON list of objects, and writes a list of outcomes for each.
-func Main(addToScheme func(*runtime.Scheme) error) {
+// Serve reads a JSON list of objects, and writes a list with the answer for each.
+func Serve[Answer any](addToScheme func(*runtime.Scheme) error, answer func(scheme *runtime.Scheme, objects []json.RawMessage, i int) Answer) {
 	scheme := runtime.NewScheme()
 	var objects []json.RawMessage
 	if err := errors.Join(addToScheme(scheme), json.NewDecoder(os.Stdin).Decode(&objects)); err != nil {
 		log.Fatal(err)
 	}
-	outcomes := make([][]Outcome, len(objects))
-	for i, data := range objects {
-		for _, route := range Routes {
-			outcome := Outcome{Route: route.Name}
-			var err error
-			if outcome.Object, err = route.travel(scheme, data); err != nil {
-				outcome.Error = err.Error()
-			}
-			outcomes[i] = append(outcomes[i], outcome)
-		}
+	answers := make([]Answer, len(objects))
+	for i := range objects {
+		answers[i] = answer(scheme, objects, i)
 	}
-	if err := json.NewEncoder(os.Stdout).Encode(outcomes); err != nil {
+	if err := json.NewEncoder(os.Stdout).Encode(answers); err != nil {
 		log.Fatal(err)
 	}
+}
+
+// Main serves a list of outcomes for each object.
+func Main(addToScheme func(*runtime.Scheme) error) { Serve(addToScheme, outcomesOf) }
+
+func outcomesOf(scheme *runtime.Scheme, objects []json.RawMessage, i int) (outcomes []Outcome) {
+	for _, route := range Routes {
+		outcome := Outcome{Route: route.Name}
+		var err error
+		if outcome.Object, err = route.travel(scheme, objects[i]); err != nil {
+			outcome.Error = err.Error()
+		}
+		outcomes = append(outcomes, outcome)
+	}
+	return outcomes
 }
 
 // travel decodes an object and encodes a deep copy of it. It then changes all
