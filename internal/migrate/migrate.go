@@ -14,6 +14,7 @@ import (
 
 	"github.com/crdloom/crdloom/internal/config"
 	"github.com/crdloom/crdloom/internal/diag"
+	"github.com/crdloom/crdloom/internal/emit"
 	"github.com/crdloom/crdloom/internal/emit/clients"
 	"github.com/crdloom/crdloom/internal/emit/printer"
 	"github.com/crdloom/crdloom/internal/migrate/gosource"
@@ -212,11 +213,15 @@ func (m *migration) rewriteImports(ctx context.Context) {
 	dir := output.RealPath(m.types.Dir)
 	root := m.module.Parse(filepath.Join(dir, "doc.go"), nil).ImportPath
 	plan := &rewrite.Plan{Module: m.module, Moves: map[string]string{}, Renames: m.renames, ClientsPath: path.Join(root, clients.Folder)}
-	for _, file := range m.Targets[0].Files {
-		if path.Ext(file.Path) == ".go" {
-			plan.Generated = append(plan.Generated, m.module.Parse(filepath.Join(dir, file.Path), file.Content))
+	parse := func(files []emit.File) (parsed []*gosource.File) {
+		for _, file := range files {
+			if path.Ext(file.Path) == ".go" {
+				parsed = append(parsed, m.module.Parse(filepath.Join(dir, file.Path), file.Content))
+			}
 		}
+		return parsed
 	}
+	plan.Generated, plan.WithoutStandIns = parse(m.Targets[0].Files), parse(m.withoutStandIns(m.Targets[0].Files))
 	for importPath, folder := range m.moves {
 		plan.Moves[importPath] = path.Join(root, folder)
 	}

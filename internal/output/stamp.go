@@ -27,6 +27,14 @@ func StampOf(files []emit.File) Stamp {
 	return parallel.Map(files, func(file emit.File) StampedFile { return StampedFile{file.Path, cache.FingerprintOf(file.Content)} })
 }
 
+// Paths lists the stamp's files.
+func (s Stamp) Paths() (paths []string) {
+	for _, file := range s {
+		paths = append(paths, file.Path)
+	}
+	return paths
+}
+
 // Fill gives a target the stamp's files from its folder, and reports whether all
 // are there with the stamp's content.
 //

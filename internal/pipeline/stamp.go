@@ -9,9 +9,11 @@ import (
 
 	"github.com/crdloom/crdloom/internal/cache"
 	"github.com/crdloom/crdloom/internal/diag"
+	"github.com/crdloom/crdloom/internal/emit"
 	"github.com/crdloom/crdloom/internal/input/source"
 	"github.com/crdloom/crdloom/internal/output"
 	"github.com/crdloom/crdloom/internal/output/gomod"
+	"github.com/crdloom/crdloom/internal/output/own"
 	"github.com/crdloom/crdloom/internal/parallel"
 )
 
@@ -21,6 +23,8 @@ type finishedRun struct {
 	Stamp       output.Stamp
 	Imports     []string
 	Diagnostics []diag.Diagnostic
+	// OwnMethods are those that the user had beside the files.
+	OwnMethods []own.Method
 }
 
 // cachedOrMade returns a plan's files. It makes them unless an earlier run of the
@@ -38,14 +42,17 @@ func (p *Project) cachedOrMade(ctx context.Context, plan *plan) output.Target {
 		return cache.Sum(slices.Concat(digest[:], asJSON(cache.FingerprintOf(names))))
 	}
 	if isCached {
-		if earlier := store.Load(key()); earlier.Stamp.Fill(&target, p.options.OmitUnchanged) {
+		earlier := store.Load(key())
+		if slices.Equal(earlier.OwnMethods, plan.ownMethods(earlier.Stamp.Paths())) && earlier.Stamp.Fill(&target, p.options.OmitUnchanged) {
 			target.Imports = earlier.Imports
 			p.diags.Add(earlier.Diagnostics...)
 			return target
 		}
 	}
 	var diags, changes diag.List
-	target.Files = p.make(ctx, plan, &diags, &changes)
+	files := p.make(ctx, plan, &diags, &changes)
+	ownMethods := plan.ownMethods(emit.Paths(files))
+	target.Files, _ = own.Omit(files, ownMethods)
 	target.Imports = gomod.ImportsOf(target.Files)
 	p.diags.Add(slices.Concat(diags.Sorted(), changes.Sorted())...)
 	if plan.Types == nil {
@@ -54,12 +61,19 @@ func (p *Project) cachedOrMade(ctx context.Context, plan *plan) output.Target {
 	}
 	// An input that was edited meanwhile leaves it open which content these files came from.
 	if again, _ := p.digestOfInputs(plan); isCached && again == digest && target.Files != nil {
-		store.Save(key(), finishedRun{output.StampOf(target.Files), target.Imports, diags.Sorted()})
+		store.Save(key(), finishedRun{output.StampOf(target.Files), target.Imports, diags.Sorted(), ownMethods})
 	}
 	return target
 }
 
-// digestOfInputs covers all that a plan's files depend on, but for the names file.
+func (p *plan) ownMethods(generated []string) []own.Method {
+	if p.Types == nil {
+		return nil
+	}
+	return own.Methods(p.Dir(), generated)
+}
+
+// digestOfInputs covers all that a plan's files depend on, but for the names file and the user's methods.
 // It reports false where there is no cache to use.
 func (p *Project) digestOfInputs(plan *plan) (cache.Digest, bool) {
 	if p.outputCache() == "" || len(plan.inputs.files) == 0 {

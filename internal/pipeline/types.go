@@ -13,6 +13,7 @@ import (
 	"github.com/crdloom/crdloom/internal/emit/clients"
 	"github.com/crdloom/crdloom/internal/emit/conversion"
 	emitcrossplane "github.com/crdloom/crdloom/internal/emit/crossplane"
+	"github.com/crdloom/crdloom/internal/emit/defaults"
 	"github.com/crdloom/crdloom/internal/emit/embed"
 	"github.com/crdloom/crdloom/internal/emit/getters"
 	"github.com/crdloom/crdloom/internal/emit/types"
@@ -44,6 +45,9 @@ func (p *Project) goFiles(ctx context.Context, code *goCode, diags *diag.List) [
 	if ctx.Err() != nil || diags.HasErrors() {
 		return nil
 	}
+	if slices.Contains(gomod.ImportsOf(files), path.Join(options.Module, goapi.CodecFolder)) {
+		files = append(files, types.CodecPackage()...)
+	}
 	return append(files, p.folderFiles(ctx, code, diags)...)
 }
 
@@ -65,6 +69,7 @@ func packageFiles(pkg *goapi.Package, options config.Types, diags *diag.List) []
 	if pkg.Schema == nil {
 		return files
 	}
+	files = append(files, defaults.Package(pkg))
 	if options.Validation {
 		files = append(files, validation.Package(pkg, diags)...)
 	}
@@ -90,9 +95,6 @@ func (p *Project) folderFiles(ctx context.Context, code *goCode, diags *diag.Lis
 	}
 	if options.Validation {
 		files = append(files, validation.Runtime()...)
-	}
-	if options.Converts() || options.Clients || slices.ContainsFunc(goapi.AllPackages(code.groups), (*goapi.Package).NeedsCodec) {
-		files = append(files, types.CodecPackage()...)
 	}
 	if options.EmbedCRDs {
 		files = append(files, embeddedCRDs(code, diags)...)

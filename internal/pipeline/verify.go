@@ -7,8 +7,10 @@ import (
 	"github.com/crdloom/crdloom/internal/compare/verify"
 	"github.com/crdloom/crdloom/internal/config"
 	"github.com/crdloom/crdloom/internal/diag"
+	"github.com/crdloom/crdloom/internal/emit"
 	"github.com/crdloom/crdloom/internal/output"
 	"github.com/crdloom/crdloom/internal/output/gomod"
+	"github.com/crdloom/crdloom/internal/output/own"
 	"github.com/crdloom/crdloom/internal/view/goapi"
 	"github.com/crdloom/crdloom/internal/view/skew"
 )
@@ -50,6 +52,7 @@ func (p *Project) verify(ctx context.Context, in *inputs, options GoOptions, rea
 	target := verify.Target{Packages: goapi.AllPackages(code.groups), Files: p.goFiles(ctx, code, p.diags), Options: options.Types, ImportPath: options.Module}
 	if readsFolder {
 		target.Dir, target.Listed = options.Dir, output.Listed(options.Dir)
+		target.Written, _ = own.Omit(target.Files, own.Methods(options.Dir, emit.Paths(target.Files)))
 	}
 	if options.HasRuntime() {
 		target.Modules = gomod.Requirements(gomod.Target{Imports: gomod.ImportsOf(target.Files), Crossplane: options.Crossplane, Release: skew.ReleaseOf(options.Types)})

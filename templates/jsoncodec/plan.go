@@ -100,7 +100,7 @@ func (p planner) planOf(t reflect.Type) *plan {
 	made := new(plan)
 	p[t] = made
 	switch kind := t.Kind(); {
-	case kind == reflect.Struct && hasOwnTag(t):
+	case kind == reflect.Struct && hasOwnTag(t) && !isHandWritten[t]:
 		p.fillStruct(made, t)
 	case encodesItself(t):
 	case kind == reflect.Struct && hasOnlyKnownOptions(t):
@@ -122,6 +122,12 @@ func encodesItself(t reflect.Type) bool {
 		reflect.TypeFor[encoding.TextMarshaler](), reflect.TypeFor[encoding.TextUnmarshaler](),
 	}, reflect.PointerTo(t).Implements)
 }
+
+// isHandWritten has the structs that were given to CallMethodsOf.
+var isHandWritten = map[reflect.Type]bool{}
+
+// CallMethodsOf says that a JSON method of a struct is hand-written. Call it during init.
+func CallMethodsOf[Struct any]() { isHandWritten[reflect.TypeFor[Struct]()] = true }
 
 // hasOwnTag finds the structs whose JSON methods only call this package.
 func hasOwnTag(t reflect.Type) bool {

@@ -35,7 +35,7 @@ func readFolder(target Target) ([]emit.File, *FilesResult, error) {
 	}
 	var files []emit.File
 	generated := map[string]bool{}
-	for _, file := range target.Files {
+	for i, file := range target.Written {
 		generated[file.Path] = true
 		content, err := os.ReadFile(target.pathOf(file.Path))
 		if errors.Is(err, fs.ErrNotExist) {
@@ -46,6 +46,9 @@ func readFolder(target Target) ([]emit.File, *FilesResult, error) {
 		}
 		if line := firstDifferingLine(file.Content, content); line > 0 {
 			differ(file.Path, line, "is stale or edited")
+		} else {
+			// The user's own files are not compiled here, so the methods that they replace must be.
+			content = target.Files[i].Content
 		}
 		files = append(files, emit.File{Path: file.Path, Content: content})
 	}

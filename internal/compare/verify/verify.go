@@ -27,6 +27,8 @@ type Target struct {
 	// Dir is the output folder, or "" if there is none.
 	Dir        string
 	ImportPath string
+	// Written are Files as they should be in Dir, where the user's own methods replace some.
+	Written []emit.File
 	// Listed are the paths that the last run wrote in Dir.
 	Listed []string
 	// Modules are those that Files need under a Crossplane runtime. Without them,

@@ -1,6 +1,7 @@
 package literal
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/crdloom/crdloom/internal/view/goapi"
@@ -49,6 +50,9 @@ var crossplaneDefinitions = map[string]string{
 	"ConditionReason":    "string",
 }
 
+// crossplaneAlwaysWritten are the keys of those structs that have no omitempty.
+var crossplaneAlwaysWritten = strings.Fields("name namespace kind key type status lastTransitionTime reason")
+
 func isCrossplane(importPath string) bool {
 	return strings.HasPrefix(importPath, "github.com/crossplane/crossplane")
 }
@@ -68,6 +72,9 @@ func crossplaneType(t *goapi.Type) *goapi.Type {
 		field := &goapi.Field{Name: words[0], Embedded: len(words) == 1, Type: parseType(words[len(words)-1], t.ImportPath)}
 		if !field.Embedded {
 			field.Key = words[1]
+		}
+		if !slices.Contains(crossplaneAlwaysWritten, field.Key) {
+			field.Presence = goapi.OmitEmpty
 		}
 		decl.Fields = append(decl.Fields, field)
 	}

@@ -34,8 +34,8 @@ func Root(pkg *goapi.Package, kind *goapi.Kind) Place {
 // lists and maps.
 func (p Place) Fields() map[string]Place {
 	selector := p.Selector
-	t := underlying(p.Type)
-	for ; t != nil && t.Elem != nil; t = underlying(t.Elem) {
+	t := Underlying(p.Type)
+	for ; t != nil && t.Elem != nil; t = Underlying(t.Elem) {
 		selector += [...]string{goapi.Slice: "[0]", goapi.Map: `["key"]`}[t.Form]
 	}
 	if t == nil || t.Decl == nil {
@@ -68,7 +68,7 @@ func inlinedStruct(field *goapi.Field) *goapi.Decl {
 	if !field.IsInline() {
 		return nil
 	}
-	if shape := underlying(field.Type.Innermost()); shape != nil {
+	if shape := Underlying(field.Type.Innermost()); shape != nil {
 		return shape.Decl
 	}
 	return nil
@@ -83,11 +83,11 @@ func (p Place) DeclaredName() string {
 }
 
 // TypeName returns the place's type as the generated package writes it.
-func (p Place) TypeName() string { return seenFrom(p.pkg, p.Type).Source(qualifier) }
+func (p Place) TypeName() string { return SeenFrom(p.pkg, p.Type).Source(qualifier) }
 
-// seenFrom returns a type as a package names it. A type that versions share is
+// SeenFrom returns a type as a package names it. A type that versions share is
 // declared in one of them, and has an alias in the others.
-func seenFrom(pkg *goapi.Package, t *goapi.Type) *goapi.Type {
+func SeenFrom(pkg *goapi.Package, t *goapi.Type) *goapi.Type {
 	return t.Mapped(func(named *goapi.Type) *goapi.Type {
 		if named.Decl == nil {
 			return named
@@ -112,18 +112,18 @@ func qualifier(importPath string) string {
 	return name
 }
 
-// underlying looks through aliases, defined types and the names of other packages. It returns
+// Underlying looks through aliases, defined types and the names of other packages. It returns
 // nil for a type of which nothing is known.
-func underlying(t *goapi.Type) *goapi.Type {
+func Underlying(t *goapi.Type) *goapi.Type {
 	switch {
 	case t == nil:
 		return nil
 	case t.Form == goapi.Imported && isCrossplane(t.ImportPath):
-		return underlying(crossplaneType(t))
+		return Underlying(crossplaneType(t))
 	case t.Form == goapi.Imported:
 		return kubernetesTypes()[t.ImportPath+"."+t.Name]
 	case t.Decl != nil && (t.Decl.Form == goapi.Alias || t.Decl.Form == goapi.Defined):
-		return underlying(t.Decl.Target)
+		return Underlying(t.Decl.Target)
 	default:
 		return t
 	}

@@ -3,6 +3,7 @@ package literal
 import (
 	"encoding/json"
 	"reflect"
+	"slices"
 	"strings"
 	"sync"
 
@@ -57,8 +58,9 @@ func (d definitions) define(t reflect.Type) *goapi.Type {
 	case reflect.Struct:
 		decl := &goapi.Decl{Name: t.Name()}
 		for field := range t.Fields() {
-			if key, _, _ := strings.Cut(field.Tag.Get("json"), ","); field.IsExported() && key != "-" {
-				decl.Fields = append(decl.Fields, &goapi.Field{Name: field.Name, Key: key, Embedded: field.Anonymous, Type: d.add(field.Type)})
+			if key, options, _ := strings.Cut(field.Tag.Get("json"), ","); field.IsExported() && key != "-" {
+				presence := goapi.Presence(max(0, slices.Index(goapi.PresenceNames, options)))
+				decl.Fields = append(decl.Fields, &goapi.Field{Name: field.Name, Key: key, Embedded: field.Anonymous, Type: d.add(field.Type), Presence: presence})
 			}
 		}
 		return goapi.TypeOf(decl)

@@ -24,27 +24,30 @@ func (w *writer) scalar(t *goapi.Type, value any) (code *jen.Statement, isUntype
 	}
 	text, isText := value.(string)
 	t = withoutAliases(t)
-	shape := underlying(t)
+	shape := Underlying(t)
 	switch {
 	case t.Is(goapi.IntOrString) && isText:
-		return jen.Qual(t.ImportPath, "FromString").Call(quoted(text)), false
+		return jen.Qual(t.ImportPath, "FromString").Call(w.text(text)), false
 	case t.Is(goapi.IntOrString) && constant(goapi.Int32, value) != nil:
 		return jen.Qual(t.ImportPath, "FromInt32").Call(constant(goapi.Int32, value)), false
 	case t.Is(goapi.Quantity):
 		if number, isWhole := value.(int64); isWhole {
 			text = strconv.FormatInt(number, 10)
 		}
-		if _, err := resource.ParseQuantity(text); err == nil {
+		if quantity, err := resource.ParseQuantity(text); err == nil {
+			w.isInexact = w.isInexact || value != quantity.String()
 			return jen.Qual(t.ImportPath, "MustParse").Call(jen.Lit(text)), false
 		}
 	case t.Is(goapi.Time):
 		if at, err := time.Parse(time.RFC3339, text); err == nil {
 			at = at.UTC()
+			w.isInexact = w.isInexact || at.IsZero() || text != at.Format(time.RFC3339)
 			return jen.Qual(t.ImportPath, "Date").Call(jen.Lit(at.Year()), jen.Qual("time", at.Month().String()), jen.Lit(at.Day()),
 				jen.Lit(at.Hour()), jen.Lit(at.Minute()), jen.Lit(at.Second()), jen.Lit(at.Nanosecond()), jen.Qual("time", "UTC")), false
 		}
 	case t.Is(duration):
 		if span, err := time.ParseDuration(text); err == nil {
+			w.isInexact = w.isInexact || text != span.String()
 			return w.name(t).Values(jen.Id("Duration").Op(":").Add(durationOf(span))), false
 		}
 	case shape == nil:
@@ -53,7 +56,9 @@ func (w *writer) scalar(t *goapi.Type, value any) (code *jen.Statement, isUntype
 			return w.name(t).Call(jen.Lit(string(decoded))), false
 		}
 	case shape.Decl != nil && shape.Decl.Form == goapi.Enum && isText:
-		return quoted(text), true
+		return w.text(text), true
+	case shape.Is(goapi.String) && isText:
+		return w.text(text), true
 	case shape.Form == goapi.Builtin:
 		return constant(shape, value), true
 	}
@@ -62,14 +67,14 @@ func (w *writer) scalar(t *goapi.Type, value any) (code *jen.Statement, isUntype
 
 // isKnownScalar reports whether scalar spells every value that a type can hold.
 func isKnownScalar(t *goapi.Type) bool {
-	shape := underlying(t)
+	shape := Underlying(t)
 	return slices.ContainsFunc([]*goapi.Type{goapi.IntOrString, goapi.Quantity, goapi.Time, duration}, withoutAliases(t).Is) ||
 		shape != nil && shape.Form == goapi.Builtin && (shape.Is(goapi.String) || shape.Is(goapi.Bool) || fitsInteger("0", shape.Name))
 }
 
 // declaredConstant returns the constant of a generated type that has a value, or nil.
 func (w *writer) declaredConstant(t *goapi.Type, value any) *jen.Statement {
-	if t = seenFrom(w.pkg, t); t.Decl == nil {
+	if t = SeenFrom(w.pkg, t); t.Decl == nil {
 		return nil
 	}
 	text, isText := value.(string)
@@ -78,6 +83,9 @@ func (w *writer) declaredConstant(t *goapi.Type, value any) *jen.Statement {
 	}
 	for _, declared := range t.Decl.Constants {
 		if declared.Value == text && declared.IsLiteral != isText {
+			if w.isInside {
+				return jen.Id(strings.TrimSuffix(t.Source(w.file.Qualifier), t.Decl.Name) + declared.Name)
+			}
 			return jen.Qual(cmp.Or(t.ImportPath, w.pkg.ImportPath), declared.Name)
 		}
 	}
@@ -99,13 +107,9 @@ func durationOf(span time.Duration) jen.Code {
 	return jen.Id(strconv.FormatInt(int64(span), 10))
 }
 
-// constant spells a value that a predeclared type can hold, and is else nil.
+// constant spells a number or a boolean that a predeclared type can hold, and is else nil.
 func constant(t *goapi.Type, value any) *jen.Statement {
 	switch value := value.(type) {
-	case string:
-		if t.Is(goapi.String) {
-			return quoted(value)
-		}
 	case bool:
 		if t.Is(goapi.Bool) {
 			return jen.Lit(value)
@@ -136,6 +140,14 @@ func fitsInteger(digits, typeName string) bool {
 		_, err = strconv.ParseUint(digits, 10, bits)
 	}
 	return isInteger && err == nil
+}
+
+// text keeps a string on one line inside the package, where statements are indented line by line.
+func (w *writer) text(text string) *jen.Statement {
+	if w.isInside && strings.Contains(text, "\n") {
+		return jen.Lit(text)
+	}
+	return quoted(text)
 }
 
 // quoted prefers a raw string where that reads better.

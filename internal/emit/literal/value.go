@@ -17,6 +17,10 @@ type writer struct {
 	*File
 	pkg     *goapi.Package
 	misfits []Misfit
+	// isInside says that the code is for a file of pkg.
+	isInside bool
+	// isInexact says that some value would not be written as it was given.
+	isInexact bool
 }
 
 // origin is where a value stands in its manifest.
@@ -36,16 +40,19 @@ func (o origin) comment() []string { return o.comments.Lines() }
 var lines = jen.Options{Open: "{", Close: "}", Separator: ",", Multi: true}
 
 func (w *writer) name(t *goapi.Type) *jen.Statement {
-	t = seenFrom(w.pkg, t)
+	t = SeenFrom(w.pkg, t)
 	// Source is called for its effect: it registers each import under its usual name.
 	t.Source(w.file.Qualifier)
+	if w.isInside {
+		return t.Code()
+	}
 	return t.QualifiedCode()
 }
 
 // value spells a JSON value as Go of type t. As an element of a list or map, a composite literal leaves out its type.
 func (w *writer) value(t *goapi.Type, value any, at origin, isElement bool) *jen.Statement {
 	held := t.WithoutPointer()
-	if shape := underlying(t); value == nil && shape != nil && shape.CanBeNil() {
+	if shape := Underlying(t); value == nil && shape != nil && shape.CanBeNil() {
 		return jen.Nil()
 	}
 	if body := w.composite(held, value, at); body != nil {
@@ -62,7 +69,7 @@ func (w *writer) value(t *goapi.Type, value any, at origin, isElement bool) *jen
 	switch {
 	case scalar == nil:
 		if isKnownScalar(held) {
-			w.misfits = append(w.misfits, Misfit{at.path, seenFrom(w.pkg, held).Source(qualifier)})
+			w.misfits = append(w.misfits, Misfit{at.path, SeenFrom(w.pkg, held).Source(qualifier)})
 		}
 		return w.decoded(t, value)
 	case held == t:
@@ -82,7 +89,7 @@ func (w *writer) decoded(t *goapi.Type, value any) *jen.Statement {
 
 // composite returns the braces of a literal, or nil if t has none for the value.
 func (w *writer) composite(t *goapi.Type, value any, at origin) *jen.Statement {
-	shape := underlying(t)
+	shape := Underlying(t)
 	object, isObject := value.(map[string]any)
 	list, isList := value.([]any)
 	var elements []jen.Code
@@ -108,7 +115,9 @@ func (w *writer) composite(t *goapi.Type, value any, at origin) *jen.Statement {
 		if inlinesUnknownType(shape.Decl) && !hasEveryKey(shape, object) {
 			return nil
 		}
-		elements = w.fields(shape.Decl, maps.Clone(object), at)
+		rest := maps.Clone(object)
+		elements = w.fields(shape.Decl, rest, at)
+		w.isInexact = w.isInexact || len(rest) > 0 && !shape.Decl.Open
 	default:
 		return nil
 	}
@@ -148,6 +157,7 @@ func (w *writer) fields(decl *goapi.Decl, rest map[string]any, at origin) []jen.
 	for _, field := range decl.Fields {
 		value, isSet := own[field.Key]
 		inner := at.key(field.Key)
+		w.isInexact = w.isInexact || !field.IsInline() && !writesBack(field, value, isSet)
 		switch {
 		case field.IsInline():
 			if promoted := w.inlined(field, rest, at); promoted != nil {

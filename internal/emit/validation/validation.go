@@ -1,4 +1,4 @@
-// Package validation emits Validate, ValidateUpdate and Default. A package's kinds
+// Package validation emits Validate and ValidateUpdate. A package's kinds
 // go in; their methods come out, with each kind's schema and the code that applies it.
 package validation
 
@@ -31,7 +31,6 @@ func Package(pkg *goapi.Package, diags *diag.List) []emit.File {
 		rules := "rulesOf" + kind.Root.Name
 		validateMethod(f, kind, rules)
 		updateMethods(f, kind, rules, diags)
-		defaultMethod(f, kind, rules)
 		rulesVariable(f, kind, rules, openAPI, runtimePath)
 		return emit.File{Path: path.Join(pkg.Dir, kind.FileStem+"_validation.go"), Content: f.Bytes()}
 	})
@@ -79,23 +78,6 @@ func updateMethods(f *printer.File, kind *goapi.Kind, rules string, diags *diag.
 		add("ValidateStatusUpdate", "is ValidateUpdate for the status subresource, which takes",
 			"nothing from the object but its status.")
 	}
-}
-
-func defaultMethod(f *printer.File, kind *goapi.Kind, rules string) {
-	metas := func(object string) *jen.Statement {
-		return jen.List(jen.Id(object).Dot("TypeMeta"), jen.Id(object).Dot("ObjectMeta"))
-	}
-	f.Add(
-		jen.Comment("Default fills in the schema's defaults and drops the fields that it lacks, as an"),
-		jen.Comment("API server would."),
-		method(kind, "Default").Block(
-			jen.Var().Id("out").Id(kind.Root.Name),
-			jen.If(jen.Id(rules).Dot("DecodeDefaulted").Call(jen.Id("in"), jen.Op("&").Id("out"))).Block(
-				metas("out").Op("=").Add(metas("in")),
-				jen.Op("*").Id("in").Op("=").Id("out"),
-			),
-		),
-	)
 }
 
 func rulesVariable(f *printer.File, goKind *goapi.Kind, name, openAPI, runtimePath string) {

@@ -21,6 +21,8 @@ type Plan struct {
 	Module *gosource.Module
 	// Files are the user's own, as they are. Generated are the Go files of the output.
 	Files, Generated []*gosource.File
+	// WithoutStandIns is Generated less the methods that only share a name with the authors'. It is nil if there are none.
+	WithoutStandIns []*gosource.File
 	// Moves has the new import path of each package that is replaced.
 	Moves map[string]string
 	// Renames has, by old import path, the names that change.

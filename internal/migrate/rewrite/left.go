@@ -13,7 +13,6 @@ import (
 
 	"github.com/crdloom/crdloom/internal/diag"
 	"github.com/crdloom/crdloom/internal/migrate/gosource"
-	"github.com/crdloom/crdloom/internal/view/goapi"
 )
 
 // Left lists what a person must change. It checks the module's types before and
@@ -24,11 +23,17 @@ func (p *Plan) Left(ctx context.Context, rewritten []*gosource.File, encoders []
 	for _, file := range p.Generated {
 		r.isGenerated[file.ImportPath] = true
 	}
+	r.withoutStandIns = r.after
+	if p.WithoutStandIns != nil {
+		r.withoutStandIns = p.Module.NewChecker(ctx, slices.Concat(p.WithoutStandIns, rewritten))
+	}
 	// On a second run, the user's files import the output already.
 	before := p.Module.NewChecker(ctx, slices.Concat(p.Generated, p.Files))
 	for _, importPath := range r.affectedFolders(rewritten) {
 		if ctx.Err() == nil {
-			r.folder(before.Check(importPath), r.after.Check(importPath))
+			after := r.after.Check(importPath)
+			r.folder(before.Check(importPath), after)
+			r.standInUses(importPath, after)
 		}
 	}
 	for _, encoder := range encoders {
@@ -38,24 +43,17 @@ func (p *Plan) Left(ctx context.Context, rewritten []*gosource.File, encoders []
 }
 
 func (r *review) encoder(method *types.Func) {
-	owner, advice := receiver(method), "write"
-	generated := r.generatedType(owner)
-	gainsMemory := generated != nil && hasMethod(generated, goapi.MemoryField) && !hasMethod(owner, goapi.MemoryField)
-	if gainsMemory && method.Name() != "IsZero" {
-		// The generated kind has a MarshalJSON, which would stand in for the authors' without a word.
-		advice = "generate with --keep-unknown=false, and write"
-	} else if !r.lacks(owner, method.Name()) {
-		return
+	if owner := receiver(method); r.lacks(owner, method.Name()) {
+		r.add(method.Pos(), "%s is encoded by this hand-written method, and the generated type by its fields; write %s in a file of your own in %s, and run gen run",
+			owner.Obj().Name(), method.Name(), r.Moves[owner.Obj().Pkg().Path()])
 	}
-	r.add(method.Pos(), "%s is encoded by this hand-written method, and the generated type by its fields; %s %s in a file of your own in %s",
-		owner.Obj().Name(), advice, method.Name(), r.Moves[owner.Obj().Pkg().Path()])
 }
 
 type review struct {
 	*Plan
-	after       *gosource.Checker
-	isGenerated map[string]bool
-	left        diag.List
+	after, withoutStandIns *gosource.Checker
+	isGenerated            map[string]bool
+	left                   diag.List
 }
 
 func (r *review) add(pos token.Pos, format string, args ...any) {
@@ -123,6 +121,28 @@ func (r *review) folder(before, after gosource.Checked) {
 	r.helperUses(after)
 	r.silentChanges(before)
 }
+
+// standInUses lists the lines that compile only because a generated method has the name of one of the authors'.
+func (r *review) standInUses(importPath string, after gosource.Checked) {
+	if r.WithoutStandIns == nil {
+		return
+	}
+	checked, isListed := r.withoutStandIns.Check(importPath), map[nameOnLine]bool{}
+	for _, fault := range after.Errors {
+		isListed[r.lineOf(fault.Pos, "")] = true
+	}
+	for _, fault := range checked.Errors {
+		isInFile := func(file *gosource.File) bool {
+			return file.Syntax.FileStart <= fault.Pos && fault.Pos < file.Syntax.FileEnd
+		}
+		if method := missingMethod.FindStringSubmatch(fault.Msg); method != nil && !isListed[r.lineOf(fault.Pos, "")] && !slices.ContainsFunc(r.WithoutStandIns, isInFile) {
+			r.add(fault.Pos, "this now uses the generated %s, and not the authors' hand-written method; "+
+				"if you need what theirs does, write %[1]s in a file of yours in the generated package, and run gen run", method[1])
+		}
+	}
+}
+
+var missingMethod = regexp.MustCompile(`(?:no field or|missing|has no) method (\w+)`)
 
 func firstLine(message string) string {
 	line, _, _ := strings.Cut(message, "\n")

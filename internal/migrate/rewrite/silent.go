@@ -66,7 +66,7 @@ func (r *review) embeddedFields(info *types.Info, structure *ast.StructType) {
 		if len(field.Names) > 0 || named == nil || structure.Fields.NumFields() == 1 || hasMethod(named, "MarshalJSON") {
 			continue
 		}
-		if generated := r.generatedType(named); generated != nil && hasMethod(generated, "MarshalJSON") {
+		if generated := r.generatedType(r.after, named); generated != nil && hasMethod(generated, "MarshalJSON") {
 			r.add(field.Pos(), "the generated %s has JSON methods, which would hide the other fields of this struct in JSON; give the field a name", named.Obj().Name())
 		}
 	}
@@ -86,7 +86,7 @@ func (r *review) assertion(info *types.Info, asserted ast.Expr) {
 		}
 		for method := range wanted.Methods() {
 			if r.lacks(named, method.Name()) {
-				r.add(asserted.Pos(), "a %s no longer matches here, since its hand-written method %s is not generated", named.Obj().Name(), method.Name())
+				r.add(asserted.Pos(), "a %s no longer matches here as it did, since its hand-written method %s is not generated", named.Obj().Name(), method.Name())
 				return
 			}
 		}
@@ -111,17 +111,17 @@ func (r *review) movedKinds() (kinds []*types.Named) {
 }
 
 // generatedType returns the type that replaces one of the authors', or nil.
-func (r *review) generatedType(named *types.Named) types.Type {
-	pkg, err := r.after.Import(r.Moves[named.Obj().Pkg().Path()])
+func (r *review) generatedType(state *gosource.Checker, named *types.Named) types.Type {
+	pkg, err := state.Import(r.Moves[named.Obj().Pkg().Path()])
 	if err != nil || pkg.Scope().Lookup(named.Obj().Name()) == nil {
 		return nil
 	}
 	return pkg.Scope().Lookup(named.Obj().Name()).Type()
 }
 
-// lacks reports whether a type of the authors' is generated, and without a method.
+// lacks reports whether a type of the authors' is generated, and without a method. A stand-in does not count.
 func (r *review) lacks(named *types.Named, method string) bool {
-	generated := r.generatedType(named)
+	generated := r.generatedType(r.withoutStandIns, named)
 	return generated != nil && !hasMethod(generated, method)
 }
 

@@ -23,16 +23,6 @@ type Codec struct {
 	IsForOldLibraries bool
 }
 
-// NeedsCodec reports whether some struct of the package has JSON methods.
-func (p *Package) NeedsCodec() bool {
-	for decl := range p.Decls() {
-		if decl.NeedsCodec() {
-			return true
-		}
-	}
-	return false
-}
-
 // NeedsCodec reports whether the struct has a MarshalJSON method.
 func (d *Decl) NeedsCodec() bool {
 	return d.IsForOldLibraries || d.NeedsDecoder() || slices.ContainsFunc(d.Fields, func(f *Field) bool {
