@@ -135,14 +135,55 @@ func TestAHandWrittenEncoderIsLeftUntilItIsWritten(t *testing.T) {
 	writesNothing(t, m, 0, "migrate", "--from", from, "-o", "api")
 }
 
-func TestAKindsOwnEncoderIsNotReplacedInSilence(t *testing.T) {
+func TestAKindsOwnEncoderIsLeftUntilItIsWritten(t *testing.T) {
 	t.Parallel()
 	m, authors := newController(t)
-	testenv.WriteTree(t, authors, map[string]string{"bakery/apis/baking/v1/encode.go": "package v1\n\nfunc (Cake) MarshalJSON() ([]byte, error) { return nil, nil }\n"})
+	const encoder = "package v1\n\nfunc (Cake) MarshalJSON() ([]byte, error) { return nil, nil }\n"
+	testenv.WriteTree(t, authors, map[string]string{"bakery/apis/baking/v1/encode.go": encoder})
 	result := m.TryGen("migrate", "--from", from, "-o", "api")
-	if contains(t, result.Stdout, "encode.go:3:", "generate with --keep-unknown=false, and write MarshalJSON"); result.ExitCode != 1 {
+	if contains(t, result.Stdout, "encode.go:3:", "Cake is encoded by this hand-written method"); result.ExitCode != 1 {
 		t.Errorf("exit %d", result.ExitCode)
 	}
+	m.Write("api/baking/v1/encode.go", encoder)
+	m.Gen("run")
+	writesNothing(t, m, 0, "migrate", "--from", from, "-o", "api")
+}
+
+func TestOurDefaultNeverStandsInForTheAuthorsInSilence(t *testing.T) {
+	t.Parallel()
+	m, authors := newController(t)
+	const method = "package v1\n\nfunc (c *Cake) Default() { c.Name = \"plain\" }\n"
+	testenv.WriteTree(t, authors, map[string]string{"bakery/apis/baking/v1/webhook.go": method})
+	m.Write("use/use.go", `package use
+
+import v1 "example.com/bakery/apis/baking/v1"
+
+type defaulter interface{ Default() }
+
+func Use(cake *v1.Cake, object any) {
+	cake.Default()
+	Register(cake)
+	_ = (*v1.Cake).Default
+	_, _ = object.(defaulter)
+	cake.DeepCopy()
+}
+
+func Register(defaulter) {}
+`)
+	result := m.TryGen("migrate", "--from", from, "-o", "api")
+	const usesOurs = ": this now uses the generated Default, and not the authors' hand-written method"
+	contains(t, result.Stdout, "use.go:8:7"+usesOurs, "use.go:9:11"+usesOurs, "use.go:10:17"+usesOurs, "use.go:11:17: a Cake no longer matches here as it did")
+	contains(t, result.Stderr, "webhook.go:3:16: warning: the generated Cake.Default is not this method")
+	if result.ExitCode != 1 || strings.Contains(result.Stdout, "use.go:12") {
+		t.Errorf("exit %d:\n%s", result.ExitCode, result.Stdout)
+	}
+
+	m.Write("api/baking/v1/webhook.go", method)
+	m.Gen("run")
+	if output := writesNothing(t, m, 0, "migrate", "--from", from, "-o", "api"); strings.Contains(output, "Cake.Default") {
+		t.Errorf("the user has written the method:\n%s", output)
+	}
+	m.Go("vet", "./use")
 }
 
 func TestASecondModuleStaysWhereItsFunctionsAreUsed(t *testing.T) {

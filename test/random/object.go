@@ -1,7 +1,9 @@
 package random
 
 import (
+	"encoding/json"
 	"math"
+	"slices"
 
 	utiljson "k8s.io/apimachinery/pkg/util/json"
 
@@ -119,4 +121,16 @@ func (s *Source) fields(node *schema.Node, depth int) map[string]any {
 		s.age(node, object)
 	}
 	return object
+}
+
+// AddDefaults gives a random default to about a third of the schemas below a node.
+func (s *Source) AddDefaults(node *schema.Node) {
+	for _, inner := range append(slices.Clone(node.Properties), node.Elem) {
+		if inner == nil || inner.IsObjectHeader() {
+			continue
+		}
+		if s.AddDefaults(inner); s.oneIn(3) {
+			inner.Default, _ = json.Marshal(s.value(inner, 2))
+		}
+	}
 }

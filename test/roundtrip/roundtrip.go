@@ -1,6 +1,6 @@
 // Package roundtrip tests the main promise. It compiles generated packages,
 // takes objects through decode, deep copy and encode, and fails on any
-// difference.
+// difference. It also compares their Default with a server's.
 package roundtrip
 
 import (
@@ -35,6 +35,7 @@ func Check(t *testing.T, module *testenv.Module, sets ...Set) {
 	program := Build(t, module, "github.com/crdloom/crdloom/test/roundtrip/driver", sets...)
 	for _, set := range sets {
 		set.check(t, program)
+		set.checkDefaults(t, program)
 	}
 }
 
@@ -94,14 +95,14 @@ func (s Set) check(t *testing.T, program string) {
 const BatchSize = 100
 
 // Run gives objects of one set to a program of Build, and returns its answer to each.
-func Run[Answer any](t *testing.T, program, dir string, objects []map[string]any) []Answer {
+func Run[Answer any](t *testing.T, program, dir string, objects []map[string]any, mode ...string) []Answer {
 	t.Helper()
 	input, err := json.Marshal(objects)
 	if err != nil {
 		t.Fatal(err)
 	}
 	var stderr bytes.Buffer
-	command := exec.CommandContext(t.Context(), program, dir)
+	command := exec.CommandContext(t.Context(), program, append([]string{dir}, mode...)...)
 	command.Stdin, command.Stderr = bytes.NewReader(input), &stderr
 	output, err := command.Output()
 	if err != nil {

@@ -115,11 +115,7 @@ func (w *writer) inside(v variable, o *outline) printer.Lines {
 	case v.isStruct():
 		return w.call(v.Type, "&"+v.name, o)
 	case shape.Form == goapi.Pointer:
-		target := v.element("(*"+v.name+")", shape.Elem)
-		if target.isStruct() {
-			return printer.Block("if "+v.name+" != nil", w.call(target.Type, v.name, o))
-		}
-		return printer.Block("if "+v.name+" != nil", w.inside(target, o))
+		return w.behindPointer(v, shape.Elem, o)
 	case o.elem == nil || o.properties != nil:
 		return w.giveUp()
 	case shape.Form == goapi.Slice:
@@ -135,6 +131,18 @@ func (w *writer) inside(v variable, o *outline) printer.Lines {
 	default:
 		return w.giveUp()
 	}
+}
+
+func (w *writer) behindPointer(v variable, t *goapi.Type, o *outline) (lines printer.Lines) {
+	if target := v.element("(*"+v.name+")", t); target.isStruct() {
+		lines = w.call(t, v.name, o)
+	} else {
+		lines = w.inside(target, o)
+	}
+	if o.hasDefault() && !o.Nullable && v.Flag == goapi.NoFlag {
+		return lines
+	}
+	return printer.Block("if "+v.name+" != nil", lines)
 }
 
 // call emits a call of the function that sets a struct's defaults, or nothing if Go has none to set.

@@ -26,9 +26,9 @@ func TestMethods(t *testing.T) {
 		crd           crdtest.CRD
 		want, warning string
 	}{
-		{crdtest.CRD{}, "Validate ValidateUpdate Default", ""},
-		{crdtest.CRD{Subresources: "status: {}"}, "Validate ValidateUpdate ValidateStatusUpdate Default", ""},
-		{crdtest.CRD{Root: "properties: {validateUpdate: {type: boolean}}"}, "Validate ValidateUpdate_ Default", "so the method is called ValidateUpdate_"},
+		{crdtest.CRD{}, "Validate ValidateUpdate", ""},
+		{crdtest.CRD{Subresources: "status: {}"}, "Validate ValidateUpdate ValidateStatusUpdate", ""},
+		{crdtest.CRD{Root: "properties: {validateUpdate: {type: boolean}}"}, "Validate ValidateUpdate_", "so the method is called ValidateUpdate_"},
 	} {
 		code, diags := emitted(t, c.crd)
 		var names []string

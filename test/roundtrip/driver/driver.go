@@ -37,8 +37,14 @@ func Serve[Answer any](addToScheme func(*runtime.Scheme) error, answer func(sche
 	}
 }
 
-// Main serves a list of outcomes for each object.
-func Main(addToScheme func(*runtime.Scheme) error) { Serve(addToScheme, outcomesOf) }
+// Main serves a list of outcomes for each object, or its Defaults.
+func Main(addToScheme func(*runtime.Scheme) error) {
+	if os.Args[len(os.Args)-1] == DefaultsMode {
+		Serve(addToScheme, defaultsOf)
+	} else {
+		Serve(addToScheme, outcomesOf)
+	}
+}
 
 func outcomesOf(scheme *runtime.Scheme, objects []json.RawMessage, i int) (outcomes []Outcome) {
 	for _, route := range Routes {
