@@ -56,6 +56,7 @@ func TestCorpusTypesAreTheAuthors(t *testing.T) {
 				objects = append(objects, roundtrip.ReadObjects(t, testenv.Shared(t, "corpus", "operators", api.objects, "objects.yaml"))...)
 			}
 			compareEncodings(t, m, file, objects)
+			roundtrip.Check(t, m, roundtrip.Set{Dir: "api", API: roundtrip.Load(t, m.Path("crds")), Objects: objects})
 			m.Gen("verify", "--config", "crdloom.yaml")
 		})
 	}

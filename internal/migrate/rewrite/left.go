@@ -43,7 +43,7 @@ func (p *Plan) Left(ctx context.Context, rewritten []*gosource.File, encoders []
 }
 
 func (r *review) encoder(method *types.Func) {
-	if owner := receiver(method); r.lacks(owner, method.Name()) {
+	if owner := Receiver(method); r.lacks(owner, method.Name()) {
 		r.add(method.Pos(), "%s is encoded by this hand-written method, and the generated type by its fields; write %s in a file of your own in %s, and run gen run",
 			owner.Obj().Name(), method.Name(), r.Moves[owner.Obj().Pkg().Path()])
 	}
@@ -193,7 +193,8 @@ func namedOf(t types.Type) *types.Named {
 	return nil
 }
 
-func receiver(function *types.Func) *types.Named {
+// Receiver returns the type that declares a method, or nil.
+func Receiver(function *types.Func) *types.Named {
 	if function.Signature().Recv() == nil {
 		return nil
 	}
@@ -208,7 +209,7 @@ func (r *review) whyMissing(object types.Object) string {
 	}
 	switch object := object.(type) {
 	case *types.Func:
-		if owner := receiver(object); owner != nil {
+		if owner := Receiver(object); owner != nil {
 			return fmt.Sprintf("%s.%s is a hand-written method; %s", owner.Obj().Name(), object.Name(), advice)
 		}
 		return fmt.Sprintf("%s is a hand-written function; %s", name, advice)
