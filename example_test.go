@@ -49,6 +49,7 @@ func ExampleTypes() {
 	// addtoscheme.go
 	// example.com/v1/doc.go
 	// example.com/v1/register.go
+	// example.com/v1/schemadefaults.go
 	// example.com/v1/widget_deepcopy.go
 	// example.com/v1/widget_types.go
 }
@@ -77,7 +78,7 @@ func ExampleResult_Write() {
 		fmt.Println("would be", change.Action+":", filepath.Base(change.Path))
 	}
 	// Output:
-	// 19 written: <nil>
+	// 21 written: <nil>
 	// would be added: addtoscheme.go
 }
 

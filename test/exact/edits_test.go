@@ -70,7 +70,6 @@ func TestRandomEditsChangeNothingElse(t *testing.T) {
 	if result := checkEdits(t, program, forgetful); len(result.failures) == result.errors {
 		t.Error("plain structs satisfy the model, so it demands too little")
 	}
-	os.RemoveAll("/tmp/proof-m")
 	// In CBOR, apimachinery's own Quantity refuses a number.
 	forgetful.WithoutCBOR = true
 	roundtrip.Check(t, module, append(sets, forgetful)...)

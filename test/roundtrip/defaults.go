@@ -61,7 +61,11 @@ func (s Set) differingPairs(t *testing.T, program string, server defaultingServe
 	}
 	inGo := Run[driver.Defaults](t, program, s.Dir, unequal, driver.DefaultsMode)
 	for i := 0; i < len(unequal); i += 2 {
-		differences := slices.Concat(Differences(inGo[i].Fields, inGo[i+1].Fields), Differences(unequal[i], server.stored(unequal[i+1])))
+		differences := Differences(inGo[i].Fields, inGo[i+1].Fields)
+		// Plain structs respell a default, as they do any value.
+		if !s.Plain {
+			differences = append(differences, Differences(unequal[i], server.stored(unequal[i+1]))...)
+		}
 		if len(differences) > 0 {
 			problems = append(problems, KindOf(unequal[i])+": "+strings.Join(differences[:min(5, len(differences))], "; "))
 		}
