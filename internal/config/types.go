@@ -30,6 +30,8 @@ type Types struct {
 	MakeCRDs    bool `flag:"make-crds" yaml:"makeCRDs" doc:"Let controller-gen make CRDs from the generated packages, as it does from your own."`
 	ShareTypes  bool `flag:"share-types" yaml:"shareTypes" remembered:"true" doc:"Under path or upjet names, declare each distinct shape once, with aliases for its other names."`
 
+	ApplyConfigurations bool `flag:"apply-configurations" yaml:"applyConfigurations" doc:"Add apply configurations alone, with no clientset."`
+
 	given given
 }
 
@@ -38,6 +40,21 @@ func (t Types) WritesMarkers() bool { return t.Markers == nil || *t.Markers }
 
 // Converts returns Conversion, or its default.
 func (t Types) Converts() bool { return *cmp.Or(t.Conversion, new(t.HasRuntime())) }
+
+// ClientFlag returns the flag that adds the folder client, or "". Either flag adds apply configurations.
+func (t Types) ClientFlag() string {
+	switch {
+	case t.Clients:
+		return "--clients"
+	case t.ApplyConfigurations:
+		return "--apply-configurations"
+	default:
+		return ""
+	}
+}
+
+// HasApplyConfigurations reports whether they are written, alone or with a clientset.
+func (t Types) HasApplyConfigurations() bool { return t.ClientFlag() != "" }
 
 // HasRuntime reports whether the types build on a Crossplane runtime.
 func (t Types) HasRuntime() bool { return t.Crossplane != "" && t.Crossplane != "none" }

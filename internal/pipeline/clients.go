@@ -18,13 +18,22 @@ import (
 	"github.com/crdloom/crdloom/internal/view/skew"
 )
 
-// clientsetFiles runs Kubernetes' generators, which take longer than all else.
-// Their output depends on no field of a schema, so the cache keeps it across most bumps.
-func (p *Project) clientsetFiles(ctx context.Context, code *goCode, diags *diag.List) []emit.File {
+// clientFiles returns what the folder client has besides each package's apply configurations.
+func (p *Project) clientFiles(ctx context.Context, code *goCode, diags *diag.List) []emit.File {
 	options := clientOptions(code.API, code.config, code.options.Types, diags)
 	if diags.HasErrors() {
 		return nil
 	}
+	files := clients.ApplyRootFiles(code.groups, options)
+	if code.options.Clients {
+		files = append(files, p.clientsetFiles(ctx, code, options, diags)...)
+	}
+	return files
+}
+
+// clientsetFiles runs Kubernetes' generators, which take longer than all else.
+// Their output depends on no field of a schema, so the cache keeps it across most bumps.
+func (p *Project) clientsetFiles(ctx context.Context, code *goCode, options clients.Options, diags *diag.List) []emit.File {
 	store := cache.Store[[]emit.File]{Dir: filepath.Join(p.outputCache(), "clients"), Limit: cache.DefaultLimit}
 	key, isIdentified := clientsetKey(code, options)
 	isCached := isIdentified && p.outputCache() != ""
@@ -69,7 +78,7 @@ func clientOptions(api *schema.API, file *config.Config, options config.Types, d
 	for _, group := range file.Groups {
 		folders[group.Name] = group.Folder
 		if topFolder(group.Folder) == clients.Folder {
-			diags.Errorf(group.Pos, "--clients writes to the folder %s; choose another for %s", clients.Folder, group.Name)
+			diags.Errorf(group.Pos, "%s writes to the folder %s; choose another for %s", options.ClientFlag(), clients.Folder, group.Name)
 		}
 	}
 	return clients.Options{ImportPath: options.Module, Folders: folders, Release: skew.ReleaseOf(options)}

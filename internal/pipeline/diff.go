@@ -190,8 +190,12 @@ func sideOf(plan view.Plan, api *schema.API, file *config.Config, options config
 			return files
 		},
 	}
-	if options.Clients && !diags.HasErrors() {
-		side.ClientMethods = clients.Methods(side.Groups, clientOptions(api, file, options, diags))
+	if options.HasApplyConfigurations() && !diags.HasErrors() {
+		ofClients := clientOptions(api, file, options, diags)
+		side.ApplyFunctions = clients.ApplyFunctions(side.Groups)
+		if options.Clients {
+			side.ClientMethods = clients.Methods(side.Groups, ofClients)
+		}
 	}
 	return side
 }

@@ -63,7 +63,7 @@ func packageFiles(pkg *goapi.Package, options config.Types, diags *diag.List) []
 	if options.Getters {
 		files = append(files, getters.Package(pkg, diags)...)
 	}
-	if options.Clients {
+	if options.HasApplyConfigurations() {
 		files = append(files, clients.ApplyFiles(pkg, clients.ApplyOptions{ImportPath: options.Module, Codec: types.CodecMethods})...)
 	}
 	if pkg.Schema == nil {
@@ -99,8 +99,8 @@ func (p *Project) folderFiles(ctx context.Context, code *goCode, diags *diag.Lis
 	if options.EmbedCRDs {
 		files = append(files, embeddedCRDs(code, diags)...)
 	}
-	if options.Clients && !diags.HasErrors() {
-		files = append(files, p.clientsetFiles(ctx, code, diags)...)
+	if options.HasApplyConfigurations() {
+		files = append(files, p.clientFiles(ctx, code, diags)...)
 	}
 	return files
 }

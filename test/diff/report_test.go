@@ -114,6 +114,21 @@ func TestBreaksInTheClientset(t *testing.T) {
 	}
 }
 
+func TestBreaksInApplyConfigurations(t *testing.T) {
+	base := strings.Replace(widget(""), "served: true", "served: true, subresources: {status: {}}", 1)
+	for want, newer := range map[string]string{
+		"Widget: type changed from func(name, namespace string) to func(name string)": strings.Replace(base, "Namespaced", "Cluster", 1),
+		"ExtractWidgetStatus: removed": widget(""),
+		"No changes.":                  base,
+	} {
+		b := between(base, newer)
+		b.options.ApplyConfigurations = true
+		if got := b.text(t); !strings.Contains(got, want) || strings.Contains(got, "Clientset") {
+			t.Errorf("want %q and no clientset; got:\n%s", want, got)
+		}
+	}
+}
+
 func TestTheSuggestedOverrideAvoidsARename(t *testing.T) {
 	const nested = "a: {type: array, items: {type: object, properties: {b: {type: string, enum: [x]}}}}"
 	for _, b := range []bump{

@@ -52,3 +52,29 @@ func getterType(kind *schema.Kind) string {
 	}
 	return "func()"
 }
+
+// compareApplyFunctions finds what breaks in a kind's apply configuration though its Go type stays as it was.
+func compareApplyFunctions(older, newer Side) []GoChange {
+	var changes []GoChange
+	news := indexKinds(newer.API)
+	for old := range older.API.Kinds() {
+		was, now := older.ApplyFunctions[old.String()], news[resourceOf(old)]
+		if was.Folder == "" || now == nil {
+			continue
+		}
+		if old.Namespaced != now.Namespaced {
+			changes = append(changes, GoChange{Package: was.Folder, Identifier: was.Constructor, Change: retyped(constructorType(old), constructorType(now))})
+		}
+		if old.HasStatusSubresource && !now.HasStatusSubresource {
+			changes = append(changes, GoChange{Package: was.Folder, Identifier: was.ExtractStatus, Change: removed})
+		}
+	}
+	return changes
+}
+
+func constructorType(kind *schema.Kind) string {
+	if kind.Namespaced {
+		return "func(name, namespace string)"
+	}
+	return "func(name string)"
+}

@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/crdloom/crdloom/internal/emit"
+	"github.com/crdloom/crdloom/internal/emit/clients"
 	"github.com/crdloom/crdloom/internal/parallel"
 	"github.com/crdloom/crdloom/internal/schema"
 	"github.com/crdloom/crdloom/internal/view/goapi"
@@ -22,6 +23,8 @@ type Side struct {
 	FlagFiles func(*goapi.Package) []emit.File
 	// ClientMethods are those of clients.Methods, or nil without --clients.
 	ClientMethods map[string]string
+	// ApplyFunctions are nil where no apply configurations are written.
+	ApplyFunctions map[string]clients.KindFunctions
 }
 
 // Options are the flags of gen types that the Go view does not show.
@@ -129,6 +132,7 @@ func Compare(older, newer Side, options Options) *Report {
 		return comparePackages(newSurface(older, old.group, old.pkg, options), newSurface(newer, now.group, now.pkg, options), newDecl)
 	})...)
 	report.Go = append(report.Go, compareClients(older, newer)...)
+	report.Go = append(report.Go, compareApplyFunctions(older, newer)...)
 	slices.SortStableFunc(report.Go, func(a, b GoChange) int {
 		return cmp.Or(cmp.Compare(a.Package, b.Package), cmp.Compare(a.Identifier, b.Identifier))
 	})

@@ -37,7 +37,7 @@ type applyPackage struct {
 // ApplyFiles returns a package's apply configurations, and the schemas by which they merge.
 func ApplyFiles(pkg *goapi.Package, options ApplyOptions) []emit.File {
 	p := newApplyPackage(pkg, options)
-	folder := path.Join(applyFolder, pkg.Dir)
+	folder := path.Join(ApplyFolder, pkg.Dir)
 	files := parallel.Map(pkg.Kinds, func(k *goapi.Kind) emit.File {
 		f := p.newFile()
 		p.kindConfiguration(f, k)
@@ -52,6 +52,25 @@ func ApplyFiles(pkg *goapi.Package, options ApplyOptions) []emit.File {
 	shared.PackageDoc([]string{"Package " + pkg.Name + " builds server-side apply requests for " + subject + "."}, nil)
 	p.nestedConfigurations(shared, pkg.Shared)
 	return append(files, file(folder, "package.go", shared.Bytes()))
+}
+
+// KindFunctions are the functions of a kind's configuration that depend on its scope and subresources.
+type KindFunctions struct {
+	// Folder is that of their package, below the target's.
+	Folder                     string
+	Constructor, ExtractStatus string
+}
+
+// ApplyFunctions returns the KindFunctions of each "group/version/Kind".
+func ApplyFunctions(groups []*goapi.Group) map[string]KindFunctions {
+	functions := map[string]KindFunctions{}
+	for _, pkg := range goapi.Packages(groups) {
+		names := newApplyPackage(pkg, ApplyOptions{}).functions
+		for _, k := range pkg.Kinds {
+			functions[k.Schema.String()] = KindFunctions{path.Join(ApplyFolder, pkg.Dir), names[k.Root.Name], names[extractKey(k, "Status")]}
+		}
+	}
+	return functions
 }
 
 func (p *applyPackage) newFile() *printer.File {

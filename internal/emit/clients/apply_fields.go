@@ -94,14 +94,14 @@ func (p *applyPackage) configurationType(t *goapi.Type) *goapi.Type {
 		return goapi.TypeOf(p.configurations[t.Decl])
 	default:
 		// Configurations are declared where their types are, so values pass between versions as the types' do.
-		return &goapi.Type{Form: goapi.Declared, Decl: &goapi.Decl{Name: t.Decl.Name + applySuffix}, ImportPath: path.Join(p.options.ImportPath, applyFolder, home.Dir)}
+		return &goapi.Type{Form: goapi.Declared, Decl: &goapi.Decl{Name: t.Decl.Name + applySuffix}, ImportPath: path.Join(p.options.ImportPath, ApplyFolder, home.Dir)}
 	}
 }
 
 // source returns a type as a file spells it.
 func (p *applyPackage) source(f *printer.File, t *goapi.Type) string {
 	return t.Source(func(importPath string) string {
-		if dir, isApply := strings.CutPrefix(importPath, path.Join(p.options.ImportPath, applyFolder)+"/"); isApply {
+		if dir, isApply := strings.CutPrefix(importPath, path.Join(p.options.ImportPath, ApplyFolder)+"/"); isApply {
 			return f.QualifierAs(importPath, path.Base(dir)+"apply")
 		}
 		return f.Qualifier(importPath)

@@ -10,12 +10,11 @@ import (
 	"github.com/crdloom/crdloom/internal/emit/printer"
 	"github.com/crdloom/crdloom/internal/naming"
 	"github.com/crdloom/crdloom/internal/view/goapi"
-	"github.com/crdloom/crdloom/internal/view/skew"
 	"github.com/crdloom/crdloom/templates"
 )
 
 const (
-	schemasFolder     = applyFolder + "/internal"
+	schemasFolder     = ApplyFolder + "/internal"
 	objectMetaField   = "ObjectMeta" + applySuffix
 	managedFieldsPath = "k8s.io/apimachinery/pkg/util/managedfields"
 )
@@ -104,10 +103,11 @@ func identityMethods(f *printer.File, configuration string) {
 	))
 }
 
-// applyRootFiles returns the files that cover all kinds: ForKind, NewTypeConverter and the table of merge schemas.
-func applyRootFiles(n *names, release skew.Release) []emit.File {
+// ApplyRootFiles returns the files that cover all kinds: ForKind, NewTypeConverter and the table of merge schemas.
+func ApplyRootFiles(groups []*goapi.Group, options Options) []emit.File {
+	n := newNames(groups, options)
 	anyConfiguration, mergeSchemas := jen.Qual(goapi.RuntimePath, applySuffix), templates.MergeSchemas
-	if release.Before(FirstCurrentMerge) {
+	if options.Release.Before(FirstCurrentMerge) {
 		// That release also brought the interface that all configurations implement.
 		anyConfiguration, mergeSchemas = jen.Any(), bytes.ReplaceAll(mergeSchemas, []byte("merge-diff/v6/"), []byte("merge-diff/v4/"))
 	}
@@ -116,12 +116,12 @@ func applyRootFiles(n *names, release skew.Release) []emit.File {
 	schemas.PackageDoc([]string{"Package internal says how server-side apply merges each kind."}, nil)
 	aliases := naming.Scope{}
 	for _, v := range n.versions {
-		root.Alias(path.Join(n.importPath, applyFolder, v.Dir), takeFreeName(aliases, n.alias(v)+"apply"))
+		root.Alias(path.Join(n.importPath, ApplyFolder, v.Dir), takeFreeName(aliases, n.alias(v)+"apply"))
 	}
 	var cases []jen.Code
 	for _, k := range n.kinds {
 		gvk := groupVersionAnd(k.Kind, "Kind", k.Schema.Name)
-		configuration := jen.Qual(path.Join(n.importPath, applyFolder, n.versions[k.version].Dir), k.Root.Name+applySuffix)
+		configuration := jen.Qual(path.Join(n.importPath, ApplyFolder, n.versions[k.version].Dir), k.Root.Name+applySuffix)
 		cases = append(cases, jen.Case(jen.Qual(goapi.SchemaPath, "GroupVersionKind").Add(gvk)).Block(jen.Return(jen.Op("&").Add(configuration).Values())))
 	}
 	schemas.Add(jen.Comment("Kinds has the schema of every kind. The other files add them."), jen.Var().Id("Kinds").Op("=").Id("Schemas").Values())
@@ -138,7 +138,7 @@ func applyRootFiles(n *names, release skew.Release) []emit.File {
 		),
 	)
 	return []emit.File{
-		file(applyFolder, "kinds.go", root.Bytes()),
+		file(ApplyFolder, "kinds.go", root.Bytes()),
 		file(schemasFolder, "kinds.go", schemas.Bytes()),
 		file(schemasFolder, "schemas.go", printer.Copy(mergeSchemas, "internal")),
 	}

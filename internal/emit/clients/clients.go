@@ -1,5 +1,5 @@
-// Package clients emits what --clients adds. The Go view of every group goes in;
-// a clientset with its fake, listers, informers and apply configurations come out.
+// Package clients emits what --clients and --apply-configurations add. The Go view of every group
+// goes in; a clientset with its fake, listers, informers and apply configurations come out.
 //
 // The first three are k8s.io/code-generator's. It makes identifiers and file
 // names from kinds and folders without checking them, so it is run over stubs
@@ -11,7 +11,6 @@ package clients
 import (
 	"context"
 	"path"
-	"slices"
 
 	"github.com/crdloom/crdloom/internal/emit"
 	"github.com/crdloom/crdloom/internal/toolchain"
@@ -23,7 +22,8 @@ import (
 // Folder holds all of this package's output, below the target's folder.
 const Folder = "client"
 
-const applyFolder = Folder + "/applyconfiguration"
+// ApplyFolder holds the apply configurations, which need nothing else in Folder.
+const ApplyFolder = Folder + "/applyconfiguration"
 
 // Options say where clients go.
 type Options struct {
@@ -36,7 +36,7 @@ type Options struct {
 	Release skew.Release
 }
 
-// Files runs the generators in an empty module, and returns all but the ApplyFiles.
+// Files runs the generators in an empty module, and returns the clientset, the listers and the informers.
 // They depend on the kinds' names and subresources, and on no schema.
 func Files(ctx context.Context, module *toolchain.Module, groups []*goapi.Group, options Options) ([]emit.File, error) {
 	names := newNames(groups, options)
@@ -53,7 +53,7 @@ func Files(ctx context.Context, module *toolchain.Module, groups []*goapi.Group,
 	}
 	packages := goapi.Packages(groups)
 	forPointerLists(files, packages)
-	return slices.Concat(files, fakeFiles(packages), applyRootFiles(names, options.Release)), nil
+	return append(files, fakeFiles(packages)...), nil
 }
 
 func generate(ctx context.Context, module *toolchain.Module, names *names) ([]emit.File, error) {

@@ -43,7 +43,7 @@ var objectHeader = map[string]*mergeSchema{
 	}},
 }
 
-// mergeSchemasFile adds a package's kinds to the variable that applyRootFiles declares.
+// mergeSchemasFile adds a package's kinds to the variable that ApplyRootFiles declares.
 func mergeSchemasFile(pkg *goapi.Package) emit.File {
 	f := printer.NewFile("internal")
 	f.Add(jen.Func().Id("init").Params().BlockFunc(func(body *jen.Group) {

@@ -59,8 +59,9 @@ func KubernetesRelease(at diag.Position, options config.Types, diags *diag.List)
 		diags.Errorf(at, "--kubernetes is %q; it must be a release such as %s", options.Kubernetes, skew.Oldest)
 	case isGiven && chosen.Before(least.release):
 		diags.Errorf(at, "--kubernetes is %s, but %s", options.Kubernetes, least)
-	case isGiven && options.Clients && chosen.Before(clients.FirstCurrentMerge) && required >= clients.FirstCurrentMerge:
-		diags.Warnf(at, "clients for Kubernetes %s do not compile with the %s of %s; leave out --kubernetes", chosen, required.Modules(), module.File)
+	case isGiven && options.HasApplyConfigurations() && chosen.Before(clients.FirstCurrentMerge) && required >= clients.FirstCurrentMerge:
+		diags.Warnf(at, "what %s writes for Kubernetes %s does not compile with the %s of %s; leave out --kubernetes",
+			options.ClientFlag(), chosen, required.Modules(), module.File)
 	case !isGiven && required.Before(least.release):
 		diags.Warnf(diag.Position{File: module.File}, "this module is on Kubernetes %s, but %s", required, least)
 	}
