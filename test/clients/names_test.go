@@ -99,6 +99,16 @@ func TestAGroupsFolderNamesItsClients(t *testing.T) {
 	c.has("listers/vendors/other-edge/v1", "NewStoreLister")
 }
 
+func TestAFolderKeepsItsNameBesideAGroupWithThatLabel(t *testing.T) {
+	inputs := crdsOf(t, "edge.example.com v1 Store stores", "edge.example.org v1 Store stores", "edge.example.net v1 Store stores")
+	dir := t.TempDir()
+	testenv.WriteTree(t, dir, map[string]string{"crdloom.yaml": "version: 1\ngroups: [{name: edge.example.org, folder: edge}, {name: edge.example.net, folder: edge.next}]"})
+	inputs.Config = filepath.Join(dir, "crdloom.yaml")
+	c := typeCheck(t, generate(t, inputs, defaults))
+	c.has("clientset", "Interface.EdgeV1", "Interface.EdgeNextV1", "Interface.EdgeExampleComV1")
+	c.has("informers", "SharedInformerFactory.Edge")
+}
+
 func TestErrors(t *testing.T) {
 	wantError := func(inputs crdloom.Options, want string) {
 		t.Helper()

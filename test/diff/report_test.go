@@ -114,6 +114,14 @@ func TestBreaksInTheClientset(t *testing.T) {
 	}
 }
 
+func TestAFolderKeepsAGroupsNameInTheClientset(t *testing.T) {
+	b := between(widget(""), widget("")+strings.Replace(widget(""), "example.com", "example.org", 1))
+	b.options.Clients, b.config = true, "groups: [{name: example.com, folder: example}]\n"
+	if changes := b.report(t).Go; len(changes) > 0 {
+		t.Errorf("a new group broke callers:\n%s", b.text(t))
+	}
+}
+
 func TestBreaksInApplyConfigurations(t *testing.T) {
 	base := strings.Replace(widget(""), "served: true", "served: true, subresources: {status: {}}", 1)
 	for want, newer := range map[string]string{

@@ -69,20 +69,35 @@ func Methods(groups []*goapi.Group, options Options) map[string]string {
 	return methods
 }
 
-// nameGroups names a group after the first label of its folder. Groups that share that label use their whole names.
+// nameGroups names a group after the first label of its folder. Of groups that share that label, one whose
+// folder is just the label keeps it, or else one whose folder the user chose. The others use their whole folders.
 func nameGroups(folders map[string]string) map[string]*group {
 	spell := func(text string) string {
 		return naming.Exported(naming.Kind(strings.Join(naming.Words(text), "-")))
 	}
 	groups := map[string]*group{}
-	var claims []naming.Claim
+	var exact, chosen, others []naming.Claim
 	for _, name := range slices.Sorted(maps.Keys(folders)) {
-		label, _, _ := strings.Cut(folders[name], ".")
+		label, _, hasDot := strings.Cut(folders[name], ".")
 		g := &group{name: name, folder: folders[name], goName: spell(label)}
 		groups[name] = g
-		claims = append(claims, naming.Claim{Name: &g.goName, Fallbacks: func() ([]string, string) { return []string{spell(name)}, name }})
+		claim := func(fallbacks ...string) naming.Claim {
+			return naming.Claim{Name: &g.goName, Fallbacks: func() ([]string, string) { return fallbacks, name }}
+		}
+		switch {
+		case g.folder == naming.Folder(name):
+			others = append(others, claim(spell(name)))
+		case hasDot:
+			chosen = append(chosen, claim(spell(g.folder), spell(name)))
+		default:
+			exact = append(exact, claim(spell(name)))
+		}
 	}
-	settle(claims, besideGroups)
+	scope := naming.Scope{}
+	scope.Reserve(besideGroups...)
+	for _, claims := range [][]naming.Claim{exact, chosen, others} {
+		scope.NoneKeeps(claims)
+	}
 	return groups
 }
 
