@@ -1,16 +1,19 @@
 package templates
 
-import _ "embed"
+import "embed"
 
 // ClientsDriver is the program that runs client-gen, lister-gen and informer-gen.
 //
 //go:embed clients/driver.go.txt
 var ClientsDriver []byte
 
-// PluralTracker is the code that teaches a fake clientset the real plurals.
+// Fakes are the package fakeserver, and the two that are built on it: the fake clientset and faketracker.
 //
-//go:embed clients/fake/tracker.go
-var PluralTracker []byte
+//go:embed clients/fakeserver/*.go clients/fake clients/faketracker
+var Fakes embed.FS
+
+// FakeServerImport is the path by which those two import it here.
+const FakeServerImport = "github.com/crdloom/crdloom/templates/clients/fakeserver"
 
 // MergeSchemas is the code behind Extract functions and a fake's Apply.
 //

@@ -24,6 +24,7 @@ import (
 	"github.com/crdloom/crdloom/internal/schema/crossplane"
 	"github.com/crdloom/crdloom/internal/schema/definition"
 	"github.com/crdloom/crdloom/internal/view/goapi"
+	"github.com/crdloom/crdloom/internal/view/skew"
 )
 
 // goFiles returns the files of gen types.
@@ -102,7 +103,8 @@ func (p *Project) folderFiles(ctx context.Context, code *goCode, diags *diag.Lis
 	if options.HasApplyConfigurations() {
 		files = append(files, p.clientFiles(ctx, code, diags)...)
 	}
-	return files
+	fakes := clients.FakeOptions{ImportPath: options.Module, Release: skew.ReleaseOf(options), Clientset: options.Clients, Tracker: options.Validation}
+	return append(files, clients.FakeFiles(packages, fakes)...)
 }
 
 // rootPackage names the package in the output folder. The user's own files there decide, if there are any.

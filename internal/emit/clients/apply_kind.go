@@ -120,9 +120,8 @@ func ApplyRootFiles(groups []*goapi.Group, options Options) []emit.File {
 	}
 	var cases []jen.Code
 	for _, k := range n.kinds {
-		gvk := groupVersionAnd(k.Kind, "Kind", k.Schema.Name)
 		configuration := jen.Qual(path.Join(n.importPath, ApplyFolder, n.versions[k.version].Dir), k.Root.Name+applySuffix)
-		cases = append(cases, jen.Case(jen.Qual(goapi.SchemaPath, "GroupVersionKind").Add(gvk)).Block(jen.Return(jen.Op("&").Add(configuration).Values())))
+		cases = append(cases, jen.Case(groupVersionKind(k.Kind)).Block(jen.Return(jen.Op("&").Add(configuration).Values())))
 	}
 	schemas.Add(jen.Comment("Kinds has the schema of every kind. The other files add them."), jen.Var().Id("Kinds").Op("=").Id("Schemas").Values())
 	root.Add(

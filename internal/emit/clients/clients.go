@@ -51,9 +51,8 @@ func Files(ctx context.Context, module *toolchain.Module, groups []*goapi.Group,
 	if err != nil {
 		return nil, err
 	}
-	packages := goapi.Packages(groups)
-	forPointerLists(files, packages)
-	return append(files, fakeFiles(packages)...), nil
+	forPointerLists(files, goapi.Packages(groups))
+	return files, nil
 }
 
 func generate(ctx context.Context, module *toolchain.Module, names *names) ([]emit.File, error) {

@@ -48,17 +48,16 @@ func mergeSchemasFile(pkg *goapi.Package) emit.File {
 	f := printer.NewFile("internal")
 	f.Add(jen.Func().Id("init").Params().BlockFunc(func(body *jen.Group) {
 		for _, k := range pkg.Kinds {
-			body.Id("Kinds").Index(jen.Qual(goapi.SchemaPath, "GroupVersionKind").Add(groupVersionAnd(k, "Kind", k.Schema.Name))).
-				Op("=").Id("parseOnce").Call(jen.Id(fmt.Sprintf("%#q", mergeSchemaJSON(k))))
+			body.Id("Kinds").Index(groupVersionKind(k)).Op("=").Id("parseOnce").Call(jen.Id(fmt.Sprintf("%#q", mergeSchemaJSON(k, k.Root.Remembers))))
 		}
 	}))
 	// The digest keeps folders apart that differ only in punctuation.
 	return file(schemasFolder, naming.Package(pkg.Dir)+"_"+naming.Digest(pkg.Dir)+".go", f.Bytes())
 }
 
-func mergeSchemaJSON(kind *goapi.Kind) string {
+func mergeSchemaJSON(kind *goapi.Kind, allowsUnknownKeys bool) string {
 	root := mergeSchemaOf(kind.Schema.Schema)
-	if kind.Root.Remembers {
+	if allowsUnknownKeys {
 		root.allowUnknownKeys()
 	}
 	// Nothing in a mergeSchema can fail to encode: defaults were read as JSON.

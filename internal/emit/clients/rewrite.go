@@ -69,7 +69,7 @@ func parse(generated emit.File) *source {
 	s := &source{File: generated}
 	s.Content = slices.Concat([]byte(printer.Header+"\n"), theirHeader.ReplaceAll(s.Content, nil))
 	if s.Path == fakeClientsetFile {
-		s.Content, s.err = withPluralTracker(s.Content)
+		s.Content, s.err = withoutConstructors(s.Content)
 	}
 	var err error
 	s.syntax, err = parser.ParseFile(token.NewFileSet(), s.Path, s.Content, parser.ParseComments|parser.SkipObjectResolution)
@@ -142,10 +142,15 @@ func (r *renamer) comment(text string, aliases map[string]string) string {
 func (s *source) imports(r *renamer) (aliases map[string]string, block string) {
 	// The generators list imports in the order of a map.
 	specs := slices.SortedFunc(slices.Values(s.syntax.Imports), func(a, b *ast.ImportSpec) int { return cmp.Compare(a.Path.Value, b.Path.Value) })
-	// A downgrade may have removed an import's last use.
+	// An edit may have removed an import's last use.
 	uses := map[string]int{}
 	eachIdentifier(s.syntax, func(id *ast.Ident) { uses[id.Name]++ })
-	specs = slices.DeleteFunc(specs, func(spec *ast.ImportSpec) bool { return spec.Name != nil && uses[spec.Name.Name] == 1 })
+	specs = slices.DeleteFunc(specs, func(spec *ast.ImportSpec) bool {
+		if spec.Name == nil {
+			return uses[path.Base(strings.Trim(spec.Path.Value, `"`))] == 0
+		}
+		return uses[spec.Name.Name] == 1
+	})
 	aliases = map[string]string{}
 	for _, spec := range specs {
 		if scratch, _ := strconv.Unquote(spec.Path.Value); r.importName(scratch) != "" {
