@@ -12,6 +12,7 @@
 //	null      the next field is true if this one is an explicit null
 //	absent    the next field is true if this one's key was missing
 //	keep:a    an inline struct's list a is written when it is empty, but not nil
+//	sparse:a  inside the field, optional structs that are zero are omitted, and nulls, unless their key is a
 //	named     an object with no name omits this field when zero, and its metadata too
 //	omitzero  a field with key= is omitted when it is its zero value
 //	key=a,b   the field's key. It comes last, and runs to the end of the tag.
@@ -64,6 +65,28 @@ type member struct {
 	hasIsZero bool
 	// needsName omits the zero value from an object that has no name.
 	needsName bool
+	// sparse is the tag of that name, or nil.
+	sparse *sparseTag
+}
+
+// sparseTag is for apply configurations, where a manager owns all that it sends. The types of
+// k8s.io/api write values that nobody set, such as targetPort: 0 and resources: {}.
+type sparseTag struct{ requiredKeys []string }
+
+func sparseTagAmong(options []string) *sparseTag {
+	for _, option := range options {
+		if words := strings.Split(option, ":"); words[0] == "sparse" {
+			return &sparseTag{words[1:]}
+		}
+	}
+	return nil
+}
+
+func (s *sparseTag) omits(m *member, field reflect.Value) bool {
+	if s == nil || m.nullFlag != nil || slices.Contains(s.requiredKeys, m.key) {
+		return false
+	}
+	return (m.omitEmpty || canBeNil(field.Kind())) && field.IsZero()
 }
 
 type zeroTeller interface{ IsZero() bool }
@@ -204,6 +227,7 @@ func (p planner) addFields(made *plan, t reflect.Type, above []int) {
 			// Before v0.34 apimachinery lacks this tag, and writes a null.
 			omitZero:  slices.Contains(options, "omitzero") || t.Name() == "ObjectMeta" && key == "creationTimestamp",
 			needsName: slices.Contains(options, "named"),
+			sparse:    sparseTagAmong(options),
 			hasIsZero: !hasOwnKey && reflect.PointerTo(held).Implements(reflect.TypeFor[zeroTeller]()),
 		}
 		if next := append(slices.Clip(above), i+1); slices.Contains(options, "null") {

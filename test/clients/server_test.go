@@ -26,8 +26,9 @@ import (
 )
 
 func TestWithAnAPIServer(t *testing.T) {
-	server := cluster.Start(t, "testdata/crds", testenv.Repo("crds", "queues.yaml"), testenv.Repo("crds", "brokers.yaml"))
+	server := cluster.Start(t, "testdata/crds", "testdata/scriptcrds", testenv.Repo("crds", "queues.yaml"), testenv.Repo("crds", "brokers.yaml"))
 	t.Run("a user's program", func(t *testing.T) { usersProgram(t, server, false) })
+	t.Run("a script of calls", func(t *testing.T) { scriptOfCalls(t, server) })
 	t.Run("the example controller", func(t *testing.T) { exampleController(t, clientset.NewForConfigOrDie(server.Config)) })
 }
 
@@ -36,6 +37,26 @@ func TestCorpusEdgeCasesThroughConfigurations(t *testing.T) {
 		t.Skip("make corpus runs this")
 	}
 	usersProgram(t, cluster.Start(t, "testdata/crds"), true)
+}
+
+// scriptOfCalls runs the tests in testdata/script.
+func scriptOfCalls(t *testing.T, server *cluster.Cluster) {
+	module, testdata := testenv.NewModule(t), testenv.Repo("test", "clients", "testdata")
+	module.Env = append(module.Env, "KUBECONFIG="+server.Kubeconfig, "CRDLOOM_CACHE="+cacheDir)
+	module.Gen("types", testdata+"/scriptcrds/travel.yaml", "-o", "travel", "--clients", "--validation")
+	module.Gen("types", testdata+"/scriptcrds/shops.yaml", "--config", testdata+"/shops-config.yaml", "-o", "shops", "--apply-configurations", "--reuse-k8s")
+	module.CheckFormat("travel")
+	if imports := module.Go("list", "-deps", "./travel").Stdout; strings.Contains(imports, "fakeserver") || strings.Contains(imports, "client-go/testing") {
+		t.Error("the types import the fakes")
+	}
+	if imports := module.Go("list", "-deps", "./travel/faketracker").Stdout; strings.Contains(imports, "controller-runtime") {
+		t.Error("the tracker imports controller-runtime")
+	}
+	module.Copy("testdata/script", "script")
+	output := module.Go("test", "-v", "-vet=off", "-ldflags=-w", "-gcflags="+testenv.ModulePath+"/...=-N -l -dwarf=false", "./script").Stdout
+	if !strings.Contains(output, "--- PASS: TestTheFakeClientset") {
+		t.Errorf("the tests did not run:\n%s", output)
+	}
 }
 
 // usersProgram runs the tests in testdata/user.

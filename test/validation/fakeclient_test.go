@@ -9,84 +9,20 @@ import (
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
-	"k8s.io/apimachinery/pkg/runtime/schema"
-	"k8s.io/apimachinery/pkg/runtime/serializer"
-	"k8s.io/apimachinery/pkg/util/validation/field"
-	clienttesting "k8s.io/client-go/testing"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/client/fake"
 
+	"github.com/crdloom/crdloom/generated/api/faketracker"
 	messagingv1 "github.com/crdloom/crdloom/generated/api/messaging.example.com/v1"
-	"github.com/crdloom/crdloom/test/testenv"
 )
-
-// The manual's lines start here.
-
-// likeAServer defaults and validates what a fake client is about to store.
-type likeAServer struct{ clienttesting.ObjectTracker }
-
-type generatedKind interface {
-	client.Object
-	Default()
-	Validate() field.ErrorList
-	ValidateUpdate(old runtime.Object) field.ErrorList
-}
-
-func (s likeAServer) Create(r schema.GroupVersionResource, obj runtime.Object, ns string, opts ...metav1.CreateOptions) error {
-	if o, ok := obj.(generatedKind); ok {
-		o.Default()
-		if errs := o.Validate(); len(errs) > 0 {
-			return apierrors.NewInvalid(schema.GroupKind{Group: r.Group, Kind: r.Resource}, o.GetName(), errs)
-		}
-	}
-	return s.ObjectTracker.Create(r, obj, ns, opts...)
-}
-
-func (s likeAServer) Update(r schema.GroupVersionResource, obj runtime.Object, ns string, opts ...metav1.UpdateOptions) error {
-	if o, ok := obj.(generatedKind); ok {
-		old, err := s.Get(r, ns, o.GetName())
-		if err != nil {
-			return err
-		}
-		o.Default()
-		errs := o.ValidateUpdate(old)
-		if status, ok := obj.(interface {
-			ValidateStatusUpdate(runtime.Object) field.ErrorList
-		}); ok && len(errs) == 0 {
-			errs = status.ValidateStatusUpdate(old)
-		}
-		if len(errs) > 0 {
-			return apierrors.NewInvalid(schema.GroupKind{Group: r.Group, Kind: r.Resource}, o.GetName(), errs)
-		}
-	}
-	return s.ObjectTracker.Update(r, obj, ns, opts...)
-}
-
-func (s likeAServer) Patch(r schema.GroupVersionResource, patched runtime.Object, ns string, _ ...metav1.PatchOptions) error {
-	return s.Update(r, patched, ns)
-}
-
-func newFakeClient(scheme *runtime.Scheme, withStatus ...client.Object) client.Client {
-	tracker := clienttesting.NewObjectTracker(scheme, serializer.NewCodecFactory(scheme).UniversalDecoder())
-	return fake.NewClientBuilder().WithScheme(scheme).WithObjectTracker(likeAServer{tracker}).WithStatusSubresource(withStatus...).Build()
-}
-
-// The manual's lines end here.
-
-func TestTheManualHasTheLinesThatAreTested(t *testing.T) {
-	_, lines, _ := strings.Cut(testenv.ReadFile(t, "fakeclient_test.go"), "// The manual's lines start here.\n\n")
-	lines, _, _ = strings.Cut(lines, "\n// The manual's lines end here.")
-	if !strings.Contains(testenv.ReadFile(t, testenv.Repo("docs", "validation.md")), "```go\n"+lines+"```\n") {
-		t.Errorf("docs/validation.md lacks:\n%s", lines)
-	}
-}
 
 func TestAFakeClientLikeAServer(t *testing.T) {
 	scheme := runtime.NewScheme()
 	if err := errors.Join(messagingv1.AddToScheme(scheme), corev1.AddToScheme(scheme)); err != nil {
 		t.Fatal(err)
 	}
-	c, ctx := newFakeClient(scheme, &messagingv1.Queue{}), t.Context()
+	c := fake.NewClientBuilder().WithScheme(scheme).WithObjectTracker(faketracker.New(scheme)).WithStatusSubresource(&messagingv1.Queue{}).Build()
+	ctx := t.Context()
 	accepted := func(err error) {
 		t.Helper()
 		if err != nil {

@@ -1,6 +1,7 @@
 package clients
 
 import (
+	"go/token"
 	"path"
 	"slices"
 	"strings"
@@ -64,7 +65,31 @@ func (p *applyPackage) optional(field *goapi.Field) *goapi.Field {
 	if field.Flag == goapi.NullFlag || isRequiredAndNullable(field.Node) || slices.ContainsFunc(field.Uses, isRequiredAndNullable) {
 		out.Flag = goapi.NullFlag
 	}
+	if strings.HasPrefix(out.Type.Innermost().ImportPath, "k8s.io/api/") {
+		out.IsSparse, out.RequiredKeys = sparseKeys(append([]*schema.Node{field.Node}, field.Uses...))
+	}
 	return out
+}
+
+// sparseKeys reports whether some schemas have a struct, and returns the keys in them that
+// must be sent even as an empty struct or a null.
+func sparseKeys(nodes []*schema.Node) (hasStruct bool, keys []string) {
+	for _, root := range nodes {
+		if root == nil {
+			continue
+		}
+		root.Walk(func(node *schema.Node) bool {
+			hasStruct = hasStruct || node.Type == schema.Struct || node.Type == schema.FreeForm
+			mayBeStruct := !slices.Contains([]schema.Type{schema.Boolean, schema.Integer, schema.Number, schema.String, schema.List}, node.Type)
+			// Kubernetes' keys are all identifiers, and another could break the tag.
+			if node != root && node.Required && (mayBeStruct || node.Nullable) && token.IsIdentifier(node.Key) {
+				keys = append(keys, node.Key)
+			}
+			return true
+		})
+	}
+	slices.Sort(keys)
+	return hasStruct, slices.Compact(keys)
 }
 
 func isRequiredAndNullable(node *schema.Node) bool {

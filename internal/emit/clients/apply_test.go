@@ -29,11 +29,10 @@ func TestMergeSchemasHaveOnlyWhatMerges(t *testing.T) {
 	kind := viewtest.Package(t, `whole: {type: array, items: {type: object, properties: {a: {type: string}}}},
 		keyed: {type: array, x-kubernetes-list-type: map, x-kubernetes-list-map-keys: [id],
 			items: {type: object, properties: {id: {type: string, default: a, maxLength: 3}}}}`).Kinds[0]
-	kind.Root.Remembers = false
 	const want = `"spec":{"type":"object","properties":{` +
 		`"keyed":{"type":"array","items":{"type":"object","properties":{"id":{"type":"string","default":"a"}}},"x-kubernetes-list-type":"map","x-kubernetes-list-map-keys":["id"]},` +
 		`"whole":{"type":"array","items":{}}}}`
-	if got := mergeSchemaJSON(kind); !strings.Contains(got, want) {
+	if got := mergeSchemaJSON(kind, false); !strings.Contains(got, want) {
 		t.Errorf("got  %s\nwant %s", got, want)
 	}
 }

@@ -26,7 +26,7 @@ type Codec struct {
 // NeedsCodec reports whether the struct has a MarshalJSON method.
 func (d *Decl) NeedsCodec() bool {
 	return d.IsForOldLibraries || d.NeedsDecoder() || slices.ContainsFunc(d.Fields, func(f *Field) bool {
-		return f.KeptLists != nil || f.OmittedWithoutName || f.embeds((*Decl).NeedsCodec)
+		return f.KeptLists != nil || f.IsSparse || f.OmittedWithoutName || f.embeds((*Decl).NeedsCodec)
 	})
 }
 
@@ -64,6 +64,9 @@ func (f *Field) codecTag() string {
 		for _, key := range slices.Sorted(maps.Keys(f.KeptLists)) {
 			options = append(options, "keep:"+key)
 		}
+	}
+	if f.IsSparse {
+		options = append(options, strings.Join(append([]string{"sparse"}, f.RequiredKeys...), ":"))
 	}
 	if f.OmittedWithoutName {
 		options = append(options, "named")

@@ -71,6 +71,10 @@ type Field struct {
 	// KeptLists are the lists of an inline field's type that must be written when
 	// they are empty, though their own tags omit them. It has their Go names by key.
 	KeptLists map[string]string
+	// IsSparse leaves out, at any depth, the zero structs and the nulls that the field's type
+	// would write, such as targetPort: 0. Those with one of RequiredKeys stay.
+	IsSparse     bool
+	RequiredKeys []string
 	// OmittedWithoutName leaves a zero spec out of an object that has no name. No
 	// server stores such an object, but a composition function returns them.
 	OmittedWithoutName bool

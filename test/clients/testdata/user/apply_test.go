@@ -48,9 +48,7 @@ func TestManagersShareAListByItsKeys(t *testing.T) {
 		if len(late.Spec.Shifts) != 1 || *late.Spec.Shifts[0].Name != "late" || len(late.Finalizers) != 1 || late.Status != nil {
 			t.Errorf("extracted %s", must(json.Marshal(late)))
 		}
-		if _, isFake := client.(*fake.Clientset); !isFake {
-			wantJSON(t, must(comapply.ExtractPersonStatus(got, "status")), `"namespace":"kube-public"},"status":{"phase":"Busy"}}`)
-		}
+		wantJSON(t, must(comapply.ExtractPersonStatus(got, "status")), `"namespace":"kube-public"},"status":{"phase":"Busy"}}`)
 	})
 }
 
