@@ -109,6 +109,13 @@ func TestAFolderKeepsItsNameBesideAGroupWithThatLabel(t *testing.T) {
 	c.has("informers", "SharedInformerFactory.Edge")
 }
 
+func TestAGroupMayHaveTheTrackersFolder(t *testing.T) {
+	options := crdloom.TypesOptions{Module: importPath, Validation: true}
+	c := typeCheck(t, generate(t, withFolder(t, crdsOf(t, "a.example.com v1 Store stores"), "a.example.com", "faketracker"), options))
+	c.has("../faketracker", "New")
+	c.has("../faketracker/v1", "Store{}")
+}
+
 func TestErrors(t *testing.T) {
 	wantError := func(inputs crdloom.Options, want string) {
 		t.Helper()

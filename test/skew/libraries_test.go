@@ -85,7 +85,7 @@ func TestCorpusClientsOnTheirLeastRelease(t *testing.T) {
 	module := testenv.NewModuleFrom(t, testenv.Repo("test", "crossplanev1"))
 	module.Gen("types", testdata("crds/old.yaml"), "-o", "api", "--clients")
 	module.Copy(testdata("informer"), "informer")
-	if got, want := module.Go("run", "-mod=mod", "-ldflags=-w", "./informer").Stdout, "map[*v1.Pool:true]\ntitle: a\ntitle: a\n"; got != want {
+	if got, want := module.Go("run", "-mod=mod", "-ldflags=-w", "./informer").Stdout, "map[*v1.Pool:true]\nsize: 1\ntitle: a\ntitle: a\n"; got != want {
 		t.Errorf("got\n%s\nwant\n%s", got, want)
 	}
 }
@@ -102,7 +102,7 @@ func TestCorpusEveryFlagOnEveryRelease(t *testing.T) {
 			module.Env = append(module.Env, cache)
 			args := []string{
 				"types", testenv.Repo("crds"), testenv.Shared(t, "corpus", "operators", "prometheus", "crds", "monitoring.coreos.com_thanosrulers.yaml"),
-				"-o", "api", "--conversion", "--validation", "--reuse-k8s", "--embed-crds", "--getters",
+				"-o", "api", "--conversion", "--validation", "--reuse-k8s", "--embed-crds", "--getters", "--apply-configurations",
 			}
 			if release >= clients.LeastRelease {
 				args = append(args, "--clients")

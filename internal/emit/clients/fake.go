@@ -40,9 +40,13 @@ func FakeFiles(packages []*goapi.Package, options FakeOptions) []emit.File {
 	if options.Clientset {
 		files = append(files, printer.CopyPackage(templates.Fakes, "clients/fake", Folder+"/clientset/fake", "constructors.go.txt")...)
 	}
-	// An older client-go has no field manager that knows a subresource.
+	// The server is written for the trackers and actions of the client-go that clients need.
 	if options.Tracker && !options.Release.Before(LeastRelease) {
-		files = append(files, printer.CopyPackage(templates.Fakes, "clients/faketracker", trackerFolder, "faketracker.go.txt")...)
+		forOtherKinds := "managed.go.txt"
+		if options.Release.Before(firstFakeWithApply) {
+			forOtherKinds = "plain.go.txt"
+		}
+		files = append(files, printer.CopyPackage(templates.Fakes, "clients/faketracker", trackerFolder, "faketracker.go.txt", forOtherKinds)...)
 	}
 	if len(files) == 0 {
 		return nil

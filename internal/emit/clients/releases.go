@@ -16,6 +16,8 @@ const (
 	// FirstCurrentMerge is the first on today's major version of structured-merge-diff.
 	// Clients for an earlier release do not compile with it.
 	FirstCurrentMerge skew.Release = 34
+	// firstFakeWithApply is the first whose controller-runtime has server-side apply in its fake client.
+	firstFakeWithApply skew.Release = 34
 )
 
 // downgrade takes the use of one feature of client-go out of the generators' files.

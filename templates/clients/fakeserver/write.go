@@ -147,12 +147,13 @@ func (r request) merge(kind *Kind, before, sent *unstructured.Unstructured) (*un
 	}
 	var managed runtime.Object
 	if r.verb == apply {
-		managed, err = manager.Apply(live, sent, r.manager, r.force)
-	} else {
-		managed, err = manager.Update(live, sent, r.manager)
-	}
-	if err != nil {
-		return nil, err
+		if managed, err = manager.Apply(live, sent, r.manager, r.force); err != nil {
+			return nil, err
+		}
+	} else if managed, err = manager.Update(live, sent, r.manager); err != nil {
+		// An object that does not fit its schema is left for validation to refuse, as on a server.
+		sent.SetManagedFields(live.GetManagedFields())
+		managed = sent
 	}
 	merged := managed.(*unstructured.Unstructured)
 	after := merged

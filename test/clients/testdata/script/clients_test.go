@@ -9,6 +9,7 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/types"
+	utiljson "k8s.io/apimachinery/pkg/util/json"
 	"k8s.io/apimachinery/pkg/watch"
 	"k8s.io/client-go/rest"
 	"k8s.io/client-go/tools/clientcmd"
@@ -40,7 +41,7 @@ type caller func(context.Context, call) (answer any, err error)
 // configurationOf returns the body of a call as the generated apply configuration.
 func configurationOf(kind, namespace string, c call) runtime.ApplyConfiguration {
 	object := new(unstructured.Unstructured)
-	must(0, json.Unmarshal([]byte(c.body), &object.Object))
+	must(0, utiljson.Unmarshal([]byte(c.body), &object.Object))
 	object.SetGroupVersionKind(v1.GroupVersion.WithKind(kind))
 	object.SetName(c.name)
 	object.SetNamespace(namespace)

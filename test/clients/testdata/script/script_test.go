@@ -30,7 +30,7 @@ var writes = []call{
 	{"apply status", "a", "me", `{"metadata": {"labels": {"ignored": "yes"}}, "spec": {"seats": 9}, "status": {"delay": 5, "passed": ["Ulm"]}}`},
 	{"apply", "a", "me", `{"spec": {"seats": 2, "stops": [{"town": "Ulm"}], "meals": [{"dish": "soup"}]}}`},
 	{"apply", "a", "you", `{"spec": {"seats": 3}}`},
-	{"apply", "a", "you", `{"spec": {"class": "first", "stops": [{"town": "Linz", "minutes": 9007199254740993}]}}`},
+	{"apply", "a", "you", `{"spec": {"class": "first", "stops": [{"town": "Linz", "minutes": 9}]}}`},
 	{"apply status", "a", "you", `{"status": {"delay": 5, "passed": ["Ulm"]}}`},
 	{"apply status", "a", "you", `{"status": {"delay": 6}}`},
 	{"force status", "a", "you", `{"status": {"delay": 6, "passed": ["Linz"]}}`},
@@ -57,6 +57,7 @@ var writes = []call{
 // forClientsets has what controller-runtime's fake answers without asking its tracker.
 var forClientsets = []call{
 	{"try to create", "c", "me", `{"spec": {"class": "first"}}`},
+	{"apply", "big", "me", `{"spec": {"seats": 9007199254740993}}`},
 	{"strategic patch", "a", "me", `{}`},
 	{"create", "d", "me", `{"spec": {"class": "first", "booked": false}}`},
 	{"list", "", "", ""},
@@ -77,6 +78,7 @@ var forClientsets = []call{
 // invalid is for the fake that validates.
 var invalid = []call{
 	{"create", "e", "me", `{"spec": {"seats": 0}}`},
+	{"create", "e", "me", `{"spec": {"stops": [{"minutes": 1}]}}`},
 	{"create", "Upper", "me", `{}`},
 	{"apply", "e", "me", `{"spec": {"class": "third"}}`},
 	{"create", "e", "me", `{"spec": {"booked": true}, "status": {"delay": -1}}`},

@@ -209,7 +209,7 @@ func TestTheFakeAndExtractTakeNewerObjects(t *testing.T) {
 	must(t, err)
 	pool, err := pools.Apply(ctx, apply.Pool("main").WithSpec(apply.PoolSpec().WithTitle("a")), metav1.ApplyOptions{FieldManager: "me"})
 	must(t, err)
-	expect(t, pool, "tier: gold, spec: {title: a, members: [{name: a, zone: east}, {name: b}, {name: c, zone: west}], "+rest+"}")
+	expect(t, pool, "tier: gold, spec: {size: 1, title: a, members: [{name: a, zone: east}, {name: b}, {name: c, zone: west}], "+rest+"}")
 	mine, err := apply.ExtractPool(pool, "me")
 	must(t, err)
 	expect(t, mine, "spec: {title: a}")
