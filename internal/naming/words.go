@@ -4,6 +4,7 @@
 package naming
 
 import (
+	"cmp"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -16,6 +17,8 @@ const goInitialisms = `ACL AMQP API ASCII CIDR CPU CSS DB DNS EOF GID GUID HTML 
 // Speller spells keys and enum values the way Go does.
 type Speller struct {
 	initialisms map[string]string
+	// learned has the spellings that some schemas give their own words, by the word in lower case.
+	learned map[string]string
 }
 
 // NewSpeller returns a Speller that knows Go's initialisms and these, which
@@ -28,9 +31,36 @@ func NewSpeller(initialisms ...string) *Speller {
 	return speller
 }
 
+// Learning returns a Speller that also has these spellings. Its initialisms still come first.
+func (s *Speller) Learning(spellings map[string]string) *Speller {
+	// A spelling of two words, such as ApiServer, has to agree with how each is spelled alone.
+	ofParts := &Speller{initialisms: s.initialisms, learned: spellings}
+	learned := make(map[string]string, len(spellings))
+	for word, spelling := range spellings {
+		learned[word] = ofParts.Segment(spelling)
+	}
+	return &Speller{initialisms: s.initialisms, learned: learned}
+}
+
+// Respell gives the learned words of an identifier their spellings, and leaves the others as they are.
+func (s *Speller) Respell(name string) string {
+	var respelled strings.Builder
+	for _, word := range WholeWords(name) {
+		if s.learnedWord(word) != "" {
+			word = s.word(word)
+		}
+		respelled.WriteString(word)
+	}
+	return respelled.String()
+}
+
 // Segment spells a key as one part of a longer identifier: podCidrs is PodCIDRs.
 func (s *Speller) Segment(key string) string {
 	words := Words(key)
+	if s.learned != nil {
+		// The Ds of podIDs must not be taken for a learned DS.
+		words = WholeWords(key)
+	}
 	if len(words) == 0 {
 		return Escape(key)
 	}
@@ -62,7 +92,26 @@ func (s *Speller) word(word string) string {
 			return spelling + lower[len(stem):]
 		}
 	}
-	return Capitalize(word)
+	return cmp.Or(s.learnedWord(word), Capitalize(word))
+}
+
+// learnedWord returns "" for a word that is not learned, or that has capitals of its own past the first letter.
+func (s *Speller) learnedWord(word string) string {
+	if len(s.learned) == 0 || strings.ContainsFunc(word[1:], unicode.IsUpper) {
+		return ""
+	}
+	lower := strings.ToLower(word)
+	stems := []string{lower, strings.TrimRight(lower, "0123456789")}
+	// The plural of a shorter word is too often another word: HA and has.
+	if len(lower) > len("has") {
+		stems = append(stems, strings.TrimSuffix(lower, "s"))
+	}
+	for _, stem := range stems {
+		if spelling, known := s.learned[stem]; known {
+			return spelling + lower[len(stem):]
+		}
+	}
+	return ""
 }
 
 // Words splits a key at punctuation and at changes of case. Digits stay with
@@ -84,6 +133,24 @@ func Words(key string) []string {
 	}
 	return words
 }
+
+// WholeWords is Words, except that it keeps IPv4, and a plural such as CIDRs, in one piece.
+func WholeWords(key string) []string {
+	words := Words(key)
+	whole := words[:0]
+	for _, word := range words {
+		last := len(whole) - 1
+		isRest := len(word) == 2 && word[1] == 's' || strings.HasPrefix(word, "Pv") && len(word) > 2 && isDigit(word[2])
+		if isRest && last >= 0 && !strings.ContainsFunc(whole[last], isNoCapital) && strings.Contains(key, whole[last]+word) {
+			whole[last] += word
+		} else {
+			whole = append(whole, word)
+		}
+	}
+	return whole
+}
+
+func isNoCapital(r rune) bool { return !unicode.IsUpper(r) }
 
 // startsWord reports whether a capital between previous and rest begins a word.
 func startsWord(previous rune, rest string) bool {

@@ -77,6 +77,7 @@ func expect(t *testing.T, got string, lines ...string) {
 }
 
 func TestFirstChoices(t *testing.T) {
+	steps := object("start: " + text + ", end: " + text + ", step: " + text)
 	for properties, want := range map[string][]string{
 		"retryPolicies: " + listOf("''"):            {"WidgetSpec.RetryPolicies []RetryPolicy"},
 		"statuses: " + listOf("''"):                 {"WidgetSpec.Statuses []WidgetSpecStatus"},
@@ -93,6 +94,8 @@ func TestFirstChoices(t *testing.T) {
 		"ipAllowPolicy: " + hostOnly + ", ipDenyPolicy: " + hostOnly:                                           {"WidgetSpec.IPDenyPolicy *IPPolicy"},
 		"probes: " + object("readiness: "+hostOnly+", startup: "+hostOnly):                                     {"Probes.Startup *Probe"},
 		"region: " + object("name: "+text+", key: "+text) + ", token: " + object("name: "+text+", key: "+text): {"WidgetSpec.Region *KeySelector"},
+
+		"schedule: " + object("day: "+steps+", hour: "+steps+", month: "+steps): {"Schedule.Hour *ScheduleValue"},
 
 		"pathMatch: " + object("type: {type: string, enum: [Exact, exact, DEBUG]}"): {
 			"PathMatchTypeExact = Exact", "PathMatchTypeExactLower = exact", "PathMatchTypeDebug = DEBUG",

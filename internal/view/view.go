@@ -53,7 +53,7 @@ func NewPlan(api *schema.API, file *config.Config, options config.Types, diags *
 		}
 	}
 	if options.Naming == goapi.ShortNaming {
-		p.resolve.Style = short.Style(initialisms)
+		p.resolve.Style = short.Style(initialisms, short.KeepsApart{Constraints: options.MakeCRDs && options.WritesMarkers(), Defaults: options.Getters})
 	} else {
 		p.resolve.Style = pathnames.Style(initialisms, upjet)
 	}
@@ -82,6 +82,11 @@ func (p Plan) Groups(names *namesfile.File, diags, changes *diag.List) []*goapi.
 		if slices.Contains(shared, true) {
 			names.ExpandAliases()
 			groups = p.build(names.Graph)
+		}
+	}
+	if p.options.WritesMarkers() && p.options.MakeCRDs {
+		for _, pkg := range goapi.AllPackages(groups) {
+			markers.WarnOfSharedConstraints(pkg, diags)
 		}
 	}
 	return groups

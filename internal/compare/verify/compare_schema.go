@@ -67,7 +67,7 @@ func (c *comparison) node(node *schema.Node, want, got *props, inside string) {
 		case inside != "" && (was == "" || keyword == "description"):
 		case below != "" && was == "" && (keyword == "description" || keyword == "x-kubernetes-map-type"):
 		default:
-			c.differ(node, keyword, change(was, became), inside)
+			c.differ(node, keyword, change(was, became), cmp.Or(inside, c.gaps[gapKey{node, markers.Differing}]))
 		}
 	}
 	c.required(node, want.Required, got.Required, below)

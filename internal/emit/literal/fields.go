@@ -5,8 +5,6 @@
 package literal
 
 import (
-	"slices"
-	"strings"
 	"sync"
 
 	"github.com/crdloom/crdloom/internal/emit/printer"
@@ -89,12 +87,13 @@ func (p Place) TypeName() string { return SeenFrom(p.pkg, p.Type).Source(qualifi
 // declared in one of them, and has an alias in the others.
 func SeenFrom(pkg *goapi.Package, t *goapi.Type) *goapi.Type {
 	return t.Mapped(func(named *goapi.Type) *goapi.Type {
-		if named.Decl == nil {
+		if named.Decl == nil || named.Decl.Package == pkg {
 			return named
 		}
-		i, found := slices.BinarySearchFunc(pkg.Shared, named.Decl.Name, func(decl *goapi.Decl, name string) int { return strings.Compare(decl.Name, name) })
-		if found && pkg.Shared[i].Form == goapi.Alias && pkg.Shared[i].Target.Decl == named.Decl {
-			return goapi.TypeOf(pkg.Shared[i])
+		for decl := range pkg.Decls() {
+			if decl.Name == named.Decl.Name && decl.Form == goapi.Alias && decl.Target.Decl == named.Decl {
+				return goapi.TypeOf(decl)
+			}
 		}
 		return named
 	}).SeenFrom(pkg)

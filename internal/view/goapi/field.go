@@ -60,6 +60,8 @@ type Field struct {
 	Node *schema.Node
 	// Uses are the properties that the field holds, one for each place that has its struct.
 	Uses []*schema.Node
+	// DiffersIn names the places whose constraints or default are not those of the first use, or is "".
+	DiffersIn string
 	// KeepsEmpty tags an OmitEmpty pointer omitzero instead. Under the rules of encoding/json/v2,
 	// which function-sdk-go follows, omitempty would drop a pointer to "" or {}.
 	KeepsEmpty bool

@@ -4,6 +4,7 @@ package markers
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/crdloom/crdloom/internal/parallel"
 	"github.com/crdloom/crdloom/internal/schema"
@@ -52,6 +53,9 @@ func markFields(decl *goapi.Decl) {
 		// controller-gen skips a field whose key is not in its tag.
 		if field.FitsTag() {
 			field.Markers = markers
+		}
+		if field.DiffersIn != "" {
+			field.Note = strings.TrimSpace(field.Note + " The constraints or the default differ from these markers in " + field.DiffersIn + ".")
 		}
 	}
 }

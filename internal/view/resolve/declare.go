@@ -17,10 +17,12 @@ import (
 type declarer struct {
 	*Resolver
 	packages map[string]*goapi.Package
-	// users are the kinds that lead to each entry, newest version first.
-	users map[*Entry][]*goapi.Kind
+	// firstUser has each entry in use, with the first kind that leads to it, which is of the newest version.
+	firstUser map[*Entry]*goapi.Kind
 	// order has the entries in use, parents before children.
 	order []*Entry
+	// below has the entries that each one's declaration names, in its order.
+	below map[*Entry][]*Entry
 	// nodes are the schemas of the named scalars, lists and maps, which have no places.
 	nodes map[*Entry][]*schema.Node
 	// isPartOfAnother has each type B that another type embeds, or is declared as: "type A B".
@@ -29,8 +31,8 @@ type declarer struct {
 
 func (r *Resolver) declare() {
 	d := &declarer{
-		Resolver: r, packages: r.packagesByKey(), users: map[*Entry][]*goapi.Kind{}, nodes: map[*Entry][]*schema.Node{},
-		isPartOfAnother: map[*Entry]bool{}, isFilled: map[*Entry]bool{},
+		Resolver: r, packages: r.packagesByKey(), firstUser: map[*Entry]*goapi.Kind{}, nodes: map[*Entry][]*schema.Node{},
+		isPartOfAnother: map[*Entry]bool{}, isFilled: map[*Entry]bool{}, below: map[*Entry][]*Entry{},
 	}
 	for _, root := range r.Roots {
 		d.use(root.Entry, root.Kind)
@@ -60,24 +62,22 @@ func (r *Resolver) declare() {
 
 // use notes that a kind leads to an entry. kind is nil for the authors' types, which are declared even if no kind does.
 func (d *declarer) use(e *Entry, kind *goapi.Kind) {
-	users, isKnown := d.users[e]
-	if isKnown && (kind == nil || users[len(users)-1] == kind) {
+	if _, isKnown := d.firstUser[e]; isKnown {
 		return
 	}
-	d.users[e] = append(users, kind)
-	if !isKnown {
-		d.order = append(d.order, e)
+	d.firstUser[e], d.order = kind, append(d.order, e)
+	useBelow := func(decl *goapi.Decl) {
+		d.below[e] = append(d.below[e], d.entryOf[decl])
+		d.use(d.entryOf[decl], kind)
 	}
 	visit := func(t *goapi.Type, slots []*Slot) {
 		for depth := 0; t != nil; t = t.Elem {
 			if t.Key != nil && t.Key.Decl != nil {
-				d.use(d.entryOf[t.Key.Decl], kind)
+				useBelow(t.Key.Decl)
 			}
 			if t.Decl != nil {
-				d.use(d.entryOf[t.Decl], kind)
-				if !isKnown {
-					d.noteNodes(d.entryOf[t.Decl], slots, depth)
-				}
+				useBelow(t.Decl)
+				d.noteNodes(d.entryOf[t.Decl], slots, depth)
 			} else if t.Form != goapi.Pointer {
 				depth++
 			}
@@ -126,7 +126,7 @@ func (d *declarer) findEmbedded() {
 
 // home returns the package that declares a type.
 func (d *declarer) home(e *Entry) *goapi.Package {
-	switch kind := d.users[e][0]; {
+	switch kind := d.firstUser[e]; {
 	case e.IsAuthors:
 		return e.Package
 	case kind == nil:
@@ -148,7 +148,7 @@ func (d *declarer) writtenIn(pkg *goapi.Package, t *goapi.Type) *goapi.Type {
 
 // fill completes a declaration, after those that it names.
 func (d *declarer) fill(e *Entry) {
-	if d.isFilled[e] || d.users[e] == nil {
+	if _, isUsed := d.firstUser[e]; d.isFilled[e] || !isUsed {
 		return
 	}
 	d.isFilled[e] = true

@@ -1,6 +1,7 @@
 package resolve
 
 import (
+	"bytes"
 	"fmt"
 	"slices"
 	"strings"
@@ -105,7 +106,7 @@ func embeddedName(t *goapi.Type) string {
 
 // fillField makes a field right for all the properties that it holds.
 func fillField(field *goapi.Field, m *Member) {
-	field.Node, field.Uses, field.Note = nil, nil, whereItApplies(m)
+	field.Node, field.Uses, field.Note, field.DiffersIn = nil, nil, whereItApplies(m), whereItDiffers(m)
 	field.Flag, field.KeepsEmpty, field.ExtraTags = goapi.NoFlag, false, strings.Join(m.OtherTags, " ")
 	if !m.HasAuthorsTag {
 		field.Presence = goapi.OmitZero
@@ -170,6 +171,28 @@ func whereItApplies(m *Member) string {
 		places = append(places, slot.Owner.String())
 	}
 	return "Only in " + Enumerate(places) + "."
+}
+
+// whereItDiffers names the places in which a field has other keywords than in its first, or returns "".
+func whereItDiffers(m *Member) string {
+	var places []string
+	var first, text []byte
+	for i, slot := range m.Slots {
+		if class := slot.Owner.Class; i == 0 || class == m.Slots[0].Owner.Class && !class.MixesConstraints {
+			continue
+		}
+		if first == nil {
+			first = goapi.AppendKeywords(nil, m.Slots[0].Node)
+		}
+		text = goapi.AppendKeywords(text[:0], slot.Node)
+		if !bytes.Equal(first, text) {
+			places = append(places, slot.Owner.String())
+		}
+	}
+	if len(places) == 0 {
+		return ""
+	}
+	return Enumerate(places)
 }
 
 // Enumerate lists the first few distinct texts, as a sentence would.

@@ -5,7 +5,6 @@ import (
 	"maps"
 	"path"
 	"slices"
-	"strings"
 
 	"github.com/crdloom/crdloom/internal/naming"
 	"github.com/crdloom/crdloom/internal/schema"
@@ -61,43 +60,4 @@ func (r *Resolver) packagesByKey() map[string]*goapi.Package {
 		packages[key], r.Groups[0].Kindless = pkg, append(r.Groups[0].Kindless, pkg)
 	}
 	return packages
-}
-
-// arrange puts each declaration in its package: with its kind, if it belongs to one.
-func (d *declarer) arrange() {
-	isRoot := map[*Entry]bool{}
-	for _, root := range d.Roots {
-		kind, e := root.Kind, root.Entry
-		kind.Root, kind.List, kind.Base = e.Decl, e.List, strings.TrimSuffix(e.Name, naming.ReservedSuffix)
-		e.List.Package, isRoot[e] = e.Package, true
-	}
-	packageOf := func(kind *goapi.Kind) *schema.Version { return d.packages[kind.Schema.APIVersion()].Schema }
-	for _, e := range d.order {
-		var own []*goapi.Kind
-		for _, users := range Partition(slices.DeleteFunc(d.users[e], func(kind *goapi.Kind) bool { return kind == nil }), packageOf) {
-			if pkg := d.packages[users[0].Schema.APIVersion()]; pkg == e.Package {
-				own = users
-			} else if !e.IsAuthors {
-				pkg.Shared = append(pkg.Shared, aliasIn(pkg, e.Decl))
-			}
-		}
-		switch {
-		case isRoot[e]:
-		case !e.IsPackageWide && (len(own) == 1 || len(own) > 1 && d.NamesEveryPlace):
-			own[0].Nested = append(own[0].Nested, e.Decl)
-		default:
-			e.Package.Shared = append(e.Package.Shared, e.Decl)
-		}
-	}
-	for _, pkg := range d.packages {
-		slices.SortFunc(pkg.Shared, func(a, b *goapi.Decl) int { return cmp.Compare(a.Name, b.Name) })
-	}
-}
-
-// aliasIn returns the name that an older version has for a type of a newer one.
-func aliasIn(pkg *goapi.Package, decl *goapi.Decl) *goapi.Decl {
-	return &goapi.Decl{
-		Form: goapi.Alias, Name: decl.Name, Package: pkg, Node: decl.Node, Target: goapi.TypeOf(decl).SeenFrom(pkg), Constants: decl.Constants,
-		Doc: decl.Name + " is the same type as in " + decl.Package.Name + ".",
-	}
 }

@@ -80,6 +80,8 @@ type Class struct {
 	Key string
 	// Number tells it from the other classes of its group.
 	Number int
+	// MixesConstraints says that its places have the same Go, but may have other constraints or defaults.
+	MixesConstraints bool
 	// entries are the types that its places have so far.
 	entries []*Entry
 

@@ -8,7 +8,7 @@
 //	recall   give places the types that the graph has for them, where those still fit
 //	choose   give the other places a type: a known one, Kubernetes', or a new one
 //	names    keep the names that the config and the graph give; the policy adds the others
-//	declare  complete the declarations, and put each in its package
+//	declare  complete the declarations, and put each in its package; files says in which file
 //	unheld   list what the types that were kept do not hold; growth says when they are kept
 package resolve
 

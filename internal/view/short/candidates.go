@@ -19,10 +19,11 @@ var vagueWords = wordSet(`Spec Status Config Configuration Type Kind Mode Option
 
 // sectionName is WidgetSpec or WidgetStatus, or for the parts of a managed resource, Widget.
 func sectionName(k *claim) string {
-	if k.depth == 0 || !isSection(k.places[0]) {
+	sections := slices.DeleteFunc(slices.Clone(k.places), func(p *resolve.Place) bool { return p.Holder == nil || !isSection(p) })
+	if len(sections) == 0 {
 		return ""
 	}
-	p := slices.MinFunc(k.places, func(a, b *resolve.Place) int { return len(a.Kind.Schema.Name) - len(b.Kind.Schema.Name) })
+	p := slices.MinFunc(sections, func(a, b *resolve.Place) int { return len(a.Kind.Schema.Name) - len(b.Kind.Schema.Name) })
 	kind := rootOf(p).Entry.Name
 	if kind == naming.Kind(p.Kind.Schema.Name)+"Kind" {
 		kind = naming.Kind(p.Kind.Schema.Name)
@@ -53,17 +54,45 @@ func (c *policy) nameOfVariants(k *claim) string {
 }
 
 // authorsName returns the name that descriptions or Crossplane give a claim, or "".
-func authorsName(k *claim) string {
-	return commonest(k.places, func(p *resolve.Place) string {
+func (c *policy) authorsName(k *claim) string {
+	nameAt := func(p *resolve.Place) string {
 		switch {
 		case commonOf(p) != nil:
 			return strings.TrimPrefix(commonOf(p).Name, "Crossplane")
 		case variantOf(p) != "" || isNameOfOneField(k, p):
 			return ""
 		default:
-			return nameInDescription(p.Node)
+			return c.respelled(nameInDescription(p.Node), p)
 		}
-	})
+	}
+	// The description of an item is always its type's. That of a property may be its field's.
+	var ofItems []*resolve.Place
+	var names []string
+	for _, p := range k.places {
+		name := nameAt(p)
+		if name != "" && p.Node.Role != schema.Property {
+			ofItems = append(ofItems, p)
+		}
+		if name != "" && !slices.Contains(names, name) {
+			names = append(names, name)
+		}
+	}
+	switch {
+	case len(names) == 1:
+		return names[0]
+	case len(ofItems) > 0:
+		return commonest(ofItems, nameAt)
+	default:
+		return usualEnding(names, func(ending string) bool { return !vagueWords[ending] })
+	}
+}
+
+// respelled gives a name from a description the group's spellings. A kind's name at its start stays as it is.
+func (c *policy) respelled(name string, p *resolve.Place) string {
+	if rest, found := strings.CutPrefix(name, p.Kind.Schema.Name); found && (rest == "" || isASCIIName(rest)) {
+		return p.Kind.Schema.Name + c.speller.Respell(rest)
+	}
+	return c.speller.Respell(name)
 }
 
 // isNameOfOneField reports whether the name in a description is only that of one field, among others that share the
@@ -95,6 +124,9 @@ func (c *policy) keyName(p *resolve.Place) string {
 	name := c.fieldSpelling(p.Holder.Node)
 	if words := naming.Words(p.Holder.Node.Key); p.Node.Role != schema.Property && len(words) > 0 {
 		if rest, isList := strings.CutSuffix(name, "List"); isList && rest != "" {
+			return rest
+		}
+		if rest, isMap := strings.CutSuffix(name, "Map"); isMap && p.Node.Role == schema.MapValue && rest != "" && !strings.HasSuffix(rest, "Config") {
 			return rest
 		}
 		plural := words[len(words)-1]
@@ -203,8 +235,8 @@ func (c *policy) parentNames(k *claim) (names []string) {
 // prefixOf is the name of a place's type, as the start of a longer one.
 func prefixOf(p *resolve.Place) string {
 	name := strings.TrimSuffix(p.Entry.Name, variantOf(p))
-	if isSection(p) && p.Holder.Node.Key == "spec" {
-		return strings.TrimSuffix(name, "Spec")
+	if rest, isSpec := strings.CutSuffix(name, "Spec"); isSpec && rest != "" && p.Holder != nil {
+		return rest
 	}
 	return name
 }
@@ -241,15 +273,52 @@ func (c *policy) longerNames(k *claim, stem string) []string {
 	if ofParent == prefixOf(parent) && p.Form == goapi.Struct && p.Node.Role == schema.Property {
 		names = append(names, join(ofParent, "Config"))
 	}
+	for _, path := range c.pathNames(p, stem) {
+		if len(path) > len(ofParent) {
+			names = append(names, ofParent)
+		}
+		if c.pathClaims[scopedName{p.PackageKey(), path}] <= 1 {
+			names = append(names, path)
+		}
+	}
+	names = append(names, ofParent)
+	// WidgetSpecStatus is a good name, and TemplateSpecTemplate is not.
+	if !hasWord(naming.WholeWords(parent.Entry.Name), stem) {
+		names = append(names, join(parent.Entry.Name, stem))
+	}
+	return names
+}
+
+// pathNames lists stem with more and more of the keys above a place in front.
+func (c *policy) pathNames(p *resolve.Place, stem string) (names []string) {
 	path := stem
-	for above := parent; above.Holder != nil && !isSection(above); above = above.Parent() {
+	for above := p.Parent(); above.Holder != nil && !isSection(above); above = above.Parent() {
+		if above.Holder.Node.Key == "spec" {
+			continue
+		}
 		if path = join(c.keyName(above), path); len(path) > longestName {
 			break
 		}
 		names = append(names, path)
 	}
-	return append(names, ofParent, join(parent.Entry.Name, stem))
+	return slices.Compact(names)
 }
+
+type scopedName struct{ packageKey, name string }
+
+// countPathClaims finds the path names that would suit several types of a package. None of them
+// should have such a name, since a reader could not tell which one it is.
+func (c *policy) countPathClaims(claims []*claim) {
+	c.pathClaims = map[scopedName]int{}
+	for _, k := range claims {
+		for _, name := range c.pathNames(k.places[0], c.longerStem(k)) {
+			c.pathClaims[scopedName{k.places[0].PackageKey(), name}]++
+		}
+	}
+}
+
+// longerStem is what a claim's longer names end with.
+func (c *policy) longerStem(k *claim) string { return cmp.Or(c.authorsName(k), c.stem(k)) }
 
 // withLastResorts adds to some names their forms with the kind in front, or with a suffix.
 func (c *policy) withLastResorts(k *claim, stem string, names []string) []string {
@@ -276,6 +345,11 @@ func (c *policy) withLastResorts(k *claim, stem string, names []string) []string
 			names = append(names, join(name, suffix))
 		}
 	}
+	// A schema that repeats itself at each level is better served by numbers than by GroupItemGroupItem.
+	allowed := repeats(kind) + repeats(stem)
+	if fluent := slices.DeleteFunc(slices.Clone(names), func(name string) bool { return repeats(name) > allowed }); len(fluent) > 0 {
+		return fluent
+	}
 	return names
 }
 
@@ -292,16 +366,4 @@ func (c *policy) nameByExtraField(k *claim, stem string) string {
 		return stem + "With" + c.fieldSpelling(p.Slots[i].Node)
 	}
 	return ""
-}
-
-// join concatenates two names without repeating their overlap: ServerTLS and TLSConfig give ServerTLSConfig.
-func join(first, second string) string {
-	words := naming.Words(first)
-	for i := range words {
-		overlap := strings.Join(words[i:], "")
-		if rest, found := strings.CutPrefix(second, overlap); found && strings.HasSuffix(first, overlap) && (rest == "" || isASCIIName(rest)) {
-			return first + rest
-		}
-	}
-	return first + second
 }

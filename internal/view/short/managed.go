@@ -31,6 +31,7 @@ func (c *policy) findBlocks(places []*resolve.Place) {
 			continue
 		}
 		text = c.appendShape(text[:0], p, func(child *resolve.Place) int { return numberOf[child] })
+		text = appendConstraints(text, p)
 		if shapeNumbers[string(text)] == 0 {
 			shapeNumbers[string(text)] = len(shapeNumbers) + 1
 		}

@@ -14,9 +14,12 @@ import (
 // fieldSpelling is a property's key as a Go name.
 func (c *policy) fieldSpelling(property *schema.Node) string {
 	if spelling := spellingInDescription(property); spelling != "" {
-		return spelling
+		return c.speller.Respell(spelling)
 	}
-	return naming.Exported(letters(c.speller.Segment(property.Key)))
+	if c.spelledKeys[property.Key] == "" {
+		c.spelledKeys[property.Key] = naming.Exported(letters(c.speller.Segment(property.Key)))
+	}
+	return c.spelledKeys[property.Key]
 }
 
 // spellings lists other ways to write a key or a value, for when the usual one is taken.
@@ -82,12 +85,12 @@ func (c *policy) nameConstants(e *resolve.Entry) {
 	}
 	values, usual := make([]string, len(fresh)), make([]string, len(fresh))
 	hasShoutedWords := slices.ContainsFunc(e.KnownConstants, func(constant *goapi.Constant) bool {
-		return isShouted(constant.Value) && len(constant.Value) > len("ICMP") && strings.ContainsAny(constant.Value, "AEIOUY")
+		return isShouted(constant.Value) && len(constant.Value) > len("ICMP") && hasVowel(constant.Value)
 	})
 	for i, constant := range fresh {
 		words := constant.Value
-		// If some value is a word in capitals, such as DELETE, all are taken for words: Delete, Get. Known acronyms stay.
-		if hasShoutedWords && isShouted(words) {
+		// If some value is a word in capitals, such as DELETE, all that could be are taken for words: Delete, Get. Known acronyms stay.
+		if isShouted(words) && (hasShoutedWords && hasVowel(words) || c.vocabulary.isOrdinary(words)) {
 			words = strings.ToLower(words)
 		}
 		values[i], usual[i] = constant.Value, e.Name+letters(c.speller.Segment(words))

@@ -26,7 +26,7 @@ func (c *policy) neutralName(k *claim, keys []string) string {
 	case len(common) == 1:
 		k.needsParent = true
 		return common[0]
-	case p.Form == goapi.Enum || len(p.Slots) == 0:
+	case p.Form == goapi.Struct && len(p.Slots) == 0:
 		return ""
 	}
 	hasOneParent := !slices.ContainsFunc(k.places, func(other *resolve.Place) bool { return other.Parent().Entry != p.Parent().Entry })
@@ -34,17 +34,26 @@ func (c *policy) neutralName(k *claim, keys []string) string {
 		// The fields of probes are each a Probe.
 		return singular(c.keyName(parent))
 	}
-	if len(p.Slots) > 2 {
+	if hasOneParent && len(keys) > 2 && len(p.Slots) != 1 && len(p.Slots) != 2 {
+		// The hour, day and month of a schedule are each a ScheduleValue.
+		return "Value"
+	}
+	switch len(p.Slots) {
+	case 1:
+		return join(c.fieldSpelling(p.Slots[0].Node), "Config")
+	case 2:
+		// ingressRules and egressRules are Rules, and host and port are a HostPort.
+		fields := []string{c.fieldSpelling(p.Slots[0].Node), c.fieldSpelling(p.Slots[1].Node)}
+		if ending := usualEnding(fields, func(string) bool { return true }); ending != "" {
+			return ending
+		}
+		if len(commonWords(fields)) > 0 {
+			return ""
+		}
+		return fields[0] + fields[1]
+	default:
 		return ""
 	}
-	name := ""
-	for _, slot := range p.Slots {
-		name += c.fieldSpelling(slot.Node)
-	}
-	if len(p.Slots) == 1 {
-		name = join(name, "Config")
-	}
-	return name
 }
 
 // commonWords returns the words that all names have, in the order of the first.

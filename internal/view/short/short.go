@@ -1,10 +1,11 @@
 // Package short implements the default naming, which aims at the package that a CRD's authors would
 // have written. Places of one shape share a type, which is named from descriptions and keys.
 //
-//	classes     which places share a type
-//	types       the order in which types pick their names; candidates and neutral list those
+//	classes     which places share a type; identity and constraints say which are one thing
+//	types       the order in which types pick their names; candidates, neutral and join make those
 //	members     the names of fields and constants
 //	evidence    what descriptions say of the authors' names
+//	vocabulary  how a group spells its words; usage decides for one word
 //	comments    each type's doc comment
 package short
 
@@ -18,12 +19,12 @@ import (
 )
 
 // Style returns the naming, for a config with these initialisms.
-func Style(initialisms []string) resolve.Style {
+func Style(initialisms []string, keepsApart KeepsApart) resolve.Style {
 	speller := naming.NewShortSpeller(initialisms...)
 	return resolve.Style{
 		Naming: goapi.ShortNaming,
 		NewPolicy: func(r *resolve.Resolver) resolve.Policy {
-			return &policy{Resolver: r, speller: speller, blocks: map[*resolve.Place]*block{}}
+			return &policy{Resolver: r, speller: speller, keepsApart: keepsApart, spelledKeys: map[string]string{}, blocks: map[*resolve.Place]*block{}}
 		},
 		// RawExtension holds the same values as apiextensionsv1.JSON, and spares that module.
 		AnyValue:       goapi.RawExtension,
@@ -34,8 +35,16 @@ func Style(initialisms []string) resolve.Style {
 type policy struct {
 	*resolve.Resolver
 	speller *naming.Speller
+	// spelledKeys caches what the speller makes of each key.
+	spelledKeys map[string]string
+	// vocabulary is nil until names are chosen.
+	vocabulary *vocabulary
+	keepsApart KeepsApart
+	classCount int
 	// blocks has the block of each place that is a variant of one.
 	blocks map[*resolve.Place]*block
+	// pathClaims counts the new types that each name from pathNames would suit.
+	pathClaims map[scopedName]int
 	// unused has the known types that no place had after recall, by outline.
 	unused map[string][]*resolve.Entry
 }
@@ -43,6 +52,9 @@ type policy struct {
 // Name implements resolve.Policy.
 func (c *policy) Name() {
 	c.TakeKnownNames()
+	c.vocabulary = learnVocabulary(c.Entries)
+	c.speller = c.speller.Learning(c.vocabulary.spellings)
+	clear(c.spelledKeys)
 	c.nameTypes()
 	for _, e := range c.Entries {
 		c.nameFields(e)
@@ -117,11 +129,12 @@ func (c *policy) likeliestFirst(entries []*resolve.Entry, p *resolve.Place) []*r
 	}
 	ownNames := []string{c.keyName(p), nameInDescription(p.Node), referenceName(p)}
 	misses := func(e *resolve.Entry) (count int) {
-		if !slices.Contains(ownNames, e.Name) {
+		// The group's own spellings are not known yet, so case does not count.
+		if !slices.ContainsFunc(ownNames, func(name string) bool { return strings.EqualFold(name, e.Name) }) {
 			count++
 		}
 		for _, part := range []string{c.keyName(p), p.Kind.Schema.Name, variantOf(p)} {
-			if !strings.Contains(e.Name, part) {
+			if !strings.Contains(strings.ToLower(e.Name), strings.ToLower(part)) {
 				count++
 			}
 		}

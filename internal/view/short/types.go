@@ -23,14 +23,13 @@ func (c *policy) nameTypes() {
 	}
 	slices.SortStableFunc(claims, func(a, b *claim) int { return a.depth - b.depth })
 	c.nameKinds(claims)
-	for _, proposal := range []func(*claim) string{c.nameOfVariants, authorsName, c.plainName} {
+	for _, proposal := range []func(*claim) string{c.nameOfVariants, c.authorsName, c.plainName} {
 		c.grant(claims, proposal)
 	}
+	claims = slices.DeleteFunc(claims, (*claim).isNamed)
+	c.countPathClaims(claims)
 	for _, k := range claims {
-		if k.isNamed() {
-			continue
-		}
-		stem := cmp.Or(authorsName(k), c.stem(k))
+		stem := c.longerStem(k)
 		if names := c.longerNames(k, stem); !c.tryEach(k, names) {
 			c.takeFirstFree(k, c.withLastResorts(k, stem, names))
 		}

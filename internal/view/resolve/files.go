@@ -1,0 +1,121 @@
+package resolve
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/crdloom/crdloom/internal/naming"
+	"github.com/crdloom/crdloom/internal/view/goapi"
+)
+
+// arrange puts each declaration in its package: with its kind, if it belongs to one.
+//
+// A spec or a status belongs to the kind that it is named after, whoever else has it, and the types below it
+// go with it. Any other type belongs to a kind that alone uses it, or shares it only with its own variants.
+func (d *declarer) arrange() {
+	type declaration struct {
+		entry *Entry
+		pkg   *goapi.Package
+	}
+	isPlaced := map[declaration]bool{}
+	kindsOf := map[declaration][]*goapi.Kind{}
+	reached := make([][]*Entry, len(d.Roots))
+	for i, root := range d.Roots {
+		kind, e, pkg := root.Kind, root.Entry, d.packages[root.PackageKey()]
+		kind.Root, kind.List, kind.Base = e.Decl, e.List, strings.TrimSuffix(e.Name, naming.ReservedSuffix)
+		e.List.Package, isPlaced[declaration{e, e.Package}] = e.Package, true
+		reached[i] = d.reachedBy(root)
+		for _, e := range reached[i] {
+			kindsOf[declaration{e, pkg}] = append(kindsOf[declaration{e, pkg}], kind)
+		}
+	}
+	place := func(e *Entry, pkg *goapi.Package, file *[]*goapi.Decl) {
+		switch {
+		case isPlaced[declaration{e, pkg}]:
+		case pkg == e.Package:
+			*file = append(*file, e.Decl)
+		case !e.IsAuthors:
+			*file = append(*file, aliasIn(pkg, e.Decl))
+		}
+		isPlaced[declaration{e, pkg}] = true
+	}
+	for i, root := range d.Roots {
+		pkg := d.packages[root.PackageKey()]
+		for _, e := range reached[i] {
+			switch owner := d.ownerAmong(kindsOf[declaration{e, pkg}]); {
+			case owner == nil || e.IsPackageWide:
+				place(e, pkg, &pkg.Shared)
+			case owner == root.Kind:
+				place(e, pkg, &owner.Nested)
+			}
+		}
+	}
+	for _, e := range d.order {
+		place(e, e.Package, &e.Package.Shared)
+	}
+	for _, pkg := range d.packages {
+		slices.SortFunc(pkg.Shared, func(a, b *goapi.Decl) int { return cmp.Compare(a.Name, b.Name) })
+	}
+}
+
+// ownerAmong returns the kind whose name all the others end with, as ClusterIssuer does with Issuer, or nil.
+func (d *declarer) ownerAmong(users []*goapi.Kind) *goapi.Kind {
+	if d.NamesEveryPlace {
+		return users[0]
+	}
+	base := slices.MinFunc(users, func(a, b *goapi.Kind) int { return len(a.Schema.Name) - len(b.Schema.Name) })
+	if slices.ContainsFunc(users, func(kind *goapi.Kind) bool { return !strings.HasSuffix(kind.Schema.Name, base.Schema.Name) }) {
+		return nil
+	}
+	return base
+}
+
+// reachedBy lists the types that a kind leads to, parents before children. It stops at another kind's spec or status.
+func (d *declarer) reachedBy(root *Place) (entries []*Entry) {
+	isSeen := map[*Entry]bool{}
+	var visit func(*Entry)
+	visit = func(e *Entry) {
+		if isSeen[e] {
+			return
+		}
+		isSeen[e] = true
+		if owner := sectionOwner(e, root.Kind); owner != nil && owner != root.Kind && !d.NamesEveryPlace {
+			return
+		}
+		entries = append(entries, e)
+		for _, below := range d.below[e] {
+			visit(below)
+		}
+	}
+	visit(root.Entry)
+	for _, e := range d.extras[root.Kind] {
+		visit(e)
+	}
+	return entries
+}
+
+// sectionOwner returns the kind whose spec or status a type is, in the package of user, or nil.
+// Of several it returns the one that the type is named after, or else the first.
+func sectionOwner(e *Entry, user *goapi.Kind) (owner *goapi.Kind) {
+	for _, p := range e.Places {
+		kind := p.Kind.Schema
+		isSection := p.Holder != nil && p.Parent().Holder == nil && (p.Node.Key == "spec" || p.Node.Key == "status")
+		if !isSection || kind.Version != user.Schema.Version || kind.Group != user.Schema.Group {
+			continue
+		}
+		if e.Name == p.Parent().Entry.Name+naming.Capitalize(p.Node.Key) {
+			return p.Kind
+		}
+		owner = cmp.Or(owner, p.Kind)
+	}
+	return owner
+}
+
+// aliasIn returns the name that an older version has for a type of a newer one.
+func aliasIn(pkg *goapi.Package, decl *goapi.Decl) *goapi.Decl {
+	return &goapi.Decl{
+		Form: goapi.Alias, Name: decl.Name, Package: pkg, Node: decl.Node, Target: goapi.TypeOf(decl).SeenFrom(pkg), Constants: decl.Constants,
+		Doc: decl.Name + " is the same type as in " + decl.Package.Name + ".",
+	}
+}

@@ -1,0 +1,213 @@
+package short
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/crdloom/crdloom/internal/naming"
+	"github.com/crdloom/crdloom/internal/schema"
+	"github.com/crdloom/crdloom/internal/view/goapi"
+	"github.com/crdloom/crdloom/internal/view/resolve"
+)
+
+// separate splits places of one shape where they are alike only by chance.
+//
+// Places stay together if they are in fields of one name, or if their fields have the same descriptions, as all uses of
+// one Go type do. Two whose types are known by different names, such as HTTPHeaderMatch and GRPCHeaderMatch, never do.
+func (c *policy) separate(places []*resolve.Place) [][]*resolve.Place {
+	if len(places) == 1 {
+		return [][]*resolve.Place{places}
+	}
+	sets := c.newSets(places)
+	own := slices.Clone(sets.identities)
+	sets.mergeEqual(func(i int) string { return own[i].pin })
+	sets.mergeEqual(func(i int) string { return own[i].name })
+	sets.mergeEqual(func(i int) string { return typeDescriptions(places[i]) })
+	sets.mergeEqual(func(i int) string { return keyEnding(places[i]) })
+	sets.mergeEqual(func(i int) string { return siblingsKey(places[i]) })
+	return sets.parts()
+}
+
+// identity is what is known of which type some places have. Any part may be "".
+type identity struct {
+	// pin is a type name from the config.
+	pin string
+	// name is the name by which readers know the type.
+	name string
+	// typeName is that name, if it cannot be only the name of a field that holds the type.
+	typeName string
+	// section is that name for a kind, its spec or its status.
+	section string
+}
+
+func (c *policy) identityOf(p *resolve.Place, alike []*resolve.Place) identity {
+	id := identity{pin: c.Overrides[p.Node].TypeName}
+	switch {
+	case p.Holder == nil:
+		id.name, id.section = p.String(), p.String()
+	case commonOf(p) != nil:
+		id.name, id.typeName = commonOf(p).Name, commonOf(p).Name
+	case isSection(p):
+		id.name = baseKind(p, alike) + naming.Capitalize(p.Holder.Node.Key)
+		id.section = id.name
+	case variantOf(p) != "":
+	case p.Node.Role == schema.Property:
+		// Fields have names such as PasswordRef, and types seldom do.
+		if name := nameInDescription(p.Node); !strings.HasSuffix(name, "Ref") {
+			id.name = name
+		}
+	default:
+		id.name = nameInDescription(p.Node)
+		id.typeName = id.name
+	}
+	return id
+}
+
+// baseKind returns the kind whose spec or status a section is. A ClusterIssuer has that of an Issuer.
+func baseKind(p *resolve.Place, alike []*resolve.Place) string {
+	kind := p.Kind.Schema.Name
+	for _, other := range alike {
+		name := other.Kind.Schema.Name
+		if len(name) >= len(kind) || other.Holder == nil || !isSection(other) {
+			continue
+		}
+		if strings.HasSuffix(kind, name) || hasOneMoreWordInside(kind, name) && typeDescriptions(p) == typeDescriptions(other) {
+			kind = name
+		}
+	}
+	return kind
+}
+
+// hasOneMoreWordInside is true of MeshClusterPolicy and MeshPolicy.
+func hasOneMoreWordInside(long, short string) bool {
+	words := naming.Words(long)
+	for i := 1; i < len(words)-1; i++ {
+		if strings.Join(words[:i], "")+strings.Join(words[i+1:], "") == short {
+			return true
+		}
+	}
+	return false
+}
+
+// undescribed is the typeDescriptions of a place that has none.
+const undescribed = "wording"
+
+// typeDescriptions joins the descriptions that a Go type brings to every use: those of its fields.
+func typeDescriptions(p *resolve.Place) string {
+	if variantOf(p) != "" {
+		return ""
+	}
+	texts := append(make([]string, 0, len(p.Slots)+2), undescribed)
+	if p.Form == goapi.Enum {
+		texts = append(texts, p.Holder.Node.Description)
+	}
+	for _, slot := range p.Slots {
+		texts = append(texts, slot.Node.Description)
+	}
+	return strings.Join(texts, "")
+}
+
+// areDescribedAlike reports whether two structs of one shape have the same descriptions, and enough of them to rule out chance.
+func areDescribedAlike(a, b *resolve.Place) bool {
+	described := 0
+	for i, slot := range a.Slots {
+		if slot.Node.Description != b.Slots[i].Node.Description {
+			return false
+		}
+		if slot.Node.Description != "" {
+			described++
+		}
+	}
+	return described >= 2 || described == 1 && len(a.Slots) >= 3
+}
+
+// keyEnding is the last word of an enum's key, so that minVersion and maxVersion match. For
+// a struct it is the whole key, since many unrelated keys end in Config or Ref.
+func keyEnding(p *resolve.Place) string {
+	if p.Holder == nil || isSection(p) {
+		return ""
+	}
+	words := naming.Words(p.Holder.Node.Key)
+	if p.Node.Role != schema.Property && len(words) > 0 {
+		words[len(words)-1] = singular(words[len(words)-1])
+	}
+	if p.Form == goapi.Enum {
+		words = words[max(len(words)-1, 0):]
+	}
+	return "key " + strings.ToLower(strings.Join(words, ""))
+}
+
+// siblingsKey is equal for the enums of one struct that have too many values to be alike by chance, as on and off may be.
+func siblingsKey(p *resolve.Place) string {
+	if len(p.Values) < 4 {
+		return ""
+	}
+	return p.Parent().String()
+}
+
+// sets is a union-find over places of one shape.
+type sets struct {
+	places     []*resolve.Place
+	parents    []int
+	identities []identity
+}
+
+func (c *policy) newSets(places []*resolve.Place) *sets {
+	s := &sets{places: places, parents: make([]int, len(places)), identities: make([]identity, len(places))}
+	for i, p := range places {
+		s.parents[i], s.identities[i] = i, c.identityOf(p, places)
+	}
+	return s
+}
+
+func (s *sets) parts() [][]*resolve.Place {
+	i := -1
+	return resolve.Partition(s.places, func(*resolve.Place) int { i++; return s.find(i) })
+}
+
+func (s *sets) find(i int) int {
+	for s.parents[i] != i {
+		s.parents[i] = s.parents[s.parents[i]]
+		i = s.parents[i]
+	}
+	return i
+}
+
+// mergeEqual merges the indexes that have the same text, other than "". Conflicting names
+// can leave several sets for one text; an index then joins the first that accepts it.
+func (s *sets) mergeEqual(textOf func(int) string) {
+	firsts := map[string][]int{}
+	for i := range s.parents {
+		text := textOf(i)
+		if text == "" {
+			continue
+		}
+		isMerged := slices.ContainsFunc(firsts[text], func(first int) bool { return s.merge(first, i) })
+		if !isMerged {
+			firsts[text] = append(firsts[text], i)
+		}
+	}
+}
+
+// merge joins the sets of two indexes unless their identities conflict, and reports whether it did.
+func (s *sets) merge(i, j int) bool {
+	a, b := s.identities[s.find(i)], s.identities[s.find(j)]
+	differ := func(a, b string) bool { return a != "" && b != "" && a != b }
+	switch {
+	case a.pin != "" && a.pin == b.pin:
+	case differ(a.pin, b.pin), differ(a.typeName, b.typeName), differ(a.section, b.section):
+		return false
+	case differ(a.name, b.name) && !areDescribedAlike(s.places[i], s.places[j]):
+		return false
+	}
+	s.join(i, j)
+	return true
+}
+
+func (s *sets) join(i, j int) {
+	i, j = s.find(i), s.find(j)
+	a, b := s.identities[i], s.identities[j]
+	s.parents[j] = i
+	s.identities[i] = identity{cmp.Or(a.pin, b.pin), cmp.Or(a.name, b.name), cmp.Or(a.typeName, b.typeName), cmp.Or(a.section, b.section)}
+}
