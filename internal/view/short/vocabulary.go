@@ -126,7 +126,8 @@ func (v *vocabulary) readProse(text, key string) {
 		switch {
 		case !strings.ContainsFunc(word[1:], unicode.IsUpper):
 			// A description starts with its field's name, which says nothing of how prose spells the word.
-			if u != nil && !(strings.HasPrefix(text, word) && strings.EqualFold(word, key)) {
+			isFieldName := strings.HasPrefix(text, word) && strings.EqualFold(word, key)
+			if u != nil && !isFieldName {
 				u.plain++
 			}
 		case isAcronym(strings.TrimSuffix(word, "s")):
