@@ -23,6 +23,7 @@ func TestAWordIsSpelledOneWayInAGroup(t *testing.T) {
 	for properties, want := range map[string]string{
 		"cloudbox: " + described("The CloudBox to use.") + ", cloudboxZone: " + text:       "WidgetSpec.CloudBoxZone ",
 		"apigateway: " + described("Like an ApiGatewayRoute."):                             "WidgetSpec.APIGateway ",
+		"cidrs: " + listOf("CidrRange is one CIDR."):                                       "WidgetSpec.CIDRs []CIDRRange",
 		"ha: " + described("Turns on HA.") + ", hasPeers: " + text:                         "WidgetSpec.HasPeers ",
 		"ds: " + described("The DS record.") + ", zoneIDs: " + text:                        "WidgetSpec.ZoneIDs ",
 		"faults: " + listOf("QxeFault is one.") + ", waitAfterQXESeconds: " + text:         "WidgetSpec.Faults []QXEFault",

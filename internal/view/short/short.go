@@ -52,7 +52,7 @@ type policy struct {
 // Name implements resolve.Policy.
 func (c *policy) Name() {
 	c.TakeKnownNames()
-	c.vocabulary = learnVocabulary(c.Entries)
+	c.vocabulary = learnVocabulary(c.Entries, c.speller)
 	c.speller = c.speller.Learning(c.vocabulary.spellings)
 	clear(c.spelledKeys)
 	c.nameTypes()

@@ -56,7 +56,7 @@ func textsOf(entries []*resolve.Entry) texts {
 	return t
 }
 
-func learnVocabulary(entries []*resolve.Entry) *vocabulary {
+func learnVocabulary(entries []*resolve.Entry, speller *naming.Speller) *vocabulary {
 	v, t := &vocabulary{usages: map[string]*usage{}, spellings: map[string]string{}}, textsOf(entries)
 	for value := range t.values {
 		v.addWordsOf(value, !strings.ContainsFunc(value, unicode.IsLower))
@@ -70,7 +70,7 @@ func learnVocabulary(entries []*resolve.Entry) *vocabulary {
 		v.readIdentifier(name)
 	}
 	for name := range t.typeNames {
-		v.readTypeName(name)
+		v.readTypeName(name, speller)
 	}
 	for d := range t.descriptions {
 		v.readProse(d.text, d.key)
@@ -179,9 +179,10 @@ func (v *vocabulary) readIdentifier(name string) {
 	}
 }
 
-func (v *vocabulary) readTypeName(name string) {
+// readTypeName passes over the usual acronyms, which fields have in capitals whatever a type is called.
+func (v *vocabulary) readTypeName(name string, speller *naming.Speller) {
 	for _, word := range naming.WholeWords(name) {
-		if u := v.usageOf(word); u != nil && !strings.ContainsFunc(word[1:], unicode.IsUpper) {
+		if u := v.usageOf(word); u != nil && !strings.ContainsFunc(speller.Segment(word)[1:], unicode.IsUpper) {
 			u.isPlainInTypeName = true
 		}
 	}
