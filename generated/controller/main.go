@@ -3,34 +3,17 @@
 package main
 
 import (
-	"context"
 	"log"
-	"os"
-	"os/signal"
-	"syscall"
 
-	"k8s.io/client-go/tools/clientcmd"
+	"k8s.io/klog/v2"
+	ctrl "sigs.k8s.io/controller-runtime"
 
-	"github.com/crdloom/crdloom/generated/api/client/clientset"
 	"github.com/crdloom/crdloom/generated/controller/queues"
 )
 
 func main() {
-	if err := run(); err != nil {
+	ctrl.SetLogger(klog.Background())
+	if err := queues.Run(ctrl.SetupSignalHandler(), ctrl.GetConfigOrDie()); err != nil {
 		log.Fatal(err)
 	}
-}
-
-func run() error {
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
-	defer stop()
-	config, err := clientcmd.NewNonInteractiveDeferredLoadingClientConfig(clientcmd.NewDefaultClientConfigLoadingRules(), nil).ClientConfig()
-	if err != nil {
-		return err
-	}
-	client, err := clientset.NewForConfig(config)
-	if err != nil {
-		return err
-	}
-	return queues.Run(ctx, client)
 }

@@ -3,21 +3,14 @@
 package clients
 
 import (
-	"context"
 	"encoding/json"
 	"fmt"
 	"os"
 	"strings"
 	"testing"
-	"time"
 
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	utiljson "k8s.io/apimachinery/pkg/util/json"
-	"k8s.io/apimachinery/pkg/util/wait"
 
-	"github.com/crdloom/crdloom/generated/api/client/clientset"
-	messagingv1 "github.com/crdloom/crdloom/generated/api/messaging.example.com/v1"
-	"github.com/crdloom/crdloom/generated/controller/queues"
 	"github.com/crdloom/crdloom/internal/schema"
 	"github.com/crdloom/crdloom/test/random"
 	"github.com/crdloom/crdloom/test/roundtrip"
@@ -29,7 +22,7 @@ func TestWithAnAPIServer(t *testing.T) {
 	server := cluster.Start(t, "testdata/crds", "testdata/scriptcrds", testenv.Repo("crds", "queues.yaml"), testenv.Repo("crds", "brokers.yaml"))
 	t.Run("a user's program", func(t *testing.T) { usersProgram(t, server, false) })
 	t.Run("a script of calls", func(t *testing.T) { scriptOfCalls(t, server) })
-	t.Run("the example controller", func(t *testing.T) { exampleController(t, clientset.NewForConfigOrDie(server.Config)) })
+	t.Run("the example controller", func(t *testing.T) { exampleController(t, server.Config) })
 }
 
 func TestCorpusEdgeCasesThroughConfigurations(t *testing.T) {
@@ -116,55 +109,6 @@ func encode(tb testing.TB, value any) string {
 		tb.Fatal(err)
 	}
 	return string(data)
-}
-
-func exampleController(t *testing.T, client clientset.Interface) {
-	ctx, stop := context.WithCancel(t.Context())
-	stopped := make(chan error)
-	go func() { stopped <- queues.Run(ctx, client) }()
-	defer func() {
-		stop()
-		if err := <-stopped; err != nil {
-			t.Error(err)
-		}
-	}()
-	api := client.MessagingV1()
-	check := func(_ any, err error) {
-		t.Helper()
-		if err != nil {
-			t.Fatal(err)
-		}
-	}
-	await := func(name, reason string) (queue *messagingv1.Queue) {
-		t.Helper()
-		if err := wait.PollUntilContextTimeout(ctx, 100*time.Millisecond, time.Minute, true, func(ctx context.Context) (bool, error) {
-			var err error
-			queue, err = api.Queues("default").Get(ctx, name, metav1.GetOptions{})
-			return err == nil && len(queue.GetConditions()) == 1 && queue.GetConditions()[0].Reason == reason, nil
-		}); err != nil {
-			t.Fatalf("%s did not become %s: %v\n%+v", name, reason, err, queue)
-		}
-		return queue
-	}
-
-	check(api.Queues("default").Create(ctx, &messagingv1.Queue{
-		ObjectMeta: metav1.ObjectMeta{Name: "orders"},
-		Spec:       messagingv1.QueueSpec{BrokerName: "main", DeadLetter: &messagingv1.DeadLetter{QueueName: "lost"}},
-	}, metav1.CreateOptions{}))
-	await("orders", "NoBroker")
-
-	check(api.Brokers().Create(ctx, &messagingv1.Broker{ObjectMeta: metav1.ObjectMeta{Name: "main"}, Spec: messagingv1.BrokerSpec{Host: "mq.example.com"}}, metav1.CreateOptions{}))
-	if status := await("orders", "Available").Status; *status.URL != "amqp://mq.example.com/default/orders" || *status.Partitions != 1 {
-		t.Errorf("the status is %s", encode(t, status))
-	}
-	if spec := await("lost", "Available").Spec; !spec.TTLSecondsIsNull || len(spec.RoutingKeys) != 0 {
-		t.Errorf("the queue for dead letters is %s", encode(t, spec))
-	}
-
-	check(nil, api.Brokers().Delete(ctx, "main", metav1.DeleteOptions{}))
-	if status := await("orders", "NoBroker").Status; status.URL != nil {
-		t.Errorf("the URL outlived its broker: %s", encode(t, status))
-	}
 }
 
 // cacheDir lets all tests share one build of the generators.

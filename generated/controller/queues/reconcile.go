@@ -5,107 +5,85 @@ import (
 	"fmt"
 
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/api/equality"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/api/meta"
 	"k8s.io/apimachinery/pkg/api/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	metav1apply "k8s.io/client-go/applyconfigurations/meta/v1"
-	"k8s.io/client-go/tools/cache"
+	ctrl "sigs.k8s.io/controller-runtime"
+	"sigs.k8s.io/controller-runtime/pkg/client"
 
-	messagingapply "github.com/crdloom/crdloom/generated/api/client/applyconfiguration/messaging.example.com/v1"
 	messagingv1 "github.com/crdloom/crdloom/generated/api/messaging.example.com/v1"
 )
 
-const (
-	fieldManager = "queue-controller"
-	ready        = "Ready"
-	available    = "Available"
-)
+// Reconciler gives each Queue a URL, a Ready condition and its queue for dead letters.
+type Reconciler struct{ client.Client }
 
-func (c *controller) reconcile(ctx context.Context, name cache.ObjectName) error {
-	cached, err := c.queues.Queues(name.Namespace).Get(name.Name)
-	if err != nil {
-		return err
+// Reconcile writes only what differs from the stored objects.
+func (r *Reconciler) Reconcile(ctx context.Context, request ctrl.Request) (ctrl.Result, error) {
+	queue := &messagingv1.Queue{}
+	if err := r.Get(ctx, request.NamespacedName, queue); err != nil || !queue.DeletionTimestamp.IsZero() {
+		return ctrl.Result{}, client.IgnoreNotFound(err)
 	}
-	// A server has set the defaults already, and a fake has not. Either way, the
-	// fields that have one are not nil from here on.
-	queue := cached.DeepCopy()
-	queue.Default()
-
-	status := messagingapply.QueueStatus()
-	reason, message, err := c.provide(ctx, queue, status)
+	stored := queue.Status.DeepCopy()
+	queue.Status.URL, queue.Status.Partitions = nil, nil
+	ready, err := r.provide(ctx, queue)
 	if err != nil {
-		return err
+		return ctrl.Result{}, err
 	}
-	status.WithConditions(readyCondition(queue, reason, message))
-	_, err = c.client.MessagingV1().Queues(queue.Namespace).ApplyStatus(ctx,
-		messagingapply.Queue(queue.Name, queue.Namespace).WithStatus(status),
-		metav1.ApplyOptions{FieldManager: fieldManager, Force: true})
-	return err
+	ready.Type, ready.ObservedGeneration = "Ready", queue.Generation
+	meta.SetStatusCondition(&queue.Status.Conditions, ready)
+	if equality.Semantic.DeepEqual(stored, &queue.Status) {
+		return ctrl.Result{}, nil
+	}
+	return ctrl.Result{}, r.Status().Update(ctx, queue)
 }
 
-// provide fills in a queue's status, and says why it is ready or is not.
-func (c *controller) provide(ctx context.Context, queue *messagingv1.Queue, status *messagingapply.QueueStatusApplyConfiguration) (reason, message string, err error) {
-	broker, err := c.brokers.Get(queue.Spec.BrokerName)
-	if err != nil {
-		return "NoBroker", err.Error(), nil
+// provide fills in a queue's status, and says why it is ready or is not. An error is worth a retry.
+func (r *Reconciler) provide(ctx context.Context, queue *messagingv1.Queue) (metav1.Condition, error) {
+	broker := &messagingv1.Broker{}
+	if err := r.Get(ctx, client.ObjectKey{Name: queue.Spec.BrokerName}, broker); err != nil {
+		return notReady("NoBroker", "there is no broker "+queue.Spec.BrokerName), client.IgnoreNotFound(err)
 	}
-	if !fits(queue.Spec.MaxSize, broker.Spec.Resources) {
-		return "TooLarge", fmt.Sprintf("%s is more than the memory of %s", queue.Spec.MaxSize, broker.Name), nil
+	if resources := broker.Spec.Resources; resources != nil && exceeds(queue.Spec.MaxSize, resources.Limits) {
+		return notReady("TooLarge", fmt.Sprintf("%s is more than the memory of %s", queue.Spec.MaxSize, broker.Name)), nil
 	}
-	if deadLetters := deadLetterQueue(queue); deadLetters != nil {
-		// No retry would mend this, so it goes to the queue's author.
-		if errs := deadLetters.Validate(); len(errs) > 0 {
-			return "InvalidDeadLetter", errs.ToAggregate().Error(), nil
-		}
-		if err := c.ensure(ctx, deadLetters); err != nil {
-			return "", "", err
-		}
+	switch err := r.provideDeadLetters(ctx, queue); {
+	case apierrors.IsInvalid(err):
+		return notReady("InvalidDeadLetter", err.Error()), nil
+	case err != nil:
+		return metav1.Condition{}, err
 	}
-	status.WithURL(fmt.Sprintf("amqp://%s/%s/%s", broker.Spec.Host, queue.Namespace, queue.Name)).WithPartitions(*queue.Spec.Partitions)
-	return available, "hosted by " + broker.Name, nil
+	queue.Status.URL = new(fmt.Sprintf("amqp://%s/%s/%s", broker.Spec.Host, queue.Namespace, queue.Name))
+	queue.Status.Partitions = queue.Spec.Partitions
+	return metav1.Condition{Status: metav1.ConditionTrue, Reason: "Available", Message: "hosted by " + broker.Name}, nil
 }
 
-// fits takes Kubernetes' own type, which --reuse-k8s found in the Broker's schema.
-func fits(size *resource.Quantity, resources *corev1.ResourceRequirements) bool {
-	if size == nil || resources == nil {
-		return true
-	}
-	limit, isLimited := resources.Limits[corev1.ResourceMemory]
-	return !isLimited || size.Cmp(limit) <= 0
+func notReady(reason, message string) metav1.Condition {
+	return metav1.Condition{Status: metav1.ConditionFalse, Reason: reason, Message: message}
 }
 
-func deadLetterQueue(queue *messagingv1.Queue) *messagingv1.Queue {
+func exceeds(size *resource.Quantity, limits corev1.ResourceList) bool {
+	return size != nil && !limits.Memory().IsZero() && size.Cmp(*limits.Memory()) > 0
+}
+
+func (r *Reconciler) provideDeadLetters(ctx context.Context, queue *messagingv1.Queue) error {
 	if queue.Spec.DeadLetter == nil {
 		return nil
 	}
-	return &messagingv1.Queue{
-		ObjectMeta: metav1.ObjectMeta{Name: queue.Spec.DeadLetter.QueueName, Namespace: queue.Namespace},
-		// It takes nothing by routing, and keeps its messages for ever.
-		Spec: messagingv1.QueueSpec{BrokerName: queue.Spec.BrokerName, RoutingKeys: []string{}, TTLSecondsIsNull: true},
-	}
-}
+	// It takes nothing by routing, and keeps its messages for ever.
+	wanted := messagingv1.Queue{Spec: messagingv1.QueueSpec{BrokerName: queue.Spec.BrokerName, RoutingKeys: []string{}, TTLSecondsIsNull: true}}
+	// The stored spec has the server's defaults. Without them, this one would differ on every run.
+	wanted.Default()
 
-// ensure creates a queue, unless one has its name.
-func (c *controller) ensure(ctx context.Context, queue *messagingv1.Queue) error {
-	if _, err := c.queues.Queues(queue.Namespace).Get(queue.Name); err == nil {
-		return nil
-	}
-	_, err := c.client.MessagingV1().Queues(queue.Namespace).Create(ctx, queue, metav1.CreateOptions{FieldManager: fieldManager})
-	if apierrors.IsAlreadyExists(err) {
-		return nil
-	}
+	deadLetters := &messagingv1.Queue{ObjectMeta: metav1.ObjectMeta{Name: queue.Spec.DeadLetter.QueueName, Namespace: queue.Namespace}}
+	_, err := ctrl.CreateOrUpdate(ctx, r.Client, deadLetters, func() error {
+		// A queue that someone else made stays as it is.
+		if deadLetters.ResourceVersion != "" && !metav1.IsControlledBy(deadLetters, queue) {
+			return nil
+		}
+		deadLetters.Spec = wanted.Spec
+		return ctrl.SetControllerReference(queue, deadLetters, r.Scheme())
+	})
 	return err
-}
-
-func readyCondition(queue *messagingv1.Queue, reason, message string) *metav1apply.ConditionApplyConfiguration {
-	status, since := metav1.ConditionFalse, metav1.Now()
-	if reason == available {
-		status = metav1.ConditionTrue
-	}
-	if previous := meta.FindStatusCondition(queue.GetConditions(), ready); previous != nil && previous.Status == status {
-		since = previous.LastTransitionTime
-	}
-	return metav1apply.Condition().WithType(ready).WithStatus(status).WithReason(reason).WithMessage(message).
-		WithObservedGeneration(queue.Generation).WithLastTransitionTime(since)
 }

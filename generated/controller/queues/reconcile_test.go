@@ -1,54 +1,60 @@
 package queues
 
 import (
-	"strings"
 	"testing"
 
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/api/meta"
 	"k8s.io/apimachinery/pkg/api/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/client-go/tools/cache"
+	"k8s.io/apimachinery/pkg/runtime"
+	ctrl "sigs.k8s.io/controller-runtime"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/client/fake"
 
-	"github.com/crdloom/crdloom/generated/api/client/clientset/fake"
-	"github.com/crdloom/crdloom/generated/api/client/informers"
+	"github.com/crdloom/crdloom/generated/api"
 	messagingv1 "github.com/crdloom/crdloom/generated/api/messaging.example.com/v1"
 )
 
 func TestReconcile(t *testing.T) {
+	scheme := runtime.NewScheme()
+	must(t, api.AddToScheme(scheme))
 	broker := &messagingv1.Broker{ObjectMeta: metav1.ObjectMeta{Name: "main"}, Spec: messagingv1.BrokerSpec{
 		Host:      "mq.example.com",
 		Resources: &corev1.ResourceRequirements{Limits: corev1.ResourceList{corev1.ResourceMemory: resource.MustParse("1Gi")}},
 	}}
+	lost := &messagingv1.DeadLetter{QueueName: "lost"}
 	for _, test := range []struct {
-		spec            messagingv1.QueueSpec
-		reason, message string
+		spec   messagingv1.QueueSpec
+		reason string
+		queues int
 	}{
-		{messagingv1.QueueSpec{BrokerName: "main", MaxSize: new(resource.MustParse("1Gi"))}, "Available", "hosted by main"},
-		{messagingv1.QueueSpec{BrokerName: "other"}, "NoBroker", `"other" not found`},
-		{messagingv1.QueueSpec{BrokerName: "main", MaxSize: new(resource.MustParse("2Gi"))}, "TooLarge", "2Gi is more than"},
-		{messagingv1.QueueSpec{BrokerName: "main", DeadLetter: &messagingv1.DeadLetter{QueueName: "Dead Letters"}}, "InvalidDeadLetter", "metadata.name"},
+		{messagingv1.QueueSpec{BrokerName: "main", MaxSize: new(resource.MustParse("1Gi")), DeadLetter: lost}, "Available", 2},
+		{messagingv1.QueueSpec{BrokerName: "main", MaxSize: new(resource.MustParse("2Gi")), DeadLetter: lost}, "TooLarge", 1},
+		{messagingv1.QueueSpec{BrokerName: "other"}, "NoBroker", 1},
 	} {
 		t.Run(test.reason, func(t *testing.T) {
 			queue := &messagingv1.Queue{ObjectMeta: metav1.ObjectMeta{Name: "orders", Namespace: "shop"}, Spec: test.spec}
-			if errs := queue.Validate(); len(errs) > 0 {
-				t.Fatalf("no server would hold this queue: %v", errs)
-			}
-			client := fake.NewClientset(broker, queue)
-			factory := informers.NewSharedInformerFactory(client, 0)
-			c := &controller{client: client, queues: factory.Messaging().V1().Queues().Lister(), brokers: factory.Messaging().V1().Brokers().Lister()}
-			factory.Start(t.Context().Done())
-			factory.WaitForCacheSync(t.Context().Done())
+			builder := fake.NewClientBuilder().WithScheme(scheme).WithStatusSubresource(queue)
+			r := &Reconciler{builder.WithObjects(broker, queue).Build()}
 
-			if err := c.reconcile(t.Context(), cache.MetaObjectToName(queue)); err != nil {
-				t.Fatal(err)
-			}
-			got, err := client.MessagingV1().Queues("shop").Get(t.Context(), "orders", metav1.GetOptions{})
-			if err != nil {
-				t.Fatal(err)
-			}
-			if conditions := got.GetConditions(); len(conditions) != 1 || conditions[0].Reason != test.reason || !strings.Contains(conditions[0].Message, test.message) {
-				t.Errorf("got %+v, want %s and %q", conditions, test.reason, test.message)
+			_, err := r.Reconcile(t.Context(), ctrl.Request{NamespacedName: client.ObjectKeyFromObject(queue)})
+			must(t, err)
+
+			var queues messagingv1.QueueList
+			must(t, r.List(t.Context(), &queues))
+			must(t, r.Get(t.Context(), client.ObjectKeyFromObject(queue), queue))
+			ready := meta.FindStatusCondition(queue.Status.Conditions, "Ready")
+			if ready == nil || ready.Reason != test.reason || len(queues.Items) != test.queues {
+				t.Errorf("got %d queues and %v, want %d and %s", len(queues.Items), ready, test.queues, test.reason)
 			}
 		})
+	}
+}
+
+func must(t *testing.T, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
 	}
 }
