@@ -36,6 +36,7 @@ func TestCrossplaneV2(t *testing.T) {
 			t.Fatal(err)
 		}
 		module.Copy(testdata("v2"), "user")
+		module.Copy(testdata("pipeline"), "user")
 		module.Write("user/servers.json", string(servers))
 		module.Go("test", "-c", "-vet=off", "-ldflags=-w", unoptimised, "-o", "user/run", "./user")
 		run := func(t *testing.T, env []string, selection string) {

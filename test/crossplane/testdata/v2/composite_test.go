@@ -8,17 +8,11 @@ import (
 	"github.com/crossplane/crossplane-runtime/v2/pkg/resource/unstructured/composite"
 	"github.com/crossplane/crossplane-runtime/v2/pkg/resource/unstructured/reference"
 	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
-	fnv1 "github.com/crossplane/function-sdk-go/proto/v1"
-	sdk "github.com/crossplane/function-sdk-go/resource"
-	"github.com/crossplane/function-sdk-go/resource/composed"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/runtime"
 
-	"example.com/user/apis"
 	compute "example.com/user/apis/compute.sky.example.com/v1"
 	platform "example.com/user/apis/platform.example.com/v1"
-	"example.com/user/function"
 )
 
 var (
@@ -102,19 +96,4 @@ func TestValidateComposed(t *testing.T) {
 	expect(t, "faults that a server would find in it", len(server.Validate()), 1)
 	server.Name = "No Name"
 	expect(t, "faults of a server with a bad name", len(server.ValidateComposed()), 1)
-}
-
-func TestTheManualsFunction(t *testing.T) {
-	composed.Scheme = runtime.NewScheme()
-	must(t, apis.AddToScheme(composed.Scheme))
-	rsp, err := function.Run(&fnv1.RunFunctionRequest{Observed: &fnv1.State{
-		Composite: &fnv1.Resource{Resource: sdk.MustStructJSON(`{"apiVersion": "platform.example.com/v1", "kind": "App",
-			"metadata": {"name": "shop"}, "spec": {"zone": "a", "cpus": 2}}`)},
-		Resources: map[string]*fnv1.Resource{"server": {Resource: sdk.MustStructJSON(`{"apiVersion": "compute.sky.example.com/v1", "kind": "Server",
-			"spec": {"forProvider": {"zone": "a"}}, "status": {"atProvider": {"id": "i-1"}}}`)}},
-	}})
-	must(t, err)
-	expect(t, "the desired composite", rsp.GetDesired().GetComposite().GetResource().AsMap(), object(t, `status: {serverId: i-1}`))
-	expect(t, "the desired server", rsp.GetDesired().GetResources()["server"].GetResource().AsMap(),
-		object(t, `{apiVersion: compute.sky.example.com/v1, kind: Server, spec: {forProvider: {zone: a, cpuCount: 2}}}`))
 }

@@ -24,6 +24,10 @@ spec:
             type: object
             properties:
               serverId: {type: string}
+              database:
+                type: object
+                required: [host, port]
+                properties: {host: {type: string}, port: {type: integer}, ready: {type: boolean}}
 ---
 # A composite of Crossplane v1, with its claim.
 apiVersion: apiextensions.crossplane.io/v1
