@@ -33,6 +33,8 @@ type Types struct {
 	ApplyConfigurations bool `flag:"apply-configurations" yaml:"applyConfigurations" doc:"Add apply configurations alone, with no clientset."`
 
 	given given
+	// runtimeVersion is that of crossplane-runtime. No flag sets it and no folder remembers it, since go.mod decides.
+	runtimeVersion string
 }
 
 // WritesMarkers returns Markers, or its default.
@@ -58,6 +60,16 @@ func (t Types) HasApplyConfigurations() bool { return t.ClientFlag() != "" }
 
 // HasRuntime reports whether the types build on a Crossplane runtime.
 func (t Types) HasRuntime() bool { return t.Crossplane != "" && t.Crossplane != "none" }
+
+// RuntimeVersion returns the version of crossplane-runtime to write for, or "" for the newest.
+// It is not a method, so that it stays out of the library's API.
+func RuntimeVersion(t Types) string { return t.runtimeVersion }
+
+// WithRuntimeVersion returns t for a version of crossplane-runtime.
+func WithRuntimeVersion(t Types, version string) Types {
+	t.runtimeVersion = version
+	return t
+}
 
 // Set gives an option as its flag would. Unlike a field that is left false, Set("reuse-k8s", "false")
 // turns off what the config or the output folder has.

@@ -67,5 +67,6 @@ func (p *Project) completeOptions(at diag.Position, given config.Types, fallback
 	options.PredatesNames = hasGo && !hasNames
 	options.Module = gomod.ImportPath(at, options.Dir, options.Module, fallbackModule, p.diags)
 	options.Kubernetes = gomod.KubernetesRelease(at, options.Types, p.diags)
+	options.Types = gomod.WithRuntimeVersion(options.Types)
 	return options
 }

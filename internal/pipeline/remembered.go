@@ -50,7 +50,7 @@ func (p *Project) inferred(given config.Types, hasGo, hasNames bool) config.Type
 	// What no file records, the Go itself tells.
 	files := output.FilesOf(given.Dir)
 	has := func(suffix, text string) bool { return anyFileHas(files, suffix, text) }
-	for _, runtime := range []*crossplane.Runtime{crossplane.V1, crossplane.V2} {
+	for _, runtime := range []*crossplane.Runtime{crossplane.V1, crossplane.EarlyV2, crossplane.V2} {
 		if has("_crossplane.go", `"`+runtime.TypesPath+`"`) {
 			made.Crossplane = runtime.Name
 		}

@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/crdloom/crdloom/internal/cache"
+	"github.com/crdloom/crdloom/internal/config"
 	"github.com/crdloom/crdloom/internal/diag"
 	"github.com/crdloom/crdloom/internal/emit"
 	"github.com/crdloom/crdloom/internal/input/source"
@@ -91,6 +92,7 @@ func (p *Project) digestOfInputs(plan *plan) (cache.Digest, bool) {
 	}
 	return cache.Sum(asJSON([]any{
 		build, dir, root, plan.Generator(), plan.goOptions.Types, plan.docs, plan.terraform, plan.leftOut,
+		config.RuntimeVersion(plan.goOptions.Types),
 		plan.inputs.filter, plan.inputs.config, len(plan.inputs.files), parallel.Map(files, fingerprint),
 	})), isIdentified && err == nil
 }

@@ -81,7 +81,7 @@ func crossplaneFiles(pkg *goapi.Package, options config.Types, diags *diag.List)
 	if !options.HasRuntime() {
 		return nil
 	}
-	return emitcrossplane.Package(pkg, crossplane.RuntimeNamed(options.Crossplane), options.Validation, diags)
+	return emitcrossplane.Package(pkg, crossplane.RuntimeOf(options), options.Validation, diags)
 }
 
 // folderFiles returns the files that an output folder has once.

@@ -12,7 +12,6 @@ import (
 	"github.com/crdloom/crdloom/internal/output/gomod"
 	"github.com/crdloom/crdloom/internal/output/own"
 	"github.com/crdloom/crdloom/internal/view/goapi"
-	"github.com/crdloom/crdloom/internal/view/skew"
 )
 
 // Verify runs gen verify. Given neither inputs nor a folder, it checks every types target of the config.
@@ -55,7 +54,7 @@ func (p *Project) verify(ctx context.Context, in *inputs, options GoOptions, rea
 		target.Written, _ = own.Omit(target.Files, own.Methods(options.Dir, emit.Paths(target.Files)))
 	}
 	if options.HasRuntime() {
-		target.Modules = gomod.Requirements(gomod.Target{Imports: gomod.ImportsOf(target.Files), Crossplane: options.Crossplane, Release: skew.ReleaseOf(options.Types)})
+		target.Modules = gomod.Requirements(options.Types, gomod.ImportsOf(target.Files))
 	}
 	how := verify.Options{
 		Objects: verify.ReadObjects(manifests, code.API, p.diags), CacheDir: p.outputCache(),

@@ -41,7 +41,7 @@ func NewPlan(api *schema.API, file *config.Config, options config.Types, diags *
 		Release:      skew.ReleaseOf(options),
 		ReuseK8s:     options.ReuseK8s,
 		KeepUnknown:  options.KeepUnknown,
-		Runtime:      crossplane.RuntimeNamed(options.Crossplane),
+		Runtime:      crossplane.RuntimeOf(options),
 	}}
 	initialisms := config.Values(file.Initialisms)
 	var upjet *naming.UpjetSpeller

@@ -76,10 +76,10 @@ func findStandIns(target Target, diags *diag.List) standIns {
 func (t Target) canImport(importPath string) bool {
 	host, rest, _ := strings.Cut(importPath, "/")
 	module, _, _ := strings.Cut(rest, "/")
-	runtime := crossplane.RuntimeNamed(t.Options.Crossplane)
+	runtime := crossplane.RuntimeOf(t.Options)
 	return slices.Contains([]string{"time", "encoding", "net"}, host) ||
 		host == "k8s.io" && slices.Contains([]string{"api", "apimachinery", "apiextensions-apiserver"}, module) ||
-		runtime != nil && importPath == runtime.TypesPath ||
+		runtime != nil && runtime.HasPackage(importPath) ||
 		slices.ContainsFunc(t.Packages, func(pkg *goapi.Package) bool { return pkg.ImportPath == importPath })
 }
 

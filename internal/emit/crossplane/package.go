@@ -68,7 +68,7 @@ func Package(pkg *goapi.Package, runtime *crossplane.Runtime, validates bool, di
 		template("references.go", withImportsOf(runtime, templates.References))
 	}
 	if slices.ContainsFunc(resolvers, func(r *resolver) bool { return r.usesNamespaces }) {
-		template("namespacedreferences.go", templates.NamespacedReferences)
+		template("namespacedreferences.go", withImportsOf(runtime, templates.NamespacedReferences))
 	}
 	return files
 }

@@ -60,7 +60,7 @@ func embeddedIn(kind *goapi.Kind, key string, runtime *crossplane.Runtime) (name
 		decl, holder = section.Type.Struct(), section.Name+"."
 	}
 	for _, field := range decl.Fields {
-		if field.IsInline() && field.Type.ImportPath == runtime.TypesPath {
+		if field.IsInline() && runtime.HasPackage(field.Type.ImportPath) {
 			return field.Name, holder + field.Name
 		}
 	}

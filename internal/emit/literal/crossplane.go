@@ -4,10 +4,11 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/crdloom/crdloom/internal/schema/crossplane"
 	"github.com/crdloom/crdloom/internal/view/goapi"
 )
 
-// crossplaneDefinitions describe the types of Crossplane's two runtimes, which
+// crossplaneDefinitions describe the types of Crossplane's runtimes, which
 // this module does not import. A struct is its fields, each "Name key Type", or
 // just "Type" where it is inlined. A test compiles what is spelled from them.
 var crossplaneDefinitions = map[string]string{
@@ -96,6 +97,10 @@ func parseType(source, importPath string) *goapi.Type {
 	}
 	if source[0] >= 'a' {
 		return goapi.BuiltinType(source)
+	}
+	// The namespaced spec of early v2 has a package of its own, and the types of its fields do not.
+	if crossplane.EarlyV2.HasPackage(importPath) {
+		importPath = crossplane.EarlyV2.TypesPath
 	}
 	return goapi.ImportedType(importPath, source)
 }

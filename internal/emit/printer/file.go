@@ -47,11 +47,13 @@ func NewFile(pkg string) *File {
 }
 
 var conventionalNames = map[string]string{
-	"k8s.io/apimachinery/pkg/apis/meta/v1":                     "metav1",
-	"k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1": "apiextensionsv1",
-	"k8s.io/client-go/applyconfigurations/meta/v1":             "metav1apply",
-	"github.com/crossplane/crossplane-runtime/apis/common/v1":  "xpv1",
-	"github.com/crossplane/crossplane/apis/v2/core/v2":         "xpv2",
+	"k8s.io/apimachinery/pkg/apis/meta/v1":                       "metav1",
+	"k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1":   "apiextensionsv1",
+	"k8s.io/client-go/applyconfigurations/meta/v1":               "metav1apply",
+	"github.com/crossplane/crossplane-runtime/apis/common/v1":    "xpv1",
+	"github.com/crossplane/crossplane-runtime/v2/apis/common/v1": "xpv1",
+	"github.com/crossplane/crossplane-runtime/v2/apis/common/v2": "xpv2",
+	"github.com/crossplane/crossplane/apis/v2/core/v2":           "xpv2",
 }
 
 // Alias chooses the name of an import. Call it before the import's first use.

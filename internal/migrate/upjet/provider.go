@@ -148,10 +148,10 @@ func (p *Provider) findRuntime(dir string) {
 		if imported == crossplane.V2.TypesPath || strings.HasPrefix(imported, crossplane.V2.Module+"/") {
 			p.Runtime = crossplane.V2.Name
 		}
-		if imported == crossplane.V2.Module+"/apis/common/v1" {
-			p.diags.Notef(diag.Position{}, "the provider has Crossplane's types from %s/apis/common, which crossplane-runtime v2.3 moved to %s; "+
-				"the generated code uses them there, where ResourceSpec is ClusterManagedResourceSpec and ResourceStatus is ManagedResourceStatus",
-				crossplane.V2.Module, crossplane.V2.TypesPath)
+		if imported == crossplane.EarlyV2.TypesPath {
+			p.diags.Notef(diag.Position{}, "the provider has Crossplane's types from %s; if your go.mod has crossplane-runtime v2.3 or later, or none, "+
+				"the generated code takes them from %s, where ResourceSpec is ClusterManagedResourceSpec and ResourceStatus is ManagedResourceStatus",
+				crossplane.EarlyV2.TypesPath, crossplane.V2.TypesPath)
 		}
 	}
 }

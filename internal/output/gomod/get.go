@@ -1,7 +1,6 @@
 package gomod
 
 import (
-	"cmp"
 	"fmt"
 	"maps"
 	"path"
@@ -10,6 +9,7 @@ import (
 
 	"golang.org/x/mod/semver"
 
+	"github.com/crdloom/crdloom/internal/schema/crossplane"
 	"github.com/crdloom/crdloom/internal/view/skew"
 )
 
@@ -20,19 +20,19 @@ type Target struct {
 	Imports []string
 	// Crossplane is "v1" or "v2" for a target on that runtime.
 	Crossplane string
-	// Release is the Kubernetes that it was made for, or zero if none was chosen.
+	// Release is the Kubernetes that it was made for, or zero if none was chosen. A target on a runtime has one.
 	Release skew.Release
 }
 
 // leastVersion returns the oldest version of Kubernetes' modules that the target works with.
 func (t Target) leastVersion() string {
-	switch runtime := crossplaneRuntimes[t.Crossplane].kubernetes; {
+	switch {
 	case t.Release != 0:
-		return later(t.Release.Modules()+".0", runtime)
+		return t.Release.Modules() + ".0"
 	case slices.Contains(t.Imports, "k8s.io/client-go/gentype"):
-		return later(skew.Newest.Modules()+".0", runtime)
+		return skew.Newest.Modules() + ".0"
 	default:
-		return cmp.Or(runtime, skew.FirstWithOmitZero.Modules()+".0")
+		return skew.FirstWithOmitZero.Modules() + ".0"
 	}
 }
 
@@ -72,6 +72,9 @@ func (m *Module) Advise(targets ...Target) Advice {
 		return advice
 	}
 	m.addCompanions(wanted, offered)
+	for _, target := range targets {
+		m.leaveToRuntime(m.runtimeFor(target.Crossplane, target.Release), wanted, offered)
+	}
 	command := []string{"go", "get"}
 	for _, module := range slices.Sorted(maps.Keys(wanted)) {
 		if wanted[module] {
@@ -102,18 +105,41 @@ func (m *Module) addCompanions(wanted map[string]bool, offered map[string]string
 	}
 }
 
+// leaveToRuntime takes out of wanted the new modules that a runtime brings. If the line named
+// an older patch of one than the runtime requires, go get would downgrade the runtime, or fail.
+func (m *Module) leaveToRuntime(runtime runtimeRelease, wanted map[string]bool, offered map[string]string) {
+	var brought []string
+	if runtime.isPresent {
+		brought = []string{runtime.module, crossplane.TypesModule}
+	}
+	// A go.mod without Kubernetes gets the tested versions, which suit the runtime that it gets.
+	joinsKubernetes := (wanted[runtime.module] || wanted[crossplane.TypesModule]) && m.kubernetesVersion() != ""
+	release, _ := skew.ParseRelease(offered[apimachinery])
+	if (runtime.isPresent || joinsKubernetes) && release == runtime.kubernetes() {
+		brought = slices.Concat(brought, kubernetes, []string{controllerRuntime})
+	}
+	for _, module := range brought {
+		wanted[module] = wanted[module] && m.requires[module] != ""
+	}
+}
+
 // versionsFor returns, for each known module, the oldest version that the targets
 // work with, and the version to get that suits this go.mod.
 func (m *Module) versionsFor(targets []Target) (least, offered map[string]string) {
-	least = maps.Clone(terraformModules)
+	least, offered = maps.Clone(terraformModules), maps.Clone(terraformModules)
 	var needed, preferred string
 	for _, target := range targets {
-		runtime := crossplaneRuntimes[target.Crossplane]
-		maps.Copy(least, runtime.modules)
+		runtime := m.runtimeFor(target.Crossplane, target.Release)
+		switch target.Crossplane {
+		case crossplane.V1.Name:
+			least[runtime.module], offered[runtime.module] = oldestRuntime, runtime.version
+		case crossplane.V2.Name:
+			offered[runtime.module], offered[crossplane.TypesModule] = runtime.version, runtime.version
+		}
 		needed = later(needed, target.leastVersion())
 		switch {
-		case runtime.kubernetes == target.leastVersion():
-			preferred = later(preferred, runtime.kubernetes)
+		case target.Crossplane == crossplane.V1.Name && target.Release.Modules() == semver.MajorMinor(kubernetesOfV1):
+			preferred = later(preferred, kubernetesOfV1)
 		case target.Release == 0 || target.Release == skew.Newest:
 			preferred = later(preferred, testedKubernetes)
 		default:
@@ -125,7 +151,6 @@ func (m *Module) versionsFor(targets []Target) (least, offered map[string]string
 	if semver.Compare(version, needed) < 0 {
 		version = preferred
 	}
-	offered = maps.Clone(least)
 	for _, module := range kubernetes {
 		least[module], offered[module] = needed, version
 	}

@@ -53,8 +53,8 @@ func TestPackageNameIsThatOfTheUsersOwnFiles(t *testing.T) {
 func TestGoGet(t *testing.T) {
 	const meta, extensions = "k8s.io/apimachinery/pkg/apis/meta/v1", "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	for _, c := range []struct {
-		name, requires, imports, crossplane, want string
-		release                                   skew.Release
+		name, requires, imports, want string
+		release                       skew.Release
 	}{
 		{name: "an empty module", imports: meta + " fmt example.com/u/api/v1", want: "k8s.io/apimachinery@v0.37.2"},
 		{name: "nothing lacks", requires: "k8s.io/apimachinery v0.35.1", imports: meta},
@@ -66,16 +66,7 @@ func TestGoGet(t *testing.T) {
 		},
 		{
 			name: "controller-runtime follows the release", requires: "k8s.io/apimachinery v0.35.1\nk8s.io/api v0.35.1\nk8s.io/client-go v0.35.1",
-			imports: "sigs.k8s.io/controller-runtime/pkg/conversion", want: "k8s.io/apiextensions-apiserver@v0.35.1 sigs.k8s.io/controller-runtime@v0.23.0",
-		},
-		{
-			name: "the older Crossplane", crossplane: "v1", imports: meta + " github.com/crossplane/crossplane-runtime/apis/common/v1",
-			want: "github.com/crossplane/crossplane-runtime@v1.20.0 k8s.io/api@v0.32.3 k8s.io/apiextensions-apiserver@v0.32.3 k8s.io/apimachinery@v0.32.3 k8s.io/client-go@v0.32.3",
-		},
-		{
-			name: "one major version does not stand for another", crossplane: "v2", imports: "github.com/crossplane/upjet/v2/pkg/resource",
-			requires: "github.com/crossplane/upjet v1.11.0\nk8s.io/apimachinery v0.37.2\nk8s.io/api v0.37.2\nk8s.io/client-go v0.37.2\nk8s.io/apiextensions-apiserver v0.37.2",
-			want:     "github.com/crossplane/upjet/v2@v2.5.1",
+			imports: "sigs.k8s.io/controller-runtime/pkg/conversion", want: "k8s.io/apiextensions-apiserver@v0.35.1 sigs.k8s.io/controller-runtime@v0.23.1",
 		},
 		{
 			name: "clients need their own release", requires: "k8s.io/apimachinery v0.35.1\nk8s.io/client-go v0.35.1", imports: meta + " k8s.io/client-go/gentype",
@@ -87,11 +78,6 @@ func TestGoGet(t *testing.T) {
 			name: "the least release of clients", release: 32, imports: meta + " k8s.io/client-go/gentype",
 			requires: "k8s.io/apimachinery v0.30.1\nk8s.io/client-go v0.30.1\nsigs.k8s.io/controller-runtime v0.18.4",
 			want:     "k8s.io/apimachinery@v0.32 k8s.io/client-go@v0.32 sigs.k8s.io/controller-runtime@v0.19.0",
-		},
-		{
-			name: "too old a runtime", crossplane: "v2", release: 37, imports: "github.com/crossplane/crossplane-runtime/v2/pkg/resource",
-			requires: "github.com/crossplane/crossplane-runtime/v2 v2.1.0\nk8s.io/apimachinery v0.37.2\nk8s.io/api v0.37.2\nk8s.io/client-go v0.37.2\nk8s.io/apiextensions-apiserver v0.37.2",
-			want:     "github.com/crossplane/crossplane-runtime/v2@v2.5.0",
 		},
 		{name: "an override's package", imports: "example.org/money", want: " "},
 	} {
@@ -109,7 +95,7 @@ func TestGoGet(t *testing.T) {
 			if c.want != "" {
 				want = strings.Join(strings.Fields("go get "+c.want+" example.com/u/api/..."), " ")
 			}
-			if got := m.Advise(Target{ImportPath: m.ImportPath, Imports: imports, Crossplane: c.crossplane, Release: c.release}).Command; got != want {
+			if got := m.Advise(Target{ImportPath: m.ImportPath, Imports: imports, Release: c.release}).Command; got != want {
 				t.Errorf("got  %s\nwant %s", got, want)
 			}
 		})

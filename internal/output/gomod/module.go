@@ -13,6 +13,7 @@ import (
 	"syscall"
 
 	"golang.org/x/mod/modfile"
+	"golang.org/x/mod/module"
 	"golang.org/x/mod/semver"
 
 	"github.com/crdloom/crdloom/internal/view/skew"
@@ -28,6 +29,8 @@ type Module struct {
 	path string
 	// requires has the version of each module, or that of its replacement.
 	requires map[string]string
+	// replacements has what stands in for a module: another version, a fork, or a folder, which has no version.
+	replacements map[string]module.Version
 }
 
 // Enclosing finds the go.mod in or above a folder, which need not exist yet. It
@@ -63,16 +66,22 @@ func parse(file string, content []byte, below string) (*Module, error) {
 	if parsed.Module == nil {
 		return nil, fmt.Errorf("%s has no module line", file)
 	}
-	m := &Module{File: file, path: parsed.Module.Mod.Path, requires: map[string]string{}}
+	m := &Module{File: file, path: parsed.Module.Mod.Path, requires: map[string]string{}, replacements: map[string]module.Version{}}
 	m.ImportPath = path.Join(m.path, below)
 	for _, require := range parsed.Require {
 		m.requires[require.Mod.Path] = require.Mod.Version
 	}
-	// Projects that import k8s.io/kubernetes choose their release this way.
 	for _, replace := range parsed.Replace {
-		required := m.requires[replace.Old.Path]
-		if required != "" && replace.New.Path == replace.Old.Path && (replace.Old.Version == "" || replace.Old.Version == required) {
-			m.requires[replace.Old.Path] = replace.New.Version
+		_, isReplaced := m.replacements[replace.Old.Path]
+		// A replacement for the very version wins over one for all versions.
+		if replace.Old.Version == "" && !isReplaced || replace.Old.Version != "" && replace.Old.Version == m.requires[replace.Old.Path] {
+			m.replacements[replace.Old.Path] = replace.New
+		}
+	}
+	// Projects that import k8s.io/kubernetes choose their release this way.
+	for replaced, replacement := range m.replacements {
+		if m.requires[replaced] != "" && replacement.Path == replaced {
+			m.requires[replaced] = replacement.Version
 		}
 	}
 	return m, nil

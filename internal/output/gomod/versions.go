@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"fmt"
 
+	"golang.org/x/mod/semver"
+
 	"github.com/crdloom/crdloom/internal/view/skew"
 )
 
@@ -27,32 +29,46 @@ var terraformModules = map[string]string{
 	"github.com/hashicorp/terraform-plugin-framework-validators": "v0.19.0",
 }
 
-var crossplaneRuntimes = map[string]struct {
-	// kubernetes is the version that the runtime is built on.
-	kubernetes string
-	modules    map[string]string
-}{
-	"v1": {"v0.32.3", map[string]string{
-		"github.com/crossplane/crossplane-runtime": "v1.20.0",
-		"github.com/crossplane/upjet":              "v1.11.0",
-	}},
-	"v2": {testedKubernetes, map[string]string{
-		"github.com/crossplane/crossplane-runtime/v2": "v2.5.0",
-		"github.com/crossplane/crossplane/apis/v2":    "v2.5.0",
-		"github.com/crossplane/upjet/v2":              "v2.5.1",
-	}},
+// offeredRuntimes are the releases of crossplane-runtime for a go.mod that has none, newest first.
+var offeredRuntimes = map[string][]string{"v1": {"v1.20.0"}, "v2": {"v2.5.0", "v2.4.3"}}
+
+// kubernetesOfV1 is what a go.mod gets with that runtime, if it has no Kubernetes either.
+const kubernetesOfV1 = "v0.32.3"
+
+const (
+	functionSDK = "github.com/crossplane/function-sdk-go"
+	// oldestRuntime is the first that is built on a supported Kubernetes.
+	oldestRuntime = "v1.17.0"
+	// firstWithTypesModule is the first runtime that takes its API types from Crossplane's own module.
+	firstWithTypesModule = "v2.3.0"
+)
+
+// These say what each release requires in its go.mod.
+var (
+	runtimesOfSDKs       = history[string]{{"v0.3.0", "v1.17.0"}, {"v0.4.0", "v1.18.0"}, {"v0.5.0", "v2.0.0"}, {"v0.6.0", "v2.2.0"}, {"v0.7.0", "v2.3.0"}}
+	kubernetesOfRuntimes = history[skew.Release]{{oldestRuntime, 30}, {"v1.18.0", 31}, {"v2.0.0-0", 33}, {"v2.1.0", 34}, {"v2.2.0", 35}, {"v2.5.0", 37}}
+)
+
+// history lists the versions of a module at which a value changed, oldest first.
+type history[Value any] []struct {
+	since string
+	value Value
 }
 
-// CrossplaneRelease returns the Kubernetes that the runtime "v1" or "v2" is built on.
-func CrossplaneRelease(runtime string) skew.Release {
-	release, _ := skew.ParseRelease(crossplaneRuntimes[runtime].kubernetes)
-	return release
+// at returns the value for a version, which is zero before the first entry.
+func (h history[Value]) at(version string) (value Value) {
+	for _, change := range h {
+		if semver.Compare(change.since, version) <= 0 {
+			value = change.value
+		}
+	}
+	return value
 }
 
 // controllerRuntimeLag is the distance between minor versions: controller-runtime v0.25 is for Kubernetes 1.37.
 const controllerRuntimeLag = 12
 
-var testedControllerRuntime = map[skew.Release]string{32: "v0.19.0", 37: "v0.25.2"}
+var testedControllerRuntime = map[skew.Release]string{32: "v0.19.0", 35: "v0.23.1", 37: "v0.25.2"}
 
 func controllerRuntimeFor(kubernetesVersion string) string {
 	release, _ := skew.ParseRelease(kubernetesVersion)

@@ -41,13 +41,22 @@ func (r *Runtime) ManagedAccessors(envelope *Envelope) []Accessor {
 // CompositeAccessors returns the accessors of resource.CompositeClaim for a claim, and
 // else those of resource.Composite, or of v2's resource.LegacyComposite.
 func (r *Runtime) CompositeAccessors(kind *schema.Kind) []Accessor {
-	settings, references := kind.CompositionSettings(), r.Module+"/pkg/resource/unstructured/reference"
+	settings := kind.CompositionSettings()
 	setting := func(key string) []string { return append(settings.Keys(), key) }
+	references := r.Module + "/pkg/resource/unstructured/reference"
+	revision := Accessor{"CompositionRevisionReference", "*", corePath, "LocalObjectReference", setting("compositionRevisionRef")}
+	composite := Accessor{"ResourceReference", "*", references, "Composite", setting("resourceRef")}
+	claim := Accessor{"ClaimReference", "*", references, "Claim", setting("claimRef")}
+	if r == EarlyV1 {
+		revision.Type = "ObjectReference"
+		composite.Package, composite.Type = corePath, "ObjectReference"
+		claim.Package, claim.Type = r.Module+"/pkg/resource/unstructured/claim", "Reference"
+	}
 	accessors := []Accessor{
 		{"CompositionSelector", "*", metaPath, "LabelSelector", setting("compositionSelector")},
 		{"CompositionReference", "*", corePath, "ObjectReference", setting("compositionRef")},
 		{"CompositionUpdatePolicy", "*", r.TypesPath, "UpdatePolicy", setting("compositionUpdatePolicy")},
-		{"CompositionRevisionReference", "*", corePath, "LocalObjectReference", setting("compositionRevisionRef")},
+		revision,
 		{"CompositionRevisionSelector", "*", metaPath, "LabelSelector", setting("compositionRevisionSelector")},
 		{"ObservedGeneration", "", "", "int64", []string{"status", "observedGeneration"}},
 	}
@@ -55,29 +64,29 @@ func (r *Runtime) CompositeAccessors(kind *schema.Kind) []Accessor {
 	if isClaim {
 		accessors = append(accessors,
 			Accessor{"CompositeDeletePolicy", "*", r.TypesPath, "CompositeDeletePolicy", setting("compositeDeletePolicy")},
-			Accessor{"ResourceReference", "*", references, "Composite", setting("resourceRef")},
+			composite,
 			Accessor{"WriteConnectionSecretToReference", "*", r.TypesPath, "LocalSecretReference", setting("writeConnectionSecretToRef")},
 		)
 	} else {
 		accessors = append(accessors, Accessor{"ResourceReferences", "[]", corePath, "ObjectReference", setting("resourceRefs")})
 	}
 	// In Crossplane 2, a composite with spec.crossplane has no claim and no connection secret.
-	if r == V2 && settings.Key != "spec" {
+	if !r.IsV1() && settings.Key != "spec" {
 		return accessors
 	}
 	accessors = append(accessors,
 		Accessor{"ConnectionDetailsLastPublishedTime", "*", metaPath, "Time", []string{"status", "connectionDetails", "lastPublishedTime"}})
 	if !isClaim {
 		accessors = append(accessors,
-			Accessor{"ClaimReference", "*", references, "Claim", setting("claimRef")},
+			claim,
 			Accessor{"WriteConnectionSecretToReference", "*", r.TypesPath, "SecretReference", setting("writeConnectionSecretToRef")},
 		)
 	}
-	if r == V1 {
+	if r.IsV1() {
 		accessors = append(accessors,
 			Accessor{"PublishConnectionDetailsTo", "*", r.TypesPath, "PublishConnectionDetailsTo", setting("publishConnectionDetailsTo")})
 	}
-	if r == V1 && !isClaim {
+	if r.IsV1() && !isClaim {
 		accessors = append(accessors, Accessor{"EnvironmentConfigReferences", "[]", corePath, "ObjectReference", setting("environmentConfigRefs")})
 	}
 	return accessors

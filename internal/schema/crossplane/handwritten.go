@@ -45,13 +45,18 @@ var (
 
 // Holds reports whether the runtime has a type of this name that can hold a node's values.
 func (r *Runtime) Holds(name string, node *schema.Node) bool {
-	fits := map[*Runtime]shape.Members{V1: fieldTypes, V2: fieldTypesV2}[r][name]
+	fits := map[string]shape.Members{V1.Name: fieldTypes, V2.Name: fieldTypesV2}[r.Name][name]
 	return fits != nil && !node.Nullable && fits(node)
+}
+
+// HasFieldType reports whether a generated field can have the runtime's type of this name.
+func (r *Runtime) HasFieldType(name string) bool {
+	return r.HasPartType(name) || fieldTypes[name] != nil
 }
 
 // Embeddable returns the runtime's type of this name if a struct can embed it, and else nil.
 func (r *Runtime) Embeddable(name string, node *schema.Node) *Embedded {
-	for _, embedded := range append(slices.Clip(embeddable), map[*Runtime]*Embedded{V1: secretStoreV1, V2: typedUsageV2}[r]) {
+	for _, embedded := range append(slices.Clip(embeddable), map[string]*Embedded{V1.Name: secretStoreV1, V2.Name: typedUsageV2}[r.Name]) {
 		misfits := func(property *schema.Node) bool {
 			return embedded.Has(property.Key) && !embedded.members.Hold(property)
 		}

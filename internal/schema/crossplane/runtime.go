@@ -10,16 +10,6 @@ import (
 	"github.com/crdloom/crdloom/internal/schema/shape"
 )
 
-// Runtime is one major version of Crossplane's libraries.
-type Runtime struct {
-	// Name is the value of --crossplane.
-	Name string
-	// TypesPath is the package of its API types, Module that of crossplane-runtime.
-	TypesPath, Module string
-	// Namespaced is nil in a runtime that has no namespaced resources or references.
-	Cluster, Namespaced *Envelope
-}
-
 // Envelope is the pair of a runtime's types that a managed resource embeds.
 type Envelope struct{ Spec, Status *Embedded }
 
@@ -64,24 +54,11 @@ var (
 			"lastTransitionTime": shape.Scalar(schema.String, "date-time"),
 		}, "type", "status", "reason", "lastTransitionTime")),
 	}
-	statusV2 = &Embedded{"ManagedResourceStatus", with(statusV1, "lastHandledReconcileAt", text)}
-)
 
-// The runtimes that generated code can use.
-var (
-	V1 = &Runtime{
-		Name: "v1", Module: "github.com/crossplane/crossplane-runtime", TypesPath: "github.com/crossplane/crossplane-runtime/apis/common/v1",
-		Cluster: &Envelope{&Embedded{"ResourceSpec", specV1}, &Embedded{"ResourceStatus", statusV1}},
-	}
-	V2 = &Runtime{
-		Name: "v2", Module: "github.com/crossplane/crossplane-runtime/v2", TypesPath: "github.com/crossplane/crossplane/apis/v2/core/v2",
-		Cluster:    &Envelope{&Embedded{"ClusterManagedResourceSpec", clusterSpecV2}, statusV2},
-		Namespaced: &Envelope{&Embedded{"ManagedResourceSpec", namespacedSpecV2}, statusV2},
-	}
+	namespacedSpec = &Embedded{"ManagedResourceSpec", namespacedSpecV2}
+	resourceStatus = &Embedded{"ResourceStatus", statusV1}
+	managedStatus  = &Embedded{"ManagedResourceStatus", with(statusV1, "lastHandledReconcileAt", text)}
 )
-
-// RuntimeNamed returns the runtime for a value of --crossplane, and nil for none.
-func RuntimeNamed(name string) *Runtime { return map[string]*Runtime{V1.Name: V1, V2.Name: V2}[name] }
 
 // Has reports whether the type has a field for this key. A nil type has none.
 func (e *Embedded) Has(key string) bool { return e != nil && e.members[key] != nil }
@@ -121,7 +98,7 @@ func (r *Runtime) EnvelopeFor(kind *schema.Kind, diags *diag.List) *Envelope {
 		return envelope
 	}
 	for _, other := range []*Runtime{V1, V2} {
-		if fitting, _ := other.fit(kind); fitting != nil {
+		if fitting, _ := other.fit(kind); fitting != nil && other.Name != r.Name {
 			advice = "use --crossplane " + other.Name
 		}
 	}

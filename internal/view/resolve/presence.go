@@ -39,7 +39,7 @@ func (b *builder) keepsEmpty(slot *Slot) bool {
 	held := slot.Type.Elem
 	switch {
 	// Crossplane v1 needs an apimachinery that ignores omitzero. Its kinds have a MarshalJSON, which keeps empty values anyway.
-	case b.Runtime == crossplane.V1:
+	case b.Runtime.IsV1():
 		return false
 	case held.Form == goapi.Builtin:
 		return held.Is(goapi.String)

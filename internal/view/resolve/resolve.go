@@ -96,6 +96,7 @@ type Override struct {
 // Groups resolves every group, and changes the graph in place. The result is of
 // no use if Diags has errors.
 func Groups(api *schema.API, graph *goapi.Graph, options Options) []*goapi.Group {
+	followMovedTypes(graph, options.Runtime)
 	var authors map[string]*goapi.Package
 	if options.Naming == goapi.ShortNaming {
 		authors = graph.Packages

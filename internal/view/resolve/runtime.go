@@ -1,10 +1,42 @@
 package resolve
 
 import (
+	"maps"
+	"strings"
+
 	"github.com/crdloom/crdloom/internal/schema"
 	"github.com/crdloom/crdloom/internal/schema/crossplane"
 	"github.com/crdloom/crdloom/internal/view/goapi"
 )
+
+// followMovedTypes points the graph at the package where a runtime has its types. The names
+// file may be from a release that had them in another, and its fields are to stay as they are.
+func followMovedTypes(graph *goapi.Graph, runtime *crossplane.Runtime) {
+	if runtime == nil || runtime.OtherTypesPath() == "" {
+		return
+	}
+	from := runtime.OtherTypesPath()
+	var follow func(t *goapi.Type) *goapi.Type
+	follow = func(t *goapi.Type) *goapi.Type {
+		if t == nil || t.Innermost().ImportPath != from || !runtime.HasFieldType(t.Innermost().Name) {
+			return t
+		}
+		moved := *t
+		if t.Elem == nil {
+			moved.ImportPath = runtime.TypesPath
+		} else {
+			moved.Elem = follow(t.Elem)
+		}
+		return &moved
+	}
+	graph.MapTypes(follow)
+	for name, method := range maps.Clone(graph.Imported) {
+		if typeName, isMoved := strings.CutPrefix(name, from+"."); isMoved && runtime.HasFieldType(typeName) {
+			delete(graph.Imported, name)
+			graph.Imported[runtime.TypesPath+"."+typeName] = method
+		}
+	}
+}
 
 // chooseEnvelope returns nil without a runtime, and after an error.
 func (b *builder) chooseEnvelope() *crossplane.Envelope {
@@ -42,7 +74,7 @@ func (b *builder) embeddedFields(embedded *crossplane.Embedded) []*goapi.Field {
 	if embedded == nil {
 		return nil
 	}
-	field := &goapi.Field{Name: embedded.Name, Type: goapi.ImportedType(b.Runtime.TypesPath, embedded.Name), Embedded: true}
+	field := &goapi.Field{Name: embedded.Name, Type: goapi.ImportedType(b.Runtime.PackageOf(embedded), embedded.Name), Embedded: true}
 	// An empty list pauses the resource. Were it dropped, the server would default it to full management.
 	if embedded.Has("managementPolicies") {
 		field.KeptLists = map[string]string{"managementPolicies": "ManagementPolicies"}
