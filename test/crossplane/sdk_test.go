@@ -3,7 +3,6 @@ package crossplane
 import (
 	"fmt"
 	"regexp"
-	"strconv"
 	"strings"
 	"testing"
 
@@ -28,7 +27,7 @@ func require(module *testenv.Module, requirement string) {
 }
 
 // generateForFunction writes the manual's package apis, and two that use more of the runtime. It returns what gen said.
-func generateForFunction(module *testenv.Module, runtime string, flags ...string) (messages string) {
+func generateForFunction(t *testing.T, module *testenv.Module, runtime string, flags ...string) (messages string) {
 	targets := [][]string{
 		{testdata("xrds"), testdata("crds", "servers.yaml"), "-o", "apis", "--naming", "upjet", "--validation"},
 		{testdata("crds"), "-o", "sky", "--config=" + testdata("sky.yaml")},
@@ -36,8 +35,9 @@ func generateForFunction(module *testenv.Module, runtime string, flags ...string
 	if runtime == "v1" {
 		targets[1] = append(targets[1], "--exclude", "storage.sky.m.example.com")
 	} else {
-		module.Write("rain.yaml", "{version: 1, crossplane: {facts: "+strconv.Quote(rain("..", "rain-facts.yaml"))+"}}")
-		targets = append(targets, []string{rain("package", "crds"), "-o", "rain", "--config=rain.yaml", "--naming", "upjet"})
+		module.Write("facts.yaml", testenv.ReadFile(t, rain("..", "rain-facts.yaml"))+"  rain.m.example.com/v1/ProviderConfigUsage: {embeds: TypedProviderConfigUsage}\n")
+		module.Write("rain.yaml", "{version: 1, crossplane: {facts: facts.yaml}}")
+		targets = append(targets, []string{rain("package", "crds"), testdata("usage"), "-o", "rain", "--config=rain.yaml", "--naming", "upjet"})
 	}
 	for _, target := range targets {
 		messages += module.Gen(append(append([]string{"types"}, flags...), target...)...).Stderr
@@ -48,11 +48,11 @@ func generateForFunction(module *testenv.Module, runtime string, flags ...string
 // Both runtimes are built on Kubernetes 1.35, so nothing but the runtime tells the two runs apart.
 func TestAFolderFollowsItsRuntime(t *testing.T) {
 	module := moduleWith(t, functionSDK+" v0.6.2")
-	generateForFunction(module, "v2", "--crossplane", "v2")
+	generateForFunction(t, module, "v2", "--crossplane", "v2")
 	before := testenv.ReadTree(t, module.Dir)
 
 	require(module, functionSDK+" v0.7.1")
-	if messages := generateForFunction(module, "v2"); strings.Contains(messages, " changes from ") || strings.Contains(messages, "@v") {
+	if messages := generateForFunction(t, module, "v2"); strings.Contains(messages, " changes from ") || strings.Contains(messages, "@v") {
 		t.Errorf("want no field to change and no module to move:\n%s", messages)
 	}
 	module.CheckFormat(".")
@@ -71,24 +71,32 @@ func TestAFolderFollowsItsRuntime(t *testing.T) {
 	}
 
 	require(module, functionSDK+" v0.6.2")
-	generateForFunction(module, "v2")
+	generateForFunction(t, module, "v2")
 	if difference := cmp.Diff(before, testenv.ReadTree(t, module.Dir)); difference != "" {
 		t.Errorf("back on the earlier runtime (-want +got):\n%s", difference)
 	}
 }
 
-// One module for each major version moves up through the SDK's releases, with the runtime and the Kubernetes of each.
+// bucket has a value for each field of the runtime's namespaced spec.
+const bucket = `{apiVersion: storage.sky.m.example.com/v1, kind: Bucket, metadata: {name: logs}, spec: {managementPolicies: [Observe],
+  providerConfigRef: {kind: ProviderConfig, name: a}, writeConnectionSecretToRef: {name: b}, forProvider: {logBucketRef: {name: c}}}}`
+
+// One module for each major version moves up through the SDK's releases, with the runtime of each.
 func TestCorpusWithEachFunctionSDK(t *testing.T) {
 	if !testenv.FullCorpus() {
-		t.Skip("this compiles five other versions of Kubernetes, so make corpus runs it")
+		t.Skip("this compiles four other versions of Kubernetes, so make corpus runs it")
 	}
 	type release struct{ sdk, runtime, kubernetes string }
 	for name, releases := range map[string][]release{
-		"v1": {{"v0.3.0", "v1.17.0", "v0.30.0"}, {"v0.4.0", "v1.18.0", "v0.31.0"}},
+		"v1": {{"v0.3.0", "v1.17.0", "v0.31.0"}, {"v0.4.0", "v1.18.0", "v0.31.0"}},
 		"v2": {{"v0.5.0", "v2.0.0", "v0.33.0"}, {"v0.6.2", "v2.2.0", "v0.35.1"}, {"v0.7.1", "v2.3.1", "v0.35.3"}},
 	} {
 		t.Run(name, func(t *testing.T) {
 			module := moduleWith(t, functionSDK+" "+releases[0].sdk)
+			if name == "v1" {
+				// That SDK is built on v0.30, but requires a cel-go with which k8s.io/apiserver v0.30 does not compile.
+				module.Go("mod", "edit", "-require=k8s.io/apimachinery@v0.31.0")
+			}
 			module.Write("function/function.go", manualsBlock(t, "crossplane-functions.md", "```go\n"))
 			module.Copy(testdata("pipeline"), "user")
 			module.Copy(testdata("runtime"+name), "user")
@@ -96,7 +104,7 @@ func TestCorpusWithEachFunctionSDK(t *testing.T) {
 				if i > 0 {
 					module.Go("get", functionSDK+"@"+release.sdk)
 				}
-				messages := generateForFunction(module, name, "--crossplane", name)
+				messages := generateForFunction(t, module, name, "--crossplane", name)
 				for _, advice := range regexp.MustCompile(`(?m)^  go (get .*)$`).FindAllStringSubmatch(messages, -1) {
 					module.Go(strings.Fields(advice[1])...)
 				}
@@ -105,7 +113,11 @@ func TestCorpusWithEachFunctionSDK(t *testing.T) {
 				if want := []string{release.sdk, release.runtime, release.kubernetes}; !cmp.Equal(strings.Fields(versions), want) {
 					t.Fatalf("the module has moved from %s to %s after:\n%s", want, strings.Fields(versions), messages)
 				}
-				generateForFunction(module, name, "--check")
+				generateForFunction(t, module, name, "--check")
+				if name == "v2" {
+					module.Write("bucket.yaml", bucket)
+					module.Write("literal/bucket.go", module.Gen("convert", "bucket.yaml", "--crds", testdata("crds"), "--to", "go", "-o", "sky").Stdout)
+				}
 				const fast = "-gcflags=all=-N -l -dwarf=false"
 				module.Go("build", fast, "./...")
 				if output := module.Go("test", "-v", "-vet=off", "-ldflags=-w", fast, "./user").Stdout; !strings.Contains(output, "--- PASS") {

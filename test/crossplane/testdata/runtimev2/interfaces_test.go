@@ -5,6 +5,7 @@ import (
 
 	platform "example.com/user/apis/platform.example.com/v1"
 	rain "example.com/user/rain/rain.example.com/v1"
+	namespacedrain "example.com/user/rain/rain.m.example.com/v1"
 	compute "example.com/user/sky/compute.sky.example.com/v1"
 	storage "example.com/user/sky/storage.sky.m.example.com/v1"
 )
@@ -19,4 +20,5 @@ var (
 	_ resource.CompositeClaim            = &platform.Queue{}
 	_ resource.ProviderConfig            = &rain.ProviderConfig{}
 	_ resource.LegacyProviderConfigUsage = &rain.ProviderConfigUsage{}
+	_ resource.TypedProviderConfigUsage  = &namespacedrain.ProviderConfigUsage{}
 )
