@@ -34,7 +34,7 @@ func TestReconcile(t *testing.T) {
 		{messagingv1.QueueSpec{BrokerName: "other"}, "NoBroker", 1},
 	} {
 		t.Run(test.reason, func(t *testing.T) {
-			queue := &messagingv1.Queue{ObjectMeta: metav1.ObjectMeta{Name: "orders", Namespace: "shop"}, Spec: test.spec}
+			queue := &messagingv1.Queue{ObjectMeta: metav1.ObjectMeta{Name: "orders", Namespace: "shop", UID: "1"}, Spec: test.spec}
 			builder := fake.NewClientBuilder().WithScheme(scheme).WithStatusSubresource(queue)
 			r := &Reconciler{builder.WithObjects(broker, queue).Build()}
 
