@@ -16,7 +16,7 @@ func (a *app) typesCommand() *cobra.Command {
 		Short: "Generate Go API packages",
 		Long:  "Generate a Go package for each group and version, in DIR/<group>/<version>.\nCommit the names file that it writes. DIR remembers --naming, --names, --reuse-k8s, --share-types\nand --crossplane, so leaving one out later changes nothing." + inputsHelp,
 		Example: `  gen types crds/ -o api
-  gen types crds/ -o api --reuse-k8s --getters
+  gen types crds/ -o api --getters
   gen types crds/ -o api --check
   gen types cluster: -o api --include cert-manager.io --clients
   kubectl get crd -o yaml | gen types - -o api

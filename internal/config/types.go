@@ -8,7 +8,7 @@ import (
 )
 
 // Types are the options of gen types. The zero value of each stands for its default, so only Set turns
-// KeepUnknown off. Those tagged remembered decide names and types, and default to what the output folder was last generated with.
+// KeepUnknown or ReuseK8s off. Those tagged remembered decide names and types, and default to what the output folder was last generated with.
 type Types struct {
 	// Dir is the output folder.
 	Dir string
@@ -21,7 +21,7 @@ type Types struct {
 	Conversion *bool  `flag:"conversion" yaml:"conversion" doc:"Add Hub, ConvertTo and ConvertFrom. The default is true under a Crossplane runtime."`
 	Markers    *bool  `flag:"markers" yaml:"markers" doc:"Write kubebuilder markers. The default is true."`
 
-	ReuseK8s    bool `flag:"reuse-k8s" yaml:"reuseK8s" remembered:"true" doc:"Use the types of k8s.io/api where a schema has their shape."`
+	ReuseK8s    bool `flag:"reuse-k8s" yaml:"reuseK8s" remembered:"true" doc:"Use the types of k8s.io/api where a schema has their shape. The default is true for a new folder with short names."`
 	Getters     bool `flag:"getters" yaml:"getters" doc:"Add Get methods that are safe on nil, and that give the schema's defaults."`
 	Clients     bool `flag:"clients" yaml:"clients" doc:"Add a clientset, listers, informers and apply configurations."`
 	Validation  bool `flag:"validation" yaml:"validation" doc:"Add methods that validate and default each kind as an API server does."`

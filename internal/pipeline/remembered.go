@@ -39,12 +39,20 @@ func (p *Project) inferred(given config.Types, hasGo, hasNames bool) config.Type
 	if content == nil {
 		content, _ = p.Edits.Read(namesPath(made))
 	}
-	if content != nil && (hasNames || !hasGo && !p.isSharedByTargets(given.Names)) {
-		settings := namesfile.Parse("", content, new(diag.List)).Settings
+	names := namesfile.New()
+	if content != nil {
+		names = namesfile.Parse("", content, new(diag.List))
+	}
+	isShared := len(p.targetsWith(given.Names)) > 1
+	if settings := names.Settings; hasNames || !hasGo && !isShared {
 		made.Naming, made.Crossplane = cmp.Or(settings.Naming, made.Naming), settings.Crossplane
 		made.ReuseK8s, made.ShareTypes = settings.ReuseK8s, settings.ShareTypes
 	}
 	if !hasGo {
+		// Short names that were chosen without Kubernetes' types stay so, though their folder is gone.
+		wasChosenWithout := len(names.Groups[goapi.ShortNaming]) > 0 && !names.Settings.ReuseK8s &&
+			cmp.Or(names.Settings.Naming, goapi.ShortNaming) == goapi.ShortNaming && !p.isSharedWithoutReuse(given.Names)
+		made.ReuseK8s = made.ReuseK8s || !wasChosenWithout && reusesByDefault(config.Overlay(made, given))
 		return made
 	}
 	// What no file records, the Go itself tells.
@@ -70,15 +78,32 @@ func (p *Project) inferred(given config.Types, hasGo, hasNames bool) config.Type
 	return made
 }
 
-// isSharedByTargets reports whether a names file may have the settings of another target than the one that asks.
-func (p *Project) isSharedByTargets(names string) bool {
-	count := 0
+// reusesByDefault reports whether a new folder gets Kubernetes' types. Those add and drop
+// empty values, which is a loss unless the kinds write back what they read.
+func reusesByDefault(options config.Types) bool {
+	options = config.WithDefaults(options, new(diag.List))
+	return options.Naming == goapi.ShortNaming && options.KeepUnknown
+}
+
+// targetsWith returns the options of the config's targets that have a names file. If there are
+// several, the file has the settings of the one that ran last.
+func (p *Project) targetsWith(names string) (all []config.Types) {
 	for _, t := range p.Config.Targets {
 		if t.Types != nil && names != "" && output.RealPath(namesPath(t.Types.Options)) == output.RealPath(names) {
-			count++
+			all = append(all, t.Types.Options)
 		}
 	}
-	return count > 1
+	return all
+}
+
+// isSharedWithoutReuse reports whether several targets have a names file, and one of
+// them takes Kubernetes' types out of its short names on each run.
+func (p *Project) isSharedWithoutReuse(names string) bool {
+	targets := p.targetsWith(names)
+	return len(targets) > 1 && slices.ContainsFunc(targets, func(given config.Types) bool {
+		options := config.Overlay(config.Types{Naming: goapi.ShortNaming, ReuseK8s: reusesByDefault(given)}, given)
+		return options.Naming == goapi.ShortNaming && !options.ReuseK8s
+	})
 }
 
 // anyFileHas searches the generated files whose names end in suffix.
