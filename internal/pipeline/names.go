@@ -75,6 +75,7 @@ func (p *Project) ReadNames(options GoOptions, diags *diag.List) Names {
 		diags.Errorf(diag.Position{File: names.Path}, "the names file is missing, and the names in %s were chosen with one; restore it, or name it with --names. "+
 			"To choose all names afresh, which may rename types, create it with the one line \"version: %d\"", options.Dir, namesfile.Version)
 	}
+	names.FolderKeepsReuse = options.KeepsReuse
 	if !isNew {
 		names.asRead = content
 	} else if content != nil && folderOf(from) == output.RealPath(options.Dir) {

@@ -26,6 +26,8 @@ type GoOptions struct {
 	NeedsNames bool
 	// PredatesNames says that the folder's Go was written without a names file, so the next run names it afresh.
 	PredatesNames bool
+	// KeepsReuse says that the folder was made with the same --reuse-k8s, and that no other target undoes that in its names file.
+	KeepsReuse bool
 }
 
 // GoOptions completes the options of a types target. What they leave out is as their
@@ -65,6 +67,7 @@ func (p *Project) completeOptions(at diag.Position, given config.Types, fallback
 	options := GoOptions{Types: config.WithDefaults(config.Overlay(made, given), p.diags), EarlierNames: namesPath(made)}
 	options.NeedsNames = hasNames && options.Naming == made.Naming
 	options.PredatesNames = hasGo && !hasNames
+	options.KeepsReuse = hasGo && options.ReuseK8s == made.ReuseK8s && !p.isSharedWithoutReuse(given.Names)
 	options.Module = gomod.ImportPath(at, options.Dir, options.Module, fallbackModule, p.diags)
 	options.Kubernetes = gomod.KubernetesRelease(at, options.Types, p.diags)
 	options.Types = gomod.WithRuntimeVersion(options.Types)

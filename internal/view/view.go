@@ -68,6 +68,7 @@ func (p Plan) Groups(names *namesfile.File, diags, changes *diag.List) []*goapi.
 	// The file's settings describe only the last naming used. After a switch, assume that every setting has changed.
 	isOtherNaming := cmp.Or(before.Naming, goapi.ShortNaming) != now.Naming
 	p.resolve.ReuseChanged = len(names.Groups[now.Naming]) > 0 && (isOtherNaming || before.ReuseK8s != now.ReuseK8s)
+	p.resolve.FolderKeepsReuse = names.FolderKeepsReuse
 	p.resolve.Diags, p.resolve.Changes = diags, changes
 	if p.resolve.NamesEveryPlace && !now.ShareTypes && (isOtherNaming || before.ShareTypes) {
 		for _, group := range p.api.Groups {

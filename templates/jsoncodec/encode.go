@@ -88,7 +88,11 @@ func (e *encoder) value(p *plan, value reflect.Value, n *note) {
 	case reflect.Struct:
 		e.object(p, value, n)
 	default:
-		e.delegate(value)
+		if p.hasWholeUnits {
+			e.wholeDuration(value)
+		} else {
+			e.delegate(value)
+		}
 	}
 }
 

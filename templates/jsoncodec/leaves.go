@@ -129,3 +129,25 @@ func setQuantity(target *resource.Quantity, read []byte) error {
 	}
 	return nil
 }
+
+// withWholeUnits returns a plan for the same type, whose durations are written without a fraction.
+func withWholeUnits(p *plan) *plan {
+	whole := *p
+	if p.elem != nil {
+		whole.elem = withWholeUnits(p.elem)
+	} else {
+		whole.hasWholeUnits = true
+	}
+	return &whole
+}
+
+// wholeDuration writes 1s500ms where Go would write 1.5s.
+func (e *encoder) wholeDuration(value reflect.Value) {
+	duration, _ := value.Interface().(metav1.Duration)
+	fraction := duration.Duration % time.Second
+	if fraction <= 0 || fraction == duration.Duration {
+		e.delegate(value)
+		return
+	}
+	e.out = appendString(e.out, (duration.Duration-fraction).String()+fraction.String())
+}

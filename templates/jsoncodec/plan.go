@@ -14,6 +14,7 @@
 //	keep:a    an inline struct's list a is written when it is empty, but not nil
 //	sparse:a  inside the field, optional structs that are zero are omitted, and nulls, unless their key is a
 //	named     an object with no name omits this field when zero, and its metadata too
+//	whole     the field's durations have no fraction of a second: 1s500ms, for 1.5s
 //	omitzero  a field with key= is omitted when it is its zero value
 //	key=a,b   the field's key. It comes last, and runs to the end of the tag.
 //
@@ -37,6 +38,8 @@ const tagName = "crdloom"
 type plan struct {
 	// kind is Invalid for a type that is left to its own methods, or to encoding/json.
 	kind reflect.Kind
+	// hasWholeUnits is set for a duration in a field with the tag whole.
+	hasWholeUnits bool
 	// elem is set for a pointer, a slice and a map. The rest is for a struct.
 	elem    *plan
 	members []*member
@@ -229,6 +232,9 @@ func (p planner) addFields(made *plan, t reflect.Type, above []int) {
 			needsName: slices.Contains(options, "named"),
 			sparse:    sparseTagAmong(options),
 			hasIsZero: !hasOwnKey && reflect.PointerTo(held).Implements(reflect.TypeFor[zeroTeller]()),
+		}
+		if slices.Contains(options, "whole") {
+			m.plan = withWholeUnits(m.plan)
 		}
 		if next := append(slices.Clip(above), i+1); slices.Contains(options, "null") {
 			m.nullFlag = next

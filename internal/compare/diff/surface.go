@@ -83,6 +83,11 @@ func (s *surface) addDecl(decl *goapi.Decl) {
 	if decl.NeedsDecoder() {
 		s.add(decl.Name, "UnmarshalJSON", "func([]byte) error")
 	}
+	for _, list := range decl.ConditionLists() {
+		item := list.Field.Type.Elem.Decl.Name
+		s.add(decl.Name, list.Find, "func("+list.Type.Type.WithoutPointer().SeenFrom(decl.Package).String()+") *"+item)
+		s.add(decl.Name, list.Set, "func("+item+") bool")
+	}
 	if decl.Open {
 		s.add(decl.Name, goapi.UnknownField, decl.UnknownType.String())
 	}

@@ -53,7 +53,7 @@ func promotedFields(decl *goapi.Decl) (fields []*goapi.Field) {
 // optional returns a field as a configuration has it: written only once set.
 func (p *applyPackage) optional(field *goapi.Field) *goapi.Field {
 	out := &goapi.Field{Name: naming.Unreserved(field.Name, configurationMembers), Key: field.Key, Node: field.Node, PlainFlagName: field.PlainFlagName}
-	out.Type = p.configurationType(field.Type)
+	out.Type, out.HasWholeUnits = p.configurationType(field.Type), field.HasWholeUnits
 	if field.IsInline() {
 		out.KeptLists = field.KeptLists
 		return out

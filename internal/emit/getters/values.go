@@ -47,7 +47,7 @@ func zeroOf(f *printer.File, t *goapi.Type) string {
 		return "false"
 	case made.Form == goapi.Builtin:
 		return "0"
-	case made.Is(goapi.Quantity), made.Is(goapi.IntOrString), made.Is(goapi.Time):
+	case made.Is(goapi.Quantity), made.Is(goapi.IntOrString), made.Is(goapi.Time), made.Is(goapi.Duration):
 		return t.Source(f.Qualifier) + "{}"
 	default:
 		return "*new(" + t.Source(f.Qualifier) + ")"

@@ -24,7 +24,7 @@ func authorsKind() (*goapi.Package, *goapi.Kind) {
 	root := declare(pkg, goapi.Decl{Name: "Shop", Fields: []*goapi.Field{
 		{Name: "Base", Embedded: true, Type: base.Nilable()},
 		{Name: "Admin", Key: "admin", Type: port.Nilable()},
-		{Name: "Wait", Key: "wait", Type: goapi.PlainImported(goapi.MetaPath, "Duration").Nilable()},
+		{Name: "Wait", Key: "wait", Type: goapi.Duration.Nilable()},
 		{Name: "Size", Key: "size", Type: declare(pkg, goapi.Decl{Form: goapi.Alias, Name: "Size", Target: goapi.Quantity})},
 		{Name: "Tags", Key: "tags", Type: declare(pkg, goapi.Decl{Form: goapi.Defined, Name: "Tags", Target: goapi.MapOf(goapi.String)})},
 		{Name: "Foreign", Key: "foreign", Type: foreign},

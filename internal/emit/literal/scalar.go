@@ -45,7 +45,7 @@ func (w *writer) scalar(t *goapi.Type, value any) (code *jen.Statement, isUntype
 			return jen.Qual(t.ImportPath, "Date").Call(jen.Lit(at.Year()), jen.Qual("time", at.Month().String()), jen.Lit(at.Day()),
 				jen.Lit(at.Hour()), jen.Lit(at.Minute()), jen.Lit(at.Second()), jen.Lit(at.Nanosecond()), jen.Qual("time", "UTC")), false
 		}
-	case t.Is(duration):
+	case t.Is(goapi.Duration):
 		if span, err := time.ParseDuration(text); err == nil {
 			w.isInexact = w.isInexact || text != span.String()
 			return w.name(t).Values(jen.Id("Duration").Op(":").Add(durationOf(span))), false
@@ -68,7 +68,7 @@ func (w *writer) scalar(t *goapi.Type, value any) (code *jen.Statement, isUntype
 // isKnownScalar reports whether scalar spells every value that a type can hold.
 func isKnownScalar(t *goapi.Type) bool {
 	shape := Underlying(t)
-	return slices.ContainsFunc([]*goapi.Type{goapi.IntOrString, goapi.Quantity, goapi.Time, duration}, withoutAliases(t).Is) ||
+	return slices.ContainsFunc([]*goapi.Type{goapi.IntOrString, goapi.Quantity, goapi.Time, goapi.Duration}, withoutAliases(t).Is) ||
 		shape != nil && shape.Form == goapi.Builtin && (shape.Is(goapi.String) || shape.Is(goapi.Bool) || fitsInteger("0", shape.Name))
 }
 
@@ -91,8 +91,6 @@ func (w *writer) declaredConstant(t *goapi.Type, value any) *jen.Statement {
 	}
 	return nil
 }
-
-var duration = goapi.PlainImported(goapi.MetaPath, "Duration")
 
 // durationOf spells a duration in the largest unit that divides it.
 func durationOf(span time.Duration) jen.Code {

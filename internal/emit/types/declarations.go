@@ -120,24 +120,6 @@ func untaggedField(name, typeSource, doc string) printer.Field {
 	return printer.Field{Comment: printer.Comment{Doc: []string{doc}}, Name: name, Type: typeSource, Tag: `json:"-"`}
 }
 
-func conditionMethods(f *printer.File, kind *goapi.Kind) {
-	status, conditions := kind.Conditions()
-	if conditions == nil {
-		return
-	}
-	target := jen.Id("in").Dot(status.Name).Dot(conditions.Name)
-	f.Add(
-		jen.Comment("GetConditions returns status.conditions."),
-		method(kind.Root.Name, "GetConditions").Params().Add(conditions.Type.Code()).Block(jen.Return(target)),
-	)
-	f.Add(
-		jen.Comment("SetConditions replaces status.conditions."),
-		method(kind.Root.Name, "SetConditions").Params(jen.Id("conditions").Add(conditions.Type.Code())).Block(
-			jen.Add(target).Op("=").Id("conditions"),
-		),
-	)
-}
-
 func method(receiver, name string) *jen.Statement {
 	return jen.Func().Params(jen.Id("in").Op("*").Id(receiver)).Id(name)
 }

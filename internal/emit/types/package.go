@@ -65,6 +65,9 @@ func declarationFiles(pkg *goapi.Package, typeMeta *goapi.Type, prefix string, k
 		if decl.Form == goapi.Struct && decl.NeedsCodec() {
 			CodecMethods(types, decl)
 		}
+		for _, list := range decl.ConditionLists() {
+			conditionListMethods(types, decl, list)
+		}
 	}
 	if kind != nil {
 		unknownPathsMethod(types, kind)

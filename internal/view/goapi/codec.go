@@ -26,7 +26,7 @@ type Codec struct {
 // NeedsCodec reports whether the struct has a MarshalJSON method.
 func (d *Decl) NeedsCodec() bool {
 	return d.IsForOldLibraries || d.NeedsDecoder() || slices.ContainsFunc(d.Fields, func(f *Field) bool {
-		return f.KeptLists != nil || f.IsSparse || f.OmittedWithoutName || f.embeds((*Decl).NeedsCodec)
+		return f.KeptLists != nil || f.IsSparse || f.OmittedWithoutName || f.HasWholeUnits || f.embeds((*Decl).NeedsCodec)
 	})
 }
 
@@ -70,6 +70,9 @@ func (f *Field) codecTag() string {
 	}
 	if f.OmittedWithoutName {
 		options = append(options, "named")
+	}
+	if f.HasWholeUnits {
+		options = append(options, "whole")
 	}
 	if !f.FitsTag() {
 		if f.Presence != Always {

@@ -80,6 +80,8 @@ type Field struct {
 	// OmittedWithoutName leaves a zero spec out of an object that has no name. No
 	// server stores such an object, but a composition function returns them.
 	OmittedWithoutName bool
+	// HasWholeUnits writes the field's durations as 1s500ms, since its schema refuses Go's 1.5s.
+	HasWholeUnits bool
 	// ExtraTags follow the json tag: `tf:"name"`.
 	ExtraTags string
 	Markers   []string

@@ -30,7 +30,7 @@ func replacements() map[string]replacement {
 		"time.Time":            holding(PlainImported("time", "Time"), schema.String),
 		"metav1.Time":          holding(Time, schema.String),
 		"metav1.MicroTime":     holding(PlainImported(MetaPath, "MicroTime"), schema.String),
-		"metav1.Duration":      holding(PlainImported(MetaPath, "Duration"), schema.String),
+		"metav1.Duration":      holding(Duration, schema.String),
 		"metav1.Condition":     holding(Condition, schema.Struct, schema.FreeForm),
 		"metav1.LabelSelector": holding(LabelSelector, schema.Struct, schema.FreeForm),
 		"metav1.ObjectMeta":    holding(ObjectMeta, schema.Struct, schema.FreeForm),

@@ -60,10 +60,12 @@ var (
 	ObjectMeta    = ImportedType(MetaPath, "ObjectMeta")
 	ListMeta      = ImportedType(MetaPath, "ListMeta")
 	Time          = PlainImported(MetaPath, "Time")
+	Duration      = PlainImported(MetaPath, "Duration")
 	Condition     = PlainImported(MetaPath, "Condition")
 	LabelSelector = ImportedType(MetaPath, "LabelSelector")
 	IntOrString   = PlainImported("k8s.io/apimachinery/pkg/util/intstr", "IntOrString")
 	Quantity      = ImportedType("k8s.io/apimachinery/pkg/api/resource", "Quantity")
+	ResourceList  = &Type{Form: Imported, ImportPath: "k8s.io/api/core/v1", Name: "ResourceList", IsCollection: true}
 	RawExtension  = ImportedType(RuntimePath, "RawExtension")
 	JSON          = ImportedType(APIExtensionsPath, "JSON")
 )

@@ -74,6 +74,9 @@ func values(node *schema.Node, t *goapi.Type) func(yield func(value) bool) {
 				use = nowhere
 			}
 			node, t = node.Elem, v.goType.Elem
+			if v.goType.Is(goapi.ResourceList) {
+				t = goapi.Quantity
+			}
 		}
 	}
 }

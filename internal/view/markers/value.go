@@ -70,6 +70,10 @@ func holds(t *goapi.Type, node *schema.Node) bool {
 		return node.IsQuantity()
 	case isTime(t):
 		return node.Type == schema.String && node.Format == "date-time"
+	case t.Is(goapi.Duration):
+		return node.Type == schema.String
+	case t.Is(goapi.ResourceList):
+		return node.Type == schema.Map && node.Elem.IsQuantity()
 	case t.Is(goapi.IntOrString):
 		return node.Type == schema.IntOrString
 	case t.Is(goapi.RawExtension):
@@ -173,7 +177,7 @@ func (v *value) stateType() {
 	case schema.Any:
 	case schema.IntOrString:
 		v.validateAtUse("type", "XIntOrString")
-	case schema.FreeForm:
+	case schema.FreeForm, schema.Map:
 		v.validateAtUse("type", "Type=object")
 	default:
 		v.validateAtUse("type", "Type="+v.node.Type.String())

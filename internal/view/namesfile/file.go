@@ -27,7 +27,10 @@ type File struct {
 	*goapi.Graph
 	// Settings are those of the last run that wrote the file.
 	Settings Settings
-	comments comments
+	// FolderKeepsReuse is not stored. It says that the folder which reads the file was made with today's
+	// --reuse-k8s. Settings may differ even so, since they may be those of another folder or naming.
+	FolderKeepsReuse bool
+	comments         comments
 }
 
 // Settings are the options of gen types that decide names and types.

@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"github.com/crdloom/crdloom/internal/view/goapi"
-	"github.com/crdloom/crdloom/internal/view/reuse"
 )
 
 // choose gives a type to every kind and field that the graph has none for.
@@ -61,13 +60,7 @@ func (r *Resolver) chooseField(m *Member) {
 	if m.Type.Innermost().Decl == nil {
 		return
 	}
-	var children []*Place
-	for _, slot := range m.Slots {
-		if slot.Child != nil {
-			children = append(children, slot.Child)
-		}
-	}
-	m.Type = m.Type.WithInnermost(r.typeFor(children, m.Owner))
+	m.Type = m.Type.WithInnermost(r.typeFor(childrenOf(m.Slots), m.Owner))
 	for _, slot := range m.Slots {
 		r.attachChild(slot)
 	}
@@ -114,7 +107,8 @@ func (r *Resolver) typeFor(places []*Place, owner *Entry) *goapi.Type {
 		return nil
 	}
 	e := ofClass(func(e *Entry) bool { return !e.IsNew })
-	if e == nil {
+	// Once --reuse-k8s is turned on, a known type may be that of other fields which have only the same shape.
+	if e == nil || r.ReuseChanged && r.recognize(places) != nil {
 		if borrowed := r.borrowedByAll(places); borrowed != nil {
 			r.imported[borrowed.ImportPath+"."+borrowed.Name] = borrowed
 			return borrowed
@@ -141,32 +135,6 @@ func (r *Resolver) newEntryFor(places []*Place, owner *Entry) (e *Entry) {
 	}
 	e.Reset(places[0].Form)
 	return e
-}
-
-func (r *Resolver) borrowedByAll(places []*Place) *goapi.Type {
-	borrowed := r.Borrow(places[0].Class)
-	if borrowed == nil || slices.ContainsFunc(places, func(p *Place) bool { return r.Borrow(p.Class) == nil || !r.Borrow(p.Class).Is(borrowed) }) {
-		return nil
-	}
-	return borrowed
-}
-
-// Borrow returns the type of Kubernetes that can stand in for a class, or nil.
-func (r *Resolver) Borrow(class *Class) *goapi.Type {
-	if class.triedToBorrow {
-		return class.borrowed
-	}
-	class.triedToBorrow = true
-	if slices.ContainsFunc(class.Places, func(p *Place) bool { return !p.IsReplaceable }) {
-		return nil
-	}
-	class.borrowed = reuse.MetaTypeFor(class.Places[0].Node)
-	for _, p := range class.Places {
-		if class.borrowed == nil && r.ReuseK8s {
-			class.borrowed = r.matcher.Find(p.Node, r.Diags)
-		}
-	}
-	return class.borrowed
 }
 
 // HoldsAsItIs reports whether a place could take an existing type without changing any of its fields.

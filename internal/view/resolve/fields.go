@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/crdloom/crdloom/internal/view/goapi"
+	"github.com/crdloom/crdloom/internal/view/reuse"
 )
 
 // fields returns the fields that a struct declares. holder is e, or B if e is declared as "type A B".
@@ -130,13 +131,15 @@ func fillField(field *goapi.Field, m *Member) {
 	}
 	if !m.HasAuthorsTag {
 		setPresence(field, m)
+		refusesFraction := func(slot *Slot) bool { return !slot.isForced && reuse.RefusesFraction(slot.Node.Innermost()) }
+		field.HasWholeUnits = field.Type.Innermost().Is(goapi.Duration) && slices.ContainsFunc(m.Slots, refusesFraction)
 	}
 }
 
 // setPresence keeps absent, null and empty apart in every place that has the field.
 func setPresence(field *goapi.Field, m *Member) {
 	some := func(test func(*Slot) bool) bool { return slices.ContainsFunc(m.Slots, test) }
-	isPointer := field.Type.Form == goapi.Pointer
+	isPointer, canBeNil := field.Type.Form == goapi.Pointer, field.Type.CanBeNil() || field.Type.IsCollection
 	// A field that has become required keeps its pointer, which must not be written as null.
 	hasStalePointer := func(s *Slot) bool { return isPointer && s.Type.Form != goapi.Pointer && !s.Node.Nullable }
 	isOmitted := m.isPartial() || m.KeepsFlag || some(func(s *Slot) bool { return s.Presence != goapi.Always || hasStalePointer(s) })
@@ -148,11 +151,11 @@ func setPresence(field *goapi.Field, m *Member) {
 	}
 	field.KeepsEmpty = isPointer && some(func(s *Slot) bool { return s.keepsEmpty })
 	switch {
-	case m.flagsAbsence, m.KeepsFlag && !field.Type.CanBeNil():
+	case m.flagsAbsence, m.KeepsFlag && !canBeNil:
 		field.Presence, field.Flag = goapi.Always, goapi.AbsentFlag
 	case !isPointer && some(func(s *Slot) bool { return s.Flag == goapi.AbsentFlag }):
 		field.Flag = goapi.AbsentFlag
-	case isOmitted && field.Type.CanBeNil() && some(func(s *Slot) bool { return s.Flag == goapi.NullFlag || s.Node.Required && s.Node.Nullable }):
+	case isOmitted && canBeNil && some(func(s *Slot) bool { return s.Flag == goapi.NullFlag || s.Node.Required && s.Node.Nullable }):
 		field.Flag = goapi.NullFlag
 	}
 }

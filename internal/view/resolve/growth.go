@@ -20,6 +20,8 @@ func (r *Resolver) isOutgrown(t *goapi.Type, slot *Slot, misfit error) bool {
 	case leaf.Is(goapi.Time):
 		isAnyString := node.Type == schema.String && node.Format == "" && slot.Child == nil
 		return isAnyString || node.Type == schema.IntOrString || node.Type == schema.Any
+	case leaf.Is(goapi.Duration):
+		return node.Type == schema.String || node.Type == schema.IntOrString || node.Type == schema.Any
 	case leaf.Is(goapi.Quantity), leaf.Is(goapi.IntOrString):
 		return node.Type == schema.IntOrString || node.Type == schema.Any
 	default:
@@ -29,7 +31,7 @@ func (r *Resolver) isOutgrown(t *goapi.Type, slot *Slot, misfit error) bool {
 
 // leafOf follows a type and a node through the lists and maps that both have.
 func leafOf(t *goapi.Type, node *schema.Node) (*goapi.Type, *schema.Node) {
-	t = definition(t.WithoutPointer())
+	t = unfolded(t.WithoutPointer())
 	if t.Form == goapi.Slice && node.Type == schema.List || t.Form == goapi.Map && node.Type == schema.Map {
 		return leafOf(t.Elem, node.Elem)
 	}

@@ -33,7 +33,7 @@ func (r *Resolver) misfit(t *goapi.Type, slot *Slot, isAuthors bool) error {
 	}
 	for node := slot.Node; ; node, t = node.Elem, t.Elem {
 		keepsNull := t.Form == goapi.Pointer
-		t = definition(t.WithoutPointer())
+		t = unfolded(t.WithoutPointer())
 		switch {
 		case isRaw(t), isAuthors && encodesByEmbedding(t.Decl):
 			return r.misfitOfOverrides(slot)
@@ -104,6 +104,7 @@ func holdsLeaf(t *goapi.Type, node *schema.Node) bool {
 		return t.Decl != nil
 	case schema.String:
 		return t.Is(goapi.String) || t.Is(goapi.IntOrString) || t.Is(goapi.Time) && node.Format == "date-time" ||
+			t.Is(goapi.Duration) && reuse.IsDuration(node) ||
 			t.Form == goapi.Slice && t.Elem.Name == "byte" && node.Format == "byte"
 	case schema.Integer:
 		return t.Is(goapi.Int64) || node.IsInt32() && (t.Is(goapi.Int32) || t.Is(goapi.IntOrString))
@@ -134,8 +135,6 @@ func resemblesLeaf(t *goapi.Type, node *schema.Node) bool {
 		return isNumeric && (node.Type == schema.Integer || node.Type == schema.Number && strings.HasPrefix(t.Name, "float"))
 	}
 }
-
-var errReuseChanged = errors.New("--reuse-k8s has changed")
 
 // misfitOfSettings reports a setting, such as --reuse-k8s or an override, that rules out a type which does hold the slot's values.
 func (r *Resolver) misfitOfSettings(t *goapi.Type, slot *Slot) error {
@@ -178,14 +177,9 @@ func (r *Resolver) misfitOfImported(t *goapi.Type, slot *Slot, isAuthors bool) e
 	return r.matcher.Holds(t, node)
 }
 
-// needsReuse reports whether a type is one that only --reuse-k8s brings.
-func needsReuse(t *goapi.Type) bool {
-	return t != nil && !t.Is(goapi.Condition) && !t.Is(goapi.LabelSelector)
-}
-
 var scalarsOfKubernetes = []*goapi.Type{
 	goapi.Time, goapi.IntOrString, goapi.Condition, goapi.TypeMeta,
-	goapi.PlainImported(goapi.MetaPath, "MicroTime"), goapi.PlainImported(goapi.MetaPath, "Duration"),
+	goapi.PlainImported(goapi.MetaPath, "MicroTime"), goapi.Duration,
 }
 
 // withCopyMethod returns another package's type, marked with how it is copied.
@@ -194,7 +188,7 @@ func (r *Resolver) withCopyMethod(named *goapi.Type) *goapi.Type {
 	if r.imported[name] == nil {
 		t, method := goapi.ImportedType(named.ImportPath, named.Name), r.graph.Imported[name]
 		t.CopiesByAssignment = method == goapi.Plain || slices.ContainsFunc(scalarsOfKubernetes, t.Is)
-		t.IsCollection, t.IsPlainList = method == goapi.Collection, method == goapi.PlainList
+		t.IsCollection, t.IsPlainList = method == goapi.Collection || t.Is(goapi.ResourceList), method == goapi.PlainList
 		r.imported[name] = t
 	}
 	return r.imported[name]

@@ -39,6 +39,10 @@ type Place struct {
 	// order is its position among all places, parents first.
 	order int
 
+	// likeness is the type of Kubernetes that it looks like, or nil. It is known once isCompared.
+	likeness   *goapi.Type
+	isCompared bool
+
 	Class *Class
 	// Entry is its type, or nil if an imported type holds it. Alias, if set, declares the place's own name for that type.
 	Entry, Alias *Entry

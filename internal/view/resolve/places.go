@@ -24,7 +24,7 @@ func (r *Resolver) listPlaces(group *goapi.Group) (all []*Place) {
 			if slot.Child != nil {
 				visit(slot.Child)
 				p.Height = max(p.Height, slot.Child.Height+1)
-			} else if leaf := slot.Type.Innermost(); leaf.Form == goapi.Imported {
+			} else if leaf := slot.Type.Innermost(); leaf.Form == goapi.Imported && !leaf.IsCollection {
 				r.imported[leaf.ImportPath+"."+leaf.Name] = leaf
 			}
 		}
@@ -96,7 +96,11 @@ func (b *builder) typeOf(slot *Slot, node *schema.Node) *goapi.Type {
 	case schema.List:
 		return goapi.SliceOf(b.elemType(slot, node.Elem))
 	case schema.Map:
-		return goapi.MapOf(b.elemType(slot, node.Elem))
+		elem := b.elemType(slot, node.Elem)
+		if b.isResourceList(slot, node, elem) {
+			return goapi.ResourceList
+		}
+		return goapi.MapOf(elem)
 	case schema.Struct:
 		return b.structType(slot, node)
 	case schema.FreeForm:
@@ -125,6 +129,8 @@ func (b *builder) stringType(slot *Slot, node *schema.Node) *goapi.Type {
 		return goapi.Time
 	case node.Format == "byte":
 		return goapi.Bytes
+	case b.isDuration(node):
+		return goapi.Duration
 	default:
 		return goapi.String
 	}

@@ -126,6 +126,10 @@ func (r *Resolver) forgetMisfits(e *Entry) (hasForgotten bool) {
 }
 
 func (r *Resolver) forgetMisfitsOf(m *Member) (hasForgotten bool) {
+	if r.changesWithReuse(m) {
+		r.forget(m, errReuseChanged)
+		return true
+	}
 	var reason error
 	var misfits int
 	var leaving []*Place

@@ -48,8 +48,9 @@ type Style struct {
 	AnyValue *goapi.Type
 	// PlainFlagNames is as Field.PlainFlagName.
 	PlainFlagNames bool
-	// ReusesOlderCopies is as OlderCopies in reuse.Matcher.
-	ReusesOlderCopies bool
+	// RefinesReuse makes ReuseK8s decide for each field, by the Refined rules of reuse.Matcher. It also brings
+	// corev1.ResourceList, metav1.Duration, and metav1.Condition for conditions that require less.
+	RefinesReuse bool
 	// NamesEveryPlace says that a type is named after one place, and is declared in the file
 	// of that place's kind. The other places that share it get an Alias.
 	NamesEveryPlace bool
@@ -70,6 +71,8 @@ type Options struct {
 	Release skew.Release
 	// ReuseChanged says that ReuseK8s is not as it was when the graph was stored.
 	ReuseK8s, ReuseChanged bool
+	// FolderKeepsReuse is as in namesfile.File.
+	FolderKeepsReuse bool
 	// KeepUnknown says that kinds remember, and write back, what their fields do not hold.
 	KeepUnknown bool
 	// Runtime, if set, is the Crossplane whose types managed resources use.
@@ -114,7 +117,7 @@ func Groups(api *schema.API, graph *goapi.Graph, options Options) []*goapi.Group
 	parallel.Each(batches, func(batch []*goapi.Group) {
 		r := &Resolver{
 			Options: options, Groups: batch, graph: graph, authors: authors,
-			matcher:  reuse.Matcher{Release: options.Release, OlderCopies: options.ReusesOlderCopies},
+			matcher:  reuse.Matcher{Release: options.Release, Refined: options.RefinesReuse},
 			retyped:  map[*goapi.Field]retyping{},
 			imported: map[string]*goapi.Type{},
 		}

@@ -32,10 +32,12 @@ func (b *builder) zeroIsValid(slot *Slot) bool {
 // zeroValue returns the JSON that the zero value of a slot's type encodes to.
 func (b *builder) zeroValue(slot *Slot) any {
 	switch t, node := slot.Type, slot.Node; {
-	case t.CanBeNil(), t.Is(goapi.Time), t.Is(goapi.JSON), t.Is(goapi.RawExtension):
+	case t.CanBeNil(), t.IsCollection, t.Is(goapi.Time), t.Is(goapi.JSON), t.Is(goapi.RawExtension):
 		return nil
 	case t.Is(goapi.Quantity):
 		return "0"
+	case t.Is(goapi.Duration):
+		return "0s"
 	case t == anyStruct && !b.isReused(slot.Child):
 		object := map[string]any{}
 		for _, field := range slot.Child.Header {

@@ -41,8 +41,11 @@ type structure struct {
 	// members are in the order in which Kubernetes added them.
 	members []*member
 	byKey   map[string]*member
-	// heldUnder has the key of each field of k8s.io/api that has this type.
+	// heldUnder has the key of each field of k8s.io/api that has this type, and holders the struct of each.
 	heldUnder []string
+	holders   []*structure
+	// isEmbedded says that another struct has its fields inline.
+	isEmbedded bool
 	// rank is the structure's index in catalog.all.
 	rank int
 }
@@ -62,7 +65,7 @@ type member struct {
 type catalog struct {
 	all    []*structure
 	byType map[reflect.Type]*structure
-	// having lists, for each key, the structures of k8s.io/api that have it.
+	// having lists, for each key, the structures that have it and can be reused on their own.
 	having map[string][]*structure
 }
 
@@ -85,17 +88,17 @@ func (c *catalog) add(t reflect.Type) *structure {
 	c.all, c.byType[t] = append(c.all, s), s
 	for _, m := range s.members {
 		s.byKey[m.key] = m
-		if isOffered(t) {
+		if isOffered(t) || t == reflect.TypeFor[metav1.LabelSelectorRequirement]() {
 			c.having[m.key] = append(c.having[m.key], s)
 		}
 		if held := c.add(m.t); held != nil {
-			held.heldUnder = append(held.heldUnder, m.key)
+			held.heldUnder, held.holders = append(held.heldUnder, m.key), append(held.holders, s)
 		}
 	}
 	// VolumeSource and its like are also used on their own.
 	for field := range t.Fields() {
 		if field.Anonymous {
-			c.add(field.Type)
+			c.add(field.Type).isEmbedded = true
 		}
 	}
 	return s

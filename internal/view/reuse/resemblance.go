@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/crdloom/crdloom/internal/schema"
+	"github.com/crdloom/crdloom/internal/view/goapi"
 	"github.com/crdloom/crdloom/internal/view/skew"
 )
 
@@ -18,8 +19,11 @@ type resemblance struct {
 	// named is how many letters of the node's key suggest the type. See namedBy.
 	named int
 	// quoted counts the properties whose description starts as the field's does.
-	quoted   int
-	evidence evidence
+	quoted int
+	// neighbours counts the keys beside the node that Kubernetes also has beside the type.
+	// agreed counts the keys that both require, or both leave optional. Only Refined counts these two.
+	neighbours, agreed int
+	evidence           evidence
 }
 
 // evidence is how well a resemblance shows where a schema came from, best first.
@@ -38,7 +42,7 @@ const (
 const largeShape = 8
 
 // resembling returns the types that a node may have been made from, likeliest first.
-func resembling(node *schema.Node) []resemblance {
+func (m Matcher) resembling(node *schema.Node) []resemblance {
 	catalog := known()
 	shared := map[*structure]int{}
 	for _, property := range node.Properties {
@@ -52,6 +56,10 @@ func resembling(node *schema.Node) []resemblance {
 		if 3*count < 2*len(node.Properties) {
 			continue
 		}
+		// That is LabelSelectorRequirement, the twin of NodeSelectorRequirement.
+		if !m.Refined && s.goType.ImportPath == goapi.MetaPath {
+			continue
+		}
 		r := resemblance{structure: s, shared: count}
 		// A CRD of an older release has most of the type's keys.
 		hasMost := 2*count >= len(s.members)
@@ -59,12 +67,17 @@ func resembling(node *schema.Node) []resemblance {
 			continue
 		}
 		r.named, r.quoted = s.namedBy(node), s.quotedBy(node)
-		if r.evidence = r.weigh(node, hasMost); r.evidence != none {
-			all = append(all, r)
+		if r.evidence = r.weigh(node, hasMost); r.evidence == none {
+			continue
 		}
+		if m.Refined {
+			r.neighbours, r.agreed = s.neighboursOf(node), s.agreedWith(node)
+		}
+		all = append(all, r)
 	}
 	slices.SortFunc(all, func(a, b resemblance) int {
 		return cmp.Or(cmp.Compare(a.evidence, b.evidence), cmp.Compare(b.shared, a.shared), cmp.Compare(b.quoted, a.quoted), cmp.Compare(b.named, a.named),
+			cmp.Compare(b.neighbours, a.neighbours), cmp.Compare(b.agreed, a.agreed),
 			cmp.Compare(len(b.heldUnder), len(a.heldUnder)), cmp.Compare(len(a.members), len(b.members)), cmp.Compare(a.rank, b.rank))
 	})
 	return all
@@ -138,9 +151,7 @@ func (r resemblance) isSomeRelease(node *schema.Node) bool {
 // namedBy returns how many letters of a node's key suggest the type. The key may end in the type's
 // name, or in a key that Kubernetes holds the type under, as extraVolumes ends in volumes.
 func (s *structure) namedBy(node *schema.Node) (letters int) {
-	for node.Role == schema.Item || node.Role == schema.MapValue {
-		node = node.Parent
-	}
+	node = keyed(node)
 	for _, name := range append([]string{s.goType.Name, s.goType.Name + "s"}, s.heldUnder...) {
 		if strings.EqualFold(node.Key, name) || strings.HasSuffix(node.Key, strings.ToUpper(name[:1])+name[1:]) {
 			letters = max(letters, len(name))
@@ -153,6 +164,41 @@ func (s *structure) namedBy(node *schema.Node) (letters int) {
 		}
 	}
 	return letters
+}
+
+// neighboursOf counts the other keys that a node's parent has in common with a struct that holds the type under the same key.
+func (s *structure) neighboursOf(node *schema.Node) (most int) {
+	node = keyed(node)
+	for i, holder := range s.holders {
+		if s.heldUnder[i] != node.Key {
+			continue
+		}
+		count := 0
+		for _, sibling := range node.Parent.Properties {
+			if sibling != node && holder.byKey[sibling.Key] != nil {
+				count++
+			}
+		}
+		most = max(most, count)
+	}
+	return most
+}
+
+func (s *structure) agreedWith(node *schema.Node) (count int) {
+	for _, property := range node.Properties {
+		if m := s.byKey[property.Key]; m != nil && property.Required != m.isTaggedOptional() {
+			count++
+		}
+	}
+	return count
+}
+
+// keyed returns the property that holds a node, through any lists and maps.
+func keyed(node *schema.Node) *schema.Node {
+	for node.Role == schema.Item || node.Role == schema.MapValue {
+		node = node.Parent
+	}
+	return node
 }
 
 // quotedBy counts the descriptions that were copied from the type's source.

@@ -1,5 +1,5 @@
-// Package reuse finds the types of k8s.io/api that a CRD embeds, for
-// --reuse-k8s. A struct's schema goes in; the real type that has its structure
+// Package reuse finds the types of Kubernetes that a CRD embeds, for
+// --reuse-k8s. A schema goes in; the real type that has its structure
 // and holds all its values comes out, with a note on why, or why not.
 package reuse
 
@@ -20,24 +20,29 @@ import (
 type Matcher struct {
 	// Release is that of the user's k8s.io/api.
 	Release skew.Release
-	// OlderCopies also matches a small type that has gained optional fields since
-	// the CRD copied it.
-	OlderCopies bool
+	// Refined is for short names. It also matches a small type that has gained optional fields since the CRD
+	// copied it, and it refuses a match that may be a coincidence or a guess between two types of one shape.
+	Refined bool
 }
 
 // Find returns the type to use for a Struct node, or nil.
 func (m Matcher) Find(node *schema.Node, diags *diag.List) *goapi.Type {
 	var nearMiss string
-	for _, candidate := range resembling(node) {
+	candidates := m.resembling(node)
+	for i, candidate := range candidates {
 		var reason string
 		switch found := m.fitStruct(node, candidate.structure); {
 		case found != nil:
 			reason = found.String()
 		case candidate.evidence == tooLittle:
 			reason = "it lacks " + m.extraFields(node, candidate.structure) + ", and what is left may be alike by chance"
-		case candidate.evidence == olderCopy && !m.OlderCopies:
+		case candidate.evidence == olderCopy && !m.Refined:
 			reason = "it lacks the type's newer " + Matcher{}.extraFields(node, candidate.structure) + ", which only --naming short allows in so small a type"
 		default:
+			if doubt := m.doubt(node, candidate, candidates[i+1:]); doubt != "" {
+				diags.Detailf(node.Pos, "%s: not reusing %s: %s", node.Path(), candidate.goType, doubt)
+				return nil
+			}
 			note := "reusing " + candidate.goType.String()
 			if extra := m.extraFields(node, candidate.structure); extra != "" {
 				note += ", which also has " + extra

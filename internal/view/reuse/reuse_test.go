@@ -110,7 +110,7 @@ func checkFind(t *testing.T, matcher Matcher, key, keywords, want string) {
 }
 
 func TestOlderCopies(t *testing.T) {
-	matcher := Matcher{OlderCopies: true}
+	matcher := Matcher{Refined: true}
 	checkFind(t, matcher, "emptyDir", "properties: {medium: STRING, sizeLimit: QUANTITY}", "reusing corev1.EmptyDirVolumeSource, which also has mode")
 	checkFind(t, matcher, "grpc", "required: [port], properties: {port: INT32, service: STRING}", "reusing corev1.GRPCAction, which also has mode")
 	checkFind(t, matcher, "x", "properties: {medium: STRING, sizeLimit: QUANTITY}", "")

@@ -28,7 +28,7 @@ func Style(initialisms []string, keepsApart KeepsApart) resolve.Style {
 		},
 		// RawExtension holds the same values as apiextensionsv1.JSON, and spares that module.
 		AnyValue:       goapi.RawExtension,
-		PlainFlagNames: true, ReusesOlderCopies: true,
+		PlainFlagNames: true, RefinesReuse: true,
 	}
 }
 
