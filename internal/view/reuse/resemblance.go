@@ -2,6 +2,7 @@ package reuse
 
 import (
 	"cmp"
+	"reflect"
 	"slices"
 	"strings"
 
@@ -167,6 +168,7 @@ func (s *structure) namedBy(node *schema.Node) (letters int) {
 }
 
 // neighboursOf counts the other keys that a node's parent has in common with a struct that holds the type under the same key.
+// Fewer than half of them count for nothing: a selector beside resources does not make a volume claim.
 func (s *structure) neighboursOf(node *schema.Node) (most int) {
 	node = keyed(node)
 	for i, holder := range s.holders {
@@ -179,14 +181,16 @@ func (s *structure) neighboursOf(node *schema.Node) (most int) {
 				count++
 			}
 		}
-		most = max(most, count)
+		if 2*count >= len(node.Parent.Properties)-1 {
+			most = max(most, count)
+		}
 	}
 	return most
 }
 
 func (s *structure) agreedWith(node *schema.Node) (count int) {
 	for _, property := range node.Properties {
-		if m := s.byKey[property.Key]; m != nil && property.Required != m.isTaggedOptional() {
+		if m := s.byKey[property.Key]; m != nil && property.Required != (m.isTaggedOptional() || m.t.Kind() == reflect.Pointer) {
 			count++
 		}
 	}
