@@ -25,7 +25,8 @@ type goCase struct {
 
 // isReused finds the values that have a type of Kubernetes, which does not tell empty from absent.
 func (c goCase) isReused(node *schema.Node) bool {
-	return strings.Contains(c.flags, "--reuse-k8s") && node.Type == schema.Struct && (reuse.Matcher{}).Find(node, new(diag.List)) != nil
+	isShort := !strings.Contains(c.flags, "--naming")
+	return (isShort || strings.Contains(c.flags, "--reuse-k8s")) && node.Type == schema.Struct && (reuse.Matcher{Refined: isShort}).Find(node, new(diag.List)) != nil
 }
 
 func TestGoBuildsTheManifests(t *testing.T) {
@@ -40,7 +41,7 @@ func TestGoBuildsTheManifestsOfCorpus(t *testing.T) {
 	own, gcp := awkward(t), gcpSample(t)
 	cases := []goCase{{own, "--naming=path --crossplane=v2"}, {gcp, "--naming=upjet --crossplane=v2"}, {gcp, "--crossplane=v2"}, {randomSet(t), "--naming=path"}}
 	for _, s := range append(operators(t), sharedSet(t, "cases")) {
-		cases = append(cases, goCase{s, "--naming=path"}, goCase{s, "--reuse-k8s"})
+		cases = append(cases, goCase{s, "--naming=path"}, goCase{s, ""})
 	}
 	checkGo(t, cases...)
 }

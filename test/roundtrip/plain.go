@@ -12,6 +12,7 @@ import (
 
 	"github.com/crdloom/crdloom/internal/schema"
 	"github.com/crdloom/crdloom/internal/schema/apiserver"
+	"github.com/crdloom/crdloom/internal/view/reuse"
 )
 
 // PlainDifferences is Differences for a Go value that remembers nothing: a literal,
@@ -147,6 +148,10 @@ func sameScalar(node *schema.Node, want, got any) bool {
 		a, errA := resource.ParseQuantity(fmt.Sprint(want))
 		b, errB := resource.ParseQuantity(fmt.Sprint(got))
 		return errA == nil && errB == nil && a.Cmp(b) == 0
+	case node != nil && reuse.IsDuration(node):
+		a, errA := time.ParseDuration(fmt.Sprint(want))
+		b, errB := time.ParseDuration(fmt.Sprint(got))
+		return errA == nil && errB == nil && a == b
 	case node != nil && node.Format == "date-time":
 		a, errA := time.Parse(time.RFC3339, fmt.Sprint(want))
 		b, errB := time.Parse(time.RFC3339, fmt.Sprint(got))

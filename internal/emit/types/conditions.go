@@ -28,112 +28,110 @@ func conditionMethods(f *printer.File, kind *goapi.Kind) {
 	)
 }
 
-// The holes of the stencils for a goapi.ConditionList.
+// The holes of a conditionShape's stencil. clockHole is the package time, or metav1.
 const (
 	holderHole = iota
 	listHole
 	findHole
 	setHole
 	itemHole
-	typeOfTypeHole
 	typeHole
-	statusHole
-	timeHole
 	reflectHole
-	metaHole
-	timePackageHole
+	slicesHole
+	clockHole
 )
 
-// conditionShape is all that the methods of a goapi.ConditionList depend on, besides names.
+// conditionShape describes the fields of a goapi.ConditionList's item. Lists of one shape share a stencil.
 type conditionShape struct {
-	typeIsPointer, statusIsPointer bool
-	// hasTime says that there is a lastTransitionTime. It is a metav1.Time unless timeIsText.
-	hasTime, timeIsPointer, timeIsText bool
+	typeField, statusField string
+	// timeField is "" if there is no lastTransitionTime. That is a metav1.Time unless timeIsText.
+	timeField string
+
+	typeIsPointer, statusIsPointer, timeIsPointer, timeIsText bool
 }
 
 var conditionStencils sync.Map
 
 // conditionListMethods emits the methods that find and set one of a struct's own conditions.
 func conditionListMethods(f *printer.File, holder *goapi.Decl, list goapi.ConditionList) {
-	shape := conditionShape{typeIsPointer: list.Type.Type.CanBeNil(), statusIsPointer: !list.Status.Type.IsPlainData()}
-	var timeName, metaPackage, timePackage string
+	shape := conditionShape{
+		typeField: list.Type.Name, typeIsPointer: list.Type.Type.CanBeNil(),
+		statusField: list.Status.Name, statusIsPointer: !list.Status.Type.IsPlainData(),
+	}
+	clock := ""
 	if list.Time != nil {
-		timeName, shape.hasTime, shape.timeIsPointer = list.Time.Name, true, list.Time.Type.CanBeNil()
-		if shape.timeIsText = list.Time.Type.Innermost().Is(goapi.String); shape.timeIsText {
-			timePackage = f.Qualifier("time")
-		} else {
-			metaPackage = f.Qualifier(goapi.MetaPath)
-		}
+		shape.timeField, shape.timeIsPointer, shape.timeIsText = list.Time.Name, list.Time.Type.CanBeNil(), list.Time.Type.Innermost().Is(goapi.String)
+		clock = f.Qualifier(map[bool]string{false: goapi.MetaPath, true: "time"}[shape.timeIsText])
 	}
 	known, found := conditionStencils.Load(shape)
 	if !found {
 		known, _ = conditionStencils.LoadOrStore(shape, printer.Declaration(shape.findMethod().Line().Line().Add(shape.setMethod())))
 	}
 	stencil, _ := known.(*printer.Stencil)
-	typeOfType := list.Type.Type.WithoutPointer().SeenFrom(holder.Package)
-	f.Stamp(stencil, holder.Name, list.Field.Name, list.Find, list.Set, list.Field.Type.Elem.Source(f.Qualifier), typeOfType.Source(f.Qualifier),
-		list.Type.Name, list.Status.Name, timeName, f.Qualifier("reflect"), metaPackage, timePackage)
+	item, typeOfType := list.Field.Type.Elem, list.Type.Type.WithoutPointer().SeenFrom(holder.Package)
+	f.Stamp(stencil, holder.Name, list.Field.Name, list.Find, list.Set, item.Source(f.Qualifier), typeOfType.Source(f.Qualifier),
+		f.Qualifier("reflect"), f.Qualifier("slices"), clock)
 }
 
-func fieldOf(value string, hole int) *jen.Statement { return jen.Id(value).Dot(printer.HoleText(hole)) }
+func conditionList() *jen.Statement { return jen.Id("in").Dot(printer.HoleText(listHole)) }
+
+func oldCondition() *jen.Statement { return conditionList().Index(jen.Id("i")) }
+
+func isEqual(a, b jen.Code, isPointer bool) *jen.Statement {
+	if isPointer {
+		return printer.Hole(reflectHole).Dot("DeepEqual").Call(a, b)
+	}
+	return jen.Add(a).Op("==").Add(b)
+}
 
 func (s conditionShape) findMethod() *jen.Statement {
 	name := printer.HoleText(findHole)
-	matches := fieldOf("condition", typeHole).Op("==").Id("conditionType")
+	matches := jen.Id("condition").Dot(s.typeField).Op("==").Id("conditionType")
 	if s.typeIsPointer {
-		matches = fieldOf("condition", typeHole).Op("!=").Nil().Op("&&").Op("*").Add(matches)
+		matches = jen.Id("condition").Dot(s.typeField).Op("!=").Nil().Op("&&").Op("*").Add(matches)
 	}
-	return jen.Commentf("%s returns the item of %s that has this type, or nil.", name, printer.HoleText(listHole)).Line().
-		Add(method(printer.HoleText(holderHole), name)).Params(jen.Id("conditionType").Add(printer.Hole(typeOfTypeHole))).Op("*").Add(printer.Hole(itemHole)).Block(
+	doc := jen.Commentf("%s returns the item of %s that has this type, or nil.", name, printer.HoleText(listHole)).Line()
+	return doc.Add(method(printer.HoleText(holderHole), name)).Params(jen.Id("conditionType").Add(printer.Hole(typeHole))).Op("*").Add(printer.Hole(itemHole)).Block(
 		jen.If(jen.Id("in").Op("==").Nil()).Block(jen.Return(jen.Nil())),
-		jen.For(jen.List(jen.Id("i"), jen.Id("condition")).Op(":=").Range().Add(fieldOf("in", listHole))).Block(
-			jen.If(matches).Block(jen.Return(jen.Op("&").Add(fieldOf("in", listHole)).Index(jen.Id("i")))),
+		jen.For(jen.List(jen.Id("i"), jen.Id("condition")).Op(":=").Range().Add(conditionList())).Block(
+			jen.If(matches).Block(jen.Return(jen.Op("&").Add(oldCondition()))),
 		),
 		jen.Return(jen.Nil()),
 	)
 }
 
+// setMethod does not call the other method, since a user may have declared their own in its place.
 func (s conditionShape) setMethod() *jen.Statement {
-	name, existing := printer.HoleText(setHole), jen.Id("existing")
+	name, condition := printer.HoleText(setHole), jen.Id("condition")
 	doc := jen.Commentf("%s replaces the item of %s that has the same type, or else adds one.", name, printer.HoleText(listHole)).Line().
 		Comment("It reports whether that changed anything.").Line()
-	body := s.findExisting()
-	if s.hasTime {
-		doc.Commentf("%s stays while the status does. Otherwise it is now, unless it is given.", printer.HoleText(timeHole)).Line()
-		body = append(body, s.settleTime())
+	hasSameType := jen.Func().Params(jen.Id("old").Add(printer.Hole(itemHole))).Bool().Block(
+		jen.Return(isEqual(jen.Id("old").Dot(s.typeField), jen.Id("condition").Dot(s.typeField), s.typeIsPointer)),
+	)
+	settleTime := jen.Null()
+	if s.timeField != "" {
+		doc.Commentf("%s stays while the status does. Otherwise it is now, unless it is given.", s.timeField).Line()
+		settleTime = s.settleTime()
 	}
-	return doc.Add(method(printer.HoleText(holderHole), name)).Params(jen.Id("condition").Add(printer.Hole(itemHole))).Params(jen.Id("changed").Bool()).Block(append(body,
-		jen.If(jen.Add(existing).Op("==").Nil()).Block(
-			fieldOf("in", listHole).Op("=").Append(fieldOf("in", listHole), jen.Id("condition")),
+	return doc.Add(method(printer.HoleText(holderHole), name)).Params(jen.Add(condition, printer.Hole(itemHole))).Params(jen.Id("changed").Bool()).Block(
+		jen.Id("i").Op(":=").Add(printer.Hole(slicesHole)).Dot("IndexFunc").Call(conditionList(), hasSameType),
+		settleTime,
+		jen.If(jen.Id("i").Op("<").Lit(0)).Block(
+			conditionList().Op("=").Append(conditionList(), condition),
 			jen.Return(jen.True()),
 		),
-		jen.Id("changed").Op("=").Op("!").Add(printer.Hole(reflectHole)).Dot("DeepEqual").Call(jen.Op("*").Add(existing), jen.Id("condition")),
-		jen.Op("*").Add(existing).Op("=").Id("condition"),
+		jen.Id("changed").Op("=").Op("!").Add(printer.Hole(reflectHole)).Dot("DeepEqual").Call(oldCondition(), condition),
+		oldCondition().Op("=").Add(condition),
 		jen.Return(jen.Id("changed")),
-	)...)
-}
-
-func (s conditionShape) findExisting() []jen.Code {
-	find := fieldOf("in", findHole)
-	if !s.typeIsPointer {
-		return []jen.Code{jen.Id("existing").Op(":=").Add(find.Call(fieldOf("condition", typeHole)))}
-	}
-	return []jen.Code{
-		jen.Var().Id("existing").Op("*").Add(printer.Hole(itemHole)),
-		jen.If(fieldOf("condition", typeHole).Op("!=").Nil()).Block(jen.Id("existing").Op("=").Add(find.Call(jen.Op("*").Add(fieldOf("condition", typeHole))))),
-	}
+	)
 }
 
 // settleTime follows meta.SetStatusCondition.
-func (s conditionShape) settleTime() jen.Code {
-	given := func() *jen.Statement { return fieldOf("condition", timeHole) }
-	hasSameStatus := fieldOf("existing", statusHole).Op("==").Add(fieldOf("condition", statusHole))
-	if s.statusIsPointer {
-		hasSameStatus = printer.Hole(reflectHole).Dot("DeepEqual").Call(fieldOf("existing", statusHole), fieldOf("condition", statusHole))
-	}
-	isUnset, now := given().Dot("IsZero").Call(), printer.Hole(metaHole).Dot("Now").Call()
+func (s conditionShape) settleTime() *jen.Statement {
+	given := func() *jen.Statement { return jen.Id("condition").Dot(s.timeField) }
+	isUnset, now := given().Dot("IsZero").Call(), printer.Hole(clockHole).Dot("Now").Call()
 	if s.timeIsText {
-		isUnset, now = given().Op("==").Lit(""), printer.Hole(timePackageHole).Dot("Now").Call().Dot("UTC").Call().Dot("Format").Call(printer.Hole(timePackageHole).Dot("RFC3339"))
+		isUnset, now = given().Op("==").Lit(""), now.Dot("UTC").Call().Dot("Format").Call(printer.Hole(clockHole).Dot("RFC3339"))
 	}
 	setNow := []jen.Code{given().Op("=").Add(now)}
 	if s.timeIsPointer {
@@ -142,7 +140,8 @@ func (s conditionShape) settleTime() jen.Code {
 	if s.timeIsPointer && s.timeIsText {
 		isUnset = given().Op("==").Nil()
 	}
-	return jen.If(jen.Id("existing").Op("!=").Nil().Op("&&").Add(hasSameStatus)).Block(
-		given().Op("=").Add(fieldOf("existing", timeHole)),
+	hasSameStatus := isEqual(oldCondition().Dot(s.statusField), jen.Id("condition").Dot(s.statusField), s.statusIsPointer)
+	return jen.If(jen.Id("i").Op(">=").Lit(0).Op("&&").Add(hasSameStatus)).Block(
+		given().Op("=").Add(oldCondition().Dot(s.timeField)),
 	).Else().If(isUnset).Block(setNow...)
 }
