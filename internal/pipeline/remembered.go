@@ -65,8 +65,10 @@ func (p *Project) inferred(given config.Types, hasGo, hasNames bool) config.Type
 	}
 	const k8sAPI = "k8s.io/api/"
 	if hasNames {
-		// The names file may be shared, and have the setting of another folder.
-		made.ReuseK8s = made.ReuseK8s && has("_types.go", `"`+k8sAPI)
+		// The names file may be shared, and have the setting of another folder. But Go that has the
+		// codec may have reused types by default, though none of them is from k8s.io/api.
+		mayHaveDefault := made.Naming == goapi.ShortNaming && has("_types.go", goapi.CodecFolder+`"`) && !p.isSharedWithoutReuse(given.Names)
+		made.ReuseK8s = made.ReuseK8s && (mayHaveDefault || has("_types.go", `"`+k8sAPI))
 		return made
 	}
 	isOverridden := slices.ContainsFunc(p.Config.Overrides, func(o config.Override) bool { return strings.Contains(o.Type, k8sAPI) })

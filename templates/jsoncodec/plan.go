@@ -30,6 +30,8 @@ import (
 	"slices"
 	"strings"
 	"sync"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 )
 
 const tagName = "crdloom"
@@ -227,8 +229,7 @@ func (p planner) addFields(made *plan, t reflect.Type, above []int) {
 		m := &member{
 			key: key, label: string(appendString(nil, key)) + ":", index: index, plan: p.planOf(field.Type),
 			omitEmpty: slices.Contains(options, "omitempty"),
-			// Before v0.34 apimachinery lacks this tag, and writes a null.
-			omitZero:  slices.Contains(options, "omitzero") || t.Name() == "ObjectMeta" && key == "creationTimestamp",
+			omitZero:  slices.Contains(options, "omitzero") || isNeverNull(t, key),
 			needsName: slices.Contains(options, "named"),
 			sparse:    sparseTagAmong(options),
 			hasIsZero: !hasOwnKey && reflect.PointerTo(held).Implements(reflect.TypeFor[zeroTeller]()),
@@ -245,6 +246,12 @@ func (p planner) addFields(made *plan, t reflect.Type, above []int) {
 			made.members, made.byKey[key] = append(made.members, m), m
 		}
 	}
+}
+
+// isNeverNull finds the times that apimachinery writes as null when they are unset, the first only before v0.34.
+// A server refuses to apply a condition with such a null, even where the time is optional.
+func isNeverNull(holder reflect.Type, key string) bool {
+	return holder.Name() == "ObjectMeta" && key == "creationTimestamp" || holder == reflect.TypeFor[metav1.Condition]() && key == "lastTransitionTime"
 }
 
 // in returns the member's field. It is not valid in a struct that is embedded by a nil pointer.

@@ -96,6 +96,9 @@ func (f *gapFinder) value(v value, field *goapi.Field) {
 		decl = decl.Target.Decl
 	}
 	f.description(node, decl, field)
+	if v.goType.Is(goapi.ResourceList) && node.Description == "" {
+		f.add(node, "description", "controller-gen gives it that of "+v.goType.String())
+	}
 	if v.goType.Form == goapi.Imported && node.Type == schema.Struct {
 		f.add(node, Borrowed, "it is inside "+v.goType.String())
 		return

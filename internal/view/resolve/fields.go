@@ -149,7 +149,7 @@ func setPresence(field *goapi.Field, m *Member) {
 	case isPointer:
 		field.Presence = goapi.OmitEmpty
 	}
-	field.KeepsEmpty = isPointer && some(func(s *Slot) bool { return s.keepsEmpty })
+	field.KeepsEmpty = isPointer && !field.Type.Elem.Is(goapi.Duration) && some(func(s *Slot) bool { return s.keepsEmpty })
 	switch {
 	case m.flagsAbsence, m.KeepsFlag && !canBeNil:
 		field.Presence, field.Flag = goapi.Always, goapi.AbsentFlag

@@ -44,7 +44,7 @@ func (b *builder) keepsEmpty(slot *Slot) bool {
 	case held.Form == goapi.Builtin:
 		return held.Is(goapi.String)
 	default:
-		return !held.Is(goapi.Time) && !held.Is(goapi.Quantity) && !held.Is(goapi.Duration) && b.Overrides[slot.Node].Type == nil
+		return !held.Is(goapi.Time) && !held.Is(goapi.Quantity) && b.Overrides[slot.Node].Type == nil
 	}
 }
 

@@ -36,8 +36,6 @@ func (b *builder) zeroValue(slot *Slot) any {
 		return nil
 	case t.Is(goapi.Quantity):
 		return "0"
-	case t.Is(goapi.Duration):
-		return "0s"
 	case t == anyStruct && !b.isReused(slot.Child):
 		object := map[string]any{}
 		for _, field := range slot.Child.Header {

@@ -54,7 +54,7 @@ func MetaTypeFor(node *schema.Node) *goapi.Type {
 func HasFieldsOfCondition(node *schema.Node) bool { return conditionFields(node) }
 
 // Condition returns metav1.Condition for a node that HasFieldsOfCondition, or nil if a valid condition could not
-// be built with it. That type writes "" for a text that is not set. For a time it writes null, which a server drops.
+// be built with it. That type writes "" for a text that is not set. Its kind leaves out a time that is not set.
 func (m Matcher) Condition(node *schema.Node, diags *diag.List) *goapi.Type {
 	found := m.fitStruct(node, structureOf(goapi.Condition))
 	mayRefuseEmpty := func(p *schema.Node) bool {

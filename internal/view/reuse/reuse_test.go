@@ -121,6 +121,43 @@ func TestOlderCopies(t *testing.T) {
 		"not reusing corev1.SecretKeySelector: it lacks optional, and what is left may be alike by chance")
 }
 
+func TestDoubtfulMatchesAreRefused(t *testing.T) {
+	const (
+		requirement = "required: [key, operator], properties: {key: STRING, operator: STRING, values: {type: array, items: STRING}}"
+		reference   = "properties: {apiGroup: {type: string, description: APIGroup is the group for the resource being referenced}, name: STRING, " +
+			"kind: {type: string, description: Kind is the type of resource being referenced"
+	)
+	for _, test := range [][3]string{
+		{"rules", requirement, "not reusing corev1.NodeSelectorRequirement: nothing tells it from metav1.LabelSelectorRequirement"},
+		{"matchFields", requirement, "reusing corev1.NodeSelectorRequirement"},
+		{"os", "required: [name], properties: {name: STRING}", "not reusing corev1.PodOS: it has only a name, and nothing around it is like Kubernetes'"},
+		{"x", "required: [kind, name], " + reference + "}}", "reusing corev1.TypedLocalObjectReference"},
+		{"x", "required: [apiGroup, kind, name], " + reference + "}}", "reusing rbacv1.RoleRef"},
+		{"x", "required: [kind, name], " + reference + ", enum: [A]}}", "not reusing corev1.TypedLocalObjectReference: x.kind is an enum, where the type has any string"},
+	} {
+		checkFind(t, Matcher{Refined: true}, test[0], test[1], test[2])
+	}
+}
+
+func TestNeighboursTellTwinsApart(t *testing.T) {
+	const (
+		expressions = "matchExpressions: {type: array, items: {type: object, required: [key, operator], properties: {key: STRING, operator: STRING, values: {type: array, items: STRING}}}}"
+		resources   = "resources: {type: object, properties: {limits: QUANTITIES, requests: QUANTITIES}}"
+	)
+	for properties, want := range map[string]string{
+		expressions + ", matchLabels: STRING":                   "metav1.LabelSelectorRequirement",
+		expressions + ", matchFields: STRING":                   "corev1.NodeSelectorRequirement",
+		resources + ", accessModes: STRING, volumeMode: STRING": "corev1.VolumeResourceRequirements",
+		resources + ", selector: STRING, a: STRING, b: STRING":  "corev1.ResourceRequirements",
+	} {
+		key, _, _ := strings.Cut(properties, ":")
+		node := property(t, "x", "properties: {"+properties+"}").Property(key).Innermost()
+		if got := (Matcher{Refined: true}).Find(node, new(diag.List)); got == nil || got.String() != want {
+			t.Errorf("%s: got %v, want %s", properties, got, want)
+		}
+	}
+}
+
 func TestOlderReleases(t *testing.T) {
 	const resources = "properties: {limits: QUANTITIES, requests: QUANTITIES, claims: {type: array, items: {type: object, required: [name], properties: {name: STRING"
 	checkFind(t, Matcher{Release: 30}, "resources", resources+"}}}}", "reusing corev1.ResourceRequirements")
