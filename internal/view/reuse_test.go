@@ -5,6 +5,10 @@ import (
 	"testing"
 
 	"github.com/crdloom/crdloom/internal/config"
+	"github.com/crdloom/crdloom/internal/diag"
+	"github.com/crdloom/crdloom/internal/view"
+	"github.com/crdloom/crdloom/internal/view/namesfile"
+	"github.com/crdloom/crdloom/internal/view/viewtest"
 )
 
 const (
@@ -48,6 +52,16 @@ func TestTypesThatRespellNeedAMemory(t *testing.T) {
 	plain.ReuseK8s = true
 	expect(t, chosen(t, plain, conditions("type, status", text)+", limits: "+quantities+", wait: "+duration),
 		"WidgetSpec.Conditions []WidgetCondition", "WidgetSpec.Limits corev1.ResourceList", "WidgetSpec.Wait *string")
+}
+
+func TestTurningReuseOnLeavesWhatIsInsideAReplacedType(t *testing.T) {
+	api, file := viewtest.Widget(t, "resources: "+object("limits: "+quantities+", requests: "+quantities)), namesfile.New()
+	for _, options := range []config.Types{{}, reusing} {
+		diags := new(diag.List)
+		view.NewPlan(api, new(config.Config), config.WithDefaults(options, diags), diags).Groups(file, diags, diags)
+		file = namesfile.Parse("names.yaml", file.Encode(), diags)
+	}
+	expect(t, strings.ReplaceAll(string(file.Encode()), "  ", ""), "resources: Resources *corev1.ResourceRequirements", "limits: Limits map[string]resource.Quantity")
 }
 
 func TestGrowthKeepsReusedTypes(t *testing.T) {

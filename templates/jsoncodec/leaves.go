@@ -130,15 +130,20 @@ func setQuantity(target *resource.Quantity, read []byte) error {
 	return nil
 }
 
-// withWholeUnits returns a plan for the same type, whose durations are written without a fraction.
-func withWholeUnits(p *plan) *plan {
-	whole := *p
-	if p.elem != nil {
-		whole.elem = withWholeUnits(p.elem)
-	} else {
-		whole.hasWholeUnits = true
+// withInnermost returns a plan with the same pointers, slices and maps around another.
+func withInnermost(p, innermost *plan) *plan {
+	if p.elem == nil {
+		return innermost
 	}
-	return &whole
+	return &plan{kind: p.kind, elem: withInnermost(p.elem, innermost)}
+}
+
+// untimedCondition is for a condition whose time is optional. A server refuses to apply one with a null there.
+func (p planner) untimedCondition() *plan {
+	made := new(plan)
+	p.fillStruct(made, reflect.TypeFor[metav1.Condition]())
+	made.byKey["lastTransitionTime"].omitZero = true
+	return made
 }
 
 // wholeDuration writes 1s500ms where Go would write 1.5s.

@@ -15,6 +15,7 @@
 //	sparse:a  inside the field, optional structs that are zero are omitted, and nulls, unless their key is a
 //	named     an object with no name omits this field when zero, and its metadata too
 //	whole     the field's durations have no fraction of a second: 1s500ms, for 1.5s
+//	untimed   the field's conditions leave out a lastTransitionTime that is not set
 //	omitzero  a field with key= is omitted when it is its zero value
 //	key=a,b   the field's key. It comes last, and runs to the end of the tag.
 //
@@ -30,8 +31,6 @@ import (
 	"slices"
 	"strings"
 	"sync"
-
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 )
 
 const tagName = "crdloom"
@@ -229,13 +228,16 @@ func (p planner) addFields(made *plan, t reflect.Type, above []int) {
 		m := &member{
 			key: key, label: string(appendString(nil, key)) + ":", index: index, plan: p.planOf(field.Type),
 			omitEmpty: slices.Contains(options, "omitempty"),
-			omitZero:  slices.Contains(options, "omitzero") || isNeverNull(t, key),
+			// Before v0.34 apimachinery lacks this tag, and writes a null.
+			omitZero:  slices.Contains(options, "omitzero") || t.Name() == "ObjectMeta" && key == "creationTimestamp",
 			needsName: slices.Contains(options, "named"),
 			sparse:    sparseTagAmong(options),
 			hasIsZero: !hasOwnKey && reflect.PointerTo(held).Implements(reflect.TypeFor[zeroTeller]()),
 		}
 		if slices.Contains(options, "whole") {
-			m.plan = withWholeUnits(m.plan)
+			m.plan = withInnermost(m.plan, &plan{hasWholeUnits: true})
+		} else if slices.Contains(options, "untimed") {
+			m.plan = withInnermost(m.plan, p.untimedCondition())
 		}
 		if next := append(slices.Clip(above), i+1); slices.Contains(options, "null") {
 			m.nullFlag = next
@@ -246,12 +248,6 @@ func (p planner) addFields(made *plan, t reflect.Type, above []int) {
 			made.members, made.byKey[key] = append(made.members, m), m
 		}
 	}
-}
-
-// isNeverNull finds the times that apimachinery writes as null when they are unset, the first only before v0.34.
-// A server refuses to apply a condition with such a null, even where the time is optional.
-func isNeverNull(holder reflect.Type, key string) bool {
-	return holder.Name() == "ObjectMeta" && key == "creationTimestamp" || holder == reflect.TypeFor[metav1.Condition]() && key == "lastTransitionTime"
 }
 
 // in returns the member's field. It is not valid in a struct that is embedded by a nil pointer.

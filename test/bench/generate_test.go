@@ -25,7 +25,7 @@ func BenchmarkAgainstTheFloor(b *testing.B) {
 	for _, run := range []struct {
 		set, flag string
 		limit     float64
-	}{{"catalog", "", 1.7}, {"catalog", "--reuse-k8s", 2.5}, {"catalog", "--naming=path", 4}, {"gcp", "", 4}} {
+	}{{"catalog", "", 1.7}, {"catalog", "--reuse-k8s=false", 1.7}, {"catalog", "--naming=path", 4}, {"gcp", "", 4}} {
 		var types cost
 		parsing, types = inTurns(b, floor(module, crds(b, run.set)), fresh(b, module, "types", crds(b, run.set), strings.Fields(run.flag)...))
 		atMost("gen types on "+run.set+" "+run.flag+", against the floor", types, parsing, types.per(parsing), run.limit)

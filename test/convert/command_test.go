@@ -23,7 +23,9 @@ func convertText(t *testing.T, to, manifest string) (code, messages string) {
 		t.Fatal(err)
 	}
 	for _, d := range report.Diagnostics {
-		messages += d.String() + "\n"
+		if d.Severity != crdloom.SeverityDetail {
+			messages += d.String() + "\n"
+		}
 	}
 	return string(report.Content), messages
 }

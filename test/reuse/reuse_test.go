@@ -44,14 +44,14 @@ func TestTheAuthorsTypesComeBack(t *testing.T) {
 	module := testenv.NewModule(t)
 	module.Copy("testdata/upstream", "upstream")
 	controllerGen(t, module, crd.Generator{MaxDescLen: new(0), GenerateEmbeddedObjectMeta: new(true)}, "./upstream", "crds")
-	module.Gen("types", "crds", "-o", "short", "--reuse-k8s", "--make-crds")
-	// Short names give places of one shape one type, so only path names tell a SecretKeySelector from a ConfigMapKeySelector here.
+	module.Gen("types", "crds", "-o", "short", "--make-crds")
 	result := module.Gen("types", "crds", "-o", "path", "--naming", "path", "--reuse-k8s", "--make-crds", "--verbose")
 
 	want := specFields(testenv.ReadFile(t, "testdata/upstream/types.go"))
-	got := specFields(testenv.ReadFile(t, module.Path("path/example.com/v1/app_types.go")))
-	if len(want) == 0 || !slices.Equal(got, want) {
-		t.Errorf("got the fields %q, want %q; notes:\n%s", got, want, result.Stderr)
+	for _, dir := range []string{"short", "path"} {
+		if got := specFields(testenv.ReadFile(t, module.Path(dir+"/example.com/v1/app_types.go"))); len(want) == 0 || !slices.Equal(got, want) {
+			t.Errorf("under %s names got the fields %q, want %q", dir, got, want)
+		}
 	}
 	if note := "spec.template: reusing corev1.PodTemplateSpec"; !strings.Contains(result.Stderr, note) {
 		t.Errorf("--verbose lacks %q:\n%s", note, result.Stderr)
@@ -85,7 +85,7 @@ func TestSharedOlderCopyIsReusedUnderShortNames(t *testing.T) {
 func TestCorpusPrometheusTakesCoreValues(t *testing.T) {
 	set := testenv.Shared(t, "corpus", "operators", "prometheus")
 	module := testenv.NewModule(t)
-	args := []string{"types", set + "/crds", "-o", "api", "--reuse-k8s"}
+	args := []string{"types", set + "/crds", "-o", "api"}
 	if !testenv.FullCorpus() {
 		args = append(args, "--include", "Prometheus")
 	}

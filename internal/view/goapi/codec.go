@@ -74,6 +74,9 @@ func (f *Field) codecTag() string {
 	if f.HasWholeUnits {
 		options = append(options, "whole")
 	}
+	if f.OmitsUnsetTime {
+		options = append(options, "untimed")
+	}
 	if !f.FitsTag() {
 		if f.Presence != Always {
 			options = append(options, "omitzero")

@@ -82,6 +82,8 @@ type Field struct {
 	OmittedWithoutName bool
 	// HasWholeUnits writes the field's durations as 1s500ms, since its schema refuses Go's 1.5s.
 	HasWholeUnits bool
+	// OmitsUnsetTime leaves a zero lastTransitionTime out of the field's metav1.Conditions, whose schema does not require it.
+	OmitsUnsetTime bool
 	// ExtraTags follow the json tag: `tf:"name"`.
 	ExtraTags string
 	Markers   []string

@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"github.com/crdloom/crdloom/internal/view/goapi"
-	"github.com/crdloom/crdloom/internal/view/reuse"
 )
 
 // fields returns the fields that a struct declares. holder is e, or B if e is declared as "type A B".
@@ -131,8 +130,7 @@ func fillField(field *goapi.Field, m *Member) {
 	}
 	if !m.HasAuthorsTag {
 		setPresence(field, m)
-		refusesFraction := func(slot *Slot) bool { return !slot.isForced && reuse.RefusesFraction(slot.Node.Innermost()) }
-		field.HasWholeUnits = field.Type.Innermost().Is(goapi.Duration) && slices.ContainsFunc(m.Slots, refusesFraction)
+		adaptEncoding(field, m)
 	}
 }
 

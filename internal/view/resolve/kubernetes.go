@@ -73,13 +73,14 @@ func (r *Resolver) likenessOf(p *Place) *goapi.Type {
 	switch meta := reuse.MetaTypeFor(p.Node); {
 	case meta != nil:
 		p.likeness = meta
+	case p.IsManaged:
+		// Its blocks are those of another API, and are like Kubernetes' only by chance. Its conditions are Crossplane's.
 	case reuse.HasFieldsOfCondition(p.Node):
 		// Under a Crossplane runtime a composite has a SetConditions, which would clash with that of a []metav1.Condition.
 		if r.KeepUnknown && p.Kind.Schema.CompositionSettings() == nil {
 			p.likeness = r.matcher.Condition(p.Node, r.Diags)
 		}
-	// A managed resource describes another API, whose blocks are like Kubernetes' only by chance.
-	case !p.IsManaged:
+	default:
 		p.likeness = r.matcher.Find(p.Node, r.Diags)
 	}
 	return p.likeness
@@ -93,6 +94,15 @@ func (b *builder) isResourceList(slot *Slot, node *schema.Node, elem *goapi.Type
 // isDuration reports whether a String node gets metav1.Duration. That type respells what it reads, unless its kind remembers.
 func (b *builder) isDuration(node *schema.Node) bool {
 	return b.hasRefinedReuse() && b.KeepUnknown && reuse.IsDuration(node)
+}
+
+// adaptEncoding marks a field whose schema would refuse what its type of Kubernetes writes by itself.
+func adaptEncoding(field *goapi.Field, m *Member) {
+	isSome := func(t *goapi.Type, test func(*schema.Node) bool) bool {
+		return field.Type.Innermost().Is(t) && slices.ContainsFunc(m.Slots, func(slot *Slot) bool { return !slot.isForced && test(slot.Node.Innermost()) })
+	}
+	field.HasWholeUnits = isSome(goapi.Duration, reuse.RefusesFraction)
+	field.OmitsUnsetTime = isSome(goapi.Condition, func(node *schema.Node) bool { return !slices.Contains(node.RequiredKeys, "lastTransitionTime") })
 }
 
 // unfolded is definition, which also looks inside a corev1.ResourceList.
@@ -110,10 +120,36 @@ func needsReuse(t *goapi.Type) bool {
 	return t != nil && !t.Is(goapi.Condition) && !t.Is(goapi.LabelSelector)
 }
 
-// changesWithReuse reports whether a field under RefinesReuse must give up its type, because --reuse-k8s was turned on or off.
+// forgetForReuse forgets the types of the fields that change because --reuse-k8s was turned on or off, and reports whether there
+// were any. It leaves alone what is inside those types, so that they return as they were.
+func (r *Resolver) forgetForReuse() (hasForgotten bool) {
+	if !r.ReuseChanged || !r.RefinesReuse {
+		return false
+	}
+	isAsked := map[*Member]bool{}
+	var visit func(*Place)
+	visit = func(p *Place) {
+		for _, slot := range p.Slots {
+			m := slot.Member
+			if m != nil && m.Type != nil && !isAsked[m] && r.changesWithReuse(m) {
+				r.forget(m, errReuseChanged)
+				hasForgotten = true
+			}
+			isAsked[m] = true
+			if m != nil && m.Type != nil && slot.Child != nil {
+				visit(slot.Child)
+			}
+		}
+	}
+	for _, root := range r.Roots {
+		visit(root)
+	}
+	return hasForgotten
+}
+
 func (r *Resolver) changesWithReuse(m *Member) bool {
 	isForced := func(slot *Slot) bool { return slot.isForced && slot.Child == nil }
-	if !r.ReuseChanged || !r.RefinesReuse || m.HasAuthorsTag || len(m.Slots) == 0 || slices.ContainsFunc(m.Slots, isForced) {
+	if m.HasAuthorsTag || len(m.Slots) == 0 || slices.ContainsFunc(m.Slots, isForced) {
 		return false
 	}
 	had, children := m.Type.Innermost(), childrenOf(m.Slots)

@@ -26,9 +26,11 @@ func (r *Resolver) recall() {
 				r.attach(e, root)
 			}
 		}
-		hasForgotten := false
-		for _, e := range r.Entries {
-			hasForgotten = r.forgetMisfits(e) || hasForgotten
+		hasForgotten := r.forgetForReuse()
+		if !hasForgotten {
+			for _, e := range r.Entries {
+				hasForgotten = r.forgetMisfits(e) || hasForgotten
+			}
 		}
 		if !hasForgotten {
 			return
@@ -126,10 +128,6 @@ func (r *Resolver) forgetMisfits(e *Entry) (hasForgotten bool) {
 }
 
 func (r *Resolver) forgetMisfitsOf(m *Member) (hasForgotten bool) {
-	if r.changesWithReuse(m) {
-		r.forget(m, errReuseChanged)
-		return true
-	}
 	var reason error
 	var misfits int
 	var leaving []*Place

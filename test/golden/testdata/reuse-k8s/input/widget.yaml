@@ -29,3 +29,16 @@ spec:
                   properties:
                     hostnames: {type: array, items: {type: string}}
                     ip: {type: string}
+              timeout: {type: string, pattern: '^([0-9]{1,5}(h|m|s|ms)){1,4}$'}
+          status:
+            type: object
+            properties:
+              conditions:
+                type: array
+                items:
+                  type: object
+                  required: [type, status]
+                  properties:
+                    type: {type: string}
+                    status: {type: string}
+                    lastTransitionTime: {type: string, format: date-time}
