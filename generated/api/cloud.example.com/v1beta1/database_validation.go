@@ -27,16 +27,6 @@ func (in *Database) ValidateStatusUpdate(old runtime.Object) field.ErrorList {
 	return rulesOfDatabase.ValidateStatusUpdate(in, old)
 }
 
-// Default fills in the schema's defaults and drops the fields that it lacks, as an
-// API server would.
-func (in *Database) Default() {
-	var out Database
-	if rulesOfDatabase.DecodeDefaulted(in, &out) {
-		out.TypeMeta, out.ObjectMeta = in.TypeMeta, in.ObjectMeta
-		*in = out
-	}
-}
-
 var rulesOfDatabase = serverrules.Kind{
 	APIVersion:        "cloud.example.com/v1beta1",
 	Name:              "Database",

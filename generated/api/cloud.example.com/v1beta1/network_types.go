@@ -3,6 +3,9 @@
 package v1beta1
 
 import (
+	"reflect"
+	"slices"
+
 	"github.com/crdloom/crdloom/generated/api/internal/jsoncodec"
 	"github.com/crdloom/crdloom/generated/api/internal/typemeta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -132,6 +135,40 @@ func (in Network) MarshalJSON() ([]byte, error) {
 // UnmarshalJSON also remembers what the fields would not write back.
 func (in *Network) UnmarshalJSON(data []byte) error {
 	return jsoncodec.Unmarshal(data, in)
+}
+
+// FindCondition returns the item of Conditions that has this type, or nil.
+func (in *NetworkStatus) FindCondition(conditionType string) *Condition {
+	if in == nil {
+		return nil
+	}
+	for i, condition := range in.Conditions {
+		if condition.Type == conditionType {
+			return &in.Conditions[i]
+		}
+	}
+	return nil
+}
+
+// SetCondition replaces the item of Conditions that has the same type, or else adds one.
+// It reports whether that changed anything.
+// LastTransitionTime stays while the status does. Otherwise it is now, unless it is given.
+func (in *NetworkStatus) SetCondition(condition Condition) (changed bool) {
+	i := slices.IndexFunc(in.Conditions, func(old Condition) bool {
+		return old.Type == condition.Type
+	})
+	if i >= 0 && in.Conditions[i].Status == condition.Status {
+		condition.LastTransitionTime = in.Conditions[i].LastTransitionTime
+	} else if condition.LastTransitionTime.IsZero() {
+		condition.LastTransitionTime = metav1.Now()
+	}
+	if i < 0 {
+		in.Conditions = append(in.Conditions, condition)
+		return true
+	}
+	changed = !reflect.DeepEqual(in.Conditions[i], condition)
+	in.Conditions[i] = condition
+	return changed
 }
 
 // UnknownPaths lists what was read and no field shows: unknown keys, and values

@@ -27,16 +27,6 @@ func (in *Network) ValidateStatusUpdate(old runtime.Object) field.ErrorList {
 	return rulesOfNetwork.ValidateStatusUpdate(in, old)
 }
 
-// Default fills in the schema's defaults and drops the fields that it lacks, as an
-// API server would.
-func (in *Network) Default() {
-	var out Network
-	if rulesOfNetwork.DecodeDefaulted(in, &out) {
-		out.TypeMeta, out.ObjectMeta = in.TypeMeta, in.ObjectMeta
-		*in = out
-	}
-}
-
 var rulesOfNetwork = serverrules.Kind{
 	APIVersion:        "cloud.example.com/v1beta1",
 	Name:              "Network",

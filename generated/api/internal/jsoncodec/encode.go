@@ -4,6 +4,7 @@ package jsoncodec
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"math"
@@ -27,7 +28,7 @@ func Marshal[Struct any](in *Struct) ([]byte, error) {
 func marshal(object reflect.Value, depth int) ([]byte, error) {
 	e := encoders.Get().(*encoder)
 	defer encoders.Put(e)
-	e.out, e.depth, e.err, e.unknownPaths = e.out[:0], depth, nil, nil
+	e.out, e.depth, e.err, e.unknownPaths, e.sparse = e.out[:0], depth, nil, nil, nil
 	e.object(planOfStruct(object.Type()), object, nil)
 	if e.err != nil {
 		return nil, e.err
@@ -44,6 +45,8 @@ type encoder struct {
 	// are IsUnknown. Each grows at its start as the encoder leaves a list or an object.
 	restored     int
 	unknownPaths []string
+	// sparse is the tag of the field that is being written, or of one around it.
+	sparse *sparseTag
 	// lastNotes are those of lastMemory.
 	lastMemory string
 	lastNotes  *note
@@ -87,7 +90,11 @@ func (e *encoder) value(p *plan, value reflect.Value, n *note) {
 	case reflect.Struct:
 		e.object(p, value, n)
 	default:
-		e.delegate(value)
+		if p.hasWholeUnits {
+			e.wholeDuration(value)
+		} else {
+			e.delegate(value)
+		}
 	}
 }
 
@@ -194,10 +201,10 @@ func (e *encoder) object(p *plan, object reflect.Value, n *note) {
 		field := m.in(object)
 		if isOmitted := m.isOmitted(object, field); inner != nil && field.IsValid() {
 			e.restoreKey(m.key, m.plan, field, inner, isOmitted)
-		} else if !isOmitted {
-			e.out = append(e.out, m.label...)
+		} else if outer := e.sparse; !isOmitted && !outer.omits(m, field) {
+			e.out, e.sparse = append(e.out, m.label...), cmp.Or(m.sparse, outer)
 			e.value(m.plan, field, nil)
-			e.out = append(e.out, ',')
+			e.out, e.sparse = append(e.out, ','), outer
 		}
 	}
 	if p.unknown != nil || n != nil {

@@ -131,3 +131,30 @@ func setQuantity(target *resource.Quantity, read []byte) error {
 	}
 	return nil
 }
+
+// withInnermost returns a plan with the same pointers, slices and maps around another.
+func withInnermost(p, innermost *plan) *plan {
+	if p.elem == nil {
+		return innermost
+	}
+	return &plan{kind: p.kind, elem: withInnermost(p.elem, innermost)}
+}
+
+// untimedCondition is for a condition whose time is optional. A server refuses to apply one with a null there.
+func (p planner) untimedCondition() *plan {
+	made := new(plan)
+	p.fillStruct(made, reflect.TypeFor[metav1.Condition]())
+	made.byKey["lastTransitionTime"].omitZero = true
+	return made
+}
+
+// wholeDuration writes 1s500ms where Go would write 1.5s.
+func (e *encoder) wholeDuration(value reflect.Value) {
+	duration, _ := value.Interface().(metav1.Duration)
+	fraction := duration.Duration % time.Second
+	if fraction <= 0 || fraction == duration.Duration {
+		e.delegate(value)
+		return
+	}
+	e.out = appendString(e.out, (duration.Duration-fraction).String()+fraction.String())
+}

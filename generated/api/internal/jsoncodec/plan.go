@@ -14,7 +14,10 @@
 //	null      the next field is true if this one is an explicit null
 //	absent    the next field is true if this one's key was missing
 //	keep:a    an inline struct's list a is written when it is empty, but not nil
+//	sparse:a  inside the field, optional structs that are zero are omitted, and nulls, unless their key is a
 //	named     an object with no name omits this field when zero, and its metadata too
+//	whole     the field's durations have no fraction of a second: 1s500ms, for 1.5s
+//	untimed   the field's conditions leave out a lastTransitionTime that is not set
 //	omitzero  a field with key= is omitted when it is its zero value
 //	key=a,b   the field's key. It comes last, and runs to the end of the tag.
 //
@@ -38,6 +41,8 @@ const tagName = "crdloom"
 type plan struct {
 	// kind is Invalid for a type that is left to its own methods, or to encoding/json.
 	kind reflect.Kind
+	// hasWholeUnits is set for a duration in a field with the tag whole.
+	hasWholeUnits bool
 	// elem is set for a pointer, a slice and a map. The rest is for a struct.
 	elem    *plan
 	members []*member
@@ -66,6 +71,28 @@ type member struct {
 	hasIsZero bool
 	// needsName omits the zero value from an object that has no name.
 	needsName bool
+	// sparse is the tag of that name, or nil.
+	sparse *sparseTag
+}
+
+// sparseTag is for apply configurations, where a manager owns all that it sends. The types of
+// k8s.io/api write values that nobody set, such as targetPort: 0 and resources: {}.
+type sparseTag struct{ requiredKeys []string }
+
+func sparseTagAmong(options []string) *sparseTag {
+	for _, option := range options {
+		if words := strings.Split(option, ":"); words[0] == "sparse" {
+			return &sparseTag{words[1:]}
+		}
+	}
+	return nil
+}
+
+func (s *sparseTag) omits(m *member, field reflect.Value) bool {
+	if s == nil || m.nullFlag != nil || slices.Contains(s.requiredKeys, m.key) {
+		return false
+	}
+	return (m.omitEmpty || canBeNil(field.Kind())) && field.IsZero()
 }
 
 type zeroTeller interface{ IsZero() bool }
@@ -102,7 +129,7 @@ func (p planner) planOf(t reflect.Type) *plan {
 	made := new(plan)
 	p[t] = made
 	switch kind := t.Kind(); {
-	case kind == reflect.Struct && hasOwnTag(t):
+	case kind == reflect.Struct && hasOwnTag(t) && !isHandWritten[t]:
 		p.fillStruct(made, t)
 	case encodesItself(t):
 	case kind == reflect.Struct && hasOnlyKnownOptions(t):
@@ -124,6 +151,12 @@ func encodesItself(t reflect.Type) bool {
 		reflect.TypeFor[encoding.TextMarshaler](), reflect.TypeFor[encoding.TextUnmarshaler](),
 	}, reflect.PointerTo(t).Implements)
 }
+
+// isHandWritten has the structs that were given to CallMethodsOf.
+var isHandWritten = map[reflect.Type]bool{}
+
+// CallMethodsOf says that a JSON method of a struct is hand-written. Call it during init.
+func CallMethodsOf[Struct any]() { isHandWritten[reflect.TypeFor[Struct]()] = true }
 
 // hasOwnTag finds the structs whose JSON methods only call this package.
 func hasOwnTag(t reflect.Type) bool {
@@ -200,7 +233,13 @@ func (p planner) addFields(made *plan, t reflect.Type, above []int) {
 			// Before v0.34 apimachinery lacks this tag, and writes a null.
 			omitZero:  slices.Contains(options, "omitzero") || t.Name() == "ObjectMeta" && key == "creationTimestamp",
 			needsName: slices.Contains(options, "named"),
+			sparse:    sparseTagAmong(options),
 			hasIsZero: !hasOwnKey && reflect.PointerTo(held).Implements(reflect.TypeFor[zeroTeller]()),
+		}
+		if slices.Contains(options, "whole") {
+			m.plan = withInnermost(m.plan, &plan{hasWholeUnits: true})
+		} else if slices.Contains(options, "untimed") {
+			m.plan = withInnermost(m.plan, p.untimedCondition())
 		}
 		if next := append(slices.Clip(above), i+1); slices.Contains(options, "null") {
 			m.nullFlag = next

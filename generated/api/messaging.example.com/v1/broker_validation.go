@@ -27,16 +27,6 @@ func (in *Broker) ValidateStatusUpdate(old runtime.Object) field.ErrorList {
 	return rulesOfBroker.ValidateStatusUpdate(in, old)
 }
 
-// Default fills in the schema's defaults and drops the fields that it lacks, as an
-// API server would.
-func (in *Broker) Default() {
-	var out Broker
-	if rulesOfBroker.DecodeDefaulted(in, &out) {
-		out.TypeMeta, out.ObjectMeta = in.TypeMeta, in.ObjectMeta
-		*in = out
-	}
-}
-
 var rulesOfBroker = serverrules.Kind{
 	APIVersion:        "messaging.example.com/v1",
 	Name:              "Broker",

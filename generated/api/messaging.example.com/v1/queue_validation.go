@@ -27,16 +27,6 @@ func (in *Queue) ValidateStatusUpdate(old runtime.Object) field.ErrorList {
 	return rulesOfQueue.ValidateStatusUpdate(in, old)
 }
 
-// Default fills in the schema's defaults and drops the fields that it lacks, as an
-// API server would.
-func (in *Queue) Default() {
-	var out Queue
-	if rulesOfQueue.DecodeDefaulted(in, &out) {
-		out.TypeMeta, out.ObjectMeta = in.TypeMeta, in.ObjectMeta
-		*in = out
-	}
-}
-
 var rulesOfQueue = serverrules.Kind{
 	APIVersion:        "messaging.example.com/v1",
 	Name:              "Queue",

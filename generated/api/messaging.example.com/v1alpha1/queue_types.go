@@ -68,6 +68,9 @@ type QueueSpec struct {
 	Partitions *int32 `json:"partitions,omitempty"`
 }
 
+// DeadLetter is the same type as in v1.
+type DeadLetter = messagingv1.DeadLetter
+
 // QueueStatus is the type of Queue.Status.
 //
 // The queue as last seen.

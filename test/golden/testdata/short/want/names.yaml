@@ -2,6 +2,7 @@
 # To rename a type, edit its name. To rename a field or a constant, edit its line.
 # Delete a line or an entry to have it chosen afresh.
 version: 1
+reuseK8s: true
 
 groups:
   example.com:

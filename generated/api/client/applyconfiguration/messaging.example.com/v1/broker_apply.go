@@ -4,6 +4,7 @@ package v1
 
 import (
 	"github.com/crdloom/crdloom/generated/api/client/applyconfiguration/internal"
+	"github.com/crdloom/crdloom/generated/api/internal/jsoncodec"
 	messagingv1 "github.com/crdloom/crdloom/generated/api/messaging.example.com/v1"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -181,7 +182,7 @@ type BrokerSpecApplyConfiguration struct {
 	Host          *string                         `json:"host,omitempty"`
 	Listeners     []ListenerApplyConfiguration    `json:"listeners,omitzero"`
 	Plugins       map[string]runtime.RawExtension `json:"plugins,omitzero"`
-	Resources     *corev1.ResourceRequirements    `json:"resources,omitempty"`
+	Resources     *corev1.ResourceRequirements    `json:"resources,omitempty" crdloom:"sparse"`
 	TLS           *TLSApplyConfiguration          `json:"tls,omitempty"`
 }
 
@@ -243,6 +244,11 @@ func (b *BrokerSpecApplyConfiguration) WithResources(value corev1.ResourceRequir
 func (b *BrokerSpecApplyConfiguration) WithTLS(value *TLSApplyConfiguration) *BrokerSpecApplyConfiguration {
 	b.TLS = value
 	return b
+}
+
+// MarshalJSON also writes what struct tags cannot describe.
+func (in BrokerSpecApplyConfiguration) MarshalJSON() ([]byte, error) {
+	return jsoncodec.Marshal(&in)
 }
 
 // ListenerApplyConfiguration holds the fields of Listener that a manager applies.

@@ -2,15 +2,3 @@
 
 // Package v1alpha1 builds server-side apply requests for messaging.example.com/v1alpha1.
 package v1alpha1
-
-import (
-	v1apply "github.com/crdloom/crdloom/generated/api/client/applyconfiguration/messaging.example.com/v1"
-)
-
-// DeadLetterApplyConfiguration holds the fields of DeadLetter that a manager applies.
-type DeadLetterApplyConfiguration = v1apply.DeadLetterApplyConfiguration
-
-// DeadLetter starts an empty configuration.
-func DeadLetter() *DeadLetterApplyConfiguration {
-	return &DeadLetterApplyConfiguration{}
-}

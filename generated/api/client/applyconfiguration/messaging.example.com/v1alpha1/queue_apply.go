@@ -214,6 +214,14 @@ func (b *QueueSpecApplyConfiguration) WithPartitions(value int32) *QueueSpecAppl
 	return b
 }
 
+// DeadLetterApplyConfiguration holds the fields of DeadLetter that a manager applies.
+type DeadLetterApplyConfiguration = v1apply.DeadLetterApplyConfiguration
+
+// DeadLetter starts an empty configuration.
+func DeadLetter() *DeadLetterApplyConfiguration {
+	return &DeadLetterApplyConfiguration{}
+}
+
 // QueueStatusApplyConfiguration holds the fields of QueueStatus that a manager applies.
 type QueueStatusApplyConfiguration struct {
 	URL *string `json:"url,omitempty"`

@@ -2,18 +2,13 @@
 # To rename a type, edit its name. To rename a field or a constant, edit its line.
 # Delete a line or an entry to have it chosen afresh.
 version: 1
+reuseK8s: true
 
 groups:
   example.com:
     kinds:
       v1/Widget: widget-2313
     types:
-      image-5bc4:
-        name: Image
-        fields:
-          pullPolicy: PullPolicy *string
-          reference: Reference *string
-
       widget-2313:
         name: Widget
         list: WidgetList
@@ -23,4 +18,4 @@ groups:
       widget-spec-378f:
         name: WidgetSpec
         fields:
-          image: Image *image-5bc4
+          image: Image *corev1.ImageVolumeSource

@@ -20,9 +20,23 @@ groups:
         list: WidgetList
         fields:
           spec: Spec widget-spec-378f
+          status: Status widget-status-3373
+
+      widget-condition-9566:
+        name: WidgetCondition
+        fields:
+          lastTransitionTime: LastTransitionTime *metav1.Time
+          status: Status string
+          type: Type string
 
       widget-spec-378f:
         name: WidgetSpec
         fields:
           capabilities: Capabilities *corev1.Capabilities
           hostAliases: HostAliases []host-alias-0223
+          timeout: Timeout *metav1.Duration
+
+      widget-status-3373:
+        name: WidgetStatus
+        fields:
+          conditions: Conditions []widget-condition-9566

@@ -45,6 +45,9 @@ type WidgetSpec struct {
 	Timeout *string `json:"timeout,omitzero"`
 }
 
+// WidgetStatus is the same type as in v1.
+type WidgetStatus = examplev1.WidgetStatus
+
 // MarshalJSON writes all that has not changed as it was read.
 func (in Widget) MarshalJSON() ([]byte, error) {
 	return jsoncodec.Marshal(&in)

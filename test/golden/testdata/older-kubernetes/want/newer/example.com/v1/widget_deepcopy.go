@@ -3,6 +3,7 @@
 package v1
 
 import (
+	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/runtime"
 )
 
@@ -65,7 +66,7 @@ func (in *WidgetList) DeepCopyObject() runtime.Object {
 func (in *WidgetSpec) DeepCopyInto(out *WidgetSpec) {
 	*out = *in
 	if in.Image != nil {
-		out.Image = new(Image)
+		out.Image = new(corev1.ImageVolumeSource)
 		in.Image.DeepCopyInto(out.Image)
 	}
 }
@@ -76,29 +77,6 @@ func (in *WidgetSpec) DeepCopy() *WidgetSpec {
 		return nil
 	}
 	out := new(WidgetSpec)
-	in.DeepCopyInto(out)
-	return out
-}
-
-// DeepCopyInto copies the receiver into out. The two then share no memory.
-func (in *Image) DeepCopyInto(out *Image) {
-	*out = *in
-	if in.PullPolicy != nil {
-		out.PullPolicy = new(string)
-		*out.PullPolicy = *in.PullPolicy
-	}
-	if in.Reference != nil {
-		out.Reference = new(string)
-		*out.Reference = *in.Reference
-	}
-}
-
-// DeepCopy returns a copy that shares no memory with the receiver.
-func (in *Image) DeepCopy() *Image {
-	if in == nil {
-		return nil
-	}
-	out := new(Image)
 	in.DeepCopyInto(out)
 	return out
 }

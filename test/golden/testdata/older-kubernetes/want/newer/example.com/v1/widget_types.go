@@ -5,6 +5,7 @@ package v1
 import (
 	"example.com/shop/newer/internal/jsoncodec"
 	"example.com/shop/newer/internal/typemeta"
+	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 )
 
@@ -30,13 +31,7 @@ type WidgetList struct {
 
 // WidgetSpec is the type of Widget.Spec.
 type WidgetSpec struct {
-	Image *Image `json:"image,omitzero"`
-}
-
-// Image is the type of WidgetSpec.Image.
-type Image struct {
-	PullPolicy *string `json:"pullPolicy,omitzero"`
-	Reference  *string `json:"reference,omitzero"`
+	Image *corev1.ImageVolumeSource `json:"image,omitzero"`
 }
 
 // MarshalJSON writes all that has not changed as it was read.

@@ -4,6 +4,7 @@ package v1
 
 import (
 	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
 )
 
@@ -12,6 +13,7 @@ func (in *Widget) DeepCopyInto(out *Widget) {
 	*out = *in
 	in.ObjectMeta.DeepCopyInto(&out.ObjectMeta)
 	in.Spec.DeepCopyInto(&out.Spec)
+	in.Status.DeepCopyInto(&out.Status)
 }
 
 // DeepCopy returns a copy that shares no memory with the receiver.
@@ -75,6 +77,10 @@ func (in *WidgetSpec) DeepCopyInto(out *WidgetSpec) {
 			in.HostAliases[i].DeepCopyInto(&out.HostAliases[i])
 		}
 	}
+	if in.Timeout != nil {
+		out.Timeout = new(metav1.Duration)
+		*out.Timeout = *in.Timeout
+	}
 }
 
 // DeepCopy returns a copy that shares no memory with the receiver.
@@ -102,6 +108,46 @@ func (in *HostAlias) DeepCopy() *HostAlias {
 		return nil
 	}
 	out := new(HostAlias)
+	in.DeepCopyInto(out)
+	return out
+}
+
+// DeepCopyInto copies the receiver into out. The two then share no memory.
+func (in *WidgetStatus) DeepCopyInto(out *WidgetStatus) {
+	*out = *in
+	if in.Conditions != nil {
+		out.Conditions = make([]WidgetCondition, len(in.Conditions))
+		for i := range in.Conditions {
+			in.Conditions[i].DeepCopyInto(&out.Conditions[i])
+		}
+	}
+}
+
+// DeepCopy returns a copy that shares no memory with the receiver.
+func (in *WidgetStatus) DeepCopy() *WidgetStatus {
+	if in == nil {
+		return nil
+	}
+	out := new(WidgetStatus)
+	in.DeepCopyInto(out)
+	return out
+}
+
+// DeepCopyInto copies the receiver into out. The two then share no memory.
+func (in *WidgetCondition) DeepCopyInto(out *WidgetCondition) {
+	*out = *in
+	if in.LastTransitionTime != nil {
+		out.LastTransitionTime = new(metav1.Time)
+		*out.LastTransitionTime = *in.LastTransitionTime
+	}
+}
+
+// DeepCopy returns a copy that shares no memory with the receiver.
+func (in *WidgetCondition) DeepCopy() *WidgetCondition {
+	if in == nil {
+		return nil
+	}
+	out := new(WidgetCondition)
 	in.DeepCopyInto(out)
 	return out
 }

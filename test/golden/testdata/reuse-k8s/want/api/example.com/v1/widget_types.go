@@ -3,6 +3,9 @@
 package v1
 
 import (
+	"reflect"
+	"slices"
+
 	"example.com/shop/api/internal/jsoncodec"
 	"example.com/shop/api/internal/typemeta"
 	corev1 "k8s.io/api/core/v1"
@@ -20,9 +23,12 @@ type Widget struct {
 	// +optional
 	Spec WidgetSpec `json:"spec"`
 
+	// +optional
+	Status WidgetStatus `json:"status,omitzero"`
+
 	// Unknown_Fields remembers where the JSON that was read differs from what the other
 	// fields would write, so that it can be written back. Set it to "" to forget that.
-	Unknown_Fields string `json:"-" crdloom:"memory"`
+	Unknown_Fields string `json:"-" crdloom:"memory" listKeys:"status.conditions=type"`
 }
 
 // WidgetList is a list of Widget objects.
@@ -40,6 +46,11 @@ type WidgetSpec struct {
 
 	// +optional
 	HostAliases []HostAlias `json:"hostAliases,omitzero"`
+
+	// +optional
+	// +kubebuilder:validation:Type=string
+	// +kubebuilder:validation:Pattern="^([0-9]{1,5}(h|m|s|ms)){1,4}$"
+	Timeout *metav1.Duration `json:"timeout,omitempty" crdloom:"whole"`
 }
 
 // HostAlias is one element of WidgetSpec.HostAliases.
@@ -51,6 +62,24 @@ type HostAlias struct {
 	IP string `json:"ip"`
 }
 
+// WidgetStatus is the type of Widget.Status.
+type WidgetStatus struct {
+	// +optional
+	Conditions []WidgetCondition `json:"conditions,omitzero"`
+}
+
+// WidgetCondition is one element of WidgetStatus.Conditions.
+type WidgetCondition struct {
+	// +optional
+	LastTransitionTime *metav1.Time `json:"lastTransitionTime,omitempty"`
+
+	// +required
+	Status string `json:"status"`
+
+	// +required
+	Type string `json:"type"`
+}
+
 // MarshalJSON writes all that has not changed as it was read.
 func (in Widget) MarshalJSON() ([]byte, error) {
 	return jsoncodec.Marshal(&in)
@@ -59,6 +88,46 @@ func (in Widget) MarshalJSON() ([]byte, error) {
 // UnmarshalJSON also remembers what the fields would not write back.
 func (in *Widget) UnmarshalJSON(data []byte) error {
 	return jsoncodec.Unmarshal(data, in)
+}
+
+// MarshalJSON also writes what struct tags cannot describe.
+func (in WidgetSpec) MarshalJSON() ([]byte, error) {
+	return jsoncodec.Marshal(&in)
+}
+
+// FindCondition returns the item of Conditions that has this type, or nil.
+func (in *WidgetStatus) FindCondition(conditionType string) *WidgetCondition {
+	if in == nil {
+		return nil
+	}
+	for i, condition := range in.Conditions {
+		if condition.Type == conditionType {
+			return &in.Conditions[i]
+		}
+	}
+	return nil
+}
+
+// SetCondition replaces the item of Conditions that has the same type, or else adds one.
+// It reports whether that changed anything.
+// LastTransitionTime stays while the status does. Otherwise it is now, unless it is given.
+func (in *WidgetStatus) SetCondition(condition WidgetCondition) (changed bool) {
+	i := slices.IndexFunc(in.Conditions, func(old WidgetCondition) bool {
+		return old.Type == condition.Type
+	})
+	if i >= 0 && in.Conditions[i].Status == condition.Status {
+		condition.LastTransitionTime = in.Conditions[i].LastTransitionTime
+	} else if condition.LastTransitionTime.IsZero() {
+		now := metav1.Now()
+		condition.LastTransitionTime = &now
+	}
+	if i < 0 {
+		in.Conditions = append(in.Conditions, condition)
+		return true
+	}
+	changed = !reflect.DeepEqual(in.Conditions[i], condition)
+	in.Conditions[i] = condition
+	return changed
 }
 
 // UnknownPaths lists what was read and no field shows: unknown keys, and values

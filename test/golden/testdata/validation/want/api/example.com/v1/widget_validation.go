@@ -21,16 +21,6 @@ func (in *Widget) ValidateUpdate(old runtime.Object) field.ErrorList {
 	return rulesOfWidget.ValidateUpdate(in, old)
 }
 
-// Default fills in the schema's defaults and drops the fields that it lacks, as an
-// API server would.
-func (in *Widget) Default() {
-	var out Widget
-	if rulesOfWidget.DecodeDefaulted(in, &out) {
-		out.TypeMeta, out.ObjectMeta = in.TypeMeta, in.ObjectMeta
-		*in = out
-	}
-}
-
 var rulesOfWidget = serverrules.Kind{
 	APIVersion:        "example.com/v1",
 	Name:              "Widget",

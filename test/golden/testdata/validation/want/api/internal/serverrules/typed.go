@@ -7,7 +7,6 @@ import (
 	"reflect"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 
 	"k8s.io/apimachinery/pkg/runtime"
@@ -85,48 +84,6 @@ func unknownFieldErrors(paths []string) (errs field.ErrorList) {
 		errs = append(errs, field.Forbidden(field.NewPath(path), "unknown field"))
 	}
 	return errs
-}
-
-// DecodeDefaulted decodes object, with its defaults, into an empty one. It
-// reports false if there is nothing to change, or the object cannot be sent.
-func (k *Kind) DecodeDefaulted(object, empty runtime.Object) bool {
-	sent, err := k.send(object)
-	if err != nil {
-		return false
-	}
-	received := runtime.DeepCopyJSON(sent)
-	pruned, malformed := k.schema.Receive(received)
-	if malformed != nil {
-		return false
-	}
-	if len(pruned) > 0 {
-		putBack(sets.New(k.rememberedAmong(pruned, object)...), "", sent, received)
-	}
-	if reflect.DeepEqual(sent, received) {
-		return false
-	}
-	data, err := json.Marshal(received)
-	return err == nil && json.Unmarshal(data, empty) == nil
-}
-
-// putBack undoes the pruning of some keys, since the server's CRD may be newer. path leads to both values.
-func putBack(paths sets.Set[string], path string, sent, received any) {
-	switch sent := sent.(type) {
-	case []any:
-		items, _ := received.([]any)
-		for i := range min(len(sent), len(items)) {
-			putBack(paths, path+"["+strconv.Itoa(i)+"]", sent[i], items[i])
-		}
-	case map[string]any:
-		fields, isObject := received.(map[string]any)
-		for key, value := range sent {
-			if inner := strings.TrimPrefix(path+"."+key, "."); isObject && paths.Has(inner) {
-				fields[key] = value
-			} else {
-				putBack(paths, inner, value, fields[key])
-			}
-		}
-	}
 }
 
 // send returns an object as a client puts it on the wire.
