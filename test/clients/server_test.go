@@ -76,7 +76,7 @@ func usersProgram(t *testing.T, server *cluster.Cluster, withEdgeCases bool) {
 			if fmt.Sprint(object["apiVersion"], "/", object["kind"]) != kind.String() {
 				continue
 			}
-			if differences := roundtrip.PlainDifferences(kind, object, encoded[i], nil); len(differences) > 0 {
+			if differences := roundtrip.PlainDifferences(kind, object, encoded[i], roundtrip.IsReusedByDefault); len(differences) > 0 {
 				t.Errorf("the apply configuration of %s changed object %d: %v", kind, i, differences)
 			}
 		}

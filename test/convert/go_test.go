@@ -25,8 +25,10 @@ type goCase struct {
 
 // isReused finds the values that have a type of Kubernetes, which does not tell empty from absent.
 func (c goCase) isReused(node *schema.Node) bool {
-	isShort := !strings.Contains(c.flags, "--naming")
-	return (isShort || strings.Contains(c.flags, "--reuse-k8s")) && node.Type == schema.Struct && (reuse.Matcher{Refined: isShort}).Find(node, new(diag.List)) != nil
+	if !strings.Contains(c.flags, "--naming") {
+		return roundtrip.IsReusedByDefault(node)
+	}
+	return strings.Contains(c.flags, "--reuse-k8s") && node.Type == schema.Struct && (reuse.Matcher{}).Find(node, new(diag.List)) != nil
 }
 
 func TestGoBuildsTheManifests(t *testing.T) {

@@ -10,6 +10,7 @@ import (
 
 	"k8s.io/apimachinery/pkg/api/resource"
 
+	"github.com/crdloom/crdloom/internal/diag"
 	"github.com/crdloom/crdloom/internal/schema"
 	"github.com/crdloom/crdloom/internal/schema/apiserver"
 	"github.com/crdloom/crdloom/internal/view/reuse"
@@ -23,6 +24,11 @@ func PlainDifferences(kind *schema.Kind, want, got map[string]any, foreign func(
 	c := &comparison{isManaged: kind.HasForProvider(), foreign: foreign}
 	c.compare("", kind.Schema, want, got, false)
 	return c.differences
+}
+
+// IsReusedByDefault is a foreign for a new folder with short names.
+func IsReusedByDefault(node *schema.Node) bool {
+	return node.Type == schema.Struct && reuse.Matcher{Refined: true}.Find(node, new(diag.List)) != nil
 }
 
 type comparison struct {
