@@ -3,6 +3,7 @@ package clients
 import (
 	"context"
 	"net/http"
+	"strings"
 	"testing"
 	"time"
 
@@ -16,6 +17,7 @@ import (
 	"github.com/crdloom/crdloom/generated/api"
 	messagingv1 "github.com/crdloom/crdloom/generated/api/messaging.example.com/v1"
 	"github.com/crdloom/crdloom/generated/controller/queues"
+	"github.com/crdloom/crdloom/test/testenv"
 )
 
 // writeLog lists the requests that can change an object. A server stores nothing for
@@ -30,6 +32,15 @@ func (l *writeLog) RoundTrip(request *http.Request) (*http.Response, error) {
 		l.writes = append(l.writes, request.Method+" "+request.URL.Path)
 	}
 	return l.next.RoundTrip(request)
+}
+
+func TestTheExampleControllerNeedsNoFlag(t *testing.T) {
+	module := testenv.NewModule(t)
+	module.Gen("types", testenv.Repo("crds"), "-o", "api")
+	for name, source := range testenv.ReadTree(t, testenv.Repo("generated", "controller", "queues")) {
+		module.Write("queues/"+name, strings.ReplaceAll(source, "github.com/crdloom/crdloom/generated", testenv.ModulePath))
+	}
+	module.Go("build", "./queues")
 }
 
 func exampleController(t *testing.T, config *rest.Config) {

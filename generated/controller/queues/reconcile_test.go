@@ -13,6 +13,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client/fake"
 
 	"github.com/crdloom/crdloom/generated/api"
+	"github.com/crdloom/crdloom/generated/api/faketracker"
 	messagingv1 "github.com/crdloom/crdloom/generated/api/messaging.example.com/v1"
 )
 
@@ -32,10 +33,11 @@ func TestReconcile(t *testing.T) {
 		{messagingv1.QueueSpec{BrokerName: "main", MaxSize: new(resource.MustParse("1Gi")), DeadLetter: lost}, "Available", 2},
 		{messagingv1.QueueSpec{BrokerName: "main", MaxSize: new(resource.MustParse("2Gi")), DeadLetter: lost}, "TooLarge", 1},
 		{messagingv1.QueueSpec{BrokerName: "other"}, "NoBroker", 1},
+		{messagingv1.QueueSpec{BrokerName: "main", DeadLetter: &messagingv1.DeadLetter{QueueName: "Dead Letters"}}, "InvalidDeadLetter", 1},
 	} {
 		t.Run(test.reason, func(t *testing.T) {
 			queue := &messagingv1.Queue{ObjectMeta: metav1.ObjectMeta{Name: "orders", Namespace: "shop", UID: "1"}, Spec: test.spec}
-			builder := fake.NewClientBuilder().WithScheme(scheme).WithStatusSubresource(queue)
+			builder := fake.NewClientBuilder().WithScheme(scheme).WithObjectTracker(faketracker.New(scheme)).WithStatusSubresource(queue)
 			r := &Reconciler{builder.WithObjects(broker, queue).Build()}
 
 			_, err := r.Reconcile(t.Context(), ctrl.Request{NamespacedName: client.ObjectKeyFromObject(queue)})
