@@ -11,6 +11,5 @@ targets:
       conversion: true
       clients: true
       validation: true
-      reuseK8s: true
   - terraform:
       output: provider
