@@ -87,13 +87,8 @@ func (p Place) TypeName() string { return SeenFrom(p.pkg, p.Type).Source(qualifi
 // declared in one of them, and has an alias in the others.
 func SeenFrom(pkg *goapi.Package, t *goapi.Type) *goapi.Type {
 	return t.Mapped(func(named *goapi.Type) *goapi.Type {
-		if named.Decl == nil || named.Decl.Package == pkg {
-			return named
-		}
-		for decl := range pkg.Decls() {
-			if decl.Name == named.Decl.Name && decl.Form == goapi.Alias && decl.Target.Decl == named.Decl {
-				return goapi.TypeOf(decl)
-			}
+		if alias := pkg.Aliases[named.Decl]; alias != nil {
+			return goapi.TypeOf(alias)
 		}
 		return named
 	}).SeenFrom(pkg)

@@ -50,6 +50,8 @@ type Package struct {
 	Shared []*Decl
 	// SharedFilePrefix starts the names of their files.
 	SharedFilePrefix string
+	// Aliases has, for each type of another package, the alias of the same name that this one declares.
+	Aliases map[*Decl]*Decl
 	// Markers go above the package clause in doc.go. Like all markers here, each
 	// is one line that starts with +.
 	Markers []string

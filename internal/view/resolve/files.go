@@ -9,23 +9,25 @@ import (
 	"github.com/crdloom/crdloom/internal/view/goapi"
 )
 
+// declaration is a type as one package has it. An older version has it as an alias.
+type declaration struct {
+	entry *Entry
+	pkg   *goapi.Package
+}
+
 // arrange puts each declaration in its package: with its kind, if it belongs to one.
 //
 // A spec or a status belongs to the kind that it is named after, whoever else has it, and the types below it
 // go with it. Any other type belongs to a kind that alone uses it, or shares it only with its own variants.
 func (d *declarer) arrange() {
-	type declaration struct {
-		entry *Entry
-		pkg   *goapi.Package
-	}
-	isPlaced := map[declaration]bool{}
+	isPlaced, sectionOwners := map[declaration]bool{}, d.sectionOwners()
 	kindsOf := map[declaration][]*goapi.Kind{}
 	reached := make([][]*Entry, len(d.Roots))
 	for i, root := range d.Roots {
 		kind, e, pkg := root.Kind, root.Entry, d.packages[root.PackageKey()]
 		kind.Root, kind.List, kind.Base = e.Decl, e.List, strings.TrimSuffix(e.Name, naming.ReservedSuffix)
 		e.List.Package, isPlaced[declaration{e, e.Package}] = e.Package, true
-		reached[i] = d.reachedBy(root)
+		reached[i] = d.reachedBy(root, sectionOwners)
 		for _, e := range reached[i] {
 			kindsOf[declaration{e, pkg}] = append(kindsOf[declaration{e, pkg}], kind)
 		}
@@ -56,6 +58,16 @@ func (d *declarer) arrange() {
 	}
 	for _, pkg := range d.packages {
 		slices.SortFunc(pkg.Shared, func(a, b *goapi.Decl) int { return cmp.Compare(a.Name, b.Name) })
+		indexAliases(pkg)
+	}
+}
+
+func indexAliases(pkg *goapi.Package) {
+	pkg.Aliases = map[*goapi.Decl]*goapi.Decl{}
+	for decl := range pkg.Decls() {
+		if decl.Form == goapi.Alias && decl.Target.Decl != nil && decl.Target.Decl.Name == decl.Name {
+			pkg.Aliases[decl.Target.Decl] = decl
+		}
 	}
 }
 
@@ -72,15 +84,15 @@ func (d *declarer) ownerAmong(users []*goapi.Kind) *goapi.Kind {
 }
 
 // reachedBy lists the types that a kind leads to, parents before children. It stops at another kind's spec or status.
-func (d *declarer) reachedBy(root *Place) (entries []*Entry) {
-	isSeen := map[*Entry]bool{}
+func (d *declarer) reachedBy(root *Place, sectionOwners map[declaration]*goapi.Kind) (entries []*Entry) {
+	pkg, isSeen := d.packages[root.PackageKey()], map[*Entry]bool{}
 	var visit func(*Entry)
 	visit = func(e *Entry) {
 		if isSeen[e] {
 			return
 		}
 		isSeen[e] = true
-		if owner := sectionOwner(e, root.Kind); owner != nil && owner != root.Kind && !d.NamesEveryPlace {
+		if owner := sectionOwners[declaration{e, pkg}]; owner != nil && owner != root.Kind && !d.NamesEveryPlace {
 			return
 		}
 		entries = append(entries, e)
@@ -95,21 +107,23 @@ func (d *declarer) reachedBy(root *Place) (entries []*Entry) {
 	return entries
 }
 
-// sectionOwner returns the kind whose spec or status a type is, in the package of user, or nil.
-// Of several it returns the one that the type is named after, or else the first.
-func sectionOwner(e *Entry, user *goapi.Kind) (owner *goapi.Kind) {
-	for _, p := range e.Places {
-		kind := p.Kind.Schema
-		isSection := p.Holder != nil && p.Parent().Holder == nil && (p.Node.Key == "spec" || p.Node.Key == "status")
-		if !isSection || kind.Version != user.Schema.Version || kind.Group != user.Schema.Group {
-			continue
+// sectionOwners returns the kind that owns each spec and status. Where kinds
+// share one, that is the kind which the type is named after, or else the first.
+func (d *declarer) sectionOwners() map[declaration]*goapi.Kind {
+	owners := map[declaration]*goapi.Kind{}
+	for _, root := range d.Roots {
+		for _, section := range childrenOf(root.Slots) {
+			key := section.Node.Key
+			if key != "spec" && key != "status" || section.Entry == nil {
+				continue
+			}
+			declared := declaration{section.Entry, d.packages[root.PackageKey()]}
+			if owners[declared] == nil || section.Entry.Name == root.Entry.Name+naming.Capitalize(key) {
+				owners[declared] = root.Kind
+			}
 		}
-		if e.Name == p.Parent().Entry.Name+naming.Capitalize(p.Node.Key) {
-			return p.Kind
-		}
-		owner = cmp.Or(owner, p.Kind)
 	}
-	return owner
+	return owners
 }
 
 // aliasIn returns the name that an older version has for a type of a newer one.

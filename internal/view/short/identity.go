@@ -67,27 +67,26 @@ func (c *policy) identityOf(p *resolve.Place, alike []*resolve.Place) identity {
 // baseKind returns the kind whose spec or status a section is. A ClusterIssuer has that of an Issuer.
 func baseKind(p *resolve.Place, alike []*resolve.Place) string {
 	kind := p.Kind.Schema.Name
+	shortened := withoutOneInnerWord(kind)
 	for _, other := range alike {
 		name := other.Kind.Schema.Name
 		if len(name) >= len(kind) || other.Holder == nil || !isSection(other) {
 			continue
 		}
-		if strings.HasSuffix(kind, name) || hasOneMoreWordInside(kind, name) && typeDescriptions(p) == typeDescriptions(other) {
-			kind = name
+		if strings.HasSuffix(kind, name) || slices.Contains(shortened, name) && typeDescriptions(p) == typeDescriptions(other) {
+			kind, shortened = name, withoutOneInnerWord(name)
 		}
 	}
 	return kind
 }
 
-// hasOneMoreWordInside is true of MeshClusterPolicy and MeshPolicy.
-func hasOneMoreWordInside(long, short string) bool {
-	words := naming.Words(long)
+// withoutOneInnerWord lists the ways to drop a word from the middle of a name: MeshClusterPolicy gives MeshPolicy.
+func withoutOneInnerWord(name string) (names []string) {
+	words := naming.Words(name)
 	for i := 1; i < len(words)-1; i++ {
-		if strings.Join(words[:i], "")+strings.Join(words[i+1:], "") == short {
-			return true
-		}
+		names = append(names, strings.Join(words[:i], "")+strings.Join(words[i+1:], ""))
 	}
-	return false
+	return names
 }
 
 // undescribed is the typeDescriptions of a place that has none.
