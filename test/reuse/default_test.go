@@ -11,7 +11,7 @@ func TestResourcesDurationsAndConditionsOnAServer(t *testing.T) {
 	t.Parallel()
 	module := testenv.NewModule(t)
 	module.Copy("testdata/fleet", "fleet")
-	module.Gen("types", "fleet/crds.yaml", "-o", "api", "--getters", "--conversion")
+	module.Gen("types", "fleet/crds.yaml", "-o", "api", "--getters", "--conversion", "--apply-configurations")
 	module.CheckFormat("api")
 	module.Env = append(module.Env, "KUBECONFIG="+cluster.Start(t, module.Path("fleet/crds.yaml")).Kubeconfig)
 	module.Go("test", "-vet=off", "-ldflags=-w", "./fleet")

@@ -45,7 +45,12 @@ var (
 	)
 	setAddress = setter("sets %s.", jen.Id("value").Add(printer.Hole(typeHole)), target().Op("=").Op("&").Id("value"))
 	setValue   = setter("sets %s.", jen.Id("value").Add(printer.Hole(typeHole)), target().Op("=").Id("value"))
-	setNull    = setter("sets %s to null.", jen.Null(),
+	// A pointer to a nil map would be sent as null.
+	setCollection = setter("sets %s, or unsets it if the value is nil.", jen.Id("value").Add(printer.Hole(typeHole)),
+		target().Op("=").Nil(),
+		jen.If(jen.Id("value").Op("!=").Nil()).Block(target().Op("=").Op("&").Id("value")),
+	)
+	setNull = setter("sets %s to null.", jen.Null(),
 		jen.List(target(), jen.Id("b").Op(".").Add(printer.Hole(flagHole))).Op("=").List(jen.Nil(), jen.True()))
 	appendValues = setter("appends to %s.", jen.Id("values").Op("...").Add(printer.Hole(typeHole)),
 		startIfGiven("values", jen.Index().Add(printer.Hole(typeHole)).Values()),
@@ -103,6 +108,8 @@ func setterOf(t *goapi.Type) (stencil *printer.Stencil, argument *goapi.Type) {
 		return appendConfigurations, t.Elem
 	case t.Form == goapi.Slice:
 		return appendValues, t.Elem
+	case t.Form == goapi.Pointer && t.Elem.IsCollection:
+		return setCollection, t.Elem
 	case t.Form == goapi.Pointer && !isConfiguration(t.Elem):
 		return setAddress, t.Elem
 	default:

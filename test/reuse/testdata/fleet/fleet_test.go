@@ -16,6 +16,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client/config"
 
 	"example.com/user/api"
+	apply "example.com/user/api/client/applyconfiguration/example.com/v1"
 	v1 "example.com/user/api/example.com/v1"
 	"example.com/user/api/example.com/v1beta1"
 )
@@ -84,6 +85,16 @@ func TestResourceLists(t *testing.T) {
 	if limits := new(v1.FleetSpec).GetLimits(); limits.Cpu().Value() != 2 {
 		t.Errorf("the default is %v", limits)
 	}
+}
+
+func TestANilResourceListIsNotApplied(t *testing.T) {
+	s := start(t, `{"target": {"cpu": "1"}}`, `{}`)
+	spec := apply.FleetSpec().WithTarget(nil).WithLimits(corev1.ResourceList{})
+	if sent, err := json.Marshal(spec); string(sent) != `{"limits":{}}` {
+		t.Errorf("the configuration is %s, %v", sent, err)
+	}
+	must(t, s.Apply(t.Context(), apply.Fleet(s.fleet.Name).WithSpec(apply.FleetSpec().WithTarget(nil)), client.FieldOwner("test")))
+	s.expect(`{"cpu": "1"}`, "spec", "target")
 }
 
 func TestDurations(t *testing.T) {
