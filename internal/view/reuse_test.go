@@ -6,7 +6,9 @@ import (
 
 	"github.com/crdloom/crdloom/internal/config"
 	"github.com/crdloom/crdloom/internal/diag"
+	"github.com/crdloom/crdloom/internal/schema/crdtest"
 	"github.com/crdloom/crdloom/internal/view"
+	"github.com/crdloom/crdloom/internal/view/goapi"
 	"github.com/crdloom/crdloom/internal/view/namesfile"
 	"github.com/crdloom/crdloom/internal/view/viewtest"
 )
@@ -62,6 +64,27 @@ func TestTurningReuseOnLeavesWhatIsInsideAReplacedType(t *testing.T) {
 		file = namesfile.Parse("names.yaml", file.Encode(), diags)
 	}
 	expect(t, strings.ReplaceAll(string(file.Encode()), "  ", ""), "resources: Resources *corev1.ResourceRequirements", "limits: Limits map[string]resource.Quantity")
+}
+
+func TestASpecIsWrittenIfItsZeroDurationIsValid(t *testing.T) {
+	presenceAfter := func(waits ...string) (presence goapi.Presence) {
+		file, diags := namesfile.New(), new(diag.List)
+		for _, wait := range waits {
+			api := crdtest.API(t, crdtest.CRD{Root: "properties: {spec: {type: object, required: [wait], properties: {wait: " + wait + "}}}"})
+			groups := view.NewPlan(api, new(config.Config), config.WithDefaults(reusing, diags), diags).Groups(file, diags, diags)
+			presence, file = groups[0].Packages[0].Kinds[0].Root.Field("spec").Presence, namesfile.Parse("names.yaml", file.Encode(), diags)
+		}
+		return presence
+	}
+	if presenceAfter(duration) != goapi.Always {
+		t.Error("a spec of 0s is left out")
+	}
+	if presenceAfter("{type: string, x-kubernetes-validations: [{rule: \"duration(self) >= duration('1s')\"}]}") != goapi.OmitZero {
+		t.Error("a spec of 0s is written, though its rule refuses that")
+	}
+	if presenceAfter(text, duration) != goapi.OmitZero {
+		t.Error(`a field that has kept its string is written as "", which its pattern refuses`)
+	}
 }
 
 func TestGrowthKeepsReusedTypes(t *testing.T) {

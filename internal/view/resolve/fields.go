@@ -140,7 +140,8 @@ func setPresence(field *goapi.Field, m *Member) {
 	isPointer, canBeNil := field.Type.Form == goapi.Pointer, field.Type.CanBeNil() || field.Type.IsCollection
 	// A field that has become required keeps its pointer, which must not be written as null.
 	hasStalePointer := func(s *Slot) bool { return isPointer && s.Type.Form != goapi.Pointer && !s.Node.Nullable }
-	isOmitted := m.isPartial() || m.KeepsFlag || some(func(s *Slot) bool { return s.Presence != goapi.Always || hasStalePointer(s) })
+	hasRefusedZero := func(s *Slot) bool { return s.hasValidZero && writesEmptyDuration(s.Child) }
+	isOmitted := m.isPartial() || m.KeepsFlag || some(func(s *Slot) bool { return s.Presence != goapi.Always || hasStalePointer(s) || hasRefusedZero(s) })
 	switch {
 	case !isOmitted:
 		field.Presence = goapi.Always

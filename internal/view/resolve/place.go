@@ -67,6 +67,8 @@ type Slot struct {
 	Presence                       goapi.Presence
 	Flag                           goapi.Flag
 	keepsEmpty, omittedWithoutName bool
+	// hasValidZero says that an optional spec is always written, since a server takes its zero value.
+	hasValidZero bool
 	// isForced says that the config, a provider's facts or a Crossplane runtime decide its type.
 	isForced bool
 }

@@ -80,7 +80,9 @@ func (b *builder) holdByValue(slot *Slot) {
 		slot.omittedWithoutName = node.Key == "spec" && b.Runtime != nil && b.kind.Schema.CompositionSettings() != nil
 	case node.Key == "forProvider":
 		slot.Flag = goapi.AbsentFlag
-	case !b.zeroIsValid(slot):
+	case b.zeroIsValid(slot):
+		slot.hasValidZero = true
+	default:
 		slot.Presence = goapi.OmitZero
 	}
 }

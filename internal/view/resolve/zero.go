@@ -36,6 +36,8 @@ func (b *builder) zeroValue(slot *Slot) any {
 		return nil
 	case t.Is(goapi.Quantity):
 		return "0"
+	case t.Is(goapi.Duration):
+		return "0s"
 	case t == anyStruct && !b.isReused(slot.Child):
 		object := map[string]any{}
 		for _, field := range slot.Child.Header {
@@ -58,6 +60,16 @@ func (b *builder) zeroValue(slot *Slot) any {
 	default:
 		return int64(0)
 	}
+}
+
+// writesEmptyDuration reports whether a zero struct has "" where zeroValue expects "0s".
+// That happens where the names file keeps a string for a duration. No such schema allows "".
+func writesEmptyDuration(p *Place) bool {
+	return p != nil && slices.ContainsFunc(p.Slots, func(slot *Slot) bool {
+		m := slot.Member
+		keepsString := slot.Type.Is(goapi.Duration) && m != nil && m.Type != nil && m.Type.Is(goapi.String)
+		return slot.Presence == goapi.Always && (keepsString || slot.Type == anyStruct && writesEmptyDuration(slot.Child))
+	})
 }
 
 // isReused reports whether a place is sure to get a type of k8s.io/api. Where places share
