@@ -158,6 +158,14 @@ func (n *Node) Innermost() *Node {
 	return n
 }
 
+// Outermost returns the property that holds a node, through any lists and maps. For a property or a root, that is the node itself.
+func (n *Node) Outermost() *Node {
+	for n.Role == Item || n.Role == MapValue {
+		n = n.Parent
+	}
+	return n
+}
+
 // Walk visits the node and all that shape its value, parents first. It leaves
 // out what is below a node for which visit returns false.
 func (n *Node) Walk(visit func(*Node) bool) {

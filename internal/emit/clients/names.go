@@ -93,11 +93,7 @@ func nameGroups(folders map[string]string) map[string]*group {
 			exact = append(exact, claim(spell(name)))
 		}
 	}
-	scope := naming.Scope{}
-	scope.Reserve(besideGroups...)
-	for _, claims := range [][]naming.Claim{exact, chosen, others} {
-		scope.NoneKeeps(claims)
-	}
+	settle(besideGroups, exact, chosen, others)
 	return groups
 }
 
@@ -108,7 +104,7 @@ func (n *names) nameVersions() {
 		v.goName = n.groups[v.group].goName + naming.Kind(v.Schema.Name)
 		claims[i] = naming.Claim{Name: &v.goName, Fallbacks: func() ([]string, string) { return nil, v.Schema.Group + "/" + v.Schema.Name }}
 	}
-	settle(claims, besideVersions)
+	settle(besideVersions, claims)
 	for _, v := range n.versions {
 		v.goName = strings.TrimPrefix(v.goName, n.groups[v.group].goName)
 	}
@@ -121,7 +117,7 @@ func nameKinds(pkg *goapi.Package, version int) []*kind {
 		kinds[i] = &kind{Kind: k, version: version, goPlural: naming.Unreserved(goPlural(k.Schema.Name, k.Schema.Plural), besidePlurals)}
 		claims[i] = naming.Claim{Name: &kinds[i].goPlural, Fallbacks: func() ([]string, string) { return nil, k.Schema.Plural }}
 	}
-	settle(claims, nil)
+	settle(nil, claims)
 	return kinds
 }
 
@@ -136,10 +132,13 @@ func goPlural(kind, plural string) string {
 	return kind[:same] + plural[same:]
 }
 
-func settle(claims []naming.Claim, reserved []string) {
+// settle gives each claim a name of its own. The claims of an earlier round choose first.
+func settle(reserved []string, rounds ...[]naming.Claim) {
 	scope := naming.Scope{}
 	scope.Reserve(reserved...)
-	scope.NoneKeeps(claims)
+	for _, claims := range rounds {
+		scope.NoneKeeps(claims)
+	}
 }
 
 // alias is the name under which a version's packages are imported.

@@ -60,10 +60,7 @@ func (f *Facts) UnmappedSecrets(kind *schema.Kind) []*schema.Node {
 // wildcardPaths returns a property's path below its section, in Terraform's names and in the CRD's, with [*] for each list.
 func (f *Facts) wildcardPaths(node *schema.Node) (terraform, place string) {
 	terraform, place = f.TerraformName(node), node.Key
-	holder := node.Parent
-	for holder.Role != schema.Property {
-		holder = holder.Parent
-	}
+	holder := node.Parent.Outermost()
 	if len(holder.Keys()) == 2 {
 		return terraform, place
 	}

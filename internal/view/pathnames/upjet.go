@@ -95,10 +95,7 @@ func sortAsUpjet(kinds []*blockKind) {
 func (n *namer) listBlock(k *blockKind, at block) {
 	// A block that the config gave another type declares nothing.
 	isDeclared := slices.ContainsFunc(at.nodes[:], func(node *schema.Node) bool { return k.places[node] != nil })
-	property := cmp.Or(at.nodes[:]...)
-	for property.Role != schema.Property {
-		property = property.Parent
-	}
+	property := cmp.Or(at.nodes[:]...).Outermost()
 	spelling := k.facts.Spellings[property]
 	var decls [3]*goapi.Decl
 	for i, variant := range crossplane.Variants {

@@ -14,10 +14,7 @@ import (
 
 // spellingOf returns what is recorded of the property that holds a node.
 func (b *builder) spellingOf(node *schema.Node) crossplane.Spelling {
-	for len(b.spellings) > 0 && (node.Role == schema.Item || node.Role == schema.MapValue) {
-		node = node.Parent
-	}
-	return b.spellings[node]
+	return b.spellings[node.Outermost()]
 }
 
 // recordedLeaf returns the type that the facts file gives a property's innermost value, or

@@ -152,7 +152,7 @@ func (r resemblance) isSomeRelease(node *schema.Node) bool {
 // namedBy returns how many letters of a node's key suggest the type. The key may end in the type's
 // name, or in a key that Kubernetes holds the type under, as extraVolumes ends in volumes.
 func (s *structure) namedBy(node *schema.Node) (letters int) {
-	node = keyed(node)
+	node = node.Outermost()
 	for _, name := range append([]string{s.goType.Name, s.goType.Name + "s"}, s.heldUnder...) {
 		if strings.EqualFold(node.Key, name) || strings.HasSuffix(node.Key, strings.ToUpper(name[:1])+name[1:]) {
 			letters = max(letters, len(name))
@@ -170,7 +170,7 @@ func (s *structure) namedBy(node *schema.Node) (letters int) {
 // neighboursOf counts the other keys that a node's parent has in common with a struct that holds the type under the same key.
 // Fewer than half of them count for nothing: a selector beside resources does not make a volume claim.
 func (s *structure) neighboursOf(node *schema.Node) (most int) {
-	node = keyed(node)
+	node = node.Outermost()
 	for i, holder := range s.holders {
 		if s.heldUnder[i] != node.Key {
 			continue
@@ -195,14 +195,6 @@ func (s *structure) agreedWith(node *schema.Node) (count int) {
 		}
 	}
 	return count
-}
-
-// keyed returns the property that holds a node, through any lists and maps.
-func keyed(node *schema.Node) *schema.Node {
-	for node.Role == schema.Item || node.Role == schema.MapValue {
-		node = node.Parent
-	}
-	return node
 }
 
 // quotedBy counts the descriptions that were copied from the type's source.

@@ -70,7 +70,7 @@ func whatItIs(e *resolve.Entry) string {
 	}
 	switch {
 	case len(fields) == 0:
-		return e.Name + " is the type of " + schema.JoinPath("", keyAbove(e.Uses[0])) + "."
+		return e.Name + " is the type of " + schema.JoinPath("", e.Uses[0].Outermost().Key) + "."
 	case e.Form == goapi.Enum:
 		return e.Name + " is a value of " + resolve.Enumerate(fields) + "."
 	case !slices.ContainsFunc(e.Uses, func(node *schema.Node) bool { return node.Role == schema.Property }):
@@ -78,11 +78,4 @@ func whatItIs(e *resolve.Entry) string {
 	default:
 		return e.Name + " is the type of " + resolve.Enumerate(fields) + "."
 	}
-}
-
-func keyAbove(node *schema.Node) string {
-	for node.Role != schema.Property {
-		node = node.Parent
-	}
-	return node.Key
 }

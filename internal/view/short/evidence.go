@@ -71,8 +71,12 @@ func nameInDescription(node *schema.Node) string {
 }
 
 func isASCIIName(word string) bool {
-	isOther := func(r rune) bool { return r > unicode.MaxASCII || !unicode.IsLetter(r) && !unicode.IsDigit(r) }
-	return token.IsExported(word) && !strings.ContainsFunc(word, isOther)
+	return token.IsExported(word) && isAlphanumeric(word)
+}
+
+// isAlphanumeric reports whether a text has only ASCII letters and digits.
+func isAlphanumeric(text string) bool {
+	return !strings.ContainsFunc(text, func(r rune) bool { return (r < 'a' || r > 'z') && (r < 'A' || r > 'Z') && (r < '0' || r > '9') })
 }
 
 // letters removes all but letters and digits.

@@ -119,7 +119,7 @@ func (v *vocabulary) readProse(text, key string) {
 	for field := range strings.FieldsSeq(text) {
 		// What has other punctuation is quoted, or is a URL, a variable or a label such as "NOTE:".
 		word := strings.TrimRight(strings.TrimLeft(field, "("), ".,;)?")
-		if word == "" || strings.ContainsFunc(word, isNoASCIIAlphanumeric) {
+		if word == "" || !isAlphanumeric(word) {
 			continue
 		}
 		u := v.usageOf(word)
@@ -138,10 +138,6 @@ func (v *vocabulary) readProse(text, key string) {
 	}
 }
 
-func isNoASCIIAlphanumeric(r rune) bool {
-	return (r < 'a' || r > 'z') && (r < 'A' || r > 'Z') && (r < '0' || r > '9')
-}
-
 func isAcronym(word string) bool {
 	return len(word) > 1 && isCapital(word[0]) && isCapital(word[1]) && !strings.ContainsFunc(word, unicode.IsLower)
 }
@@ -157,7 +153,7 @@ func (v *vocabulary) readAcronym(word, key string) {
 
 // readIdentifier finds acronyms in a name, and pairs of words that some key writes as one: OpenStack for openstack.
 func (v *vocabulary) readIdentifier(name string) {
-	if !strings.ContainsFunc(name, unicode.IsLower) || strings.ContainsFunc(name, isNoASCIIAlphanumeric) {
+	if !strings.ContainsFunc(name, unicode.IsLower) || !isAlphanumeric(name) {
 		return
 	}
 	words := naming.WholeWords(name)
