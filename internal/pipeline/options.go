@@ -26,7 +26,8 @@ type GoOptions struct {
 	NeedsNames bool
 	// PredatesNames says that the folder's Go was written without a names file, so the next run names it afresh.
 	PredatesNames bool
-	// KeepsReuse says that the folder was made with the same --reuse-k8s, and that no other target undoes that in its names file.
+	// KeepsReuse says that --reuse-k8s is as it was when the folder was made. It is false if
+	// another target shares the names file, and takes Kubernetes' types out of it on each run.
 	KeepsReuse bool
 }
 

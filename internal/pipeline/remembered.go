@@ -65,8 +65,8 @@ func (p *Project) inferred(given config.Types, hasGo, hasNames bool) config.Type
 	}
 	const k8sAPI = "k8s.io/api/"
 	if hasNames {
-		// The names file may be shared, and have the setting of another folder. But Go that has the
-		// codec may have reused types by default, though none of them is from k8s.io/api.
+		// A shared names file may have the setting of another folder, so the Go must confirm it. An import of k8s.io/api does.
+		// So do short names with the codec: those get the default, even if all that they reuse is a metav1.Duration.
 		mayHaveDefault := made.Naming == goapi.ShortNaming && has("_types.go", goapi.CodecFolder+`"`) && !p.isSharedWithoutReuse(given.Names)
 		made.ReuseK8s = made.ReuseK8s && (mayHaveDefault || has("_types.go", `"`+k8sAPI))
 		return made

@@ -47,7 +47,7 @@ type conditionShape struct {
 	// timeField is "" if there is no lastTransitionTime. That is a metav1.Time unless timeIsText.
 	timeField string
 
-	typeIsPointer, statusIsPointer, timeIsPointer, timeIsText bool
+	typeIsPointer, statusNeedsDeepEqual, timeIsPointer, timeIsText bool
 }
 
 var conditionStencils sync.Map
@@ -56,12 +56,16 @@ var conditionStencils sync.Map
 func conditionListMethods(f *printer.File, holder *goapi.Decl, list goapi.ConditionList) {
 	shape := conditionShape{
 		typeField: list.Type.Name, typeIsPointer: list.Type.Type.CanBeNil(),
-		statusField: list.Status.Name, statusIsPointer: !list.Status.Type.IsPlainData(),
+		statusField: list.Status.Name, statusNeedsDeepEqual: !list.Status.Type.IsPlainData(),
 	}
 	clock := ""
 	if list.Time != nil {
 		shape.timeField, shape.timeIsPointer, shape.timeIsText = list.Time.Name, list.Time.Type.CanBeNil(), list.Time.Type.Innermost().Is(goapi.String)
-		clock = f.Qualifier(map[bool]string{false: goapi.MetaPath, true: "time"}[shape.timeIsText])
+		if shape.timeIsText {
+			clock = f.Qualifier("time")
+		} else {
+			clock = f.Qualifier(goapi.MetaPath)
+		}
 	}
 	known, found := conditionStencils.Load(shape)
 	if !found {
@@ -77,8 +81,8 @@ func conditionList() *jen.Statement { return jen.Id("in").Dot(printer.HoleText(l
 
 func oldCondition() *jen.Statement { return conditionList().Index(jen.Id("i")) }
 
-func isEqual(a, b jen.Code, isPointer bool) *jen.Statement {
-	if isPointer {
+func isEqual(a, b jen.Code, isDeep bool) *jen.Statement {
+	if isDeep {
 		return printer.Hole(reflectHole).Dot("DeepEqual").Call(a, b)
 	}
 	return jen.Add(a).Op("==").Add(b)
@@ -140,7 +144,7 @@ func (s conditionShape) settleTime() *jen.Statement {
 	if s.timeIsPointer && s.timeIsText {
 		isUnset = given().Op("==").Nil()
 	}
-	hasSameStatus := isEqual(oldCondition().Dot(s.statusField), jen.Id("condition").Dot(s.statusField), s.statusIsPointer)
+	hasSameStatus := isEqual(oldCondition().Dot(s.statusField), jen.Id("condition").Dot(s.statusField), s.statusNeedsDeepEqual)
 	return jen.If(jen.Id("i").Op(">=").Lit(0).Op("&&").Add(hasSameStatus)).Block(
 		given().Op("=").Add(oldCondition().Dot(s.timeField)),
 	).Else().If(isUnset).Block(setNow...)

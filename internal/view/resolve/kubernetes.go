@@ -91,18 +91,18 @@ func (b *builder) isResourceList(slot *Slot, node *schema.Node, elem *goapi.Type
 	return b.hasRefinedReuse() && elem.Is(goapi.Quantity) && !slot.isForced && (node == slot.Node || !node.Nullable)
 }
 
-// isDuration reports whether a String node gets metav1.Duration. That type respells what it reads, unless its kind remembers.
+// isDuration reports whether a String node gets metav1.Duration. That needs KeepUnknown, or 90m would be written back as 1h30m0s.
 func (b *builder) isDuration(node *schema.Node) bool {
 	return b.hasRefinedReuse() && b.KeepUnknown && reuse.IsDuration(node)
 }
 
 // adaptEncoding marks a field whose schema would refuse what its type of Kubernetes writes by itself.
 func adaptEncoding(field *goapi.Field, m *Member) {
-	isSome := func(t *goapi.Type, test func(*schema.Node) bool) bool {
+	anySlot := func(t *goapi.Type, test func(*schema.Node) bool) bool {
 		return field.Type.Innermost().Is(t) && slices.ContainsFunc(m.Slots, func(slot *Slot) bool { return !slot.isForced && test(slot.Node.Innermost()) })
 	}
-	field.HasWholeUnits = isSome(goapi.Duration, reuse.RefusesFraction)
-	field.OmitsUnsetTime = isSome(goapi.Condition, func(node *schema.Node) bool { return !slices.Contains(node.RequiredKeys, "lastTransitionTime") })
+	field.HasWholeUnits = anySlot(goapi.Duration, reuse.RefusesFraction)
+	field.OmitsUnsetTime = anySlot(goapi.Condition, func(node *schema.Node) bool { return !slices.Contains(node.RequiredKeys, "lastTransitionTime") })
 }
 
 // unfolded is definition, which also looks inside a corev1.ResourceList.
@@ -147,6 +147,7 @@ func (r *Resolver) forgetForReuse() (hasForgotten bool) {
 	return hasForgotten
 }
 
+// changesWithReuse reports whether a known field gains or loses a type of Kubernetes under today's --reuse-k8s.
 func (r *Resolver) changesWithReuse(m *Member) bool {
 	isForced := func(slot *Slot) bool { return slot.isForced && slot.Child == nil }
 	if m.HasAuthorsTag || len(m.Slots) == 0 || slices.ContainsFunc(m.Slots, isForced) {

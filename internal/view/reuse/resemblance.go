@@ -57,7 +57,7 @@ func (m Matcher) resembling(node *schema.Node) []resemblance {
 		if 3*count < 2*len(node.Properties) {
 			continue
 		}
-		// That is LabelSelectorRequirement, the twin of NodeSelectorRequirement.
+		// Only Refined weighs LabelSelectorRequirement, the one candidate from metav1, against NodeSelectorRequirement.
 		if !m.Refined && s.goType.ImportPath == goapi.MetaPath {
 			continue
 		}

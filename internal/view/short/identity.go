@@ -35,9 +35,9 @@ type identity struct {
 	pin string
 	// name is the name by which readers know the type.
 	name string
-	// typeName is that name, if it cannot be only the name of a field that holds the type.
+	// typeName repeats name where that is surely a type's. A property's description may give the name of a field instead.
 	typeName string
-	// section is that name for a kind, its spec or its status.
+	// section repeats name for a kind, its spec or its status.
 	section string
 }
 
@@ -89,8 +89,8 @@ func withoutOneInnerWord(name string) (names []string) {
 	return names
 }
 
-// undescribed is the typeDescriptions of a place that has none.
-const undescribed = "wording"
+// undescribed is what typeDescriptions returns for a place that has none. It is not "", so that such places match each other.
+const undescribed = "descriptions:"
 
 // typeDescriptions joins the descriptions that a Go type brings to every use: those of its fields.
 func typeDescriptions(p *resolve.Place) string {
@@ -137,7 +137,7 @@ func keyEnding(p *resolve.Place) string {
 	return "key " + strings.ToLower(strings.Join(words, ""))
 }
 
-// siblingsKey is equal for the enums of one struct that have too many values to be alike by chance, as on and off may be.
+// siblingsKey is equal for the enums of one struct. It is "" for a small enum, such as on and off, which may be alike by chance.
 func siblingsKey(p *resolve.Place) string {
 	if len(p.Values) < 4 {
 		return ""

@@ -49,11 +49,13 @@ func (u *usage) spelling(word string) string {
 	case !isAcronym(best):
 		isRight = isCommonest
 	case letterCount > longestAcronym:
+		return ""
 	case !hasVowel(word):
 		isRight = true
 	case u.isInName:
 		isRight = isCommon
 	case u.isShoutedValue:
+		return ""
 	case u.isAcronymInOwnText:
 		isRight = isCommonest || isShort && isCommon
 	default:
