@@ -127,7 +127,12 @@ func TestStoppedRuns(t *testing.T) {
 		}
 	})
 	// The disk has room for the old output and a little more.
-	for name, limits := range map[string]string{"no bytes left": "size=3m", "no inodes left": "nr_inodes=1000"} {
+	const spare = 100
+	pages := spare
+	for _, content := range b.before {
+		pages += (len(content) + os.Getpagesize() - 1) / os.Getpagesize()
+	}
+	for name, limits := range map[string]string{"no bytes left": fmt.Sprint("nr_blocks=", pages), "no inodes left": fmt.Sprint("nr_inodes=", len(b.before)+spare)} {
 		t.Run(name, func(t *testing.T) {
 			disk := t.TempDir()
 			if err := exec.Command("unshare", "-Urm", "mount", "-t", "tmpfs", "none", disk).Run(); err != nil {

@@ -17,7 +17,9 @@ const lampCRD = `{apiVersion: apiextensions.k8s.io/v1, kind: CustomResourceDefin
 const ownLampMethods = "\ufeffpackage v1\r\n" + `
 func (l *Lamp) Default() { l.Spec.Watts = new(int64(7)) }
 
-func (*Lamp) UnknownPaths() int { return 3 }
+type light = Lamp
+
+func (*light) UnknownPaths() int { return 3 }
 
 func (in LampSpec) GetWatts() string { return "mine" }
 

@@ -29,6 +29,13 @@ func (f *File) Assignment(variable string, value jen.Code) Lines {
 	return slices.Collect(strings.SplitSeq(variable+strings.TrimSuffix(source, "\n"), "\n"))
 }
 
+// Statements appends the Body of a stencil.
+func (f *File) Statements(lines Lines) {
+	for _, line := range lines {
+		f.write("\t", line, "\n")
+	}
+}
+
 // Function appends a function. signature is what follows the word func.
 func (f *File) Function(doc []string, signature string, body Lines) {
 	f.body = appendTopComment(append(f.body, '\n'), doc, nil)

@@ -1,11 +1,15 @@
 package types
 
 import (
+	"bytes"
+	"slices"
 	"sync"
 
 	"github.com/dave/jennifer/jen"
 
+	"github.com/crdloom/crdloom/internal/emit/literal"
 	"github.com/crdloom/crdloom/internal/emit/printer"
+	"github.com/crdloom/crdloom/internal/schema"
 	"github.com/crdloom/crdloom/internal/view/goapi"
 )
 
@@ -73,8 +77,27 @@ func conditionListMethods(f *printer.File, holder *goapi.Decl, list goapi.Condit
 	}
 	stencil, _ := known.(*printer.Stencil)
 	item, typeOfType := list.Field.Type.Elem, list.Type.Type.WithoutPointer().SeenFrom(holder.Package)
-	f.Stamp(stencil, holder.Name, list.Field.Name, list.Find, list.Set, item.Source(f.Qualifier), typeOfType.Source(f.Qualifier),
+	defaults := conditionDefaults(f, holder.Package, item.Struct())
+	f.StampAround(stencil, func() { f.Statements(defaults) }, holder.Name, list.Field.Name, list.Find, list.Set, item.Source(f.Qualifier), typeOfType.Source(f.Qualifier),
 		f.Qualifier("reflect"), f.Qualifier("slices"), clock)
+}
+
+// conditionDefaults gives a new condition the defaults that a stored one has, or the two would never be equal.
+func conditionDefaults(f *printer.File, pkg *goapi.Package, item *goapi.Decl) (lines printer.Lines) {
+	for _, field := range item.Fields {
+		differs := func(use *schema.Node) bool {
+			return use.Default == nil || !bytes.Equal(use.Default, field.Node.Default)
+		}
+		if field.Node == nil || !field.Type.CanBeNil() || field.Flag != goapi.NoFlag || slices.ContainsFunc(field.Uses, differs) {
+			continue
+		}
+		// The first try is in another file, since a literal that is not used must import nothing.
+		if _, isExact := literal.Inside(printer.NewFile(pkg.Name), pkg, field.Type, field.Node.Default); isExact {
+			value, _ := literal.Inside(f, pkg, field.Type, field.Node.Default)
+			lines = append(lines, printer.Block("if condition."+field.Name+" == nil", f.Assignment("condition."+field.Name, value))...)
+		}
+	}
+	return lines
 }
 
 func conditionList() *jen.Statement { return jen.Id("in").Dot(printer.HoleText(listHole)) }
@@ -118,6 +141,7 @@ func (s conditionShape) setMethod() *jen.Statement {
 		settleTime = s.settleTime()
 	}
 	return doc.Add(method(printer.HoleText(holderHole), name)).Params(jen.Add(condition, printer.Hole(itemHole))).Params(jen.Id("changed").Bool()).Block(
+		printer.Body(),
 		jen.Id("i").Op(":=").Add(printer.Hole(slicesHole)).Dot("IndexFunc").Call(conditionList(), hasSameType),
 		settleTime,
 		jen.If(jen.Id("i").Op("<").Lit(0)).Block(

@@ -26,7 +26,12 @@ func Omit(files []emit.File, methods []Method) (result []emit.File, omitted []Me
 	for i, file := range files {
 		if folder := path.Dir(file.Path); hasMethods[folder] && path.Ext(file.Path) == ".go" {
 			_, parsed[i] = parse(file.Content)
-			addTargetsOfAliases(isWanted, methods, folder, parsed[i])
+			aliases := aliasesAmong(parsed[i].Decls)
+			for _, method := range methods {
+				if target := aliases[method.Type]; target != "" && method.Folder == folder {
+					isWanted[Method{folder, target, method.Name}] = true
+				}
+			}
 		}
 	}
 	result = slices.Clone(files)
@@ -56,21 +61,6 @@ func parse(content []byte) (*token.FileSet, *ast.File) {
 		panic(err)
 	}
 	return positions, file
-}
-
-// addTargetsOfAliases is for a method that is declared on an alias, and so belongs to the type behind it.
-func addTargetsOfAliases(isWanted map[Method]bool, methods []Method, folder string, file *ast.File) {
-	for node := range ast.Preorder(file) {
-		alias, isType := node.(*ast.TypeSpec)
-		if !isType || !alias.Assign.IsValid() {
-			continue
-		}
-		for _, method := range methods {
-			if target, isLocal := alias.Type.(*ast.Ident); isLocal && method.Folder == folder && method.Type == alias.Name.Name {
-				isWanted[Method{folder, target.Name, method.Name}] = true
-			}
-		}
-	}
 }
 
 // extent returns the offsets of a function with its comment.

@@ -3,6 +3,7 @@
 package own
 
 import (
+	"cmp"
 	"go/ast"
 	"go/build/constraint"
 	"go/parser"
@@ -27,20 +28,37 @@ func Methods(dir string, generated []string) (methods []Method) {
 	}
 	slices.Sort(folders)
 	for _, folder := range slices.Compact(folders) {
+		var declarations []ast.Decl
 		entries, _ := os.ReadDir(filepath.Join(dir, folder))
 		for _, entry := range entries {
-			name := path.Join(folder, entry.Name())
-			if isGenerated[name] {
-				continue
+			if name := path.Join(folder, entry.Name()); !isGenerated[name] {
+				declarations = append(declarations, declarationsIn(filepath.Join(dir, name))...)
 			}
-			for _, declaration := range declarationsIn(filepath.Join(dir, name)) {
-				if method, isMethod := MethodOf(folder, declaration); isMethod {
-					methods = append(methods, method)
-				}
+		}
+		aliases := aliasesAmong(declarations)
+		for _, declaration := range declarations {
+			if method, isMethod := MethodOf(folder, declaration); isMethod {
+				method.Type = cmp.Or(aliases[method.Type], method.Type)
+				methods = append(methods, method)
 			}
 		}
 	}
 	return methods
+}
+
+// aliasesAmong has the type behind each alias of a type of the same package. A method that is declared on the alias belongs to that type.
+func aliasesAmong(declarations []ast.Decl) map[string]string {
+	aliases := map[string]string{}
+	for _, declaration := range declarations {
+		general, _ := declaration.(*ast.GenDecl)
+		for i := 0; general != nil && general.Tok == token.TYPE && i < len(general.Specs); i++ {
+			spec, _ := general.Specs[i].(*ast.TypeSpec)
+			if target, isLocal := spec.Type.(*ast.Ident); isLocal && spec.Assign.IsValid() {
+				aliases[spec.Name.Name] = target.Name
+			}
+		}
+	}
+	return aliases
 }
 
 // declarationsIn returns none for a file that is ours, or that no build of its package has.

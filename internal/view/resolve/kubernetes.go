@@ -93,7 +93,7 @@ func (b *builder) isResourceList(slot *Slot, node *schema.Node, elem *goapi.Type
 
 // isDuration reports whether a String node gets metav1.Duration. That needs KeepUnknown, or 90m would be written back as 1h30m0s.
 func (b *builder) isDuration(node *schema.Node) bool {
-	return b.hasRefinedReuse() && b.KeepUnknown && reuse.IsDuration(node)
+	return b.hasRefinedReuse() && b.KeepUnknown && reuse.IsDuration(node) && !reuse.IsTextToItsParents(node)
 }
 
 // adaptEncoding marks a field whose schema would refuse what its type of Kubernetes writes by itself.

@@ -21,7 +21,7 @@ type durationFit uint8
 
 const (
 	noDuration durationFit = iota
-	// asGoWrites is 1h0m0s and 1.5s. withoutFraction is 1h0m0s and 1s500ms.
+	// asGoWrites is 1h0m0s, 1.5s and 5µs. withoutFraction is 1h0m0s, 1s500ms and 5us.
 	asGoWrites
 	withoutFraction
 )
@@ -29,8 +29,29 @@ const (
 // IsDuration reports whether a node allows only what time.ParseDuration reads, and accepts what a metav1.Duration writes.
 func IsDuration(node *schema.Node) bool { return durationFitOf(node) != noDuration }
 
-// RefusesFraction reports whether a node IsDuration, and takes 1s500ms where it refuses 1.5s.
+// RefusesFraction reports whether a node IsDuration, and takes 1s500ms where it refuses 1.5s, or 5us where it refuses 5µs.
 func RefusesFraction(node *schema.Node) bool { return durationFitOf(node) == withoutFraction }
+
+// IsTextToItsParents reports whether a CEL rule above a property reads it as text, as in self.timeout == '1h'.
+// Such a rule may refuse Go's spelling. One with oldSelf compares two spellings that we keep.
+func IsTextToItsParents(node *schema.Node) bool {
+	if node.Role != schema.Property {
+		return false
+	}
+	key := `\.\??` + regexp.QuoteMeta(node.Key)
+	for above := node.Parent; above != nil; above = above.Parent {
+		for _, rule := range above.Rules {
+			if !strings.Contains(rule.Rule, node.Key) || strings.Contains(rule.Rule, "oldSelf") {
+				continue
+			}
+			otherUses := regexp.MustCompile(`(duration|has)\([^()]*`+key+`\b`).ReplaceAllString(rule.Rule, "")
+			if regexp.MustCompile(key + `\b`).MatchString(otherUses) {
+				return true
+			}
+		}
+	}
+	return false
+}
 
 // durationFits has the answer for each set of keywords, since a few patterns serve many fields.
 var durationFits sync.Map
@@ -56,8 +77,11 @@ func fitDuration(node *schema.Node) durationFit {
 	}
 	accepts := func(text string) bool { return len(validator.Validate(map[string]any{"value": text})) == 0 }
 	fit := asGoWrites
-	if pattern, err := regexp.Compile(node.Pattern); err == nil && !pattern.MatchString("1.5s") && pattern.MatchString("1s500ms") {
-		fit = withoutFraction
+	if pattern, err := regexp.Compile(node.Pattern); err == nil {
+		prefers := func(plain, ofGo string) bool { return pattern.MatchString(plain) && !pattern.MatchString(ofGo) }
+		if prefers("1s500ms", "1.5s") || prefers("5us", "5µs") {
+			fit = withoutFraction
+		}
 	}
 	// A rule may allow only a narrow range, which has none of the samples.
 	isWritable := isByRule

@@ -21,6 +21,7 @@ func TestWhichStringsAreDurations(t *testing.T) {
 		pattern(`^((([0-9]+(h|m))|([0-9]+h[0-9]+m))(0s)?)$`):                          asGoWrites,
 		pattern(`^([0-9]+(s|m|h))*$`) + ", minLength: 1":                              asGoWrites,
 		pattern(`^([0-9]{1,5}(h|m|s|ms)){1,4}$`):                                      withoutFraction,
+		pattern(`^([0-9]+(\.[0-9]+)?(ns|us|ms|s|m|h))+$`):                             withoutFraction,
 		rule(`duration(self) >= duration('1s')`):                                      asGoWrites,
 		rule(`duration(self).getSeconds() % 7 == 3`):                                  asGoWrites,
 		rule(`self != '' && duration(self) > duration('0s')`):                         asGoWrites,
@@ -56,6 +57,22 @@ func TestWhichStringsAreDurations(t *testing.T) {
 		node := property(t, "x", "properties: {timeout: {type: string, "+keywords+"}}").Property("timeout")
 		if got := durationFitOf(node); got != want {
 			t.Errorf("%s: got %d, want %d", keywords, got, want)
+		}
+	}
+}
+
+func TestWhichRulesReadADurationAsText(t *testing.T) {
+	for rule, want := range map[string]bool{
+		`self.timeout in ['1h', '5m']`:                                  true,
+		`duration(self.timeout) > duration('1s') && self.timeout != ''`: true,
+		`!has(self.timeout) || duration(self.timeout) > duration('1s')`: false,
+		`duration(self.?timeout.orValue('1s')) > duration('0s')`:        false,
+		`self.timeout == oldSelf.timeout`:                               false,
+		`self.timeouts == '1h'`:                                         false,
+	} {
+		parent := property(t, "x", "properties: {timeout: {type: string}}, x-kubernetes-validations: [{rule: "+strconv.Quote(rule)+"}]")
+		if got := IsTextToItsParents(parent.Property("timeout")); got != want {
+			t.Errorf("%s: got %t", rule, got)
 		}
 	}
 }

@@ -30,6 +30,7 @@ spec:
               timeout: &timeout {type: string, pattern: '^([0-9]{1,5}(h|m|s|ms)){1,4}$'}
               backoffs: {type: array, items: *timeout}
               interval: {type: string, maxLength: 32, x-kubernetes-validations: [{rule: "duration(self) >= duration('1s')"}]}
+              tick: {type: string, pattern: '^([0-9]+(\.[0-9]+)?(ns|us|ms|s|m|h))+$'}
               expiry: {type: string, pattern: '^(([0-9]+(s|m|h))+|Never)$'}
           status:
             type: object
@@ -61,6 +62,16 @@ spec:
                     type: {type: string, enum: [Ready, Synced]}
                     status: {type: string}
                     lastTransitionTime: {type: string}
+              gradedConditions:
+                type: array
+                items:
+                  type: object
+                  required: [type]
+                  properties:
+                    type: {type: string}
+                    status: {type: string, default: Unknown}
+                    grade: {type: integer, default: 3}
+                    lastTransitionTime: {type: string, format: date-time}
               timelessConditions:
                 type: array
                 items: {type: object, required: [type, status], properties: {type: {type: string}, status: {type: boolean}}}

@@ -111,8 +111,8 @@ func TestDurations(t *testing.T) {
 	must(t, s.Update(t.Context(), s.fleet))
 	s.expect(`{"grace": "2h0m0s", "timeout": "2s500ms", "backoffs": ["0s", "250ms", "1h0m0s1ms"], "interval": "2.5s", "expiry": "Never", "limits": {}}`, "spec")
 
-	alone, err := json.Marshal(v1.FleetSpec{Timeout: &metav1.Duration{Duration: 1500 * time.Millisecond}})
-	if string(alone) != `{"timeout":"1s500ms"}` {
+	alone, err := json.Marshal(v1.FleetSpec{Tick: &metav1.Duration{Duration: 5 * time.Microsecond}, Timeout: &metav1.Duration{Duration: 1500 * time.Millisecond}})
+	if string(alone) != `{"tick":"5us","timeout":"1s500ms"}` {
 		t.Errorf("a spec alone is %s, %v", alone, err)
 	}
 	if grace := new(v1.FleetSpec).GetGrace(); grace.Duration != time.Hour {
@@ -128,6 +128,17 @@ func TestConversionKeepsSpellings(t *testing.T) {
 		if back.Spec.GetGrace() != grace || grace == "90m" && hub.Spec.GetGrace().Duration != 90*time.Minute {
 			t.Errorf("%s became %+v, and then %+v", grace, hub.Spec, back.Spec)
 		}
+	}
+}
+
+func TestAConditionWithDefaultsSettles(t *testing.T) {
+	s := start(t, `{}`, `{}`)
+	if !s.fleet.Status.SetGradedCondition(v1.GradedCondition{Type: "Ready"}) {
+		t.Error("a new condition is no change")
+	}
+	must(t, s.Status().Update(t.Context(), s.fleet))
+	if s.fleet.Status.SetGradedCondition(v1.GradedCondition{Type: "Ready"}) {
+		t.Errorf("the same condition is a change: %+v", s.fleet.Status.GradedConditions)
 	}
 }
 
