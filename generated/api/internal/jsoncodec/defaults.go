@@ -3,6 +3,7 @@
 package jsoncodec
 
 import (
+	"bytes"
 	"encoding/json"
 	"reflect"
 )
@@ -24,12 +25,54 @@ func Default[Kind any](in *Kind, openAPI string) {
 	if data, err = json.Marshal(content); err != nil || json.Unmarshal(data, &out) != nil {
 		return
 	}
-	// Metadata has no defaults, and JSON would round its times.
-	before, after := reflect.ValueOf(in).Elem(), reflect.ValueOf(&out).Elem()
-	if metadata := planOfStruct(before.Type()).byKey["metadata"]; metadata != nil {
-		metadata.in(after).Set(metadata.in(before))
+	object := reflect.ValueOf(in).Elem()
+	adopt(planOfStruct(object.Type()), object, reflect.ValueOf(&out).Elem())
+}
+
+// adopt makes target write what source writes, and replaces only the parts that differ. That
+// keeps pointers into target valid, and keeps what JSON does not carry, such as a field tagged "-".
+func adopt(p *plan, target, source reflect.Value) {
+	switch {
+	case p.kind == reflect.Struct:
+		adoptFields(p, target, source)
+	case p.kind == reflect.Pointer && !target.IsNil() && !source.IsNil():
+		adopt(p.elem, target.Elem(), source.Elem())
+	case p.kind == reflect.Slice && target.Len() == source.Len() && source.Len() > 0:
+		for i := range source.Len() {
+			adopt(p.elem, target.Index(i), source.Index(i))
+		}
+	case p.kind == reflect.Map && target.Len() > 0 && source.Len() > 0:
+		for _, key := range source.MapKeys() {
+			entry := addressable(source.MapIndex(key))
+			if old := target.MapIndex(key); old.IsValid() {
+				entry = addressable(old)
+				adopt(p.elem, entry, addressable(source.MapIndex(key)))
+			}
+			target.SetMapIndex(key, entry)
+		}
+	case p.kind != reflect.Invalid || !bytes.Equal(canonical(new(encoder).plain(p, target)), canonical(new(encoder).plain(p, source))):
+		target.Set(source)
 	}
-	*in = out
+}
+
+func adoptFields(p *plan, target, source reflect.Value) {
+	for _, m := range append([]*member{p.memory, p.unknown}, p.members...) {
+		if m == nil || !m.in(source).IsValid() {
+			continue
+		}
+		for _, flag := range [][]int{m.nullFlag, m.absentFlag} {
+			if flag != nil {
+				fieldAt(target, flag).Set(source.FieldByIndex(flag))
+			}
+		}
+		adopt(m.plan, fieldAt(target, m.index), m.in(source))
+	}
+}
+
+func addressable(value reflect.Value) reflect.Value {
+	copied := reflect.New(value.Type()).Elem()
+	copied.Set(value)
+	return copied
 }
 
 type schemaDefaults struct {

@@ -148,13 +148,12 @@ func (p planner) untimedCondition() *plan {
 	return made
 }
 
-// wholeDuration writes 1s500ms where Go would write 1.5s.
+// wholeDuration writes 1s500ms where Go would write 1.5s, and 5us for 5µs.
 func (e *encoder) wholeDuration(value reflect.Value) {
 	duration, _ := value.Interface().(metav1.Duration)
-	fraction := duration.Duration % time.Second
-	if fraction <= 0 || fraction == duration.Duration {
-		e.delegate(value)
-		return
+	text := duration.Duration.String()
+	if fraction := duration.Duration % time.Second; fraction > 0 && fraction != duration.Duration {
+		text = (duration.Duration - fraction).String() + fraction.String()
 	}
-	e.out = appendString(e.out, (duration.Duration-fraction).String()+fraction.String())
+	e.out = appendString(e.out, strings.Replace(text, "µ", "u", 1))
 }

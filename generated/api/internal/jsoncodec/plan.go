@@ -16,7 +16,7 @@
 //	keep:a    an inline struct's list a is written when it is empty, but not nil
 //	sparse:a  inside the field, optional structs that are zero are omitted, and nulls, unless their key is a
 //	named     an object with no name omits this field when zero, and its metadata too
-//	whole     the field's durations have no fraction of a second: 1s500ms, for 1.5s
+//	whole     the field's durations are spelled 1s500ms and 5us, for 1.5s and 5µs
 //	untimed   the field's conditions leave out a lastTransitionTime that is not set
 //	omitzero  a field with key= is omitted when it is its zero value
 //	key=a,b   the field's key. It comes last, and runs to the end of the tag.
@@ -209,7 +209,7 @@ func (p planner) addFields(made *plan, t reflect.Type, above []int) {
 			made.unknown = &member{key: field.Name, index: index, plan: p.planOf(field.Type)}
 			continue
 		case ownOptions == "memory" && hides(made.memory):
-			made.memory = &member{key: field.Name, index: index}
+			made.memory = &member{key: field.Name, index: index, plan: p.planOf(field.Type)}
 			made.listKeys, _ = url.ParseQuery(field.Tag.Get("listKeys"))
 			continue
 		case hasOwnKey:

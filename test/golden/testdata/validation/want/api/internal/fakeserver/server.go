@@ -22,8 +22,8 @@ type Server struct {
 	scheme *runtime.Scheme
 	kinds  map[schema.GroupVersionResource]*Kind
 	store  testing.ObjectTracker
-	// isForControllerRuntime says that a client's requests arrive at the tracker's methods, and
-	// are validated. A clientset's arrive at React, so there a test calls those methods itself.
+	// isForControllerRuntime says that the tracker's methods get a client's requests, and validate them.
+	// A clientset sends its requests to React. There, only a test that sets up objects calls those methods.
 	isForControllerRuntime bool
 
 	// mutex guards watchers, and makes each write one step with the read before it.
@@ -62,7 +62,7 @@ func (s *Server) kindOf(resource schema.GroupVersionResource) (*Kind, error) {
 }
 
 // Add stores an object, or the items of a list, as if it had always been there. It keeps
-// its status and is not validated. It gets defaults, as all does that a server reads from storage.
+// its status and is not validated. It gets defaults, since a server adds those to whatever it reads from storage.
 func (s *Server) Add(object runtime.Object) error {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
