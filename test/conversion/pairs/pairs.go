@@ -5,8 +5,10 @@ package pairs
 import (
 	"bytes"
 	"encoding/json"
+	"fmt"
 	"reflect"
 	"testing"
+	"time"
 
 	"github.com/google/go-cmp/cmp"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -18,6 +20,7 @@ import (
 
 	"github.com/crdloom/crdloom/internal/schema"
 	"github.com/crdloom/crdloom/internal/schema/apiserver"
+	"github.com/crdloom/crdloom/internal/view/reuse"
 	"github.com/crdloom/crdloom/test/random"
 	"github.com/crdloom/crdloom/test/roundtrip"
 )
@@ -155,12 +158,19 @@ func (p pair) checkCarried(from, to *schema.Node, sent, got any) {
 		p.checkCarried(from.Elem, to, sentItems[0], got)
 	case from.Type == schema.Struct && to.Type == schema.List:
 		p.checkCarried(from, to.Elem, sent, append(gotItems, nil)[0])
+	case reuse.IsDuration(to) && !isDuration(sent):
+		// Only the annotation can hold it.
 	case from.Type == to.Type && from.Format == "" && to.Format == "" && from.Type >= schema.Boolean && from.Type <= schema.String:
 		// Crossplane's and Kubernetes' own types leave out empty values.
 		if sent != got && (got != nil || !reflect.ValueOf(sent).IsZero()) {
 			p.Fatalf("%s to %s: %s was %#v, and is %#v", p.from, p.to.Version, from.Path(), sent, got)
 		}
 	}
+}
+
+func isDuration(value any) bool {
+	_, err := time.ParseDuration(fmt.Sprint(value))
+	return err == nil
 }
 
 // convert goes through the hub, as controller-runtime's webhook does.
