@@ -58,8 +58,8 @@ func TestCorpusMarkersGiveTheCRDBack(t *testing.T) {
 	module := testenv.NewModule(t)
 	randomSet(t, module, "api", 30)
 	for _, input := range []string{"_random", testenv.Shared(t, "cases", "crds"), testenv.Shared(t, "corpus", "bumps", "gateway-api", "new")} {
-		without := module.Gen("verify", input, "--keep-unknown=false").Stdout
-		if with := module.Gen("verify", input).Stdout; with != without {
+		without := module.Gen("verify", input, "--reuse-k8s=false", "--keep-unknown=false").Stdout
+		if with := module.Gen("verify", input, "--reuse-k8s=false").Stdout; with != without {
 			t.Errorf("%s: by default\n%s\nwith plain structs\n%s", input, with, without)
 		}
 	}
