@@ -5,7 +5,6 @@ import (
 	"errors"
 	"reflect"
 
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
 	utiljson "k8s.io/apimachinery/pkg/util/json"
 )
@@ -27,8 +26,10 @@ type defaulter interface {
 	Default()
 }
 
+var asAClientReads = Route{Decode: func(data []byte, into runtime.Object) error { return utiljson.Unmarshal(data, into) }}
+
 func defaultsOf(scheme *runtime.Scheme, objects []json.RawMessage, i int) (answer Defaults) {
-	read, err := decodeKind(scheme, objects[i])
+	read, err := asAClientReads.Read(scheme, objects[i])
 	if err == nil {
 		built := read.DeepCopyObject().(defaulter)
 		if memory := reflect.ValueOf(built).Elem().FieldByName("Unknown_Fields"); memory.IsValid() {
@@ -36,7 +37,7 @@ func defaultsOf(scheme *runtime.Scheme, objects []json.RawMessage, i int) (answe
 		}
 		var errs [3]error
 		answer.Fields, errs[0] = json.Marshal(built)
-		answer.Read, errs[1] = defaulted(read)
+		answer.Read, errs[1] = defaulted(read.(defaulter))
 		answer.Built, errs[2] = defaulted(built)
 		err = errors.Join(errs[:]...)
 	}
@@ -44,18 +45,6 @@ func defaultsOf(scheme *runtime.Scheme, objects []json.RawMessage, i int) (answe
 		answer.Error = err.Error()
 	}
 	return answer
-}
-
-func decodeKind(scheme *runtime.Scheme, data []byte) (defaulter, error) {
-	var header metav1.TypeMeta
-	if err := utiljson.Unmarshal(data, &header); err != nil {
-		return nil, err
-	}
-	object, err := scheme.New(header.GroupVersionKind())
-	if err != nil {
-		return nil, err
-	}
-	return object.(defaulter), utiljson.Unmarshal(data, object)
 }
 
 func defaulted(object defaulter) (json.RawMessage, error) {
