@@ -226,3 +226,8 @@ const quantityPattern = `^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[n
 func (n *Node) IsQuantity() bool {
 	return n.Type == IntOrString && n.Pattern == quantityPattern
 }
+
+// IsZero reports whether compact JSON, such as a default, is "", 0, false, [] or {}.
+func IsZero(value json.RawMessage) bool {
+	return slices.Contains([]string{`""`, "0", "false", "[]", "{}"}, string(value))
+}

@@ -8,6 +8,7 @@ import (
 
 	"github.com/crdloom/crdloom/internal/emit/literal"
 	"github.com/crdloom/crdloom/internal/emit/printer"
+	"github.com/crdloom/crdloom/internal/schema"
 	"github.com/crdloom/crdloom/internal/view/goapi"
 )
 
@@ -84,8 +85,8 @@ func (w *writer) ownDefault(v variable, o *outline) printer.Lines {
 		return nil
 	}
 	// Go leaves an empty default out again, and the server then sets it.
-	if v.omitsEmpty() && slices.Contains([]string{`""`, "0", "false", "[]", "{}"}, string(o.Default)) {
-		w.isIncomplete = w.isIncomplete || v.isStruct() && !literal.ZeroIsEmpty(v.Type)
+	if v.omitsEmpty() && schema.IsZero(o.Default) {
+		w.isIncomplete = w.isIncomplete || v.isStruct() && !literal.IsExact(v.Type, o.Default)
 		return nil
 	}
 	value, isExact := literal.Inside(w.file, w.pkg, v.Type, o.Default)

@@ -23,9 +23,9 @@ func Inside(file *printer.File, pkg *goapi.Package, t *goapi.Type, data json.Raw
 	return code, !w.decodes && !w.isInexact
 }
 
-// ZeroIsEmpty reports whether the zero value of a struct is written as {}.
-func ZeroIsEmpty(t *goapi.Type) bool {
-	_, isExact := Inside(printer.NewFile("scratch"), new(goapi.Package), t, json.RawMessage("{}"))
+// IsExact is the verdict of Inside alone. It adds no import to any file, as Inside does even when it fails.
+func IsExact(t *goapi.Type, data json.RawMessage) bool {
+	_, isExact := Inside(printer.NewFile("scratch"), new(goapi.Package), t, data)
 	return isExact
 }
 

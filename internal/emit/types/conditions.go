@@ -91,8 +91,7 @@ func conditionDefaults(f *printer.File, pkg *goapi.Package, item *goapi.Decl) (l
 		if field.Node == nil || !field.Type.CanBeNil() || field.Flag != goapi.NoFlag || slices.ContainsFunc(field.Uses, differs) {
 			continue
 		}
-		// The first try is in another file, since a literal that is not used must import nothing.
-		if _, isExact := literal.Inside(printer.NewFile(pkg.Name), pkg, field.Type, field.Node.Default); isExact {
+		if literal.IsExact(field.Type, field.Node.Default) {
 			value, _ := literal.Inside(f, pkg, field.Type, field.Node.Default)
 			lines = append(lines, printer.Block("if condition."+field.Name+" == nil", f.Assignment("condition."+field.Name, value))...)
 		}

@@ -85,10 +85,11 @@ func withoutUnusedImports(content []byte) []byte {
 	positions, file := parse(content)
 	for _, spec := range slices.Clone(file.Imports) {
 		importPath, _ := strconv.Unquote(spec.Path.Value)
-		if name := ""; !astutil.UsesImport(file, importPath) {
-			if spec.Name != nil {
-				name = spec.Name.Name
-			}
+		name := ""
+		if spec.Name != nil {
+			name = spec.Name.Name
+		}
+		if !astutil.UsesImport(file, importPath) {
 			astutil.DeleteNamedImport(positions, file, name, importPath)
 		}
 	}

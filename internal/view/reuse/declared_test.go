@@ -10,6 +10,8 @@ import (
 	"reflect"
 	"strings"
 	"testing"
+
+	"github.com/crdloom/crdloom/internal/schema"
 )
 
 // The tables repeat comments in k8s.io/api, so a new release may need new rows.
@@ -33,7 +35,7 @@ func TestTablesAgreeWithTheSourceOfKubernetes(t *testing.T) {
 				continue
 			}
 			for line := range strings.SplitSeq(comments[folder][m.name], "\n") {
-				if value, isDefault := strings.CutPrefix(line, "+default="); isDefault && !isZero([]byte(value)) {
+				if value, isDefault := strings.CutPrefix(line, "+default="); isDefault && !schema.IsZero([]byte(value)) {
 					defaults[m.name] = value
 				}
 				if line == "+required" || line == "+k8s:required" {

@@ -1,7 +1,6 @@
 package reuse
 
 import (
-	"encoding/json"
 	"regexp"
 	"slices"
 	"strings"
@@ -37,11 +36,7 @@ func presenceObstacle(property *schema.Node, m *member) string {
 }
 
 // hasDefault ignores a default that is the zero value anyway.
-func hasDefault(node *schema.Node) bool { return node.Default != nil && !isZero(node.Default) }
-
-func isZero(value json.RawMessage) bool {
-	return slices.Contains([]string{`""`, "0", "false", "[]", "{}"}, string(value))
-}
+func hasDefault(node *schema.Node) bool { return node.Default != nil && !schema.IsZero(node.Default) }
 
 // allowsZero reports whether a node's own limits let "", 0, false, [] or {} pass.
 func allowsZero(node *schema.Node) bool {
@@ -50,7 +45,7 @@ func allowsZero(node *schema.Node) bool {
 	case positive(node.MinLength), positive(node.MinItems), positive(node.MinProperties):
 		return false
 	case len(node.Enum) > 0:
-		return slices.ContainsFunc(node.Enum, isZero)
+		return slices.ContainsFunc(node.Enum, schema.IsZero)
 	case node.Minimum != nil && (*node.Minimum > 0 || *node.Minimum == 0 && node.ExclusiveMinimum):
 		return false
 	case node.Type == schema.String && node.Pattern != "":
