@@ -22,8 +22,15 @@ type Migration struct {
 	Left []Diagnostic
 	// Dropped are the modules that the user's code no longer builds on.
 	Dropped []string
+	// Held are the authors' modules that cannot leave. If there is one, Write changes nothing,
+	// and Left has the uses that hold it. It is empty under MigrateOptions.Force.
+	Held []string
 	// IsVendored says that the module needs go mod vendor after Write.
 	IsVendored bool
+	// IsWorkspaceVendored says that its workspace needs go work vendor after Write.
+	IsWorkspaceVendored bool
+	// Report is what Diff says of the bump, if MigrateOptions.To is set.
+	Report *Report
 }
 
 // Migrate learns the names and types of the authors' packages, generates packages
@@ -38,5 +45,12 @@ func Migrate(ctx context.Context, options Options, flags MigrateOptions) (*Migra
 	if err != nil {
 		return nil, err
 	}
-	return &Migration{Result: result, Rewritten: made.Rewritten, Left: exported(made.Left), Dropped: made.Dropped, IsVendored: made.IsVendored}, nil
+	migration := &Migration{
+		Result: result, Rewritten: made.Rewritten, Left: exported(made.Left), Dropped: made.Dropped, Held: made.Held,
+		IsVendored: made.IsVendored, IsWorkspaceVendored: made.IsWorkspaceVendored,
+	}
+	if flags.To != "" {
+		migration.Report = &Report{Content: made.Report.Content, Failed: made.Report.Failed}
+	}
+	return migration, nil
 }

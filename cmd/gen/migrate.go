@@ -2,8 +2,8 @@ package main
 
 import (
 	"context"
-	"errors"
 	"fmt"
+	"os"
 	"slices"
 	"strings"
 
@@ -21,21 +21,24 @@ func (a *app) migrateCommand() *cobra.Command {
 		Long: `Generate packages with the names and types of the authors' own, write crdloom.yaml, and change
 this module's imports. With no INPUT, the CRDs come from the authors' module.
 
-Exit 1 means that the lines listed are left for you.` + inputsHelp,
+Only the kinds that the module uses are generated. Later, --include adds one, and --to follows
+the authors to another release and reports as gen diff does. Neither needs --from or -o.
+
+Exit 1 means a breaking bump, or that the lines listed are left for you. If they keep the
+authors' module from leaving, nothing is written without --force.` + inputsHelp,
 		Example: `  gen migrate --from github.com/cert-manager/cert-manager/pkg/apis/... -o api
   gen migrate go:sigs.k8s.io/gateway-api//config/crd/standard --from sigs.k8s.io/gateway-api/apis/... -o api
-  gen migrate crds/ --from ../operator/api -o api --check`,
+  gen migrate crds/ --from ../operator/api -o api --check
+  gen migrate --include v1/GRPCRoute
+  gen migrate --to v1.6.0`,
 		Args: func(_ *cobra.Command, inputs []string) error {
 			a.options.Inputs = inputs
-			if len(migrate.From) == 0 {
-				return errors.New("name the authors' packages with --from, as in --from example.com/operator/api/...") //nolint:staticcheck,revive // The dots are a pattern.
-			}
 			return nil
 		},
 		RunE: func(command *cobra.Command, _ []string) error { return a.migrate(command.Context(), migrate) },
 	}
 	addFlags(command, &migrate)
-	requiredOutputFlag(command, &migrate.Types.Dir)
+	outputFlag(command, &migrate.Types.Dir, "The `DIR` to write. Required in a first migration.")
 	addFlags(command, &migrate.Types)
 	a.writingFlags(command)
 	for _, decided := range []string{"naming", "module", "update"} {
@@ -59,12 +62,37 @@ func (a *app) migrate(ctx context.Context, options crdloom.MigrateOptions) error
 	if err != nil {
 		return err
 	}
+	if len(migration.Held) > 0 {
+		printHolds(migration)
+		return errFound
+	}
 	a.printDiagnostics(migration.Diagnostics)
-	a.printMigration(migration, changes)
-	if len(migration.Left) > 0 || a.check && len(changes) > 0 {
+	if migration.Report != nil {
+		a.printBump(migration, changes)
+	} else {
+		a.printMigration(migration, changes)
+	}
+	if len(migration.Left) > 0 || migration.Report != nil && migration.Report.Failed || a.check && len(changes) > 0 {
 		return errFound
 	}
 	return nil
+}
+
+// printBump leaves standard output to the report, so that it can be saved.
+func (a *app) printBump(migration *crdloom.Migration, changes []crdloom.Change) {
+	fmt.Print(string(migration.Report.Content))
+	for _, left := range migration.Left {
+		fmt.Println(left)
+	}
+	fmt.Fprintln(os.Stderr, summary(migration.Result, changes, a.check))
+}
+
+func printHolds(migration *crdloom.Migration) {
+	fmt.Printf("%s cannot leave, because of %s:\n", strings.Join(migration.Held, " and "), diag.Counted(len(migration.Left), "use"))
+	for _, hold := range migration.Left {
+		fmt.Println(hold)
+	}
+	fmt.Println("nothing was written; end these uses and run again, or add --force, to have both the authors' types and generated ones")
 }
 
 // printMigration shows every diff of the user's own files, which is what --check is for.
@@ -95,6 +123,8 @@ func (a *app) printMigration(migration *crdloom.Migration, changes []crdloom.Cha
 	if next := "next: go mod tidy"; !a.check && len(changes) > 0 {
 		if migration.IsVendored {
 			next += " && go mod vendor"
+		} else if migration.IsWorkspaceVendored {
+			next += " && go work vendor"
 		}
 		fmt.Println(next + " && go test ./...")
 	}

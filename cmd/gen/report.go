@@ -21,9 +21,11 @@ func (a *app) diffCommand() *cobra.Command {
 		Long: `Say what the change from the INPUT OLD to the INPUT NEW means for Go callers, and for stored
 objects and manifests. Exit 1 if it breaks either.
 
-With no inputs, compare what crdloom.lock pins with what the inputs of crdloom.yaml hold now.` + inputsHelp,
+With no inputs, compare what the inputs of crdloom.yaml hold now with what they held before: remote
+ones as crdloom.lock pins them, and local ones as git has them at HEAD.` + inputsHelp,
 		Example: `  gen diff old-crds/ crds/
   gen diff cluster: crds/ --include example.com
+  gen diff --revision origin/main
   gen diff --format markdown > bump.md`,
 		Args: func(_ *cobra.Command, inputs []string) error {
 			switch len(inputs) {

@@ -33,6 +33,7 @@ type Config struct {
 	Version     int `yaml:"version" required:"true" doc:"The version of this file's format."`
 	Selection   `yaml:",inline"`
 	Targets     []Target   `yaml:"targets" doc:"What gen run generates."`
+	Sources     []Source   `yaml:"sources" doc:"The modules that gen migrate has learned targets from."`
 	Initialisms []Text     `yaml:"initialisms" doc:"Words to write as given in Go names, besides Go's own initialisms."`
 	Overrides   []Override `yaml:"overrides" doc:"Go names and types for single fields and kinds."`
 	Groups      []Group    `yaml:"groups" doc:"Folders for groups, in place of their names."`
@@ -131,6 +132,9 @@ func (c *Config) check(diags *diag.List) {
 	}
 	for _, override := range c.Overrides {
 		override.check(diags)
+	}
+	for _, source := range c.Sources {
+		source.check(diags)
 	}
 	checkGroups(c.Groups, diags)
 	checkInputs(c.Inputs, diags)

@@ -87,6 +87,8 @@ type FieldFacts struct {
 	// Value is as in a CrossplaneReference. Extractor names a hook in its place.
 	Value     string `yaml:"value"`
 	Extractor string `yaml:"extractor"`
+	// SharedExtractor names the hook that serves all kinds, where two of the provider's functions are called Extractor.
+	SharedExtractor string `yaml:"sharedExtractor"`
 }
 
 // Values of FieldFacts.
@@ -164,7 +166,7 @@ func (f *ProviderFacts) decode(path string, root *yaml.Node, faults *diag.List) 
 }
 
 func (f FieldFacts) check(diags *diag.List) {
-	checkGoNames(f.Pos, diags, f.Name, f.TypeName, f.Embeds, f.Extractor)
+	checkGoNames(f.Pos, diags, f.Name, f.TypeName, f.Embeds, f.Extractor, f.SharedExtractor)
 	checkTypeNames(f.Pos, f.TypeNames, diags)
 	if f.TerraformName != "" && !terraformName.MatchString(f.TerraformName) {
 		diags.Errorf(f.Pos, "%q is no Terraform name; use letters, digits and underscores", f.TerraformName)

@@ -6,16 +6,14 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"go/types"
+	"fmt"
+	"maps"
 	"os"
-	"path"
 	"path/filepath"
 	"slices"
 
 	"github.com/crdloom/crdloom/internal/config"
 	"github.com/crdloom/crdloom/internal/diag"
-	"github.com/crdloom/crdloom/internal/emit"
-	"github.com/crdloom/crdloom/internal/emit/clients"
 	"github.com/crdloom/crdloom/internal/emit/printer"
 	"github.com/crdloom/crdloom/internal/migrate/gosource"
 	"github.com/crdloom/crdloom/internal/migrate/learn"
@@ -37,8 +35,12 @@ type Migration struct {
 	Left []diag.Diagnostic
 	// Dropped are the modules that the user's code no longer builds on.
 	Dropped []string
-	// IsVendored says that the module needs go mod vendor afterwards.
-	IsVendored bool
+	// Held are the authors' modules that cannot leave. If there is one, there is nothing to write, and Left has the uses that hold it.
+	Held []string
+	// IsVendored says that the module needs go mod vendor afterwards, and IsWorkspaceVendored that it needs go work vendor.
+	IsVendored, IsWorkspaceVendored bool
+	// Report is what gen diff says of the bump, under --to.
+	Report pipeline.Report
 }
 
 // migration is one run of gen migrate. Each step fills in more of it.
@@ -47,34 +49,46 @@ type migration struct {
 	project *pipeline.Project
 	options config.Options
 	diags   *diag.List
+	notes   []diag.Diagnostic
 
 	from  []string
+	to    string
+	force bool
 	types config.Types
+	// movesImports is false where the run only follows or widens an earlier migration.
+	movesImports bool
 	// configPath is where the config is, or will be. existing is the index of its
 	// target that has the output folder, or -1.
 	configPath string
 	existing   int
 	// earlier are the options of that target, with what its folder remembers.
 	earlier config.Types
+	// before and records are that target's kinds and sources.
+	before  earlierKinds
+	records []config.Source
 
 	module *gosource.Module
 	// packages are those that --from names. origin says whether people or upjet wrote them.
 	packages []*gosource.Package
 	origin   origin
+	sources  []*authorsModule
+	// ownFiles are the inputs that were given within the user's module, and that the target lacks.
+	ownFiles []load.File
 	// files are the inputs of the target, api their kinds, and target what the config must say of them.
 	files  []load.File
 	api    *schema.API
 	target setup.Target
 	// moves has the folder in the output that replaces each of the authors' packages.
-	moves    map[string]string
-	renames  map[string]map[string]string
-	encoders []*types.Func
+	moves   map[string]string
+	renames map[string]map[string]string
+	// facts is the facts file of a Crossplane provider, or nil.
+	facts []byte
 }
 
 // origin is hand-written Go, or the output of upjet.
 type origin interface {
-	// declares reports whether the authors have a Go type for a kind.
-	declares(schema.Names) bool
+	// declaring returns the import paths of the packages that may have a kind's Go type.
+	declaring(schema.Names) []string
 	// match returns the version whose kinds each package has, by import path.
 	match(*schema.API) map[string]*schema.Version
 	// learn adds to the migration what the output needs besides the CRDs.
@@ -84,23 +98,79 @@ type origin interface {
 }
 
 // Run runs gen migrate.
-func Run(ctx context.Context, options config.Options, given config.Migrate, diags *diag.List) Migration {
+func Run(ctx context.Context, options config.Options, given config.Migrate, diags *diag.List) (made Migration) {
 	options.Config = cmp.Or(options.Config, config.FileName)
-	m := &migration{options: options, diags: diags, from: given.From, types: given.Types, configPath: options.Config, moves: map[string]string{}}
-	m.Result = pipeline.UnderLock(ctx, options, given.Types, func() pipeline.Result {
-		steps := []func(context.Context){m.readConfig, m.readModule, m.readAuthors, m.gatherCRDs, m.learnAndPlace, m.generateTarget, m.rewriteImports}
-		for i, step := range steps {
-			if diags.HasErrors() || ctx.Err() != nil {
+	if len(given.From)+len(options.Include) == 0 && given.To == "" {
+		advice := fromAdvice
+		if len(options.Exclude) > 0 && exists(options.Config) {
+			advice = "to drop a kind, take it out of include in " + options.Config + ", or add it to exclude, and run gen run"
+		}
+		diags.Errorf(diag.Position{}, "%s", advice)
+		return made
+	}
+	dirs := outputsOf(options.Config, given, diags)
+	if diags.HasErrors() {
+		return made
+	}
+	given.Types.Dir = dirs[0]
+	made.Result = pipeline.UnderLock(ctx, options, given.Types, func() pipeline.Result {
+		// Only --to latest has several outputs. Each starts from the config and the names that the last has left.
+		var edits output.Edits
+		for _, dir := range dirs {
+			m := &migration{
+				options: options, diags: new(diag.List), from: given.From, to: given.To, force: given.Force, types: given.Types,
+				movesImports: given.To == "" && len(given.From) > 0, configPath: options.Config, moves: map[string]string{},
+			}
+			m.types.Dir = dir
+			isDone := m.run(ctx, edits)
+			if len(m.Held) > 0 {
+				// Warnings about a migration that does not happen would bury the reason.
+				made = Migration{Held: m.Held, Left: m.Left}
 				return pipeline.Result{}
 			}
-			step(ctx)
-			if options.Progress != nil {
-				options.Progress("migrating", i+1, len(steps))
+			diags.Add(m.diags.Sorted()...)
+			if !isDone {
+				return pipeline.Result{}
 			}
+			if len(dirs) == 1 {
+				made = m.Migration
+			} else {
+				made.add(m.Migration, dir)
+			}
+			edits = m.project.Edits
 		}
-		return m.Result
+		return made.Result
 	})
-	return m.Migration
+	return made
+}
+
+// run reports whether all steps have succeeded.
+func (m *migration) run(ctx context.Context, edits output.Edits) bool {
+	m.readConfig(edits)
+	steps := []func(context.Context){m.readModule, m.fetchSources, m.readAuthors, m.gatherCRDs, m.learnAndPlace, m.findHolds, m.generateTarget}
+	if m.movesImports {
+		steps = append(steps, m.rewriteImports)
+	} else if m.to != "" {
+		steps = append(steps, m.reportBump)
+	}
+	for i, step := range steps {
+		if m.diags.HasErrors() || len(m.Held) > 0 || ctx.Err() != nil {
+			return false
+		}
+		step(ctx)
+		if m.options.Progress != nil {
+			m.options.Progress("migrating", i+1, len(steps))
+		}
+	}
+	m.OnceWritten = append(m.OnceWritten, m.notes...)
+	return true
+}
+
+// add takes in the migration of one of several outputs, whose Updates include those of the earlier ones.
+func (m *Migration) add(next Migration, dir string) {
+	m.Targets, m.Updates, m.IsVendored = append(m.Targets, next.Targets...), next.Updates, next.IsVendored
+	m.Advice, m.OnceWritten, m.Left = append(m.Advice, next.Advice...), append(m.OnceWritten, next.OnceWritten...), append(m.Left, next.Left...)
+	m.Report.Add(next.Report, dir)
 }
 
 func exists(name string) bool {
@@ -112,15 +182,18 @@ func (m *migration) failf(format string, args ...any) {
 	m.diags.Errorf(diag.Position{}, format, args...)
 }
 
+// note says something of the config, once it is written.
+func (m *migration) note(format string, args ...any) {
+	m.notes = append(m.notes, diag.Diagnostic{Severity: diag.Note, Position: diag.Position{File: m.configPath}, Message: fmt.Sprintf(format, args...)})
+}
+
 func (m *migration) configDir() string { return filepath.Dir(m.configPath) }
 
-func (m *migration) readModule(context.Context) {
+func (m *migration) readModule(ctx context.Context) {
 	here := output.RealPath(m.configDir())
 	own, err := gomod.Enclosing(here)
 	ofOutput, _ := gomod.Enclosing(output.RealPath(m.types.Dir))
 	switch {
-	case len(m.from) == 0:
-		m.failf("name the authors' packages with --from, as in --from example.com/operator/api/...")
 	case m.types.Dir == "":
 		m.failf("there is no output folder; name one with -o DIR")
 	case m.types.Naming != "" || m.types.Module != "":
@@ -132,12 +205,12 @@ func (m *migration) readModule(context.Context) {
 	case ofOutput == nil || ofOutput.File != own.File:
 		m.failf("%s is not in the module of %s; choose an output folder that is", m.types.Dir, own.File)
 	default:
-		if m.module, err = gosource.ReadModule(filepath.Dir(own.File), gosource.ModulePath(own, here)); err != nil {
+		if m.module, err = gosource.ReadModule(ctx, filepath.Dir(own.File), gosource.ModulePath(own, here)); err != nil {
 			m.failf("%v", err)
 			return
 		}
 		m.module.Files = slices.DeleteFunc(m.module.Files, m.isEarlierOutput)
-		m.IsVendored = m.module.IsVendored
+		m.IsVendored, m.IsWorkspaceVendored = m.module.IsVendored, m.module.IsWorkspaceVendored
 	}
 }
 
@@ -149,24 +222,28 @@ func (m *migration) isEarlierOutput(file *gosource.File) bool {
 func (m *migration) readAuthors(ctx context.Context) {
 	var dirs []string
 	for _, from := range m.from {
-		if dir := gosource.Folder(from); dir != "" {
+		if dir := m.folderOf(from); dir != "" {
 			dirs = append(dirs, dir)
 		}
 	}
 	// The source of a provider need not be in a module, nor compile.
 	m.origin = m.upjetOrigin(dirs)
 	for _, from := range m.from {
-		found, err := m.module.Find(ctx, from)
+		found, err := m.find(ctx, from)
 		switch {
-		case errors.Is(err, gosource.ErrNoPackages) && m.wasMigrated(from):
-		case err != nil && (m.origin == nil || gosource.Folder(from) == ""):
+		case errors.Is(err, gosource.ErrNoPackages) && m.movesImports && m.wasMigrated(from):
+		case err != nil && (m.origin == nil || m.folderOf(from) == ""):
 			m.failf("--from %s: %v", from, err)
 		}
 		for _, pkg := range found {
 			if !slices.Contains(m.packages, pkg) && !m.isInOutput(pkg) {
 				m.packages, dirs = append(m.packages, pkg), append(dirs, pkg.Dir)
+				m.addSource(from, pkg)
 			}
 		}
+	}
+	if provider, isUpjet := m.origin.(*upjetOutput); isUpjet && provider.CRDs != "" && len(m.sources) == 0 {
+		m.sourceOf(&gosource.ModuleInfo{Path: provider.Packages[0].Group, Dir: provider.CRDs})
 	}
 	if m.diags.HasErrors() {
 		return
@@ -179,8 +256,31 @@ func (m *migration) readAuthors(ctx context.Context) {
 		m.origin = m.upjetOrigin(dirs)
 	}
 	if m.origin == nil {
-		m.origin = &handWritten{migration: m, authors: learn.Read(ctx, m.module, m.packages, m.module.UsesOf(m.usersFiles()))}
+		authors := learn.Read(ctx, m.module, m.packages, m.module.UsesOf(m.usersFiles()))
+		authors.IsFetched = slices.ContainsFunc(m.sources, func(source *authorsModule) bool { return source.isFetched })
+		m.origin = &handWritten{migration: m, authors: authors}
 	}
+}
+
+// folderOf returns the folder that a value of --from names, or that it has in a fetched release. It is "" for any other.
+func (m *migration) folderOf(from string) string {
+	if release := m.fetchedFor(from); release != nil {
+		return release.FolderOf(from)
+	}
+	return gosource.Folder(from)
+}
+
+func (m *migration) find(ctx context.Context, from string) ([]*gosource.Package, error) {
+	release := m.fetchedFor(from)
+	// upjet's output is only parsed, and its imports would take long to fetch.
+	if release == nil || m.origin != nil {
+		return m.module.Find(ctx, from)
+	}
+	var fetched []*gosource.ModuleInfo
+	for _, source := range m.sources {
+		fetched = append(fetched, source.info)
+	}
+	return m.module.FindIn(ctx, release, from, fetched)
 }
 
 func (m *migration) isInOutput(pkg *gosource.Package) bool {
@@ -203,44 +303,11 @@ func (m *migration) learnAndPlace(ctx context.Context) {
 	for importPath, version := range versions {
 		m.moves[importPath] = versionFolder(folders, version.Group, version.Name)
 	}
-	for importPath, dir := range used.Dirs(folders) {
-		m.moves[importPath], m.types.Clients = dir, true
+	maps.Copy(m.moves, used.Dirs(folders))
+	if used.AreOnlyApplyConfigurations() {
+		m.types.ApplyConfigurations = m.types.ApplyConfigurations || !m.types.Clients && !m.earlier.Clients
+	} else if len(used.Dirs(folders)) > 0 {
+		m.types.Clients = true
 	}
 	m.origin.learn(versions, folders)
-}
-
-func (m *migration) rewriteImports(ctx context.Context) {
-	dir := output.RealPath(m.types.Dir)
-	root := m.module.Parse(filepath.Join(dir, "doc.go"), nil).ImportPath
-	plan := &rewrite.Plan{Module: m.module, Moves: map[string]string{}, Renames: m.renames, ClientsPath: path.Join(root, clients.Folder)}
-	parse := func(files []emit.File) (parsed []*gosource.File) {
-		for _, file := range files {
-			if path.Ext(file.Path) == ".go" {
-				parsed = append(parsed, m.module.Parse(filepath.Join(dir, file.Path), file.Content))
-			}
-		}
-		return parsed
-	}
-	plan.Generated, plan.WithoutStandIns = parse(m.Targets[0].Files), parse(m.withoutStandIns(m.Targets[0].Files))
-	for importPath, folder := range m.moves {
-		plan.Moves[importPath] = path.Join(root, folder)
-	}
-	for _, pkg := range m.packages {
-		plan.AuthorsModules = append(plan.AuthorsModules, pkg.ModulePath())
-	}
-	plan.Files = slices.DeleteFunc(slices.Clone(m.module.Files), func(file *gosource.File) bool { return m.moves[file.ImportPath] != "" })
-	if err := m.module.ListImports(ctx, plan.Generated); err != nil {
-		m.failf("%v", err)
-		return
-	}
-	rewritten := plan.Apply(m.diags)
-	for i, file := range rewritten {
-		if file != plan.Files[i] {
-			m.Updates = append(m.Updates, output.Update{Path: m.module.Shown(file.Path), Content: file.Content, Old: plan.Files[i].Content, Last: true})
-			m.Rewritten = append(m.Rewritten, m.module.Shown(file.Path))
-		}
-	}
-	if !m.diags.HasErrors() {
-		m.Left, m.Dropped = plan.Left(ctx, rewritten, m.encoders), plan.Dropped(rewritten, m.diags)
-	}
 }

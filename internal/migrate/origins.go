@@ -1,8 +1,8 @@
 package migrate
 
 import (
-	"bytes"
 	"cmp"
+	"maps"
 	"path"
 	"path/filepath"
 	"slices"
@@ -15,6 +15,7 @@ import (
 	"github.com/crdloom/crdloom/internal/migrate/upjet"
 	"github.com/crdloom/crdloom/internal/pipeline"
 	"github.com/crdloom/crdloom/internal/schema"
+	"github.com/crdloom/crdloom/internal/schema/crossplane"
 	"github.com/crdloom/crdloom/internal/view/goapi"
 )
 
@@ -24,13 +25,20 @@ type handWritten struct {
 	authors   *learn.Authors
 	learned   *learn.Learned
 	namesPath string
+	// runtime is nil unless the output builds on Crossplane.
+	runtime *crossplane.Runtime
 }
 
-func (h *handWritten) declares(kind schema.Names) bool { return len(h.authors.Declaring(kind)) > 0 }
+func (h *handWritten) declaring(kind schema.Names) (importPaths []string) {
+	for _, pkg := range h.authors.Declaring(kind) {
+		importPaths = append(importPaths, pkg.ImportPath)
+	}
+	return importPaths
+}
 
 func (h *handWritten) match(api *schema.API) map[string]*schema.Version {
 	versions := h.authors.Match(api, h.diags)
-	if kinds := h.authors.Kinds(); len(versions) == 0 && len(h.packages) > 0 {
+	if kinds := h.authors.Kinds(); len(versions) == 0 && len(h.packages) > 0 && h.existing < 0 {
 		h.failf("no kind of the CRDs has a Go type in %s, which has %s; check --from and the inputs",
 			strings.Join(h.from, " or "), cmp.Or(strings.Join(kinds[:min(len(kinds), 5)], ", "), "none"))
 	}
@@ -42,6 +50,7 @@ func (h *handWritten) learn(versions map[string]*schema.Version, groupFolders ma
 		return
 	}
 	h.types.Naming = goapi.ShortNaming
+	h.chooseRuntime(versions)
 	names := h.readNames(h.diags)
 	if h.diags.HasErrors() {
 		return
@@ -51,23 +60,41 @@ func (h *handWritten) learn(versions map[string]*schema.Version, groupFolders ma
 			h.authors.Skip(importPath)
 		}
 	}
-	h.learned = h.authors.Learn(versions, groupFolders, names.File, h.diags)
-	h.renames, h.encoders = h.learned.Renames, h.learned.Encoders
-	for key, pkg := range names.Packages {
-		// The authors' module may have gone since an earlier run, while a merge brings an import of it back.
-		if h.learned.Packages[pkg.From] == nil && !slices.ContainsFunc(h.from, func(from string) bool { return gosource.Matches(from, pkg.From) }) {
-			continue
+	for _, source := range h.sources {
+		for _, pkg := range names.Packages {
+			pkg.From = source.renamed(pkg.From)
+			for importPath, given := range maps.Clone(pkg.Joined) {
+				delete(pkg.Joined, importPath)
+				pkg.Joined[source.renamed(importPath)] = given
+			}
 		}
+	}
+	h.learned = h.authors.Learn(versions, groupFolders, names.File, h.to != "", h.diags)
+	h.renames = h.learned.Renames
+	for key, pkg := range names.Packages {
 		if group, version, _ := strings.Cut(key, "/"); names.Groups[goapi.ShortNaming][group] != nil {
 			key = versionFolder(groupFolders, group, version)
 		}
-		h.moves[pkg.From] = key
+		for _, source := range pkg.Sources() {
+			// The authors' module may have gone since an earlier run, while a merge brings an import of it back.
+			if h.learned.Packages[source] != nil || slices.ContainsFunc(h.from, func(from string) bool { return gosource.Matches(from, source) }) {
+				h.moves[source] = key
+				h.renameAsJoined(source, pkg.Joined[source])
+			}
+		}
 	}
+	for _, importPath := range h.authors.Registries() {
+		h.moves[importPath] = "."
+	}
+	h.learnReferences(versions)
 	h.project.KeepNames(names)
 	h.namesPath = names.Path
 }
 
 func (h *handWritten) finish() {
+	if h.learned != nil && !h.movesImports {
+		h.learned.WarnOfEncoders(h.module, h.diags)
+	}
 	for _, update := range h.Updates {
 		if update.Path == h.namesPath && h.learned != nil {
 			h.learned.ReportLosses(update.Path, update.Content, h.diags)
@@ -88,7 +115,7 @@ func (m *migration) wasMigrated(from string) bool {
 		return false
 	}
 	for _, pkg := range m.readNames(new(diag.List)).Packages {
-		if gosource.Matches(from, pkg.From) {
+		if slices.ContainsFunc(pkg.Sources(), func(source string) bool { return gosource.Matches(from, source) }) {
 			return true
 		}
 	}
@@ -102,7 +129,6 @@ func (m *migration) wasMigrated(from string) bool {
 type upjetOutput struct {
 	*migration
 	*upjet.Provider
-	facts []byte
 }
 
 // upjetOrigin returns nil if no folder has upjet's output.
@@ -113,8 +139,13 @@ func (m *migration) upjetOrigin(dirs []string) origin {
 	return nil
 }
 
-func (u *upjetOutput) declares(kind schema.Names) bool {
-	return slices.ContainsFunc(u.Packages, func(pkg *upjet.Package) bool { return pkg.Group == kind.Group && pkg.Version == kind.Version })
+func (u *upjetOutput) declaring(kind schema.Names) (importPaths []string) {
+	for _, pkg := range u.Packages {
+		if pkg.Group == kind.Group && pkg.Version == kind.Version {
+			importPaths = append(importPaths, cmp.Or(pkg.ImportPath, filepath.ToSlash(pkg.Dir)))
+		}
+	}
+	return importPaths
 }
 
 func (u *upjetOutput) match(api *schema.API) map[string]*schema.Version {
@@ -136,15 +167,16 @@ func (u *upjetOutput) match(api *schema.API) map[string]*schema.Version {
 
 func (u *upjetOutput) learn(map[string]*schema.Version, map[string]string) {
 	u.types.Naming, u.types.Crossplane = goapi.UpjetNaming, cmp.Or(u.types.Crossplane, u.Runtime)
-	u.target.Facts, u.facts = cmp.Or(u.project.Config.Crossplane.Facts.Value, config.FactsFileName), u.Facts(u.api, u.diags)
+	if !u.movesImports {
+		u.Kept = u.readNames(u.diags).Groups[goapi.UpjetNaming]
+	}
+	facts := u.Facts(u.api, u.earlierFacts(), u.diags)
 	if u.diags.HasErrors() {
 		return
 	}
-	factsPath := filepath.Join(u.configDir(), u.target.Facts)
-	if earlier, _ := u.project.Edits.Read(factsPath); !bytes.Equal(earlier, u.facts) {
+	if hasChanged := u.keepFacts(facts); hasChanged && u.movesImports {
 		u.forgetNames()
 	}
-	u.project.Edits.Set(factsPath, u.facts)
 	// The provider's package that registers all the others becomes the package in the output folder itself.
 	for _, pkg := range u.Packages {
 		for dir, importPath := pkg.Dir, pkg.ImportPath; strings.Contains(importPath, "/"); dir, importPath = filepath.Dir(dir), path.Dir(importPath) {

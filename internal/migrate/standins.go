@@ -89,10 +89,13 @@ func (m *migration) movedMethod(importPath, typeName, name string) own.Method {
 }
 
 // matchesGenerated reports whether a method of the authors' is sure to do what the generated one does.
-// That is so for deep copies, for Hub, and for plain accessors of status.conditions.
+// That is so for deep copies, for Hub, and for plain accessors of status.conditions or of Crossplane's fields.
 func matchesGenerated(method *ast.FuncDecl) bool {
 	name := method.Name.Name
 	if strings.HasPrefix(name, "DeepCopy") || name == "Hub" {
+		return true
+	}
+	if isRuntimeAccessor(method) {
 		return true
 	}
 	if method.Body == nil || len(method.Body.List) != 1 {

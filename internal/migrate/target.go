@@ -7,9 +7,11 @@ import (
 	"path"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/crdloom/crdloom/internal/config"
 	"github.com/crdloom/crdloom/internal/diag"
+	"github.com/crdloom/crdloom/internal/migrate/gosource"
 	"github.com/crdloom/crdloom/internal/migrate/learn"
 	"github.com/crdloom/crdloom/internal/migrate/rewrite"
 	"github.com/crdloom/crdloom/internal/migrate/setup"
@@ -22,18 +24,24 @@ import (
 )
 
 // readConfig also finds the target that has the output folder.
-func (m *migration) readConfig(context.Context) {
+func (m *migration) readConfig(edits output.Edits) {
 	// The write must fail if the config changes from here on, so it is read through the edits first.
-	var edits output.Edits
 	options := m.options
-	if content, err := edits.Read(m.configPath); content == nil && err == nil {
+	content, err := edits.Read(m.configPath)
+	if content == nil && err == nil {
 		options.Config = ""
 		m.types.Names = cmp.Or(m.types.Names, namesfile.Beside(m.configPath))
 	}
 	// The include and exclude flags select among the authors' CRDs. They must not replace the
 	// config's lists, so Open gets none.
 	m.project = pipeline.Open(config.Options{Config: options.Config, NoCache: options.NoCache, Progress: options.Progress}, m.diags)
+	if len(edits.Updates()) > 0 {
+		m.project.Config = config.Parse(m.configPath, content, m.diags)
+	}
 	m.project.Edits, m.project.Config.Dir = edits, m.configDir()
+	m.records = slices.DeleteFunc(slices.Clone(m.project.Config.Sources), func(record config.Source) bool {
+		return output.RealPath(m.project.Config.Path(record.Output)) != output.RealPath(m.types.Dir)
+	})
 	m.existing = slices.IndexFunc(m.project.Config.Targets, func(t config.Target) bool {
 		return !m.diags.HasErrors() && output.RealPath(t.Dir()) == output.RealPath(m.types.Dir)
 	})
@@ -60,6 +68,7 @@ func (m *migration) editConfig() (content []byte, edited *config.Config, index i
 		return nil, nil, 0
 	}
 	m.target.Output, m.target.Options = config.Relative(m.configDir(), m.types.Dir), m.types.Keys(m.configDir())
+	m.target.Sources = m.recorded()
 	old, _ := m.project.Edits.Read(m.configPath)
 	content, err := setup.Config(old, m.project.Config, m.existing, m.target)
 	if err != nil {
@@ -91,7 +100,16 @@ func (m *migration) chooseGroupFolders(versions map[string]*schema.Version, used
 	if _, isUpjet := m.origin.(*upjetOutput); isUpjet {
 		return folders
 	}
-	for _, importPath := range slices.Sorted(maps.Keys(versions)) {
+	// A package that was learned for its types alone keeps its import path when it gains kinds.
+	for key, pkg := range m.readNames(new(diag.List)).Packages {
+		version := versions[pkg.From]
+		if version != nil && !isSettled[version.Group] && path.Dir(key) != version.Group && path.Base(key) == naming.Folder(version.Name) {
+			folders[version.Group], m.target.GroupFolders[version.Group], isSettled[version.Group] = path.Dir(key), path.Dir(key), true
+		}
+	}
+	// Where a group is spread over several folders, the one above the others names it.
+	byDepth := func(a, b string) int { return cmp.Or(strings.Count(a, "/")-strings.Count(b, "/"), cmp.Compare(a, b)) }
+	for _, importPath := range slices.SortedFunc(maps.Keys(versions), byDepth) {
 		group := versions[importPath].Group
 		authors := learn.GroupFolder(importPath, group)
 		for _, folder := range []string{used.Folder(group), authors, path.Join(learn.Subject(path.Dir(path.Dir(importPath))), authors)} {
@@ -118,12 +136,30 @@ func (m *migration) generateTarget(ctx context.Context) {
 		return
 	}
 	m.project.Edits.Set(m.configPath, content)
-	if provider, isUpjet := m.origin.(*upjetOutput); isUpjet {
-		edited.Crossplane.FactsContent = provider.facts
-	}
+	edited.Crossplane.FactsContent = m.facts
 	m.project.Config = edited
 	m.Result = m.project.GenerateFrom(ctx, index, m.files)
 	if !m.diags.HasErrors() && ctx.Err() == nil {
 		m.origin.finish()
+		m.noteOtherTargets(index)
+	}
+}
+
+// noteOtherTargets names the targets that read CRDs which this run changes, since it generates only its own.
+func (m *migration) noteOtherTargets(index int) {
+	file := m.project.Config
+	hasChanged := func(input config.Text) bool {
+		return slices.ContainsFunc(m.Updates, func(update output.Update) bool {
+			return gosource.IsWithin(output.RealPath(update.Path), output.RealPath(file.Path(input.Value)))
+		})
+	}
+	var dirs []string
+	for i, t := range file.Targets {
+		if i != index && slices.ContainsFunc(t.Destination().Or(file.Selection).Inputs, hasChanged) {
+			dirs = append(dirs, t.Dir())
+		}
+	}
+	if len(dirs) > 0 {
+		m.note("these CRDs are also the inputs of %s; run gen run", strings.Join(dirs, " and "))
 	}
 }

@@ -13,9 +13,7 @@ import (
 	"github.com/crdloom/crdloom/internal/emit"
 	"github.com/crdloom/crdloom/internal/emit/clients"
 	"github.com/crdloom/crdloom/internal/emit/validation"
-	"github.com/crdloom/crdloom/internal/input/source"
 	"github.com/crdloom/crdloom/internal/schema"
-	"github.com/crdloom/crdloom/internal/schema/load"
 	"github.com/crdloom/crdloom/internal/view"
 	"github.com/crdloom/crdloom/internal/view/goapi"
 	"github.com/crdloom/crdloom/internal/view/namesfile"
@@ -28,8 +26,8 @@ type Report struct {
 	Failed bool
 }
 
-// add appends the report on one of several folders, or on the only one.
-func (r *Report) add(part Report, heading string) {
+// Add appends the report on one of several folders, or on the only one.
+func (r *Report) Add(part Report, heading string) {
 	if heading != "" {
 		r.Content = bytes.TrimLeft(fmt.Appendf(r.Content, "\n# %s\n\n", heading), "\n")
 	}
@@ -38,10 +36,13 @@ func (r *Report) add(part Report, heading string) {
 
 // Diff runs gen diff.
 func Diff(ctx context.Context, options config.Options, given config.Diff, diags *diag.List) Report {
-	isAgainstLock := len(given.Old) == 0 && len(options.Inputs) == 0
-	if isAgainstLock {
+	isAgainstBaseline := len(given.Old) == 0 && len(options.Inputs) == 0
+	switch {
+	case isAgainstBaseline:
 		options.Config = cmp.Or(options.Config, config.FileName)
-	} else if len(given.Old) == 0 {
+	case given.Revision != "":
+		diags.Errorf(diag.Position{}, "--revision takes the old inputs from git; leave out either it, or OLD and NEW")
+	case len(given.Old) == 0:
 		diags.Errorf(diag.Position{}, "there is no old input to compare with")
 	}
 	// A diff is how users look at changed content before they accept it. It repairs no lock.
@@ -52,8 +53,8 @@ func Diff(ctx context.Context, options config.Options, given config.Diff, diags 
 	switch {
 	case p.stopped(ctx):
 		return Report{}
-	case isAgainstLock:
-		return p.diffAgainstLock(ctx, given)
+	case isAgainstBaseline:
+		return p.diffAgainstBaseline(ctx, given)
 	default:
 		t := p.describedTarget(given.Types, p.selection(config.Selection{}))
 		goOptions, older := p.describedOptions(t), p.selectInputs(ctx, withInputs(t.selection, config.Texts(given.Old)))
@@ -61,14 +62,15 @@ func Diff(ctx context.Context, options config.Options, given config.Diff, diags 
 	}
 }
 
-func (p *Project) diffAgainstLock(ctx context.Context, given config.Diff) (report Report) {
-	if p.lock.IsEmpty() {
-		p.diags.Errorf(diag.Position{}, "%s pins no remote input, so there is nothing to compare with; run gen run first, or name both sides: gen diff OLD NEW", p.lockPath())
-		return report
-	}
+func (p *Project) diffAgainstBaseline(ctx context.Context, given config.Diff) (report Report) {
 	targets := p.configTargets()
 	if len(targets) == 0 {
 		targets = []target{p.describedTarget(nil, p.selection(config.Selection{}))}
+	}
+	base := p.openBaseline(ctx, given.Revision, targets)
+	defer base.close()
+	if p.stopped(ctx) {
+		return report
 	}
 	// The lock knows which entries the config has dropped only once it has seen all the others.
 	all := p.inputsOf(ctx, targets)
@@ -84,15 +86,18 @@ func (p *Project) diffAgainstLock(ctx context.Context, given config.Diff) (repor
 		if p.stopped(ctx) {
 			return report
 		}
-		files := source.ResolveLocked(ctx, config.Values(t.selection.Inputs), p.crdOptions(t.selection), p.diags)
-		older := p.inputsFrom(files, func() []load.File { return p.parse(files) }, t.selection)
+		options := p.describedOptions(described)
+		older := base.inputsBefore(ctx, t, options)
 		older.filter.Exclude = append(older.filter.Exclude, othersGroups(all[i], all)...)
 		heading := ""
 		// Reports in JSON follow each other as a stream.
 		if len(compared) > 1 && given.Format != "json" {
 			heading = t.Dir()
 		}
-		report.add(p.compare(older, all[i], p.describedOptions(described), given.Format), heading)
+		report.Add(p.compare(older, all[i], options, given.Format), heading)
+	}
+	if base.isEmpty && !p.stopped(ctx) {
+		base.failAsEmpty(base.revision.Name + " has no local one")
 	}
 	return report
 }
@@ -141,9 +146,16 @@ func (p *Project) compare(older, newer *inputs, options GoOptions, format string
 	newer.filter.Check(slices.Concat(oldAPI.Known, newAPI.Known), p.diags)
 	var oldMisfits, newMisfits diag.List
 	types := options.withoutMarkers().Types
-	oldPlan, newPlan := view.NewPlan(oldAPI, newer.config, types, &oldMisfits), view.NewPlan(newAPI, newer.config, types, &newMisfits)
+	oldConfig := *newer.config
+	if older.earlierFacts != nil {
+		oldConfig.Crossplane.FactsContent = older.earlierFacts
+	}
+	oldPlan, newPlan := view.NewPlan(oldAPI, &oldConfig, types, &oldMisfits), view.NewPlan(newAPI, newer.config, types, &newMisfits)
 	reportMisfits(oldMisfits.Sorted(), newMisfits.Sorted(), p.diags)
 	names := p.ReadNames(options, p.diags).File
+	if older.earlierNames != nil {
+		names = namesfile.Parse(namesPath(types), older.earlierNames, &ofOlder)
+	}
 	if failed() {
 		return Report{}
 	}
@@ -151,8 +163,8 @@ func (p *Project) compare(older, newer *inputs, options GoOptions, format string
 	if failed() {
 		return Report{}
 	}
-	if options.PredatesNames {
-		// Nothing has stored the old side's names, so gen types will not keep to them.
+	if options.PredatesNames || older.earlierNames != nil {
+		// gen types will go by today's file, whatever names the old side has been given.
 		names = p.ReadNames(options, p.diags).File
 	} else {
 		names = forNextRelease(names, types, &ofOlder)

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/crdloom/crdloom/internal/compare/removed"
 	"github.com/crdloom/crdloom/internal/config"
 	"github.com/crdloom/crdloom/internal/diag"
 	"github.com/crdloom/crdloom/internal/emit"
@@ -48,17 +49,22 @@ func Run(ctx context.Context, options config.Options, diags *diag.List) Result {
 }
 
 // GenerateFrom makes one of the config's targets from files that are parsed already.
-// The config's entries about kinds that those lack are taken to be other targets'.
 func (p *Project) GenerateFrom(ctx context.Context, index int, files []load.File) Result {
 	t := p.configTargets()[index]
 	plans := p.plans([]target{t})
 	if p.diags.HasErrors() {
 		return Result{}
 	}
-	plans[0].inputs = p.inputsFrom(nil, func() []load.File { return files }, t.selection)
-	known := plans[0].inputs.known()
-	plans[0].inputs.config = p.Config.Without(func(pattern string) bool { return !matchesAny(pattern, known) })
+	plans[0].inputs = p.parsedInputs(t, files)
 	return p.generate(ctx, plans)
+}
+
+// parsedInputs takes the config's entries about kinds that the files lack to be other targets'.
+func (p *Project) parsedInputs(t target, files []load.File) *inputs {
+	in := p.inputsFrom(nil, func() []load.File { return files }, t.selection)
+	known := in.known()
+	in.config = p.Config.Without(func(pattern string) bool { return !matchesAny(pattern, known) })
+	return in
 }
 
 // generateTargets checks every target's options before it reads an input, so that a
@@ -97,7 +103,7 @@ func (p *Project) generate(ctx context.Context, plans []*plan) Result {
 }
 
 // make is the route of every target: load the CRDs, resolve their Go names, emit the files.
-// changes gets what is said of new names, which the next run does not repeat.
+// changes gets what is said of new names and of removals, which the next run does not repeat.
 func (p *Project) make(ctx context.Context, plan *plan, diags, changes *diag.List) (files []emit.File) {
 	crds := plan.inputs.load(diags)
 	if diags.HasErrors() {
@@ -112,6 +118,9 @@ func (p *Project) make(ctx context.Context, plan *plan, diags, changes *diag.Lis
 	} else {
 		// Writing out a large names file takes one core for as long as emitting takes all.
 		parallel.Each([]func(){func() { p.KeepNames(code.names) }, func() { files = p.goFiles(ctx, code, diags) }}, func(step func()) { step() })
+		if files != nil {
+			removed.Run{Dir: plan.Dir(), ImportPath: code.options.Module, Listed: output.Listed(plan.Dir()), Files: files, Groups: code.groups}.Report(changes)
+		}
 	}
 	if ctx.Err() != nil || diags.HasErrors() {
 		return nil

@@ -20,6 +20,11 @@ type inputs struct {
 	// config is the project's, less the entries about kinds that only other inputs have.
 	config *config.Config
 	model  func() (load.CRDs, []diag.Diagnostic)
+	// earlierNames is for the old side of a comparison: the names file as it was when these
+	// inputs were current. If it is nil, both sides start from today's file.
+	earlierNames []byte
+	// earlierFacts is the same for the facts file of a Crossplane provider.
+	earlierFacts []byte
 }
 
 // load returns the selected kinds, and reports the patterns that match none.

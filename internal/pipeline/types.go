@@ -93,6 +93,7 @@ func (p *Project) folderFiles(ctx context.Context, code *goCode, diags *diag.Lis
 	}
 	if options.HasRuntime() {
 		emitcrossplane.Report(packages, diags)
+		files = append(files, emitcrossplane.SharedExtractors(packages)...)
 	}
 	if options.Validation {
 		files = append(files, validation.Runtime()...)

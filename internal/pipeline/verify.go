@@ -37,7 +37,7 @@ func Verify(ctx context.Context, options config.Options, given config.Verify, di
 		}
 		// A folder that the user did not name says nothing of other CRDs than its own.
 		readsFolder := flags.Dir() != "" || p.distance(t, t.selection) == 0
-		report.add(p.verify(ctx, in, allOptions[i], readsFolder, given.Objects, t.selection), heading)
+		report.Add(p.verify(ctx, in, allOptions[i], readsFolder, given.Objects, t.selection), heading)
 	}
 	return report
 }

@@ -100,6 +100,9 @@ func (p Plan) build(graph *goapi.Graph) []*goapi.Group {
 	}
 	packages := goapi.AllPackages(groups)
 	skew.Adapt(packages, p.options)
+	if p.options.MakeCRDs {
+		markers.FollowSchemas(packages)
+	}
 	if p.options.WritesMarkers() {
 		parallel.Each(packages, markers.Add)
 	}

@@ -26,6 +26,7 @@ package jsoncodec
 import (
 	"encoding"
 	"encoding/json"
+	"maps"
 	"net/url"
 	"reflect"
 	"slices"
@@ -63,6 +64,8 @@ type member struct {
 	// index leads to the field. The flags lead to its bool, if it has one.
 	index, nullFlag, absentFlag []int
 	omitEmpty, omitZero         bool
+	// isTagged says that a tag gives the key. isTied says that another field has as good a claim to it.
+	isTagged, isTied bool
 	// isOmittedIfNil says that the field is the struct's own, and that it is omitted when nil.
 	isOmittedIfNil bool
 	// hasIsZero says that a method decides what omitZero omits.
@@ -174,6 +177,7 @@ func canBeNil(kind reflect.Kind) bool {
 func (p planner) fillStruct(made *plan, t reflect.Type) {
 	made.kind, made.byKey = reflect.Struct, map[string]*member{}
 	p.addFields(made, t, nil)
+	maps.DeleteFunc(made.byKey, func(_ string, m *member) bool { return m.isTied })
 	made.members = slices.DeleteFunc(made.members, func(m *member) bool { return made.byKey[m.key] != m })
 	for i, m := range made.members {
 		kind, hasOption := t.FieldByIndex(m.index).Type.Kind(), m.omitEmpty || m.omitZero
@@ -189,7 +193,7 @@ func (p planner) fillStruct(made *plan, t reflect.Type) {
 	}
 }
 
-// addFields lets a field hide those of the same key that are embedded deeper.
+// addFields lets a field hide those of the same key that are embedded deeper, or as deep and untagged.
 func (p planner) addFields(made *plan, t reflect.Type, above []int) {
 	for i := range t.NumField() {
 		field, index := t.Field(i), append(slices.Clip(above), i)
@@ -198,7 +202,7 @@ func (p planner) addFields(made *plan, t reflect.Type, above []int) {
 		key, jsonOptions, _ := strings.Cut(jsonTag, ",")
 		ownOptions, ownKey, hasOwnKey := strings.Cut(field.Tag.Get(tagName), "key=")
 		options := strings.Split(jsonOptions+","+ownOptions, ",")
-		held := field.Type
+		held, isTagged := field.Type, key != "" || hasOwnKey
 		if held.Kind() == reflect.Pointer {
 			held = held.Elem()
 		}
@@ -226,7 +230,7 @@ func (p planner) addFields(made *plan, t reflect.Type, above []int) {
 			key = field.Name
 		}
 		m := &member{
-			key: key, label: string(appendString(nil, key)) + ":", index: index, plan: p.planOf(field.Type),
+			key: key, label: string(appendString(nil, key)) + ":", index: index, plan: p.planOf(field.Type), isTagged: isTagged,
 			omitEmpty: slices.Contains(options, "omitempty"),
 			// Before v0.34 apimachinery lacks this tag, and writes a null.
 			omitZero:  slices.Contains(options, "omitzero") || t.Name() == "ObjectMeta" && key == "creationTimestamp",
@@ -244,8 +248,11 @@ func (p planner) addFields(made *plan, t reflect.Type, above []int) {
 		} else if slices.Contains(options, "absent") {
 			m.absentFlag = next
 		}
-		if hides(made.byKey[key]) {
+		switch other := made.byKey[key]; {
+		case hides(other), len(index) == len(other.index) && isTagged && !other.isTagged:
 			made.members, made.byKey[key] = append(made.members, m), m
+		case len(index) == len(other.index) && isTagged == other.isTagged:
+			other.isTied = true
 		}
 	}
 }

@@ -1,6 +1,7 @@
 package crossplane
 
 import (
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -37,7 +38,7 @@ import compute "example.com/provider-rain/apis/cluster/compute/v1"
 func main() { _ = compute.MachineParameters{Disk: []compute.BootVolumeParameters{}} }
 `)
 	result := module.Gen("migrate", "--from", rain("apis"), "-o", "apis", "--include", "Machine")
-	if !strings.Contains(result.Stderr, "sets the hook v1.Machine_Extractors.PrefixedID") {
+	if !strings.Contains(result.Stderr, "sets the hook extractors.PrefixedID") {
 		t.Errorf("the hook is not listed:\n%s", result.Stderr)
 	}
 	if main := testenv.ReadFile(t, module.Path("main.go")); !strings.Contains(main, testenv.ModulePath+"/apis/compute.rain.example.com/v1") {
@@ -46,5 +47,33 @@ func main() { _ = compute.MachineParameters{Disk: []compute.BootVolumeParameters
 	facts := testenv.ReadFile(t, module.Path("crdloom-provider.yaml"))
 	if strings.Count(facts, "terraformType") != 1 || !strings.Contains(facts, "value: status.atProvider.zone") || exists(module.Path("apis/net.rain.example.com")) {
 		t.Errorf("other kinds came along, or a target went unread:\n%s", facts)
+	}
+}
+
+func TestAProvidersNextReleaseKeepsOurNames(t *testing.T) {
+	module, provider := testenv.NewModule(t), t.TempDir()
+	files := testenv.ReadTree(t, rain())
+	testenv.WriteTree(t, provider, files)
+	module.Gen("migrate", "--from", filepath.Join(provider, "apis", "cluster"), "-o", "apis", "--include", "Machine")
+	release := func(oldAndNew ...string) {
+		for name, content := range files {
+			files[name] = strings.NewReplacer(oldAndNew...).Replace(content)
+		}
+		testenv.WriteTree(t, provider, files)
+	}
+
+	release("BootVolume", "RootDisk", "OAuthScope", "OauthScope", "\tAliases ", "\tNicknames ")
+	module.Gen("migrate", "--to", "latest")
+	module.Gen("migrate", "--include", "Resource")
+	types := testenv.ReadFile(t, module.Path("apis/compute.rain.example.com/v1/machine_types.go"))
+	if !strings.Contains(types, "type BootVolumeParameters struct") || !strings.Contains(types, "OAuthScope ") || strings.Contains(types, "Nicknames") {
+		t.Errorf("a name has changed:\n%s", types)
+	}
+	module.Gen("run", "--check", "--no-cache")
+
+	// No CRD has this type, so only the facts file tells that it is gone.
+	release("LoginParameters", "SigninParameters")
+	if result := module.TryGen("migrate", "--to", "latest"); result.ExitCode != 1 || !strings.Contains(result.Stdout, "LoginParameters: removed") {
+		t.Errorf("got exit %d and:\n%s%s", result.ExitCode, result.Stdout, result.Stderr)
 	}
 }

@@ -49,7 +49,7 @@ func TestCorpusTypesAreTheAuthors(t *testing.T) {
 			m.Go("get", api.module, api.from+"@"+version)
 			m.Gen(slices.Concat([]string{"migrate", "--from", api.from, "-o", "api"}, api.inputs)...)
 			file := namesfile.Parse(names, []byte(testenv.ReadFile(t, m.Path(names))), new(diag.List))
-			compareTypes(t, m, file)
+			compareTypes(t, m, file, nil)
 
 			objects := roundtrip.RandomObjects(roundtrip.Load(t, m.Path("crds")), 20)
 			if api.objects != "" {
@@ -62,6 +62,25 @@ func TestCorpusTypesAreTheAuthors(t *testing.T) {
 	}
 }
 
+func TestCorpusNewKindsOfAReleaseAreTheAuthors(t *testing.T) {
+	if !testenv.FullCorpus() {
+		t.Skip("this compiles Gateway API twice; make corpus runs it")
+	}
+	m, api := testenv.NewModule(t), publicAPIs[0]
+	module, version, _ := strings.Cut(api.module, "@")
+	readNames := func() *namesfile.File {
+		return namesfile.Parse(names, []byte(testenv.ReadFile(t, m.Path(names))), new(diag.List))
+	}
+	m.Go("get", api.from+"@v1.4.0")
+	m.Gen(slices.Concat([]string{"migrate", "--from", api.from, "-o", "api"}, api.inputs)...)
+	earlier := readNames()
+	m.Go("mod", "edit", "-droprequire="+module)
+	contains(t, m.TryGen("migrate", "--to", version).Stdout, "ListenerSet: new kind", "0 breaking changes for Go callers")
+	m.Gen("run", "--check", "--no-cache")
+	m.Go("get", api.from+"@"+version)
+	compareTypes(t, m, readNames(), earlier)
+}
+
 // typeComparison walks the authors' types beside the generated ones.
 type typeComparison struct {
 	*testing.T
@@ -71,7 +90,8 @@ type typeComparison struct {
 	fields int
 }
 
-func compareTypes(t *testing.T, m *testenv.Module, file *namesfile.File) {
+// compareTypes passes over the kinds that an earlier names file has, if one is given.
+func compareTypes(t *testing.T, m *testenv.Module, file, earlier *namesfile.File) {
 	patterns := []string{"./api/..."}
 	for _, pkg := range file.Packages {
 		patterns = append(patterns, pkg.From)
@@ -92,8 +112,11 @@ func compareTypes(t *testing.T, m *testenv.Module, file *namesfile.File) {
 		}
 		c.twins[pkg.From] = byPath[path.Join(testenv.ModulePath, "api", dir)]
 	}
-	for _, group := range file.Groups["short"] {
-		for _, kind := range group.Kinds {
+	for groupName, group := range file.Groups["short"] {
+		for key, kind := range group.Kinds {
+			if earlier != nil && earlier.Group("short", groupName).Kinds[key] != nil {
+				continue
+			}
 			for _, name := range []string{kind.Name, kind.List.Name} {
 				c.reach(byPath[kind.Package.From].Scope().Lookup(name).Type())
 			}

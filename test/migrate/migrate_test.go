@@ -101,7 +101,7 @@ func TestWhatIsLeftIsListedByLine(t *testing.T) {
 	m, _ := newController(t)
 	source := testenv.ReadFile(t, "testdata/leftovers.go.txt")
 	m.Write("leftovers/use.go", source)
-	result := m.TryGen("migrate", "--from", from, "-o", "api")
+	result := m.TryGen("migrate", "--from", from, "-o", "api", "--force")
 	if result.ExitCode != 1 {
 		t.Fatalf("exit %d:\n%s%s", result.ExitCode, result.Stdout, result.Stderr)
 	}
@@ -119,7 +119,7 @@ func TestWhatIsLeftIsListedByLine(t *testing.T) {
 			t.Errorf("line %d: got %q, want %q", i+1, got, want)
 		}
 	}
-	contains(t, writesNothing(t, m, 1, "migrate", "--from", from, "-o", "api"), "undefined: v1.NewCake", "cake.IsBaked undefined", "validation.IsFlavour")
+	contains(t, writesNothing(t, m, 1, "migrate", "--from", from, "-o", "api", "--force"), "undefined: v1.NewCake", "cake.IsBaked undefined", "validation.IsFlavour")
 }
 
 func TestAHandWrittenEncoderIsLeftUntilItIsWritten(t *testing.T) {
@@ -172,7 +172,7 @@ func Register(defaulter) {}
 `)
 	result := m.TryGen("migrate", "--from", from, "-o", "api")
 	const usesOurs = ": this now uses the generated Default, and not the authors' hand-written method"
-	contains(t, result.Stdout, "use.go:8:7"+usesOurs, "use.go:9:11"+usesOurs, "use.go:10:17"+usesOurs, "use.go:11:17: a Cake no longer matches here as it did")
+	contains(t, result.Stdout, "use.go:8:7"+usesOurs, "use.go:9:11"+usesOurs, "use.go:10:17"+usesOurs, "use.go:11:17: the type Cake no longer matches here as it did")
 	contains(t, result.Stderr, "webhook.go:3:16: warning: the generated Cake.Default is not this method")
 	if result.ExitCode != 1 || strings.Contains(result.Stdout, "use.go:12") {
 		t.Errorf("exit %d:\n%s", result.ExitCode, result.Stdout)

@@ -1,7 +1,6 @@
 package verify
 
 import (
-	"flag"
 	"maps"
 	"path/filepath"
 	"slices"
@@ -12,17 +11,6 @@ import (
 
 	"github.com/crdloom/crdloom/test/testenv"
 )
-
-var otherControllerGen = flag.String("controller-gen", "", "run this program, in place of the version that go.mod has")
-
-func controllerGen(t *testing.T) string {
-	if *otherControllerGen != "" {
-		return *otherControllerGen
-	}
-	program := filepath.Join(t.TempDir(), "controller-gen")
-	testenv.MustRun(t, ".", nil, "go", "build", "-ldflags=-s -w", "-o", program, "sigs.k8s.io/controller-tools/cmd/controller-gen")
-	return program
-}
 
 // project is a kubebuilder project whose own kinds hold generated types.
 type project struct {
@@ -56,7 +44,7 @@ func (p project) makeManifests(t *testing.T, crd string) map[string]string {
 
 func TestControllerGenInAKubebuilderProject(t *testing.T) {
 	const orders, gauges = "bases/shop.example.com_orders.yaml", "bases/shop.example.com_gauges.yaml"
-	program := controllerGen(t)
+	program := testenv.ControllerGen(t)
 	exposed := newProject(t, program, "--make-crds").makeManifests(t, "crd:allowDangerousTypes=true")
 	if exposed["bases/shop.example.com_queues.yaml"] == "" {
 		t.Errorf("--make-crds gives no CRD of Queue, only %v", slices.Sorted(maps.Keys(exposed)))

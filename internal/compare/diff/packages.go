@@ -35,6 +35,12 @@ func comparePackages(old, now *surface, newDecl func(dir, name string) *goapi.De
 			d.constant(old.decls[name], value)
 		}
 	}
+	// The names file keeps these for good, so only their values can change.
+	for _, value := range old.pkg.Constants {
+		if _, kept := now.constants[value.Name]; kept {
+			d.constant(nil, value)
+		}
+	}
 	d.hooks()
 	d.extras("", "", "")
 	return d.changes
@@ -184,10 +190,10 @@ func (d *packageDiff) extras(prefix, oldOwner, newOwner string) {
 
 func (d *packageDiff) constant(enum *goapi.Decl, was *goapi.Constant) {
 	if is, kept := d.now.constants[was.Name]; kept {
-		if !d.corresponds(goapi.TypeOf(enum), goapi.TypeOf(is.enum)) {
+		if enum != nil && is.enum != nil && !d.corresponds(goapi.TypeOf(enum), goapi.TypeOf(is.enum)) {
 			d.report(was.Name, retyped(enum.Name, is.enum.Name), "")
-		} else if is.value != was.Value {
-			d.report(was.Name, Change{Code: "value-changed", Message: "value changed", Old: strconv.Quote(was.Value), New: strconv.Quote(is.value)}, "")
+		} else if is.value != was.Source() {
+			d.report(was.Name, Change{Code: "value-changed", Message: "value changed", Old: was.Source(), New: is.value}, "")
 		}
 		return
 	}

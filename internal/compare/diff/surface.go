@@ -28,6 +28,7 @@ type surface struct {
 }
 
 type constant struct {
+	// enum is nil for a constant of the authors' whose type is not generated.
 	enum  *goapi.Decl
 	value string
 }
@@ -52,6 +53,9 @@ func newSurface(side Side, group *goapi.Group, pkg *goapi.Package, options Optio
 	for decl := range pkg.Decls() {
 		s.addDecl(decl)
 	}
+	for _, value := range pkg.Constants {
+		s.constants[value.Name] = constant{value: value.Source()}
+	}
 	for _, file := range side.FlagFiles(pkg) {
 		s.addFile(file)
 	}
@@ -71,7 +75,7 @@ func (s *surface) addDecl(decl *goapi.Decl) {
 		s.byOrigin[origin] = decl
 	}
 	for _, value := range decl.Constants {
-		s.constants[value.Name] = constant{decl, value.Value}
+		s.constants[value.Name] = constant{decl, value.Source()}
 	}
 	// A type that a newer version declares still has its members here.
 	if decl.Form == goapi.Alias && decl.Target.Decl != nil && decl.Target.Decl.Name == decl.Name {

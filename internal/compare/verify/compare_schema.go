@@ -67,7 +67,7 @@ func (c *comparison) node(node *schema.Node, want, got *props, inside string) {
 		case inside != "" && (was == "" || keyword == "description"):
 		case below != "" && was == "" && (keyword == "description" || keyword == "x-kubernetes-map-type"):
 		default:
-			c.differ(node, keyword, change(was, became), cmp.Or(inside, c.gaps[gapKey{node, markers.Differing}]))
+			c.differ(node, keyword, change(was, became), cmp.Or(inside, c.gaps[gapKey{node, markers.Authors}], c.gaps[gapKey{node, markers.Differing}]))
 		}
 	}
 	c.required(node, want.Required, got.Required, below)
@@ -75,7 +75,7 @@ func (c *comparison) node(node *schema.Node, want, got *props, inside string) {
 	if node.Elem != nil {
 		c.node(node.Elem, elem(want), elem(got), below)
 	} else if elem(got) != nil && below == "" {
-		c.differ(node, "a schema for values", "appeared", "")
+		c.differ(node, markers.Values, "appeared", "")
 	}
 }
 
@@ -91,14 +91,15 @@ func elem(of *props) *props {
 }
 
 func (c *comparison) required(node *schema.Node, want, got []string, inside string) {
+	byAuthors := c.gaps[gapKey{node, markers.Authors}]
 	for _, key := range want {
 		if !slices.Contains(got, key) {
-			c.differ(node, markers.RequiredKeyword(key), "is lost", inside)
+			c.differ(node, markers.RequiredKeyword(key), "is lost", cmp.Or(inside, byAuthors))
 		}
 	}
 	for _, key := range got {
 		if !slices.Contains(want, key) && inside == "" {
-			c.differ(node, markers.RequiredKeyword(key), "appeared", "")
+			c.differ(node, markers.RequiredKeyword(key), "appeared", byAuthors)
 		}
 	}
 }

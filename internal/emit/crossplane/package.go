@@ -32,16 +32,17 @@ func Package(pkg *goapi.Package, runtime *crossplane.Runtime, validates bool, di
 	file := func(name string, content []byte) emit.File {
 		return emit.File{Path: path.Join(pkg.Dir, name), Content: content}
 	}
-	resolvers := parallel.Map(pkg.Kinds, func(kind *goapi.Kind) *resolver { return newResolver(kind, runtime, diags) })
+	resolvers := parallel.Map(pkg.Kinds, func(kind *goapi.Kind) *resolver { return newResolver(pkg, kind, runtime, diags) })
 	files := parallel.Map(resolvers, func(resolver *resolver) emit.File {
 		kind, f := resolver.kind, printer.NewFile(pkg.Name)
 		kindMetadata(f, kind)
 		if kind.Envelope != nil {
 			accessors(f, kind, runtime)
-			extractors(f, kind)
 		} else {
+			authorsAccessors(f, kind, runtime)
 			providerConfig(f, kind, runtime)
 		}
+		extractors(f, kind)
 		if isComposite(kind, diags) {
 			composite(f, kind, runtime)
 		}

@@ -2,6 +2,7 @@ package crossplane
 
 import (
 	"go/format"
+	"slices"
 	"strings"
 	"testing"
 
@@ -22,13 +23,15 @@ func emitted(t *testing.T, file *config.Config, runtime *crossplane.Runtime, doc
 	plan := view.NewPlan(api, file, config.Types{Naming: goapi.UpjetNaming, Crossplane: runtime.Name}, diags)
 	packages := goapi.Packages(plan.Groups(namesfile.New(), diags, diags))
 	var code strings.Builder
+	files := SharedExtractors(packages)
 	for _, pkg := range packages {
-		for _, file := range Package(pkg, runtime, true, diags) {
-			if formatted, err := format.Source(file.Content); err != nil || string(formatted) != string(file.Content) {
-				t.Errorf("gofmt would change %s: %v\n%s", file.Path, err, file.Content)
-			}
-			code.Write(file.Content)
+		files = append(files, Package(pkg, runtime, true, diags)...)
+	}
+	for _, file := range files {
+		if formatted, err := format.Source(file.Content); err != nil || string(formatted) != string(file.Content) {
+			t.Errorf("gofmt would change %s: %v\n%s", file.Path, err, file.Content)
 		}
+		code.Write(file.Content)
 	}
 	Report(packages, diags)
 	return code.String(), diags.Sorted()
@@ -60,12 +63,18 @@ func TestUnresolvedReferencesTakeOneLine(t *testing.T) {
 	}
 }
 
-func TestAnExtractorGetsAHook(t *testing.T) {
-	code, notes := emitted(t, pt.Config(t, "references: [{field: network, extractor: Path}]"), crossplane.V1, pt.Managed{ForProvider: networkReference}.CRD())
+func TestAnExtractorIsOneHookAndOneNote(t *testing.T) {
+	server := pt.Managed{ForProvider: networkReference}.CRD()
+	router := strings.NewReplacer("Server", "Router", "servers", "routers").Replace(server)
+	code, notes := emitted(t, pt.Config(t, "references: [{field: network, extractor: Path}]"), crossplane.V1, server, router)
 	expectInCode(t, code, map[string]bool{
-		"Path func(target *unstructured.Unstructured) string": true, "extractor: &Server_Extractors.Path": true, "crossplane-runtime/v2": false,
+		"referenceExtractors{Server_Extractors.Path, extractors.Path}": true, "referenceExtractors{Router_Extractors.Path, extractors.Path}": true,
+		"var Path func(target *unstructured.Unstructured) string": true, "crossplane-runtime/v2": false,
 	})
-	if !strings.HasSuffix(notes[0].Message, "resolving network takes code of the provider's own, and fails until your program sets the hook v1.Server_Extractors.Path") {
+	notes = slices.DeleteFunc(notes, func(note diag.Diagnostic) bool {
+		return note.Severity != diag.Note || !strings.Contains(note.Message, "hook")
+	})
+	if len(notes) != 1 || !strings.HasSuffix(notes[0].Message, "and 1 other reference takes code of the provider's own, and fails until your program sets the hook extractors.Path") {
 		t.Errorf("got %v", notes)
 	}
 }

@@ -28,18 +28,18 @@ func providerConfig(f *printer.File, kind *goapi.Kind, runtime *crossplane.Runti
 			f.Stamp(accessorStencil(), kind.Root.Name, name, goType, holder, path)
 		}
 	}
-	if name, holder := embeddedIn(kind, "status", runtime); name == "ProviderConfigStatus" || name == "ConditionedStatus" {
+	if status, holder := embeddedIn(kind, "status", runtime); status.Name == "ProviderConfigStatus" || status.Name == "ConditionedStatus" {
 		f.Stamp(conditionsStencil(), kind.Root.Name, types(), holder)
-		if name == "ProviderConfigStatus" {
+		if status.Name == "ProviderConfigStatus" {
 			accessor("Users", "int64", holder, "status.users")
 		}
 	}
-	if name, holder := embeddedIn(kind, "spec", runtime); name == "SecretStoreConfig" && !kind.HasField("GetStoreConfig") {
-		f.Stamp(storeConfigStencil(), kind.Root.Name, types()+"."+name, "in."+holder)
+	if spec, holder := embeddedIn(kind, "spec", runtime); spec.Name == "SecretStoreConfig" && !kind.HasField("GetStoreConfig") {
+		f.Stamp(storeConfigStencil(), kind.Root.Name, types()+"."+spec.Name, "in."+holder)
 	}
-	if name, holder := embeddedIn(kind, "", runtime); strings.HasSuffix(name, "ProviderConfigUsage") {
+	if usage, holder := embeddedIn(kind, "", runtime); strings.HasSuffix(usage.Name, "ProviderConfigUsage") {
 		reference := "Reference"
-		if name == "TypedProviderConfigUsage" {
+		if usage.Name == "TypedProviderConfigUsage" {
 			reference = "ProviderConfigReference"
 		}
 		accessor("ProviderConfigReference", types()+"."+reference, holder, "providerConfigRef")
@@ -48,21 +48,21 @@ func providerConfig(f *printer.File, kind *goapi.Kind, runtime *crossplane.Runti
 	}
 }
 
-// embeddedIn returns the runtime's type that a kind embeds in its spec or status, or
-// in itself if key is "", with the Go fields that lead to it.
-func embeddedIn(kind *goapi.Kind, key string, runtime *crossplane.Runtime) (name, holder string) {
+// embeddedIn returns the field by which a kind embeds one of the runtime's types in its spec or status, or
+// in itself if key is "", with the Go fields that lead to it. Both are zero if there is none.
+func embeddedIn(kind *goapi.Kind, key string, runtime *crossplane.Runtime) (embedded goapi.Field, holder string) {
 	decl := kind.Root
 	if key != "" {
 		section := kind.Root.Field(key)
 		if section == nil || section.Type.Form != goapi.Declared || section.Type.Struct() == nil {
-			return "", ""
+			return goapi.Field{}, ""
 		}
 		decl, holder = section.Type.Struct(), section.Name+"."
 	}
 	for _, field := range decl.Fields {
-		if field.IsInline() && runtime.HasPackage(field.Type.ImportPath) {
-			return field.Name, holder + field.Name
+		if field.IsInline() && runtime.Owns(field.Type.ImportPath) {
+			return *field, holder + field.Name
 		}
 	}
-	return "", ""
+	return goapi.Field{}, ""
 }

@@ -17,15 +17,14 @@ const migrateAdvice = "run gen migrate --from with the provider's apis folder"
 
 // Report says which facts the packages lack, and which hooks their user has to set.
 func Report(packages []*goapi.Package, diags *diag.List) {
+	reportExtractors(packages, diags)
 	entries, isMigrated := map[string]bool{}, true
 	for _, pkg := range packages {
 		for _, kind := range pkg.Kinds {
-			if kind.Envelope == nil {
-				continue
+			if kind.Envelope != nil {
+				reportTerraformed(kind, diags)
 			}
-			reportTerraformed(kind, diags)
-			reportExtractors(pkg, kind, diags)
-			for _, link := range kind.Facts.Links {
+			for _, link := range linksOf(kind) {
 				if !link.IsConfigured() {
 					entries[entryFor(kind, link)] = true
 					isMigrated = isMigrated && kind.Facts.IsRecorded
@@ -62,10 +61,13 @@ func reportTerraformed(kind *goapi.Kind, diags *diag.List) {
 	}
 }
 
-func reportExtractors(pkg *goapi.Package, kind *goapi.Kind, diags *diag.List) {
-	for _, name := range kind.Facts.Extractors() {
-		diags.Notef(diag.Position{}, "%s: resolving %s takes code of the provider's own, and fails until your program sets the hook %s.%s.%s",
-			kind.Schema.Names, strings.Join(fieldsUsing(kind, name), " or "), pkg.Name, kind.ExtractorsName(), name)
+func reportExtractors(packages []*goapi.Package, diags *diag.List) {
+	for name, references := range referencesByHook(packages) {
+		diags.Notef(diag.Position{}, "resolving %s takes code of the provider's own, and fails until your program sets the hook %s.%s",
+			summaryOf(references), extractorsFolder, name)
+		if len(references) > 1 {
+			diags.Detailf(diag.Position{}, "%s.%s serves:\n  %s", extractorsFolder, name, strings.Join(references, "\n  "))
+		}
 	}
 }
 

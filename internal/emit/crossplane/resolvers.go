@@ -15,6 +15,7 @@ import (
 
 // resolver is the body of one kind's ResolveReferences.
 type resolver struct {
+	pkg            *goapi.Package
 	kind           *goapi.Kind
 	runtime        *crossplane.Runtime
 	body           []jen.Code
@@ -25,9 +26,18 @@ type resolver struct {
 	above map[*schema.Node]bool
 }
 
-func newResolver(kind *goapi.Kind, runtime *crossplane.Runtime, diags *diag.List) *resolver {
-	r := &resolver{kind: kind, runtime: runtime, links: map[*schema.Node]crossplane.Link{}, above: map[*schema.Node]bool{}}
-	if kind.Envelope == nil {
+// linksOf returns the references that a kind's ResolveReferences is to fill. A kind of the
+// authors' has that method only if gen migrate has recorded what theirs does.
+func linksOf(kind *goapi.Kind) []crossplane.Link {
+	if kind.Envelope == nil && (kind.Facts == nil || !kind.Facts.IsRecorded || !kind.Root.IsAuthors) {
+		return nil
+	}
+	return kind.Facts.Links
+}
+
+func newResolver(pkg *goapi.Package, kind *goapi.Kind, runtime *crossplane.Runtime, diags *diag.List) *resolver {
+	r := &resolver{pkg: pkg, kind: kind, runtime: runtime, links: map[*schema.Node]crossplane.Link{}, above: map[*schema.Node]bool{}}
+	if kind.Envelope == nil && len(linksOf(kind)) == 0 {
 		return r
 	}
 	for _, link := range kind.Facts.Links {
@@ -71,13 +81,17 @@ func (r *resolver) method(f *printer.File) {
 func (r *resolver) inStruct(holder jen.Code, decl *goapi.Decl, node *schema.Node, depth int) []jen.Code {
 	var statements []jen.Code
 	for _, field := range decl.Fields {
+		if field.IsInline() {
+			statements = append(statements, r.inValue(jen.Add(holder).Dot(field.Name), field.Type, node, depth)...)
+			continue
+		}
 		property := node.Property(field.Key)
 		if r.kind.LacksField(property) {
 			continue
 		}
-		if link, isLink := r.links[property]; isLink && !field.IsInline() {
+		if link, isLink := r.links[property]; isLink {
 			statements = append(statements, r.resolve(holder, decl, field, link)...)
-		} else if r.above[property] && !field.IsInline() {
+		} else if r.above[property] {
 			statements = append(statements, r.inValue(jen.Add(holder).Dot(field.Name), field.Type, property.Innermost(), depth)...)
 		}
 	}
@@ -122,6 +136,9 @@ func (r *resolver) resolve(holder jen.Code, decl *goapi.Decl, field *goapi.Field
 			continue
 		}
 		sibling, name, form := decl.Field(node.Key), "Selector", goapi.Pointer
+		if sibling == nil {
+			return nil
+		}
 		if node == link.Ref {
 			ref, name = jen.Op("&").Add(holder).Dot(sibling.Name), "Reference"
 			if isList {
@@ -130,7 +147,7 @@ func (r *resolver) resolve(holder jen.Code, decl *goapi.Decl, field *goapi.Field
 		} else {
 			selector = jen.Add(holder).Dot(sibling.Name)
 		}
-		if sibling.Type.Form != form || sibling.Type.Elem.ImportPath != r.runtime.TypesPath {
+		if sibling.Type.Form != form || !r.runtime.Owns(sibling.Type.Elem.ImportPath) {
 			return nil
 		}
 		scope, isRuntimeType := strings.CutSuffix(sibling.Type.Elem.Name, name)
@@ -166,7 +183,9 @@ func (r *resolver) linkLiteral(link crossplane.Link) jen.Code {
 			fields.Id("value").Op(":").Lit(link.Value)
 			return
 		}
-		fields.Id("value").Op(":").Lit(r.kind.ExtractorsName() + "." + link.Extractor)
-		fields.Id("extractor").Op(":").Op("&").Id(r.kind.ExtractorsName()).Dot(link.Extractor)
+		fields.Id("value").Op(":").Lit(extractorsFolder + "." + link.SharedExtractor)
+		fields.Id("extractors").Op(":").Id("referenceExtractors").Values(
+			jen.Id(r.kind.ExtractorsName()).Dot(link.Extractor), jen.Qual(r.pkg.PathOf(extractorsFolder), link.SharedExtractor),
+		)
 	})
 }

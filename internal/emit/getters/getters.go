@@ -14,6 +14,7 @@ import (
 	"github.com/crdloom/crdloom/internal/emit"
 	"github.com/crdloom/crdloom/internal/emit/printer"
 	"github.com/crdloom/crdloom/internal/naming"
+	"github.com/crdloom/crdloom/internal/schema/crossplane"
 	"github.com/crdloom/crdloom/internal/view/goapi"
 	"github.com/crdloom/crdloom/templates"
 )
@@ -45,7 +46,7 @@ func Package(pkg *goapi.Package, diags *diag.List) (files []emit.File) {
 // otherMethods lists the methods that a struct has from other flags, or from the types that it embeds.
 func otherMethods(decl *goapi.Decl, kind *goapi.Kind) []string {
 	switch {
-	case kind != nil && decl == kind.List && (kind.Envelope != nil || slices.ContainsFunc(kind.Root.Fields, isProviderConfigUsage)):
+	case kind != nil && decl == kind.List && (kind.Envelope != nil || embedsManagedSpec(kind) || slices.ContainsFunc(kind.Root.Fields, isProviderConfigUsage)):
 		return []string{"GetItems"}
 	case kind != nil && decl == kind.Root:
 		return slices.Concat(naming.ReservedInKind, compositeMethods)
@@ -54,6 +55,14 @@ func otherMethods(decl *goapi.Decl, kind *goapi.Kind) []string {
 	default:
 		return nil
 	}
+}
+
+// embedsManagedSpec finds the managed resources among the authors' kinds, which have no Envelope.
+func embedsManagedSpec(kind *goapi.Kind) bool {
+	spec := kind.Root.Field("spec")
+	return spec != nil && spec.Type.Struct() != nil && slices.ContainsFunc(spec.Type.Struct().Fields, func(field *goapi.Field) bool {
+		return crossplane.RuntimeWith(field.Type.ImportPath) != nil && slices.Contains(field.InlineKeys, "providerConfigRef")
+	})
 }
 
 func isProviderConfigUsage(field *goapi.Field) bool {
@@ -99,35 +108,42 @@ var getterStencil = sync.OnceValue(func() *printer.Stencil {
 // reachable is a field of a struct, or of one that it embeds.
 type reachable struct {
 	*goapi.Field
-	// isNil tests the pointers on the way to it.
-	isNil string
+	// holder names the struct that has it, and isNil tests the pointers on the way there.
+	holder, isNil string
+	depth         int
 }
 
 // getters also covers promoted fields, since a promoted method panics on a nil receiver.
 func (w *writer) getters(f *printer.File, decl *goapi.Decl, otherMethods []string) {
-	fields, isTaken := []reachable{}, map[string]bool{}
-	var collect func(holder *goapi.Decl, isNil string)
-	collect = func(holder *goapi.Decl, isNil string) {
+	// depths has, for each name, how deeply the fields with that name are embedded.
+	fields, depths := []reachable{}, map[string][]int{}
+	var collect func(holder *goapi.Decl, selector, isNil string, depth int)
+	collect = func(holder *goapi.Decl, selector, isNil string, depth int) {
 		for _, field := range holder.Fields {
-			if !isTaken[field.Name] && (!field.Embedded || !field.IsInline() && field.Type.Struct() != nil) {
-				fields = append(fields, reachable{field, isNil})
+			if !field.Embedded || !field.IsInline() && field.Type.Struct() != nil {
+				fields = append(fields, reachable{field, selector, isNil, depth})
 			}
-			isTaken[field.Name], isTaken[field.FlagName()] = true, true
 		}
-		for _, field := range holder.Unencoded {
-			isTaken[field.Name] = true
+		for _, field := range slices.Concat(holder.Fields, holder.Unencoded) {
+			depths[field.Name] = append(depths[field.Name], depth)
+			if field.Flag != goapi.NoFlag {
+				depths[field.FlagName()] = append(depths[field.FlagName()], depth)
+			}
 		}
 		for _, field := range holder.Fields {
-			if embedded := field.Type.Struct(); field.IsInline() && embedded != nil && field.Type.CanBeNil() {
-				collect(embedded, isNil+" || in."+field.Name+" == nil")
+			if embedded, inner := field.Type.Struct(), selector+"."+field.Name; field.IsInline() && embedded != nil && field.Type.CanBeNil() {
+				collect(embedded, inner, isNil+" || "+inner+" == nil", depth+1)
 			} else if field.IsInline() && embedded != nil {
-				collect(embedded, isNil)
+				collect(embedded, inner, isNil, depth+1)
 			}
 		}
 	}
-	collect(decl, "in == nil")
+	collect(decl, "in", "in == nil", 0)
 	for _, field := range fields {
-		if name := "Get" + field.Name; !isTaken[name] && !slices.Contains(otherMethods, name) {
+		// Go promotes only the least deeply embedded field of a name, and none at a tie.
+		rivals := slices.Sorted(slices.Values(depths[field.Name]))
+		isPromoted := rivals[0] == field.depth && (len(rivals) == 1 || rivals[1] > field.depth)
+		if name := "Get" + field.Name; isPromoted && depths[name] == nil && !slices.Contains(otherMethods, name) {
 			w.getter(f, decl, field)
 		}
 	}
@@ -135,7 +151,7 @@ func (w *writer) getters(f *printer.File, decl *goapi.Decl, otherMethods []strin
 
 func (w *writer) getter(f *printer.File, decl *goapi.Decl, field reachable) {
 	// A promoted field may be another package's.
-	t, value := field.Type.SeenFrom(w.pkg), "in."+field.Name
+	t, value := field.Type.SeenFrom(w.pkg), field.holder+"."+field.Name
 	result, isUnset := value, field.isNil
 	fallback := w.defaultOf(decl, field.Field)
 	switch {
@@ -162,9 +178,9 @@ func (w *writer) getter(f *printer.File, decl *goapi.Decl, field reachable) {
 
 // unlessNull returns the result and the test for a field whose explicit null is not defaulted.
 func (w *writer) unlessNull(field reachable, result string) (string, string) {
-	value := "in." + field.Name
+	value := field.holder + "." + field.Name
 	if result != value {
 		w.usesTemplate, result = true, "valueOrZero("+value+")"
 	}
-	return result, field.isNil + " || " + value + " == nil && !in." + field.FlagName()
+	return result, field.isNil + " || " + value + " == nil && !" + field.holder + "." + field.FlagName()
 }

@@ -107,7 +107,7 @@ func (w *writer) composite(t *goapi.Type, value any, at origin) *jen.Statement {
 		if isShort {
 			return jen.Values(elements...)
 		}
-	case shape.Form == goapi.Map && isObject:
+	case shape.Form == goapi.Map && isObject && hasTextKeys(shape):
 		for _, key := range slices.Sorted(maps.Keys(object)) {
 			elements = append(elements, commented(at.key(key).comment()).Lit(key).Op(":").Add(w.value(shape.Elem, object[key], at.key(key), true)))
 		}
@@ -122,6 +122,12 @@ func (w *writer) composite(t *goapi.Type, value any, at origin) *jen.Statement {
 		return nil
 	}
 	return jen.Custom(lines, elements...)
+}
+
+// hasTextKeys is false of a map whose keys are numbers or structs, as some hand-written ones are.
+func hasTextKeys(t *goapi.Type) bool {
+	key := Underlying(t.Key)
+	return t.Key == nil || key != nil && (key.Is(goapi.String) || key.Decl != nil && key.Decl.Form == goapi.Enum)
 }
 
 // inlinesUnknownType reports whether some of a struct's fields may have no name here.

@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 	"strconv"
+	"strings"
 	"time"
 
 	"github.com/dave/jennifer/jen"
@@ -90,20 +91,18 @@ func structFields(f *printer.File, decl *goapi.Decl) []printer.Field {
 	for _, field := range decl.Fields {
 		printed := printer.Field{
 			Comment: printer.Comment{Doc: fieldDoc(field), Markers: field.Markers},
-			Type:    field.Type.Source(f.Qualifier),
+			Type:    field.WrittenType().SeenFrom(decl.Package).Source(f.Qualifier),
 			Tag:     field.Tag(),
 		}
 		if !field.Embedded {
 			printed.Name = field.Name
 		}
-		fields = append(fields, printed)
+		fields = append(append(fields, unencodedFields(f, decl, field)...), printed)
 		if field.Flag != goapi.NoFlag {
 			fields = append(fields, untaggedField(field.FlagName(), "bool", flagDoc(field)))
 		}
 	}
-	for _, field := range decl.Unencoded {
-		fields = append(fields, untaggedField(field.Name, field.Type.Source(f.Qualifier), field.Name+" is no part of the JSON, so a cluster never sees it."))
-	}
+	fields = append(fields, unencodedFields(f, decl, nil)...)
 	if decl.Open {
 		open := untaggedField(goapi.UnknownField, decl.UnknownType.Source(f.Qualifier), goapi.UnknownField+" keeps the keys that the schema allows and does not name.")
 		open.Tag = goapi.UnknownFieldTag
@@ -111,6 +110,19 @@ func structFields(f *printer.File, decl *goapi.Decl) []printer.Field {
 	}
 	if decl.Remembers {
 		fields = append(fields, memoryField(decl))
+	}
+	return fields
+}
+
+// unencodedFields returns those that stand before a field, or at the end of the struct if next is nil.
+func unencodedFields(f *printer.File, decl *goapi.Decl, next *goapi.Field) (fields []printer.Field) {
+	for _, field := range decl.Unencoded {
+		i := slices.IndexFunc(decl.Fields, func(other *goapi.Field) bool { return other.Name == field.Before })
+		if i < 0 && next == nil || i >= 0 && decl.Fields[i] == next {
+			printed := untaggedField(field.Name, field.Type.Source(f.Qualifier), field.Name+" is no part of the JSON, so a cluster never sees it.")
+			printed.Tag = strings.Join(append([]string{printed.Tag}, field.OtherTags...), " ")
+			fields = append(fields, printed)
+		}
 	}
 	return fields
 }

@@ -24,6 +24,8 @@ type repository struct {
 	diags *diag.List
 }
 
+const linkMode, submoduleMode = "120000", "160000"
+
 var validRef = regexp.MustCompile(`^[^-+\s:*^~?\\][^\s:*^~?\\]*$`)
 
 func isGit(input string) bool {
@@ -92,7 +94,6 @@ func (r repository) fetch(ctx context.Context, revision string) (snapshot, error
 // tree lists a commit's files. They are read as stored, without a checkout, so
 // no filter, hook or line-ending setting has a say.
 func (r repository) tree(ctx context.Context, clone clone, blobs *blobReader, commit string) ([]entry, error) {
-	const linkMode, submoduleMode = "120000", "160000"
 	listing, err := clone.run(ctx, "ls-tree", "-r", "-z", commit)
 	if err != nil {
 		return nil, err

@@ -68,31 +68,41 @@ func newClone(ctx context.Context, hash string) (clone, error) {
 func (c clone) remove() { _ = os.RemoveAll(c.dir) }
 
 func (c clone) command(ctx context.Context, args ...string) *exec.Cmd {
-	command := exec.CommandContext(ctx, "git", slices.Concat([]string{
+	command := gitCommand(ctx, slices.Concat([]string{
 		"--git-dir=" + c.dir, "-c", "gc.auto=0", "-c", "maintenance.auto=false", "-c", "protocol.ext.allow=never",
 		"-c", "http.lowSpeedLimit=1", "-c", fmt.Sprintf("http.lowSpeedTime=%.0f", max(1, stallTimeout.Seconds())),
 	}, args)...)
+	command.Env = append(command.Env, "GIT_DEFAULT_HASH="+c.hash)
+	return command
+}
+
+func gitCommand(ctx context.Context, args ...string) *exec.Cmd {
+	command := exec.CommandContext(ctx, "git", args...)
 	// In a git hook, these point at the user's own repository.
 	foreign := []string{"GIT_DIR", "GIT_WORK_TREE", "GIT_COMMON_DIR", "GIT_INDEX_FILE", "GIT_OBJECT_DIRECTORY", "GIT_ALTERNATE_OBJECT_DIRECTORIES", "GIT_NAMESPACE", "GIT_SHALLOW_FILE", "GIT_QUARANTINE_PATH"}
 	command.Env = append(slices.DeleteFunc(os.Environ(), func(setting string) bool {
 		name, _, _ := strings.Cut(setting, "=")
 		return slices.Contains(foreign, name)
-	}), "GIT_TERMINAL_PROMPT=0", "LC_ALL=C", "GIT_DEFAULT_HASH="+c.hash)
+	}), "GIT_TERMINAL_PROMPT=0", "LC_ALL=C")
 	// git's own children may hold its pipes after it is stopped.
 	command.WaitDelay = time.Second
 	return command
 }
 
 func (c clone) run(ctx context.Context, args ...string) (string, error) {
+	return outputOf(c.command(ctx, args...), args[0])
+}
+
+// outputOf runs a git command. verb names it in an error.
+func outputOf(command *exec.Cmd, verb string) (string, error) {
 	var stderr bytes.Buffer
-	command := c.command(ctx, args...)
 	command.Stderr = &stderr
 	output, err := command.Output()
 	if err != nil && !errors.Is(err, exec.ErrWaitDelay) {
 		if said := strings.Fields(strings.ReplaceAll(stderr.String(), "fatal: ", "")); len(said) > 0 {
 			err = errors.New(strings.Join(said, " "))
 		}
-		return "", fmt.Errorf("git %s: %w", args[0], err)
+		return "", fmt.Errorf("git %s: %w", verb, err)
 	}
 	return string(output), nil
 }

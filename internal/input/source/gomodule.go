@@ -1,10 +1,8 @@
 package source
 
 import (
-	"bytes"
 	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"os"
@@ -17,6 +15,7 @@ import (
 	"golang.org/x/mod/module"
 
 	"github.com/crdloom/crdloom/internal/diag"
+	"github.com/crdloom/crdloom/internal/toolchain"
 )
 
 // goModule is a path in a Go module. Its snapshot is a tar of the files that
@@ -125,34 +124,20 @@ func (m goModule) fetch(ctx context.Context, revision string) (snapshot, error) 
 }
 
 // downloaded is what go mod download prints.
-type downloaded struct{ Path, Version, Zip, Error string }
-
-// download runs in a scratch module with a copy of the user's go.sum. So its
-// checksums apply, and the go command cannot change it.
-func (m goModule) download(ctx context.Context, wanted string) (got downloaded, err error) {
+// download fetches a release, and holds it to the checksums of the user's go.sum.
+func (m goModule) download(ctx context.Context, wanted string) (got toolchain.ModuleAnswer, err error) {
 	if _, err := exec.LookPath("go"); err != nil {
 		return got, errors.New("this input needs the go command; install Go")
 	}
-	dir, err := os.MkdirTemp("", "crdloom-go-")
-	if err != nil {
-		return got, err
-	}
-	defer os.RemoveAll(dir)
 	var sums []byte
 	if m.goMod != "" {
 		// A module without dependencies has no go.sum.
 		sums, _ = os.ReadFile(filepath.Join(filepath.Dir(m.goMod), "go.sum"))
 	}
-	if err := errors.Join(os.WriteFile(filepath.Join(dir, "go.mod"), []byte("module scratch\n"), 0o600), os.WriteFile(filepath.Join(dir, "go.sum"), sums, 0o600)); err != nil {
-		return got, err
-	}
-	var stderr bytes.Buffer
-	command := exec.CommandContext(ctx, "go", "mod", "download", "-json", "-modfile=go.mod", "--", wanted)
-	command.Dir, command.Stderr = dir, &stderr
-	command.Env = append(command.Environ(), "GOWORK=off", "GO111MODULE=on")
-	output, err := command.Output()
-	if err = cmp.Or(err, json.Unmarshal(output, &got)); err != nil {
-		return got, fmt.Errorf("go mod download: %s", strings.Join(strings.Fields(cmp.Or(got.Error, stderr.String(), err.Error())), " "))
+	got, err = toolchain.AskAboutModule(ctx, wanted, sums, "mod", "download")
+	// A module that asks for a newer Go is refused only after its zip is fetched and verified, and nothing here is compiled.
+	if err != nil && (got.Zip == "" || !strings.Contains(got.Error, "requires go >=")) {
+		return got, fmt.Errorf("go mod download: %w", err)
 	}
 	return got, nil
 }

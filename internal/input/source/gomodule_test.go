@@ -26,6 +26,7 @@ func serveModules(t *testing.T, modules map[string]tree) {
 	t.Setenv("GOMODCACHE", t.TempDir())
 	t.Setenv("GOFLAGS", "-modcacherw -mod=vendor")
 	t.Setenv("GOSUMDB", "off")
+	t.Setenv("GOTOOLCHAIN", "local")
 	t.Setenv("GONOPROXY", "none")
 }
 
@@ -33,11 +34,13 @@ func TestGoModules(t *testing.T) {
 	serveModules(t, map[string]tree{
 		"example.com/op@v1.0.0":   {"crds/a.yaml": crd("old"), "base/b.yaml": crd("b"), "over/kustomization.yaml": "resources: [../base/b.yaml]"},
 		"example.com/op@v1.1.0":   {"crds/a.yaml": crd("new")},
+		"example.com/late@v1.0.0": {"crds/a.yaml": crd("late"), "go.mod": "module example.com/late\ngo 1.99\n"},
 		"example.com/fork@v0.1.0": {"crds/a.yaml": crd("fork")},
 	})
 	const requires = "module user\nrequire example.com/op v1.0.0\n"
 	for _, test := range []struct{ input, goMod, objects, message string }{
 		{"go:example.com/op@v1.1.0//crds", requires, "new", ""},
+		{"go:example.com/late@v1.0.0", "", "late", ""},
 		{"go:example.com/op@latest", "", "new", ""},
 		{"go:example.com/op//crds/a.yaml", requires, "old", ""},
 		{"go:example.com/op//over", requires, "b", ""},

@@ -10,6 +10,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"golang.org/x/tools/go/packages"
 )
@@ -71,20 +72,23 @@ func (m *Module) Package(importPath string) *Package {
 
 // list returns the packages that patterns match, and makes known all that they import.
 // It asks for no types: see Load.
-func (m *Module) list(ctx context.Context, patterns ...string) (matched []*Package, err error) {
+func (m *Module) list(ctx context.Context, patterns ...string) ([]*Package, error) {
+	return m.listIn(ctx, m.Dir, nil, patterns)
+}
+
+func (m *Module) listIn(ctx context.Context, dir string, env, patterns []string) (matched []*Package, err error) {
 	if len(patterns) == 0 {
 		return nil, nil
 	}
-	// Either flag keeps the go command from editing go.mod, whatever GOFLAGS says.
-	modFlag := "-mod=readonly"
-	if m.IsVendored {
-		modFlag = "-mod=vendor"
-	}
-	roots, err := packages.Load(&packages.Config{
-		Context: ctx, Dir: m.Dir, BuildFlags: []string{modFlag},
-		Env:  append(os.Environ(), "CGO_ENABLED=0", "GOPACKAGESDRIVER=off"),
+	settings := packages.Config{
+		Context: ctx, Dir: dir, BuildFlags: m.buildFlags,
+		Env:  slices.Concat(os.Environ(), env, []string{"CGO_ENABLED=0", "GOPACKAGESDRIVER=off"}),
 		Mode: packages.NeedName | packages.NeedFiles | packages.NeedImports | packages.NeedDeps | packages.NeedModule,
-	}, patterns...)
+	}
+	roots, err := packages.Load(&settings, patterns...)
+	if err != nil && strings.Contains(err.Error(), "updates to go.mod needed") {
+		roots, err = loadWithScratchGoMod(settings, patterns)
+	}
 	if err != nil {
 		return nil, fmt.Errorf("go list: %w", err)
 	}
@@ -97,6 +101,25 @@ func (m *Module) list(ctx context.Context, patterns ...string) (matched []*Packa
 		matched = append(matched, m.packages[root.PkgPath])
 	}
 	return matched, nil
+}
+
+// loadWithScratchGoMod is for packages of a module that go.mod requires only through another. The go
+// command lists them only if it may add that requirement, so it gets a copy to edit, and no network.
+func loadWithScratchGoMod(settings packages.Config, patterns []string) ([]*packages.Package, error) {
+	scratch, err := os.MkdirTemp("", "crdloom-go-")
+	if err != nil {
+		return nil, err
+	}
+	defer os.RemoveAll(scratch)
+	for _, name := range []string{"go.mod", "go.sum"} {
+		content, _ := os.ReadFile(filepath.Join(settings.Dir, name))
+		if err := os.WriteFile(filepath.Join(scratch, name), content, 0o600); err != nil {
+			return nil, err
+		}
+	}
+	settings.BuildFlags = []string{"-mod=mod", "-modfile=" + filepath.Join(scratch, "go.mod")}
+	settings.Env = append(settings.Env, "GOPROXY=off", "GONOPROXY=none", "GOSUMDB=off")
+	return packages.Load(&settings, patterns...)
 }
 
 func newPackage(listed *packages.Package) *Package {
@@ -112,16 +135,17 @@ func newPackage(listed *packages.Package) *Package {
 
 // ListImports makes known the packages of other modules that some files import.
 func (m *Module) ListImports(ctx context.Context, files []*File) error {
+	_, err := m.list(ctx, m.unknownImports(files)...)
+	return err
+}
+
+func (m *Module) unknownImports(files []*File) (paths []string) {
 	isOwn := map[string]bool{"C": true}
 	for _, file := range files {
 		isOwn[file.ImportPath] = true
-	}
-	var paths []string
-	for _, file := range files {
 		paths = append(paths, file.Imports()...)
 	}
 	paths = slices.DeleteFunc(paths, func(path string) bool { return isOwn[path] || m.packages[path] != nil || !isImportPath(path) })
 	slices.Sort(paths)
-	_, err := m.list(ctx, slices.Compact(paths)...)
-	return err
+	return slices.Compact(paths)
 }

@@ -4,14 +4,15 @@
 package gosource
 
 import (
+	"context"
 	"go/ast"
 	"go/parser"
 	"go/token"
+	"go/types"
 	"io/fs"
 	"os"
 	"path"
 	"path/filepath"
-	"slices"
 	"strconv"
 
 	"github.com/crdloom/crdloom/internal/diag"
@@ -21,13 +22,12 @@ import (
 // Module is the user's module, with the packages that it can import.
 type Module struct {
 	Dir, Path string
-	// IsVendored says that the go command takes dependencies from the folder vendor.
-	IsVendored bool
+	Workspace
 	// Files are all Go files of the module, whatever their build constraints.
 	Files []*File
-	// OtherFiles belong to the modules in folders below it.
-	OtherFiles []*File
 
+	// nested are the folders of the modules below it.
+	nested   []string
 	fset     *token.FileSet
 	packages map[string]*Package
 }
@@ -43,12 +43,17 @@ type File struct {
 }
 
 // ReadModule parses the files that ./... would match under any build tags.
-func ReadModule(dir, modulePath string) (*Module, error) {
-	m := &Module{Dir: dir, Path: modulePath, fset: token.NewFileSet(), packages: map[string]*Package{}}
-	m.IsVendored = exists(filepath.Join(dir, "vendor", "modules.txt"))
-	var files []*File
-	var otherModules []string
-	err := filepath.WalkDir(dir, func(name string, entry fs.DirEntry, err error) error {
+func ReadModule(ctx context.Context, dir, modulePath string) (m *Module, err error) {
+	m = &Module{Dir: dir, Path: modulePath, fset: token.NewFileSet(), packages: map[string]*Package{}}
+	if m.Workspace, err = readWorkspace(ctx, dir); err == nil {
+		m.Files, m.nested, err = m.readFiles(dir, modulePath)
+	}
+	return m, err
+}
+
+// readFiles returns the files of the module in a folder, and the folders of the modules below it.
+func (m *Module) readFiles(dir, modulePath string) (files []*File, nested []string, err error) {
+	err = filepath.WalkDir(dir, func(name string, entry fs.DirEntry, err error) error {
 		if err != nil || name == dir {
 			return err
 		}
@@ -56,21 +61,15 @@ func ReadModule(dir, modulePath string) (*Module, error) {
 		case entry.IsDir() && IsIgnored(entry.Name()):
 			return fs.SkipDir
 		case entry.IsDir() && exists(filepath.Join(name, "go.mod")):
-			otherModules = append(otherModules, name)
+			nested = append(nested, name)
+			return fs.SkipDir
 		case !entry.IsDir() && filepath.Ext(name) == ".go" && !IsIgnored(entry.Name()):
 			files = append(files, &File{Path: name})
 			files[len(files)-1].Content, err = os.ReadFile(name)
 		}
 		return err
 	})
-	for _, file := range parallel.Map(files, func(file *File) *File { return m.Parse(file.Path, file.Content) }) {
-		if slices.ContainsFunc(otherModules, func(other string) bool { return IsWithin(file.Path, other) }) {
-			m.OtherFiles = append(m.OtherFiles, file)
-		} else {
-			m.Files = append(m.Files, file)
-		}
-	}
-	return m, err
+	return parallel.Map(files, func(file *File) *File { return m.parseIn(dir, modulePath, file.Path, file.Content) }), nested, err
 }
 
 // IsIgnored reports whether the go command passes over a file or folder of this name.
@@ -91,10 +90,26 @@ func IsWithin(name, dir string) bool {
 
 // Parse returns a file of the module with this content, which need not be on disk.
 func (m *Module) Parse(name string, content []byte) *File {
-	below, _ := filepath.Rel(m.Dir, filepath.Dir(name))
-	file := &File{Path: name, ImportPath: path.Join(m.Path, filepath.ToSlash(below)), Content: content}
-	file.Syntax, file.SyntaxError = parser.ParseFile(m.fset, name, content, parser.SkipObjectResolution)
+	return m.parseIn(m.Dir, m.Path, name, content)
+}
+
+func (m *Module) parseIn(dir, modulePath, name string, content []byte) *File {
+	below, _ := filepath.Rel(dir, filepath.Dir(name))
+	file := &File{Path: name, ImportPath: path.Join(modulePath, filepath.ToSlash(below)), Content: content}
+	file.Syntax, file.SyntaxError = parser.ParseFile(m.fset, name, content, parser.SkipObjectResolution|parser.ParseComments)
 	return file
+}
+
+// Declaration reads a function again, since a loaded package keeps no bodies. It returns nil if that fails.
+func (m *Module) Declaration(function *types.Func) *ast.FuncDecl {
+	at := m.fset.PositionFor(function.Pos(), false)
+	content, _ := os.ReadFile(at.Filename)
+	for _, declaration := range m.Parse(at.Filename, content).Syntax.Decls {
+		if found, isFunction := declaration.(*ast.FuncDecl); isFunction && m.Offset(found.Name.Pos()) == at.Offset {
+			return found
+		}
+	}
+	return nil
 }
 
 // Imports lists the paths that the file imports.
@@ -121,11 +136,11 @@ func (m *Module) Position(pos token.Pos) diag.Position {
 	return diag.Position{File: m.Shown(at.Filename), Line: at.Line, Column: at.Column}
 }
 
-// Shown returns a path in the module as it is reached from the current folder.
+// Shown returns a path in the module, or in its workspace, as it is reached from the current folder.
 func (m *Module) Shown(name string) string {
 	current, _ := os.Getwd()
 	current, _ = filepath.EvalSymlinks(current)
-	if relative, err := filepath.Rel(current, name); err == nil && IsWithin(name, m.Dir) {
+	if relative, err := filepath.Rel(current, name); err == nil && (IsWithin(name, m.Dir) || m.isInWorkspace(name)) {
 		return relative
 	}
 	return name

@@ -1,6 +1,6 @@
 // Package learn takes from the authors' Go what their CRDs do not say. Their
 // packages and the CRDs go in; entries of the names file come out, with a list of
-// the values that those types lose. Only names, types and constants are taken.
+// the values that those types lose. Only names, types, constants and markers are taken.
 package learn
 
 import (
@@ -16,11 +16,15 @@ import (
 	"github.com/crdloom/crdloom/internal/diag"
 	"github.com/crdloom/crdloom/internal/migrate/gosource"
 	"github.com/crdloom/crdloom/internal/schema"
+	"github.com/crdloom/crdloom/internal/schema/crossplane"
 	"github.com/crdloom/crdloom/internal/view/goapi"
 )
 
 // Authors are the packages that --from names.
 type Authors struct {
+	// IsFetched says that they are from a release that go.mod does not require, so that some of their imports may be missing.
+	IsFetched bool
+
 	module   *gosource.Module
 	uses     gosource.Uses
 	packages []*gosource.Package
@@ -28,11 +32,13 @@ type Authors struct {
 	others []*gosource.Package
 	// declared has the group and version that each package states. Either may be empty.
 	declared map[*gosource.Package]schema.Names
+	runtime  *crossplane.Runtime
+	markers  *gosource.Markers
 }
 
 // Read loads those of the packages that can have kinds, or that the user imports.
 func Read(ctx context.Context, module *gosource.Module, packages []*gosource.Package, uses gosource.Uses) *Authors {
-	a := &Authors{module: module, uses: uses, declared: map[*gosource.Package]schema.Names{}}
+	a := &Authors{module: module, uses: uses, declared: map[*gosource.Package]schema.Names{}, markers: module.NewMarkers(nil)}
 	for _, pkg := range packages {
 		if pkg.Name != "main" && !pkg.IsCommon() && (uses[pkg.ImportPath] != nil || slices.Contains(pkg.Imports, goapi.MetaPath)) {
 			module.Load(ctx, pkg)
@@ -63,26 +69,25 @@ func (a *Authors) Declaring(kind schema.Names) (packages []*gosource.Package) {
 	return packages
 }
 
-// Match returns the version whose kinds each package has, by import path.
+// Match returns the version whose kinds each package has, by import path. Several packages may have one version.
 func (a *Authors) Match(api *schema.API, diags *diag.List) map[string]*schema.Version {
 	versions := map[string]*schema.Version{}
 	for _, group := range api.Groups {
 		for _, version := range group.Versions {
-			pkg := a.packageOf(version, diags)
-			if pkg == nil {
-				continue
+			for _, pkg := range a.packagesOf(version, diags) {
+				if other := versions[pkg.ImportPath]; other != nil {
+					diags.Errorf(diag.Position{File: pkg.Dir}, "the package does not state its group, and has kinds of both %s and %s; leave one out with --exclude", other.Group, version.Group)
+				}
+				versions[pkg.ImportPath] = version
 			}
-			if other := versions[pkg.ImportPath]; other != nil {
-				diags.Errorf(diag.Position{File: pkg.Dir}, "the package does not state its group, and has kinds of both %s and %s; leave one out with --exclude", other.Group, version.Group)
-			}
-			versions[pkg.ImportPath] = version
 		}
 	}
 	return versions
 }
 
-// packageOf prefers a package that the user imports, then one that states its group.
-func (a *Authors) packageOf(version *schema.Version, diags *diag.List) *gosource.Package {
+// packagesOf returns the packages that share a version's kinds among them. Of two that have the same
+// kind it takes one that the user imports, then one that states its group.
+func (a *Authors) packagesOf(version *schema.Version, diags *diag.List) (chosen []*gosource.Package) {
 	var candidates []*gosource.Package
 	for _, kind := range version.Kinds {
 		for _, pkg := range a.Declaring(kind.Names) {
@@ -91,21 +96,29 @@ func (a *Authors) packageOf(version *schema.Version, diags *diag.List) *gosource
 			}
 		}
 	}
-	for _, isWorse := range []func(*gosource.Package) bool{
-		func(pkg *gosource.Package) bool { return a.uses[pkg.ImportPath] == nil },
-		func(pkg *gosource.Package) bool { return a.declared[pkg].Group == "" },
-	} {
-		if better := slices.DeleteFunc(slices.Clone(candidates), isWorse); len(better) > 0 {
-			candidates = better
+	rank := func(pkg *gosource.Package) (rank int) {
+		if a.uses[pkg.ImportPath] == nil {
+			rank += 2
+		}
+		if a.declared[pkg].Group == "" {
+			rank++
+		}
+		return rank
+	}
+	slices.SortStableFunc(candidates, func(x, y *gosource.Package) int { return rank(x) - rank(y) })
+	for _, pkg := range candidates {
+		rival := slices.IndexFunc(chosen, func(other *gosource.Package) bool {
+			return slices.ContainsFunc(kindsOf(pkg, version), func(kind *schema.Kind) bool { return slices.Contains(kindsOf(other, version), kind) })
+		})
+		switch {
+		case rival >= 0 && rank(chosen[rival]) == rank(pkg):
+			diags.Errorf(diag.Position{}, "both %s and %s have the same kinds of %s/%s; narrow --from to one of them", chosen[rival].ImportPath, pkg.ImportPath, version.Group, version.Name)
+		// Without its group, a package may have a kind of this name by chance.
+		case rival < 0 && (a.declared[pkg].Group != "" || rank(pkg) == rank(candidates[0])):
+			chosen = append(chosen, pkg)
 		}
 	}
-	if len(candidates) == 0 {
-		return nil
-	}
-	if len(candidates) > 1 {
-		diags.Errorf(diag.Position{}, "both %s and %s have kinds of %s/%s; narrow --from to one of them", candidates[0].ImportPath, candidates[1].ImportPath, version.Group, version.Name)
-	}
-	return candidates[0]
+	return chosen
 }
 
 // Kinds lists the types that could be a CRD's, for messages.

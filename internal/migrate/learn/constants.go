@@ -2,9 +2,12 @@ package learn
 
 import (
 	"go/constant"
+	"go/token"
 	"go/types"
+	"slices"
 	"strconv"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/crdloom/crdloom/internal/migrate/gosource"
 	"github.com/crdloom/crdloom/internal/view/goapi"
@@ -32,28 +35,38 @@ func (l *learner) valueOf(object types.Object) constant.Value {
 // addConstants comes last, so that it knows which types there are.
 func (l *learner) addConstants(pkg *gosource.Package) {
 	home := l.Packages[pkg.ImportPath]
-	isDeclared := map[string]bool{}
-	for _, known := range home.Constants {
-		isDeclared[known.Name] = true
+	known := map[string]*goapi.Constant{}
+	for _, constant := range home.Constants {
+		known[constant.Name] = constant
 	}
 	for _, entry := range home.AuthorsTypes {
-		for _, known := range entry.KnownConstants {
-			isDeclared[known.Name] = true
+		for _, constant := range entry.KnownConstants {
+			known[constant.Name] = constant
 		}
 	}
 	for _, object := range exported(pkg) {
 		value, t := l.valueOf(object), types.Unalias(object.Type())
-		if value == nil || l.followsSchema[t] || !l.isAvailable(t) || isDeclared[l.goName(object)] {
+		if value == nil || l.followsSchema[t] || !l.isAvailable(t) || l.isDeclaredByRuntime(pkg, object.Name()) {
+			continue
+		}
+		if own := known[l.goName(object)]; own != nil && slices.Contains(l.added, pkg) && own.IsLiteral == (value.Kind() != constant.String) {
+			own.Value = literal(value, t)
+		}
+		if !l.isNew(pkg, object) {
 			continue
 		}
 		var owner *goapi.Decl
 		if named, isNamed := t.(*types.Named); isNamed && named.Obj().Pkg() == pkg.Types {
 			owner = l.entries[named.Obj()]
 		}
+		// The authors may have made a scalar of what is a struct here.
+		if owner != nil && owner.Target == nil {
+			continue
+		}
 		if !l.uses[pkg.ImportPath][object.Name()] && !l.takesAll(pkg) && (owner == nil || l.isKnown[owner]) {
 			continue
 		}
-		learned := &goapi.Constant{Name: l.goName(object), Value: literal(value), IsLiteral: value.Kind() != constant.String}
+		learned := &goapi.Constant{Name: l.goName(object), Value: literal(value, t), IsLiteral: value.Kind() != constant.String}
 		if owner != nil {
 			owner.KnownConstants = append(owner.KnownConstants, learned)
 		} else {
@@ -62,18 +75,26 @@ func (l *learner) addConstants(pkg *gosource.Package) {
 	}
 }
 
-func literal(value constant.Value) string {
-	switch value.Kind() {
-	case constant.String:
+// literal spells an untyped constant so that it keeps its default type and its exact value.
+func literal(value constant.Value, t types.Type) string {
+	switch {
+	case value.Kind() == constant.String:
 		return constant.StringVal(value)
-	case constant.Float:
+	case value.Kind() == constant.Float, t == types.Typ[types.UntypedFloat]:
 		number, _ := constant.Float64Val(value)
 		text := strconv.FormatFloat(number, 'g', -1, 64)
+		isExact := constant.Compare(constant.MakeFromLiteral(text, token.FLOAT, 0), token.EQL, value)
+		if t == types.Typ[types.UntypedFloat] && !isExact && constant.Num(value).Kind() == constant.Int {
+			return constant.Num(value).ExactString() + ".0 / " + constant.Denom(value).ExactString()
+		}
 		if !strings.ContainsAny(text, ".e") {
 			text += ".0"
 		}
 		return text
-	default:
-		return value.ExactString()
+	case t == types.Typ[types.UntypedRune]:
+		if code, err := strconv.ParseInt(value.ExactString(), 10, 32); err == nil && utf8.ValidRune(rune(code)) {
+			return strconv.QuoteRune(rune(code))
+		}
 	}
+	return value.ExactString()
 }

@@ -3,7 +3,9 @@ package learn
 import (
 	"go/types"
 	"reflect"
+	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/crdloom/crdloom/internal/schema"
@@ -15,8 +17,10 @@ import (
 type jsonField struct {
 	*types.Var
 	// key is empty for an embedded struct whose fields are written in its place.
-	key     string
-	options []string
+	key string
+	// isTagged says that the key comes from the tag, and not from the field's name.
+	isTagged bool
+	options  []string
 	// otherTags are those besides json, but for protobuf's, which need generated methods too.
 	otherTags []string
 }
@@ -36,51 +40,126 @@ func (f jsonField) presence() goapi.Presence {
 
 func (f jsonField) has(option string) bool { return slices.Contains(f.options, option) }
 
-// jsonFields leaves out the fields that are never written.
+// isQuoted reports whether the option string applies, which writes a scalar inside a string.
+func (f jsonField) isQuoted() bool {
+	_, isScalar := pointee(f.Type()).Underlying().(*types.Basic)
+	encoder, _ := method(f.Type(), encodingMethods...)
+	return f.has("string") && isScalar && encoder == nil
+}
+
+// jsonFields leaves out the fields that encoding/json passes over. Some of the rest may have one key.
 func jsonFields(structure *types.Struct) (fields []jsonField) {
 	for i := range structure.NumFields() {
 		tag := reflect.StructTag(structure.Tag(i)).Get("json")
 		parts := strings.Split(tag, ",")
-		field := jsonField{Var: structure.Field(i), key: parts[0], options: parts[1:]}
-		field.otherTags = slices.DeleteFunc(strings.Fields(structure.Tag(i)), func(other string) bool {
-			return !namesfile.StructTag.MatchString(other) || strings.HasPrefix(other, "json:") || strings.HasPrefix(other, "protobuf")
-		})
-		isInline := field.Embedded() && field.key == "" && structOf(field.Type()) != nil
-		if field.key == "" && !isInline {
+		field := jsonField{Var: structure.Field(i), options: parts[1:], otherTags: otherTags(structure.Tag(i))}
+		embedsStruct := field.Embedded() && structOf(field.Type()) != nil
+		switch {
+		case tag == "-", !field.Exported() && !embedsStruct:
+			continue
+		case goapi.IsTagKey(parts[0]):
+			field.key, field.isTagged = parts[0], true
+		case !embedsStruct:
 			field.key = field.Name()
 		}
-		if tag != "-" && (field.Exported() || isInline) {
+		fields = append(fields, field)
+	}
+	return fields
+}
+
+var firstTag = regexp.MustCompile(`^ *([^\x00-\x20:"\x7f]+):("(?:[^"\\]|\\.)*")`)
+
+// otherTags reads tags as reflect does: it stops at a malformed one, and the first of a name counts.
+func otherTags(text string) (tags []string) {
+	isTaken := map[string]bool{"json": true, "crdloom": true}
+	for match := firstTag.FindStringSubmatch(text); match != nil; match = firstTag.FindStringSubmatch(text) {
+		name := match[1]
+		value, err := strconv.Unquote(match[2])
+		if tag := goapi.StructTag(name, value); err == nil && !isTaken[name] && !strings.HasPrefix(name, "protobuf") && namesfile.StructTag.MatchString(tag) {
+			tags = append(tags, tag)
+		}
+		isTaken[name], text = true, text[len(match[0]):]
+	}
+	return tags
+}
+
+// keyedField is a field, seen from a struct that has it or that embeds it.
+type keyedField struct {
+	jsonField
+	// depth counts the embedded structs that lead to the field. isBehindPointer says that one of them can be nil.
+	depth           int
+	isBehindPointer bool
+}
+
+// candidateFields returns a struct's own fields with a key, and then those of the structs inlined in it, level by level.
+func candidateFields(t types.Type) (fields []keyedField) {
+	depthOf := map[*types.Struct]int{}
+	for queue := []keyedField{{jsonField: jsonField{Var: types.NewVar(0, nil, "", pointee(t))}}}; len(queue) > 0; queue = queue[1:] {
+		inline, structure := queue[0], structOf(queue[0].Type())
+		depth, isSeen := depthOf[structure]
+		if isSeen && depth < inline.depth {
+			continue
+		}
+		depthOf[structure] = inline.depth
+		for _, field := range jsonFields(structure) {
+			if field.key != "" {
+				fields = append(fields, keyedField{field, inline.depth, inline.isBehindPointer})
+			} else if !isSeen {
+				queue = append(queue, keyedField{field, inline.depth + 1, inline.isBehindPointer || canBeNil(field.Type())})
+			}
+		}
+	}
+	return fields
+}
+
+// keyedFields returns the fields that are written.
+func keyedFields(t types.Type) []keyedField { return withoutHidden(candidateFields(t)) }
+
+// withoutHidden keeps one field for each key: the least deeply embedded, and of those the tagged one. At a tie it keeps none.
+func withoutHidden(candidates []keyedField) (fields []keyedField) {
+	for i, field := range candidates {
+		hides := func(other keyedField) bool {
+			return other.key == field.key && (other.depth < field.depth || other.depth == field.depth && (other.isTagged || !field.isTagged))
+		}
+		if !slices.ContainsFunc(candidates[:i], hides) && !slices.ContainsFunc(candidates[i+1:], hides) {
 			fields = append(fields, field)
 		}
 	}
 	return fields
 }
 
-// keyedField is a field with a key, and the type that declares it.
-type keyedField struct {
-	jsonField
-	owner types.Type
+// ownFields returns a struct's jsonFields, less those that another of them hides.
+func ownFields(structure *types.Struct) []jsonField {
+	written := keyedFields(structure)
+	return slices.DeleteFunc(jsonFields(structure), func(field jsonField) bool {
+		return field.key != "" && !slices.ContainsFunc(written, func(other keyedField) bool { return other.Var == field.Var })
+	})
 }
 
-// keyedFields returns a struct's own fields and those of the structs inlined in it.
-// Of two with one key, the less deeply embedded counts.
-func keyedFields(t types.Type) (fields []keyedField) {
-	seen := map[*types.Struct]bool{}
-	for queue := []types.Type{t}; len(queue) > 0; queue = queue[1:] {
-		structure := structOf(queue[0])
-		if seen[structure] {
-			continue
-		}
-		seen[structure] = true
-		for _, field := range jsonFields(structure) {
-			if field.key == "" {
-				queue = append(queue, field.Type())
-			} else if !slices.ContainsFunc(fields, func(other keyedField) bool { return other.key == field.key }) {
-				fields = append(fields, keyedField{field, pointee(queue[0])})
-			}
-		}
+// isMadeOf reports whether a type leads to another through its items or its inline structs alone.
+func isMadeOf(t, part types.Type, seen map[types.Type]bool) bool {
+	t = t.Underlying()
+	if t == part.Underlying() || seen[t] {
+		return t == part.Underlying()
 	}
-	return fields
+	seen[t] = true
+	switch t := t.(type) {
+	case *types.Struct:
+		return slices.ContainsFunc(jsonFields(t), func(field jsonField) bool { return field.key == "" && isMadeOf(field.Type(), part, seen) })
+	case interface{ Elem() types.Type }:
+		return isMadeOf(t.Elem(), part, seen)
+	default:
+		return false
+	}
+}
+
+func canBeNil(t types.Type) bool {
+	switch t.Underlying().(type) {
+	case *types.Pointer, *types.Slice, *types.Map, *types.Interface:
+		return true
+	default:
+		return false
+	}
 }
 
 // pointee returns what a pointer points to, and any other type as it is, without aliases.
@@ -99,6 +178,7 @@ func structOf(t types.Type) *types.Struct {
 var (
 	encodingMethods = []string{"MarshalJSON", "MarshalText"}
 	decodingMethods = []string{"UnmarshalJSON", "UnmarshalText"}
+	codecMethods    = slices.Concat(encodingMethods, decodingMethods)
 )
 
 // method returns the first of some methods that a type has. isOwn is false if an embedded field brings it.

@@ -1,9 +1,12 @@
 package learn
 
 import (
+	"cmp"
 	"go/types"
 	"maps"
 	"slices"
+
+	"golang.org/x/tools/go/types/typeutil"
 
 	"github.com/crdloom/crdloom/internal/diag"
 	"github.com/crdloom/crdloom/internal/migrate/gosource"
@@ -18,10 +21,11 @@ type Learned struct {
 	Packages map[string]*goapi.Package
 	// Renames has, by import path, the names that have another in generated code.
 	Renames map[string]map[string]string
-	// Encoders are the hand-written methods that decide how a generated type is encoded.
-	Encoders []*types.Func
 
-	kinds map[*schema.Kind]types.Type
+	// encoders are the hand-written methods that decide how a generated type is encoded or decoded.
+	encoders []*types.Func
+	entries  map[*types.TypeName]*goapi.Decl
+	kinds    map[*schema.Kind]types.Type
 	// followsSchema has the types that cannot be generated as the authors wrote them, so their entry comes from the CRD.
 	followsSchema map[types.Type]bool
 }
@@ -34,24 +38,30 @@ type learner struct {
 	// versions is what Match returned. groupFolders has the folder of every group.
 	versions     map[string]*schema.Version
 	groupFolders map[string]string
+	isNewRelease bool
 
-	entries map[*types.TypeName]*goapi.Decl
+	// unnamedEntries are those of anonymous and generic structs. structs and fieldOfVar tie what is learned to its source.
+	unnamedEntries map[*goapi.Package]*typeutil.Map
+	structs        map[*goapi.Decl]*types.Struct
+	fieldOfVar     map[*types.Var]*goapi.Field
 	// isKnown has the entries of an earlier run, which the user may have edited.
 	isKnown map[*goapi.Decl]bool
-	// added are the packages that no earlier run has learned.
+	// added are the packages that no earlier run has learned at this release.
 	added             []*gosource.Package
 	generatedPackages map[*gosource.Package]bool
 }
 
 // Learn adds to a names file all that the kinds reach, and all else that the user
-// names and that can be generated. It changes no entry that the file has.
-func (a *Authors) Learn(versions map[string]*schema.Version, groupFolders map[string]string, names *namesfile.File, diags *diag.List) *Learned {
+// names and that can be generated. The entries that the file has stay as they are, unless
+// isNewRelease says that they are from another release; they then gain what it has added.
+func (a *Authors) Learn(versions map[string]*schema.Version, groupFolders map[string]string, names *namesfile.File, isNewRelease bool, diags *diag.List) *Learned {
 	l := &learner{
-		Authors: a, names: names, diags: diags, versions: versions, groupFolders: groupFolders,
-		entries: map[*types.TypeName]*goapi.Decl{}, isKnown: map[*goapi.Decl]bool{}, generatedPackages: map[*gosource.Package]bool{},
+		Authors: a, names: names, diags: diags, versions: versions, groupFolders: groupFolders, isNewRelease: isNewRelease,
+		isKnown: map[*goapi.Decl]bool{}, generatedPackages: map[*gosource.Package]bool{},
+		unnamedEntries: map[*goapi.Package]*typeutil.Map{}, structs: map[*goapi.Decl]*types.Struct{}, fieldOfVar: map[*types.Var]*goapi.Field{},
 		Learned: &Learned{
 			Packages: map[string]*goapi.Package{}, Renames: map[string]map[string]string{},
-			kinds: map[*schema.Kind]types.Type{}, followsSchema: map[types.Type]bool{},
+			entries: map[*types.TypeName]*goapi.Decl{}, kinds: map[*schema.Kind]types.Type{}, followsSchema: map[types.Type]bool{},
 		},
 	}
 	for _, pkg := range names.Packages {
@@ -59,10 +69,15 @@ func (a *Authors) Learn(versions map[string]*schema.Version, groupFolders map[st
 			l.isKnown[entry] = true
 		}
 	}
+	if isNewRelease {
+		l.follow()
+	}
 	// The newest version goes first, as the others are often defined by it.
-	for _, importPath := range slices.SortedFunc(maps.Keys(versions), func(x, y string) int { return compareNewestFirst(versions[x], versions[y]) }) {
+	for _, importPath := range slices.SortedFunc(maps.Keys(versions), func(x, y string) int {
+		return cmp.Or(compareNewestFirst(versions[x], versions[y]), cmp.Compare(x, y))
+	}) {
 		pkg := a.module.Package(importPath)
-		for _, kind := range versions[importPath].Kinds {
+		for _, kind := range l.kindsToLearn(pkg) {
 			l.kind(pkg, kind)
 		}
 	}
@@ -74,9 +89,10 @@ func (a *Authors) Learn(versions map[string]*schema.Version, groupFolders map[st
 	// Known kinds are not walked again, but after a killed run the user may still
 	// import a package that they borrow from.
 	for _, key := range slices.Sorted(maps.Keys(names.Packages)) {
-		from := names.Packages[key].From
-		if pkg := a.module.Package(from); len(a.uses[from]) > 0 && pkg != nil && pkg.Types != nil && l.isGenerated(pkg) {
-			l.home(pkg)
+		for _, from := range names.Packages[key].Sources() {
+			if pkg := a.module.Package(from); len(a.uses[from]) > 0 && pkg != nil && pkg.Types != nil && l.isGenerated(pkg) {
+				l.home(pkg)
+			}
 		}
 	}
 	l.adoptImported()
@@ -102,8 +118,11 @@ func (l *learner) kind(pkg *gosource.Package, kind *schema.Kind) {
 	l.kinds[kind] = name.Type()
 	kinds, key := l.names.Group(goapi.ShortNaming, kind.Group).Kinds, kind.Version+"/"+kind.Name
 	if known := kinds[key]; known != nil {
-		l.entries[name] = known
-		if known.Package != home {
+		if known.IsAuthors {
+			l.entries[name] = known
+		}
+		// Once the package is the authors', a kind that gen run has named from its CRD keeps those names.
+		if known.Package != home && !slices.ContainsFunc(home.AuthorsTypes, func(entry *goapi.Decl) bool { return l.isKnown[entry] }) {
 			l.diags.Errorf(known.Pos, "%s has other names in this output already; migrate into another folder", kind)
 		}
 		return
@@ -184,6 +203,8 @@ func (l *learner) complete() {
 		}
 	}
 	l.addUnencodedFields()
+	l.keepUntagged()
+	l.addMarkers()
 	for _, pkg := range l.added {
 		l.addAliases(pkg)
 		l.warnOfRegistered(pkg)
@@ -191,6 +212,7 @@ func (l *learner) complete() {
 	for _, importPath := range slices.Sorted(maps.Keys(l.Packages)) {
 		pkg := l.module.Package(importPath)
 		l.addConstants(pkg)
+		l.renameKindVariables(pkg)
 		for _, name := range otherNamesOfAddToScheme(pkg) {
 			l.rename(importPath, name, "AddToScheme")
 		}
@@ -209,8 +231,8 @@ func (l *learner) addUnreachedTypes(pkg *gosource.Package) {
 		isUsed := l.uses[pkg.ImportPath][object.Name()]
 		switch object := object.(type) {
 		case *types.TypeName:
-			codec, _ := method(object.Type(), slices.Concat(encodingMethods, decodingMethods)...)
-			if l.canGenerate(object) && (isUsed || isScalar && codec == nil && l.takesAll(pkg) && !object.IsAlias()) {
+			codec, _ := method(object.Type(), codecMethods...)
+			if l.canGenerate(object) && (isUsed || isScalar && codec == nil && l.takesAll(pkg) && !object.IsAlias() && l.isNew(pkg, object)) {
 				l.entry(object, nil)
 			}
 		default:
@@ -224,10 +246,15 @@ func (l *learner) addUnreachedTypes(pkg *gosource.Package) {
 // addAliases adds the other names of the types that have been learned.
 func (l *learner) addAliases(pkg *gosource.Package) {
 	for _, object := range exported(pkg) {
-		if name, isType := object.(*types.TypeName); isType && name.IsAlias() && l.takesAll(pkg) && l.canGenerate(name) && l.isAvailable(name.Type()) {
+		if name, isType := object.(*types.TypeName); isType && name.IsAlias() && l.takesAll(pkg) && l.isNew(pkg, name) && l.canGenerate(name) && l.isAvailable(name.Type()) {
 			l.entry(name, nil)
 		}
 	}
+}
+
+// isNew reports whether a name that nothing needs is still free.
+func (l *learner) isNew(pkg *gosource.Package, object types.Object) bool {
+	return !l.isTakenName(l.Packages[pkg.ImportPath], l.goName(object))
 }
 
 // isAvailable reports whether a type can be named without learning another.

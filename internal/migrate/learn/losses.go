@@ -7,6 +7,7 @@ import (
 	"go/types"
 	"maps"
 	"math"
+	"reflect"
 	"regexp"
 	"slices"
 	"strings"
@@ -28,10 +29,13 @@ func (l *Learned) ReportLosses(path string, content []byte, diags *diag.List) {
 	}
 	for _, kind := range slices.SortedFunc(maps.Keys(l.kinds), func(a, b *schema.Kind) int { return a.Compare(b.Names) }) {
 		r.kind = kind
-		r.value(l.kinds[kind], kind.Schema, nil)
+		if root := r.names.Group(goapi.ShortNaming, kind.Group).Kinds[kind.Version+"/"+kind.Name]; root != nil {
+			r.value(l.kinds[kind], kind.Schema, &goapi.Field{Pos: root.Pos, Type: goapi.TypeOf(root)}, root)
+		}
 	}
 	if r.harmless > 0 {
-		diags.Notef(diag.Position{File: path}, "as with the authors' types, %d optional fields do not tell a zero value from none; -v lists them", r.harmless)
+		diags.Notef(diag.Position{File: path}, "as with the authors' types, %s cannot tell a zero value from none; -v lists each",
+			diag.Counted(r.harmless, "optional field"))
 	}
 }
 
@@ -47,62 +51,71 @@ type lossReport struct {
 }
 
 // value walks a type beside its schema. line is the nearest field that the names file has.
-func (r *lossReport) value(t types.Type, node *schema.Node, line *goapi.Field) {
-	t = pointee(t)
+// entry is what that file has for the struct that the type holds, or nil if that is imported.
+func (r *lossReport) value(t types.Type, node *schema.Node, line *goapi.Field, entry *goapi.Decl) {
+	t = withoutPointers(t)
 	if encoder, _ := method(t, encodingMethods...); encoder != nil || r.followsSchema[t] {
 		return
 	}
 	switch underlying := t.Underlying().(type) {
 	case *types.Struct:
 		if node.Type == schema.Struct {
-			r.structure(t, node, line)
+			r.structure(t, node, line, entry)
 		}
 	case *types.Basic:
 		r.number(underlying, node, line)
 	case interface{ Elem() types.Type }:
 		if node.Elem != nil {
-			r.value(underlying.Elem(), node.Elem, line)
+			r.value(underlying.Elem(), node.Elem, line, entry)
 		}
 	}
 }
 
-func (r *lossReport) structure(t types.Type, node *schema.Node, line *goapi.Field) {
+func (r *lossReport) structure(t types.Type, node *schema.Node, line *goapi.Field, entry *goapi.Decl) {
 	fields := keyedFields(t)
 	for _, property := range node.Properties {
 		i := slices.IndexFunc(fields, func(field keyedField) bool { return field.key == property.Key })
+		own := lineOf(entry, property.Key)
 		switch {
 		case property.IsObjectHeader():
 		case i < 0:
-			r.missing(t, property, line)
-		default:
-			own := r.lineOf(fields[i].owner, property.Key)
-			if own != nil && own.HasAuthorsTag {
-				r.zero(fields[i], property, own)
+			r.missing(t, property, line, own)
+		case own == nil || own.IsInline():
+			imported := cmp.Or(own, line)
+			if loss := r.defeatedDefault(fields[i].jsonField, property); loss != "" && isImported(imported.Type) {
+				r.report(diag.Warning, imported, property, loss, "for no loss, delete this line, and the CRD decides the type")
 			}
-			r.value(fields[i].Type(), property, cmp.Or(own, line))
+			r.value(fields[i].Type(), property, imported, nil)
+		default:
+			if own.HasAuthorsTag {
+				r.zero(fields[i].jsonField, property, own)
+			}
+			r.value(fields[i].Type(), property, own, entryBelow(own.Type))
 		}
 	}
 }
 
-// lineOf returns a type's field in the names file, or nil if the type is imported.
-func (r *lossReport) lineOf(owner types.Type, key string) *goapi.Field {
-	named, isNamed := owner.(*types.Named)
-	if !isNamed || r.Packages[named.Obj().Pkg().Path()] == nil {
+// entryBelow returns the struct under all pointers, lists, maps and declarations such as "type A B", or nil.
+func entryBelow(t *goapi.Type) *goapi.Decl {
+	entry := t.Innermost().Decl
+	if entry != nil && entry.Target != nil {
+		return entryBelow(entry.Target)
+	}
+	return entry
+}
+
+// lineOf returns the line of the names file that has a key of a struct, or nil. That of an inline imported type has several keys.
+func lineOf(entry *goapi.Decl, key string) *goapi.Field {
+	if entry == nil {
 		return nil
 	}
-	home := r.names.Packages[r.Packages[named.Obj().Pkg().Path()].Key]
-	if home == nil {
-		return nil
-	}
-	for _, entry := range home.AuthorsTypes {
-		if entry.Name != named.Obj().Name() {
-			continue
-		}
-		for entry.Target != nil && entry.Target.Decl != nil {
-			entry = entry.Target.Decl
-		}
-		if i := slices.IndexFunc(entry.KnownFields, func(field *goapi.Field) bool { return field.Key == key && !field.IsInline() }); i >= 0 {
-			return entry.KnownFields[i]
+	for queue := []*goapi.Decl{entryBelow(goapi.TypeOf(entry))}; len(queue) > 0 && queue[0] != nil; queue = queue[1:] {
+		for _, field := range queue[0].KnownFields {
+			if field.Key == key && !field.IsInline() || slices.Contains(field.InlineKeys, key) {
+				return field
+			} else if field.IsInline() && entryBelow(field.Type) != nil {
+				queue = append(queue, entryBelow(field.Type))
+			}
 		}
 	}
 	return nil
@@ -121,45 +134,90 @@ func (r *lossReport) report(severity diag.Severity, line *goapi.Field, node *sch
 	r.diags.Add(diag.Diagnostic{Severity: severity, Position: at, Message: fmt.Sprintf("%s %s: %s; %s", r.kind.Name, node.Path(), loss, edit)})
 }
 
-func (r *lossReport) missing(t types.Type, property *schema.Node, line *goapi.Field) {
-	loss := fmt.Sprintf("the authors' type %s has no field for %q", types.TypeString(t, (*types.Package).Name), property.Key)
-	if added := r.lineOf(t, property.Key); added != nil {
+func (r *lossReport) missing(t types.Type, property *schema.Node, line, added *goapi.Field) {
+	loss := fmt.Sprintf("the authors' type %s has no field for %q", shortType(t), property.Key)
+	switch {
+	case added != nil:
 		r.report(diag.Note, added, property, loss, "it is added as "+added.Name)
-	} else if line != nil && line.Type != nil && line.Type.Innermost().Form == goapi.Imported {
+	case line.Type.Innermost().Form == goapi.Imported:
 		r.report(diag.Warning, line, property, loss, "to set it, update that type's module, or delete this line")
-	} else if line != nil {
+	default:
 		r.report(diag.Note, line, property, loss, "the generated type has one")
 	}
 }
 
 // zero reports a field that drops its zero value, or that cannot leave it out.
-func (r *lossReport) zero(field keyedField, node *schema.Node, line *goapi.Field) {
-	zero, isScalar := "", false
-	switch underlying := field.Type().Underlying().(type) {
-	case *types.Basic:
-		zero, isScalar = map[schema.Type]string{schema.Boolean: "false", schema.Integer: "0", schema.Number: "0", schema.String: `""`}[node.Type], true
-	case *types.Slice, *types.Map:
-		if _, isMap := underlying.(*types.Map); field.has("omitempty") {
-			zero = map[bool]string{false: "[]", true: "{}"}[isMap]
-		}
-	}
-	if zero == "" || !allows(node, zero) {
+func (r *lossReport) zero(field jsonField, node *schema.Node, line *goapi.Field) {
+	edit := r.losslessEdit(line, field.Type())
+	if loss := r.defeatedDefault(field, node); loss != "" {
+		r.report(diag.Warning, line, node, loss, edit)
 		return
 	}
-	edit := r.losslessEdit(line, isScalar)
-	otherDefault := node.Default != nil && string(node.Default) != zero
-	switch isOmitted := field.has("omitempty") || field.has("omitzero"); {
-	case isOmitted && otherDefault:
-		r.report(diag.Warning, line, node, fmt.Sprintf("%s is dropped, and a server then sets the default %s", zero, abridged(node.Default)), edit)
-	case isOmitted && node.Required && node.Default == nil:
+	zero := droppableZero(field, node)
+	if zero == "null" || zero == unknownJSON || !allows(node, zero) {
+		return
+	}
+	// A struct that is optional and has no default is the usual case, and not worth a word.
+	isPlain := structOf(field.Type()) == nil
+	switch isOmitted := field.omitsUnset(); {
+	case isOmitted && r.differsFromDefault(zero, node):
+		r.report(diag.Warning, line, node, fmt.Sprintf("%s is dropped, and a server then sets the default %s", abridged([]byte(zero)), abridged(node.Default)), edit)
+	case isOmitted && node.Required && node.Default == nil && isPlain:
 		r.report(diag.Warning, line, node, zero+" is dropped, and a server then misses a required field", edit)
-	case isOmitted && node.Default == nil:
+	case isOmitted && node.Default == nil && isPlain:
 		r.report(diag.Detail, line, node, zero+" is dropped", edit)
-	case !isOmitted && otherDefault:
-		r.report(diag.Warning, line, node, fmt.Sprintf("unset is written as %s, so the default %s never applies", zero, abridged(node.Default)), edit)
-	case !isOmitted && !node.Required && node.Default == nil:
+	case !isOmitted && !node.Required && node.Default == nil && isPlain:
 		r.report(diag.Detail, line, node, "unset is written as "+zero, edit)
 	}
+}
+
+// droppableZero returns the JSON of the set value that a field cannot tell from unset, or null if there is none.
+func droppableZero(field jsonField, node *schema.Node) string {
+	switch field.Type().Underlying().(type) {
+	case *types.Slice, *types.Map:
+		if field.has("omitempty") {
+			return cmp.Or(map[schema.Type]string{schema.List: "[]", schema.String: `""`, schema.Any: "null"}[node.Type], "{}")
+		}
+	}
+	return zeroJSON(field.Type())
+}
+
+// defeatedDefault describes a field that is written while unset, and so keeps a server from setting its default. Else it returns "".
+func (r *lossReport) defeatedDefault(field jsonField, node *schema.Node) string {
+	unset := field.unset()
+	// A server takes a null for a missing key, unless the field is nullable.
+	if unset == "" || unset == "null" && !node.Nullable || !r.differsFromDefault(unset, node) {
+		return ""
+	}
+	return fmt.Sprintf("unset is written as %s, so the default %s never applies", abridged([]byte(unset)), abridged(node.Default))
+}
+
+// differsFromDefault reports whether a node has a default, and a server would store something else for a value.
+func (r *lossReport) differsFromDefault(written string, node *schema.Node) bool {
+	// A server discards the status that an object is created with.
+	isDiscarded := r.kind.HasStatusSubresource && node == r.kind.Schema.Property("status")
+	var value, wanted any
+	if isDiscarded || json.Unmarshal(node.Default, &wanted) != nil {
+		return false
+	}
+	return json.Unmarshal([]byte(written), &value) != nil || !reflect.DeepEqual(stored(value, node), stored(wanted, node))
+}
+
+// stored returns a value as a server completes it, as far as its properties go.
+func stored(value any, node *schema.Node) any {
+	object, isObject := value.(map[string]any)
+	for i := 0; isObject && i < len(node.Properties); i++ {
+		property := node.Properties[i]
+		inner, isSet := object[property.Key]
+		if !isSet || inner == nil && !property.Nullable {
+			delete(object, property.Key)
+			isSet = json.Unmarshal(property.Default, &inner) == nil
+		}
+		if isSet {
+			object[property.Key] = stored(inner, property)
+		}
+	}
+	return value
 }
 
 func abridged(value json.RawMessage) string {
@@ -169,14 +227,23 @@ func abridged(value json.RawMessage) string {
 	return string(value)
 }
 
-// losslessEdit spells out a field's line with a type that can be nil, and with no tag.
-func (r *lossReport) losslessEdit(line *goapi.Field, needsPointer bool) string {
-	text := strings.TrimSpace(r.lines[line.Pos.Line-1])
-	text = strings.Replace(text+" ", " "+goapi.PresenceNames[line.Presence]+" ", " ", 1)
-	if needsPointer {
-		text = strings.Replace(text, ": "+line.Name+" ", ": "+line.Name+" *", 1)
+// losslessEdit spells out a field's line with a type that can be nil, and that is left out only then.
+func (r *lossReport) losslessEdit(line *goapi.Field, t types.Type) string {
+	key, rest, _ := strings.Cut(strings.TrimSpace(r.lines[line.Pos.Line-1]), ": "+line.Name+" ")
+	tag := " omitempty "
+	switch t.Underlying().(type) {
+	case *types.Slice, *types.Map:
+		tag = " omitzero "
 	}
-	return fmt.Sprintf("for no loss, change this line to `%s`", strings.TrimSpace(text))
+	if !canBeNil(t) {
+		rest = "*" + rest
+	}
+	// A line without a tag follows the schema, which would replace a type that it does not call for, such as a metav1.Duration.
+	if line.Type.Is(goapi.Bool) || line.Type.Is(goapi.String) {
+		tag = " "
+	}
+	rest = strings.Replace(rest+" ", " "+goapi.PresenceNames[line.Presence]+" ", tag, 1)
+	return fmt.Sprintf("for no loss, change this line to `%s: %s %s`", key, line.Name, strings.TrimSpace(rest))
 }
 
 // allows reports whether a node's own limits admit a zero value, given as JSON.
@@ -202,7 +269,7 @@ var integerRanges = map[types.BasicKind][2]float64{
 
 // number reports a field that is too narrow for the numbers that the CRD allows.
 func (r *lossReport) number(t *types.Basic, node *schema.Node, line *goapi.Field) {
-	if line == nil || line.Type == nil || len(node.Enum) > 0 {
+	if len(node.Enum) > 0 {
 		return
 	}
 	held := line.Type.Innermost()

@@ -1,6 +1,7 @@
 package learn
 
 import (
+	"cmp"
 	"go/types"
 	"path"
 	"regexp"
@@ -18,6 +19,12 @@ func (a *Authors) isAuthors(pkg *gosource.Package) bool {
 	return slices.ContainsFunc(a.packages, func(own *gosource.Package) bool { return own.ModulePath() == pkg.ModulePath() })
 }
 
+// hasKinds reports whether a package has kinds, or may gain one that the target does not select yet.
+func (l *learner) hasKinds(pkg *types.Package) bool {
+	isKind := func(name string) bool { return isObject(pkg.Scope().Lookup(name)) }
+	return l.versions[pkg.Path()] != nil || slices.Contains(l.packages, l.module.Package(pkg.Path())) && slices.ContainsFunc(pkg.Scope().Names(), isKind)
+}
+
 // packageDeclaring returns nil for a predeclared name, such as error.
 func (a *Authors) packageDeclaring(object types.Object) *gosource.Package {
 	if object.Pkg() == nil {
@@ -33,7 +40,7 @@ func (l *learner) isGenerated(pkg *gosource.Package) bool {
 		return false
 	}
 	if _, isDecided := l.generatedPackages[pkg]; !isDecided {
-		l.generatedPackages[pkg] = slices.Contains(l.packages, pkg) || !pkg.IsCommon() && (l.uses[pkg.ImportPath] == nil || l.coversUses(pkg) && !l.isUsedByOthers(pkg))
+		l.generatedPackages[pkg] = slices.Contains(l.packages, pkg) || !pkg.IsCommon() && !l.isOfRuntime(pkg) && (l.uses[pkg.ImportPath] == nil || l.coversUses(pkg) && !l.isUsedByOthers(pkg))
 	}
 	return l.generatedPackages[pkg]
 }
@@ -72,9 +79,12 @@ func (l *learner) home(pkg *gosource.Package) *goapi.Package {
 	}
 	var home *goapi.Package
 	for _, known := range l.names.Packages {
-		if known.From == pkg.ImportPath {
+		if slices.Contains(known.Sources(), pkg.ImportPath) {
 			home = known
 		}
+	}
+	if home == nil {
+		home = l.join(pkg)
 	}
 	if home == nil {
 		home, l.added = &goapi.Package{From: pkg.ImportPath, Key: l.freeFolder(pkg)}, append(l.added, pkg)
@@ -121,6 +131,9 @@ func (l *learner) freeFolder(pkg *gosource.Package) string {
 	top, below := Subject(pkg.ImportPath), ""
 	if base := path.Base(pkg.ImportPath); versionName.MatchString(base) && pkg.ImportPath != pkg.ModulePath() || base == "types" {
 		below = base
+	}
+	if group := l.declared[pkg].Group; group != "" && below != "" && l.hasKinds(pkg.Types) {
+		top = cmp.Or(l.groupFolders[group], GroupFolder(pkg.ImportPath, group))
 	}
 	// A version that the CRDs do not have stays beside those that they have.
 	for importPath, version := range l.versions {

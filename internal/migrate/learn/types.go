@@ -7,10 +7,10 @@ import (
 	"path"
 	"regexp"
 	"slices"
-	"strings"
+
+	"golang.org/x/tools/go/types/typeutil"
 
 	"github.com/crdloom/crdloom/internal/migrate/gosource"
-	"github.com/crdloom/crdloom/internal/naming"
 	"github.com/crdloom/crdloom/internal/schema"
 	"github.com/crdloom/crdloom/internal/view/goapi"
 )
@@ -35,8 +35,8 @@ func (l *learner) entry(name *types.TypeName, node *schema.Node) *goapi.Decl {
 		return home.AuthorsTypes[i]
 	}
 	entry := &goapi.Decl{Name: l.goName(name), Package: home, IsAuthors: true, Form: formOf(name.IsAlias())}
-	if !name.Exported() {
-		entry.Name = l.freeName(home, name.Name())
+	if !name.Exported() || l.isTakenName(home, entry.Name) {
+		entry.Name = l.freeName(home, name.Name(), name)
 	}
 	l.entries[name], home.AuthorsTypes = entry, append(home.AuthorsTypes, entry)
 	l.define(entry, name, pkg, node)
@@ -53,26 +53,46 @@ func formOf(isAlias bool) goapi.DeclForm {
 
 func (l *learner) define(entry *goapi.Decl, name *types.TypeName, pkg *gosource.Package, node *schema.Node) {
 	defined, at := definition(pkg, name), site{name.Pos(), entry.Package, entry.Name + "Item"}
-	encoder, encodesItself := method(name.Type(), encodingMethods...)
-	decoder, decodesItself := method(name.Type(), decodingMethods...)
+	handWritten := l.handWrittenMethods(name.Type(), codecMethods...)
 	switch {
 	case name.IsAlias():
-	case (encodesItself || decodesItself) && node != nil && !hasShapeOf(name.Type(), node):
+	case len(handWritten) > 0 && node != nil && !hasShapeOf(name.Type(), node):
 		entry.Target, l.followsSchema[name.Type()] = l.standIn(defined, node), true
 		entry.Form = formOf(entry.Target.Form == goapi.Imported)
 		l.diags.Warnf(l.module.Position(name.Pos()), "%s is encoded by hand-written methods; it is generated as %s, which holds what the CRD allows", name.Name(), entry.Target)
 		return
-	case encodesItself:
-		l.Encoders = append(l.Encoders, encoder)
-	case decodesItself:
-		l.diags.Warnf(l.module.Position(decoder.Pos()), "%s has a hand-written %s; the generated type reads what the CRD describes, and no other form", name.Name(), decoder.Name())
+	case holdsItself(name.Type()):
+		// The names file has no way to say "type Tree map[string]Tree".
+		defined = types.Universe.Lookup("any").Type()
+	case len(l.handWrittenMethods(defined, codecMethods...)) > 0:
+		// After "type A B", A lacks the methods for whose sake B may get another type.
+		defined = defined.Underlying()
 	}
+	l.encoders = append(l.encoders, handWritten...)
 	if structure, isStruct := defined.(*types.Struct); isStruct {
 		entry.KnownFields, entry.Form = l.fields(structure, node, entry), goapi.Struct
 	} else if entry.Target = l.expr(defined, node, at); entry.Target == nil {
 		entry.Target, l.followsSchema[name.Type()] = fromSchema(node), true
 		entry.Form = formOf(entry.Target.Form == goapi.Imported)
+	} else if _, isPointer := defined.Underlying().(*types.Pointer); isPointer {
+		// A defined pointer type could not have the methods that copy it.
+		entry.Form = goapi.Alias
 	}
+}
+
+// handWrittenMethods returns those of some methods that a type has, and that the generated type will lack.
+func (l *learner) handWrittenMethods(t types.Type, names ...string) (methods []*types.Func) {
+	for _, name := range names {
+		if found, _ := method(t, name); found != nil && l.isGenerated(l.packageDeclaring(found)) {
+			methods = append(methods, found)
+		}
+	}
+	return methods
+}
+
+func holdsItself(t types.Type) bool {
+	collection, isCollection := t.Underlying().(interface{ Elem() types.Type })
+	return isCollection && isMadeOf(collection.Elem(), t, map[types.Type]bool{})
 }
 
 // standIn returns a type to replace one whose encoding is hand-written. After "type Timeout
@@ -86,82 +106,23 @@ func (l *learner) standIn(defined types.Type, node *schema.Node) *goapi.Type {
 	return fromSchema(node)
 }
 
-func (l *learner) fields(structure *types.Struct, node *schema.Node, owner *goapi.Decl) (fields []*goapi.Field) {
-	for _, field := range jsonFields(structure) {
-		at := site{field.Pos(), owner.Package, owner.Name + field.Name()}
-		switch {
-		case field.key != "":
-			fields = append(fields, l.keyedField(field, node.Find(field.key), at))
-		case field.Exported():
-			if inline := l.inlineField(field, node, at); inline != nil {
-				fields = append(fields, inline)
-				continue
-			}
-			fallthrough
-		default:
-			// Callers cannot name this struct, and reach its fields as if they were the owner's.
-			fields = append(fields, l.fields(structOf(field.Type()), node, owner)...)
-		}
-	}
-	return fields
-}
-
-func (l *learner) inlineField(field jsonField, node *schema.Node, at site) *goapi.Field {
-	inline := &goapi.Field{Embedded: true, Type: l.expr(field.Type(), node, at)}
-	if inline.Type == nil {
-		return nil
-	}
-	if encoder, _ := method(field.Type(), encodingMethods...); encoder == nil && isImported(inline.Type) {
-		for _, keyed := range keyedFields(field.Type()) {
-			inline.InlineKeys = append(inline.InlineKeys, keyed.key)
-		}
-	}
-	return inline
-}
-
-// isImported reports whether a type is another module's, or is declared as one.
-func isImported(e *goapi.Type) bool {
-	for e = e.Innermost(); e.Decl != nil && e.Decl.Target != nil; {
-		e = e.Decl.Target.Innermost()
-	}
-	return e.Form == goapi.Imported
-}
-
-func (l *learner) keyedField(field jsonField, node *schema.Node, at site) *goapi.Field {
-	learned := &goapi.Field{
-		Key: field.key, Name: field.Name(), Type: l.expr(field.Type(), node, at), Embedded: field.Embedded(),
-		HasAuthorsTag: true, Presence: field.presence(), OtherTags: field.otherTags,
-	}
-	// omitzero asks a value's IsZero method, if it has one.
-	if isZero, isOwn := method(field.Type(), "IsZero"); isOwn && field.has("omitzero") && !l.followsSchema[pointee(field.Type())] {
-		l.Encoders = append(l.Encoders, isZero)
-	}
-	if learned.Type != nil && !field.has("string") && !l.followsSchema[types.Unalias(field.Type())] {
-		return learned
-	}
-	// The authors' tag would mean something else on another type, so the schema decides.
-	if learned.Type == nil || field.has("string") {
-		learned.Type, learned.Embedded = fromSchema(node), false
-		l.diags.Warnf(l.module.Position(field.Pos()), "the type of %s cannot be generated; the field holds %s, which has room for what the CRD allows", field.Name(), learned.Type)
-	}
-	learned.HasAuthorsTag = false
-	if node == nil || !node.Required {
-		learned.Type = learned.Type.Nilable()
-	}
-	return learned
-}
-
 // expr returns nil for a type that generated code cannot repeat, such as an interface.
 func (l *learner) expr(t types.Type, node *schema.Node, at site) *goapi.Type {
 	holding := func(form goapi.TypeForm, elem types.Type, node *schema.Node) *goapi.Type {
-		if held := l.expr(elem, node, at); held != nil && (form != goapi.Pointer || held.Form != goapi.Pointer) {
-			return &goapi.Type{Form: form, Elem: held}
+		held := l.expr(elem, node, at)
+		// One pointer holds all that a pointer to a pointer writes.
+		if held == nil || form == goapi.Pointer && held.Form == goapi.Pointer {
+			return held
 		}
-		return nil
+		return &goapi.Type{Form: form, Elem: held}
 	}
 	var elem *schema.Node
 	if node != nil {
 		elem = node.Elem
+	}
+	// Generated code must see that a field is a pointer, so the name of a pointer type does not stand there.
+	if pointer, isPointer := t.Underlying().(*types.Pointer); isPointer && !holdsItself(t) {
+		t = pointer
 	}
 	switch t := t.(type) {
 	case *types.Alias:
@@ -186,17 +147,41 @@ func (l *learner) expr(t types.Type, node *schema.Node, at site) *goapi.Type {
 		}
 		return mapped
 	case *types.Struct:
-		entry := &goapi.Decl{Name: l.freeName(at.home, at.name), Package: at.home, IsAuthors: true}
-		at.home.AuthorsTypes = append(at.home.AuthorsTypes, entry)
-		entry.KnownFields = l.fields(t, node, entry)
-		return goapi.TypeOf(entry)
+		return l.unnamed(t, node, at)
 	default:
 		return nil
 	}
 }
 
+// unnamed declares a struct that has no name which generated code could use. Identical
+// ones share their entry, so that the user's code can still assign one to the other.
+func (l *learner) unnamed(t types.Type, node *schema.Node, at site) *goapi.Type {
+	if known, isKnown := l.unnamedEntries[at.home].At(t).(*goapi.Decl); isKnown {
+		return goapi.TypeOf(known)
+	}
+	entry := &goapi.Decl{Name: l.freeName(at.home, at.name, nil), Package: at.home, IsAuthors: true}
+	at.home.AuthorsTypes = append(at.home.AuthorsTypes, entry)
+	if l.unnamedEntries[at.home] == nil {
+		l.unnamedEntries[at.home] = new(typeutil.Map)
+	}
+	l.unnamedEntries[at.home].Set(t, entry)
+	entry.KnownFields = l.fields(structOf(t), node, entry)
+	return goapi.TypeOf(entry)
+}
+
+// lookalike returns a type that is written as one that cannot be named, such as Range[int32]. It is nil if methods decide the encoding.
+func (l *learner) lookalike(t *types.Named, node *schema.Node, at site) *goapi.Type {
+	if codec, _ := method(t, codecMethods...); codec != nil || at.home == nil || holdsItself(t) {
+		return nil
+	}
+	if _, isStruct := t.Underlying().(*types.Struct); isStruct {
+		return l.unnamed(t, node, at)
+	}
+	return l.expr(t.Underlying(), node, at)
+}
+
 func (l *learner) basic(t *types.Basic, at site) *goapi.Type {
-	if t.Kind() == types.Invalid {
+	if t.Kind() == types.Invalid && !l.IsFetched {
 		l.diags.Errorf(l.module.Position(at.pos), "the type here is not known, since a package that this file imports is missing; run go mod tidy, or go get that package")
 	}
 	if t.Info()&(types.IsBoolean|types.IsInteger|types.IsFloat|types.IsString) == 0 || t.Info()&types.IsUntyped != 0 || t.Kind() == types.Uintptr {
@@ -208,14 +193,16 @@ func (l *learner) basic(t *types.Basic, at site) *goapi.Type {
 func (l *learner) named(t *types.Named, node *schema.Node, at site) *goapi.Type {
 	_, isInterface := t.Underlying().(*types.Interface)
 	switch {
-	case isInterface || t.TypeArgs().Len() > 0:
+	case isInterface:
 		return nil
+	case t.TypeArgs().Len() > 0:
+		return l.lookalike(t, node, at)
 	case l.isGenerated(l.packageDeclaring(t.Obj())):
 		return goapi.TypeOf(l.entry(t.Obj(), node))
-	case !t.Obj().Exported() && at.home != nil:
-		return l.expr(t.Underlying(), node, at)
-	default:
+	case t.Obj().Exported() && l.imported(t) != nil:
 		return l.imported(t)
+	default:
+		return l.lookalike(t, node, at)
 	}
 }
 
@@ -243,41 +230,6 @@ func (l *learner) imported(t *types.Named) *goapi.Type {
 		return nil
 	}
 	return e
-}
-
-// registration has the names that every generated package with kinds declares. The
-// authors' identifiers with these names are renamed, except for a type called Resource.
-var registration = []string{"GroupVersion", "SchemeGroupVersion", "SchemeBuilder", "AddToScheme", "Resource"}
-
-// goName returns the name under which a type or constant is generated, and adds it to Renames if it differs.
-func (l *learner) goName(object types.Object) string {
-	name, importPath := object.Name(), object.Pkg().Path()
-	_, isType := object.(*types.TypeName)
-	if l.versions[importPath] == nil || !slices.Contains(registration, name) || isType && name == "Resource" {
-		return name
-	}
-	renamed := name + map[bool]string{false: "Name", true: "Type"}[isType]
-	for object.Pkg().Scope().Lookup(renamed) != nil {
-		renamed += "_"
-	}
-	l.rename(importPath, name, renamed)
-	return renamed
-}
-
-func (l *learner) rename(importPath, name, renamed string) {
-	if l.Renames[importPath] == nil {
-		l.Renames[importPath] = map[string]string{}
-	}
-	l.Renames[importPath][name] = renamed
-}
-
-// freeName returns an exported name that the authors' package does not have.
-func (l *learner) freeName(home *goapi.Package, wanted string) string {
-	name := naming.Exported(strings.ToUpper(wanted[:1]) + wanted[1:])
-	for l.module.Package(home.From).Types.Scope().Lookup(name) != nil || slices.ContainsFunc(home.AuthorsTypes, func(other *goapi.Decl) bool { return other.Name == name }) {
-		name += "Type"
-	}
-	return name
 }
 
 // fromSchema returns a type that holds all values of a node, which may be nil.

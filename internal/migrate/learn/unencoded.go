@@ -2,29 +2,33 @@ package learn
 
 import (
 	"go/types"
-	"reflect"
 	"slices"
 
 	"github.com/crdloom/crdloom/internal/naming"
 	"github.com/crdloom/crdloom/internal/view/goapi"
 )
 
-// addUnencodedFields adds the fields that are tagged json:"-", in which a program keeps state of its own.
+// addUnencodedFields adds the fields that JSON lacks, mostly for their tag json:"-". A program keeps state of its own in them.
 // It runs last, and takes only those whose type is at hand, so that such a field brings in no further package.
 func (l *learner) addUnencodedFields() {
-	for name, entry := range l.entries {
-		structure, isStruct := name.Type().Underlying().(*types.Struct)
-		if !isStruct || entry.Target != nil || l.isKnown[entry] {
-			continue
-		}
+	for entry, structure := range l.structs {
+		encoded := ownFields(structure)
 		for i := range structure.NumFields() {
 			field := structure.Field(i)
-			isReserved := field.Name() == goapi.MemoryField || slices.Contains(naming.ReservedInStruct, field.Name())
-			if reflect.StructTag(structure.Tag(i)).Get("json") != "-" || !field.Exported() || field.Embedded() || isReserved || !l.isMadeOfAvailable(field.Type()) {
+			if len(encoded) > 0 && encoded[0].Var == field {
+				encoded = encoded[1:]
 				continue
 			}
-			if e := l.expr(field.Type(), nil, site{pos: field.Pos()}); e != nil {
-				entry.Unencoded = append(entry.Unencoded, &goapi.Field{Name: field.Name(), Type: e})
+			isReserved := field.Name() == goapi.MemoryField || slices.Contains(naming.ReservedInStruct, field.Name())
+			if !field.Exported() || field.Embedded() || isReserved || !l.isMadeOfAvailable(field.Type()) {
+				continue
+			}
+			learned := &goapi.Field{Name: field.Name(), Type: l.expr(field.Type(), nil, site{pos: field.Pos()}), OtherTags: otherTags(structure.Tag(i))}
+			if len(encoded) > 0 && encoded[0].Exported() {
+				learned.Before = encoded[0].Name()
+			}
+			if learned.Type != nil {
+				entry.Unencoded = append(entry.Unencoded, learned)
 			}
 		}
 	}

@@ -2,6 +2,7 @@ package rewrite
 
 import (
 	"context"
+	"maps"
 	"path"
 	"slices"
 	"strings"
@@ -54,6 +55,12 @@ func FindClients(ctx context.Context, module *gosource.Module, files []*gosource
 // keeps the authors' name: certmanager for CertmanagerV1(). It is "" if they have no client.
 func (c *Clients) Folder(group string) string {
 	return strings.ToLower(strings.Join(naming.Words(c.groupNames[group]), "-"))
+}
+
+// AreOnlyApplyConfigurations reports whether the user imports those, and no clientset, lister or informer.
+func (c *Clients) AreOnlyApplyConfigurations() bool {
+	isOther := func(at place) bool { return at.within != "applyconfiguration" }
+	return len(c.places) > 0 && !slices.ContainsFunc(slices.Collect(maps.Values(c.places)), isOther)
 }
 
 // Dirs returns the folder in the output that replaces each client package.

@@ -6,7 +6,7 @@ import (
 	"go/ast"
 	"go/token"
 	"go/types"
-	"maps"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -15,69 +15,84 @@ import (
 	"github.com/crdloom/crdloom/internal/migrate/gosource"
 )
 
-// Left lists what a person must change. It checks the module's types before and
-// after the move, so it finds every line that no longer compiles, whatever the cause.
-// rewritten is what Apply returned, and encoders are methods that the generated types need.
-func (p *Plan) Left(ctx context.Context, rewritten []*gosource.File, encoders []*types.Func) []diag.Diagnostic {
-	r := &review{Plan: p, isGenerated: map[string]bool{}, after: p.Module.NewChecker(ctx, slices.Concat(p.Generated, rewritten))}
+// Left lists what a person must change. It checks types before and after the move, here and in
+// the modules that build on this one, so it finds every line that no longer compiles, whatever the cause.
+// rewritten is what Apply returned.
+func (p *Plan) Left(ctx context.Context, rewritten []*gosource.File, diags *diag.List) []diag.Diagnostic {
+	r := &review{Plan: p, rewritten: rewritten, diags: diags, isGenerated: map[string]bool{}, isListed: map[nameOnLine]bool{}}
 	for _, file := range p.Generated {
 		r.isGenerated[file.ImportPath] = true
 	}
-	r.withoutStandIns = r.after
-	if p.WithoutStandIns != nil {
-		r.withoutStandIns = p.Module.NewChecker(ctx, slices.Concat(p.WithoutStandIns, rewritten))
+	r.isLibrary = r.findLibraries(ctx)
+	dependents := r.dependents(ctx)
+	withDependents := func(generated, own []*gosource.File) *gosource.Checker {
+		return p.Module.NewChecker(ctx, slices.Concat(generated, own, slices.Concat(dependents...)))
 	}
 	// On a second run, the user's files import the output already.
-	before := p.Module.NewChecker(ctx, slices.Concat(p.Generated, p.Files))
-	for _, importPath := range r.affectedFolders(rewritten) {
-		if ctx.Err() == nil {
-			after := r.after.Check(importPath)
-			r.folder(before.Check(importPath), after)
-			r.standInUses(importPath, after)
-		}
+	r.before, r.after = withDependents(p.Generated, p.Files), withDependents(p.Generated, rewritten)
+	r.withoutStandIns = r.after
+	if p.WithoutStandIns != nil {
+		r.withoutStandIns = withDependents(p.WithoutStandIns, rewritten)
 	}
-	for _, encoder := range encoders {
-		r.encoder(encoder)
+	r.module(ctx, rewritten, false)
+	for _, files := range dependents {
+		r.module(ctx, files, true)
+	}
+	for _, file := range rewritten {
+		r.mentionsIn(file)
+		r.internalImports(file)
 	}
 	return r.left.Sorted()
 }
 
-func (r *review) encoder(method *types.Func) {
-	if owner := Receiver(method); r.lacks(owner, method.Name()) {
-		r.add(method.Pos(), "%s is encoded by this hand-written method, and the generated type by its fields; write %s in a file of your own in %s, and run gen run",
-			owner.Obj().Name(), method.Name(), r.Moves[owner.Obj().Pkg().Path()])
+// module reviews the user's module after the move, or one that builds on it.
+func (r *review) module(ctx context.Context, files []*gosource.File, isNeighbour bool) {
+	whole := newProgram(r, isNeighbour)
+	for _, importPath := range foldersOf(files, func(file *gosource.File) bool { return r.isAffected[file.ImportPath] }) {
+		if ctx.Err() != nil {
+			return
+		}
+		before, after := r.before.Check(importPath), r.after.Check(importPath)
+		r.folder(before, after)
+		r.standInUses(importPath, after)
+		if isNeighbour {
+			// Its imports stay, so only the later state tells which of its values are of generated types.
+			whole.include(after)
+		} else {
+			r.helperUses(after)
+			whole.include(before)
+		}
 	}
+	whole.silentChanges(files)
 }
 
+// foldersOf returns the import paths of the files that are wanted.
+func foldersOf(files []*gosource.File, isWanted func(*gosource.File) bool) (importPaths []string) {
+	for _, file := range files {
+		if isWanted(file) {
+			importPaths = append(importPaths, file.ImportPath)
+		}
+	}
+	slices.Sort(importPaths)
+	return slices.Compact(importPaths)
+}
+
+// review compares the user's code before and after the move.
 type review struct {
 	*Plan
-	after, withoutStandIns *gosource.Checker
-	isGenerated            map[string]bool
-	left                   diag.List
+	rewritten                      []*gosource.File
+	diags                          *diag.List
+	before, after, withoutStandIns *gosource.Checker
+	// These are by import path. A folder is affected if it imports the output,
+	// a helper package or a library, directly or not.
+	isGenerated, isLibrary, isAffected map[string]bool
+	left                               diag.List
+	isListed                           map[nameOnLine]bool
 }
 
 func (r *review) add(pos token.Pos, format string, args ...any) {
 	r.left.Errorf(r.Module.Position(pos), format, args...)
-}
-
-// isHelper reports whether a package is the authors', and has nothing to replace it.
-func (r *review) isHelper(importPath string) bool {
-	pkg := r.Module.Package(importPath)
-	return pkg != nil && r.Moves[importPath] == "" && pkg.ModulePath() != r.Module.Path && slices.Contains(r.AuthorsModules, pkg.ModulePath())
-}
-
-// affectedFolders are those that import the output or a helper package, directly or not.
-func (r *review) affectedFolders(files []*gosource.File) []string {
-	isAffected := map[string]bool{}
-	for count := -1; count < len(isAffected); {
-		count = len(isAffected)
-		for _, file := range files {
-			if slices.ContainsFunc(file.Imports(), func(path string) bool { return isAffected[path] || r.isGenerated[path] || r.isHelper(path) }) {
-				isAffected[file.ImportPath] = true
-			}
-		}
-	}
-	return slices.Sorted(maps.Keys(isAffected))
+	r.isListed[r.lineOf(pos, "")] = true
 }
 
 // nameOnLine identifies a name both before and after a rewrite, which moves only the lines of imports.
@@ -118,8 +133,6 @@ func (r *review) folder(before, after gosource.Checked) {
 			r.add(fault.Pos, "this no longer compiles: %s", firstLine(fault.Msg))
 		}
 	}
-	r.helperUses(after)
-	r.silentChanges(before)
 }
 
 // standInUses lists the lines that compile only because a generated method has the name of one of the authors'.
@@ -182,61 +195,39 @@ func packageOf(info *types.Info, expression ast.Expr) string {
 	return ""
 }
 
-// namedOf looks through a pointer. It returns nil for a type that no package declares.
-func namedOf(t types.Type) *types.Named {
-	if pointer, isPointer := types.Unalias(t).(*types.Pointer); isPointer {
-		t = pointer.Elem()
-	}
-	if named, isNamed := types.Unalias(t).(*types.Named); isNamed && named.Obj().Pkg() != nil {
-		return named
-	}
-	return nil
-}
-
-// Receiver returns the type that declares a method, or nil.
-func Receiver(function *types.Func) *types.Named {
-	if function.Signature().Recv() == nil {
-		return nil
-	}
-	return namedOf(function.Signature().Recv().Type())
-}
-
 func (r *review) whyMissing(object types.Object) string {
 	name, home := object.Pkg().Name()+"."+object.Name(), r.Moves[object.Pkg().Path()]
 	advice := "write your own, here or in a file of yours in " + home
-	if strings.HasPrefix(home+"/", r.ClientsPath+"/") {
+	if gosource.IsBelow(home, r.ClientsPath) {
 		return fmt.Sprintf("the generated clients have no %s; check that the CRDs have its kind and version, or see what %s has in its place", object.Name(), home)
 	}
 	switch object := object.(type) {
 	case *types.Func:
-		if owner := Receiver(object); owner != nil {
+		if owner := Receiver(object); owner != nil && strings.HasPrefix(filepath.Base(r.Module.Position(object.Pos()).File), "zz_generated.") {
+			return fmt.Sprintf("%s.%s is from the authors' generator, and the generated type lacks it; %s", owner.Obj().Name(), object.Name(), advice)
+		} else if owner != nil {
 			return fmt.Sprintf("%s.%s is a hand-written method; %s", owner.Obj().Name(), object.Name(), advice)
 		}
 		return fmt.Sprintf("%s is a hand-written function; %s", name, advice)
 	case *types.Var:
 		if object.IsField() {
-			return fmt.Sprintf("the field %s is not generated, since it holds more than data or its type has a hand-written encoding", object.Name())
+			return fmt.Sprintf("the field %s is not generated, since it holds more than data, or its struct is left out or has a hand-written encoding", object.Name())
 		}
 		return fmt.Sprintf("%s is a variable with a hand-written value; %s", name, advice)
 	case *types.TypeName:
-		if field, _, _ := types.LookupFieldOrMethod(object.Type(), true, nil, "TypeMeta"); field != nil {
+		if isKind(object) {
 			return fmt.Sprintf("%s is a kind that the selected CRDs do not have; add its CRD, or use another version", name)
 		}
 	}
 	return fmt.Sprintf("%s is more than data, and is not generated; %s", name, advice)
 }
 
-func (r *review) helperUses(checked gosource.Checked) {
-	for name, object := range checked.Info.Uses {
-		if pkg := object.Pkg(); pkg != nil && object.Parent() == pkg.Scope() && r.isHelper(pkg.Path()) {
-			r.add(name.Pos(), "%s.%s is in the authors' package %s, which is not generated", pkg.Name(), name.Name, pkg.Path())
-		}
-	}
-	for _, file := range checked.Files {
-		for _, spec := range file.Syntax.Imports {
-			if r.Module.LocalName(spec) == "_" && r.isHelper(gosource.PathOf(spec)) {
-				r.add(spec.Pos(), "this import runs the authors' package %s, which is not generated", gosource.PathOf(spec))
-			}
+// internalImports finds what the go command refuses and go/types does not.
+func (r *review) internalImports(file *gosource.File) {
+	for _, spec := range file.Syntax.Imports {
+		importPath := gosource.PathOf(spec)
+		if i := strings.LastIndex(importPath+"/", "/internal/"); i >= 0 && r.isGenerated[importPath] && !gosource.IsBelow(file.ImportPath, importPath[:i]) {
+			r.add(spec.Pos(), "only packages below %s may import this one; move this file, or migrate into another folder", importPath[:i])
 		}
 	}
 }

@@ -10,10 +10,19 @@ import (
 	"go.yaml.in/yaml/v3"
 )
 
-// document is a YAML file that is being added to. A node with no line is new.
+// document is a YAML file that is being edited. A node with no line is new.
 type document struct {
 	text string
 	root yaml.Node
+	// changes are those to nodes that the text has.
+	changes []change
+}
+
+// change gives a scalar another value, or removes a node's lines.
+type change struct {
+	node      yaml.Node
+	value     string
+	isRemoved bool
 }
 
 func text(value string) *yaml.Node {
@@ -38,12 +47,53 @@ func child(mapping *yaml.Node, key string, kind yaml.Kind) *yaml.Node {
 	return mapping.Content[len(mapping.Content)-1]
 }
 
+func (d *document) removeKey(mapping *yaml.Node, key string) {
+	for i := 0; i < len(mapping.Content); i += 2 {
+		if mapping.Content[i].Value == key {
+			pair := yaml.Node{Line: mapping.Content[i].Line, Content: []*yaml.Node{mapping.Content[i+1]}}
+			d.changes = append(d.changes, change{node: pair, isRemoved: true})
+			mapping.Content = slices.Delete(mapping.Content, i, i+2)
+		}
+	}
+}
+
 // addAll adds the values that a list lacks.
 func addAll(list *yaml.Node, values []string) {
 	for _, value := range values {
 		if !slices.ContainsFunc(list.Content, func(item *yaml.Node) bool { return item.Value == value }) {
 			list.Content = append(list.Content, text(value))
 		}
+	}
+}
+
+// set gives a scalar a value.
+func (d *document) set(scalar *yaml.Node, value string) {
+	if scalar.Value != value {
+		d.changes = append(d.changes, change{node: *scalar, value: value})
+		scalar.SetString(value)
+	}
+}
+
+// removeAll removes the items of a list that are to go. The list may be nil.
+func (d *document) removeAll(list *yaml.Node, isToGo func(item *yaml.Node) bool) {
+	if list == nil {
+		return
+	}
+	list.Content = slices.DeleteFunc(list.Content, func(item *yaml.Node) bool {
+		if isToGo(item) {
+			d.changes = append(d.changes, change{node: *item, isRemoved: true})
+		}
+		return isToGo(item)
+	})
+}
+
+func (c change) apply(lines []string) {
+	switch {
+	case c.node.Line == 0:
+	case c.isRemoved:
+		clear(lines[c.node.Line-1 : lastLine(&c.node)])
+	default:
+		lines[c.node.Line-1] = strings.Replace(lines[c.node.Line-1], c.node.Value, c.value, 1)
 	}
 }
 
@@ -55,6 +105,9 @@ func (d *document) encode() ([]byte, error) {
 		return nil, err
 	}
 	lines := strings.SplitAfter(d.text, "\n")
+	for _, c := range d.changes {
+		c.apply(lines)
+	}
 	if err := insertNew(d.root.Content[0], lines); err != nil {
 		return nil, err
 	}
@@ -93,7 +146,7 @@ func insertNew(node *yaml.Node, lines []string) error {
 	}
 	added, err := encodeNode(&yaml.Node{Kind: node.Kind, Content: node.Content[firstNew:]})
 	last := &lines[min(lastLine(node), len(lines))-1]
-	if !strings.HasSuffix(*last, "\n") {
+	if *last != "" && !strings.HasSuffix(*last, "\n") {
 		*last += "\n"
 	}
 	if node.Column == 1 && node.Kind == yaml.MappingNode {

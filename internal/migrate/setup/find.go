@@ -6,32 +6,18 @@ package setup
 import (
 	"bytes"
 	"cmp"
-	"fmt"
 	"io/fs"
 	"maps"
 	"os"
 	"path"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/crdloom/crdloom/internal/input/manifest"
 	"github.com/crdloom/crdloom/internal/input/yamltree"
 	"github.com/crdloom/crdloom/internal/schema"
-	"github.com/crdloom/crdloom/internal/schema/load"
 )
-
-// CRDFile is a file that defines kinds.
-type CRDFile struct {
-	// Name is for messages. Input is what a user would give for the file's folder.
-	Name, Input string
-	Content     []byte
-	Kinds       []*schema.Kind
-	Parsed      load.File
-	// isSample is set in a folder of tests, examples or templates.
-	isSample bool
-}
 
 var sampleFolders = []string{"test", "tests", "testdata", "e2e", "example", "examples", "hack", "vendor", "third_party", "templates"}
 
@@ -58,9 +44,9 @@ func Candidates(dir, prefix string) (files []*CRDFile, err error) {
 	return files, err
 }
 
-// OneSet returns a file for each kind. Copies of one definition count as one. If
-// definitions differ, it returns the inputs that have them instead.
-func OneSet(files []*CRDFile) (set []*CRDFile, rivals []string) {
+// OneSet returns a file for each kind. Copies that gen types takes for equal count as one.
+// If those of a selected kind differ, it returns the inputs that have them instead.
+func OneSet(files []*CRDFile, isSelected func(schema.Names) bool) (set []*CRDFile, rivals []string) {
 	isReal := map[string]bool{}
 	for _, file := range files {
 		for _, kind := range file.Kinds {
@@ -70,7 +56,7 @@ func OneSet(files []*CRDFile) (set []*CRDFile, rivals []string) {
 	files = slices.DeleteFunc(slices.Clone(files), func(file *CRDFile) bool {
 		return file.isSample && slices.ContainsFunc(file.Kinds, func(kind *schema.Kind) bool { return isReal[crdName(kind)] })
 	})
-	if rivals = differing(files); rivals != nil {
+	if rivals = differing(files, isSelected); rivals != nil {
 		return nil, rivals
 	}
 	return WithoutRepeats(files), nil
@@ -81,7 +67,10 @@ func WithoutRepeats(files []*CRDFile) (set []*CRDFile) {
 	// The fullest folder has the most kinds, and the descriptions. In it, a file for each CRD goes before a bundle.
 	sizes, counts := map[string]int{}, map[*CRDFile]int{}
 	for _, file := range files {
-		sizes[file.Input], counts[file] = sizes[file.Input]+len(file.Content), len(file.definitions())
+		sizes[file.Input], counts[file] = sizes[file.Input]+len(file.Content), len(file.crdNames())
+		if file.isPart {
+			counts[file]++
+		}
 	}
 	slices.SortStableFunc(files, func(a, b *CRDFile) int {
 		return cmp.Or(cmp.Compare(counts[a], counts[b]), cmp.Compare(sizes[b.Input], sizes[a.Input]))
@@ -98,66 +87,25 @@ func WithoutRepeats(files []*CRDFile) (set []*CRDFile) {
 	return set
 }
 
-func crdName(kind *schema.Kind) string { return kind.Group + "_" + kind.Plural }
-
-// definitions returns, for each CRD in a file, all of it that shapes Go.
-func (f *CRDFile) definitions() map[string]string {
-	definitions := map[string]string{}
-	for _, kind := range slices.SortedFunc(slices.Values(f.Kinds), func(a, b *schema.Kind) int { return a.Compare(b.Names) }) {
-		var text strings.Builder
-		kind.Schema.Walk(func(node *schema.Node) bool {
-			fmt.Fprintf(&text, "%s %s %s %t %t %s %s\n", node.Path(), node.Type, node.Format, node.Required, node.Nullable, node.Default, node.Enum)
-			return true
-		})
-		definitions[crdName(kind)] += kind.Version + text.String()
-	}
-	return definitions
-}
-
-// differing names the folders that have a CRD in more than one form, or the files if they share a folder.
-func differing(files []*CRDFile) []string {
-	forms := map[string]map[string][]*CRDFile{}
+// differing names the folders whose copies of a selected kind are not all equal, or the files if they share a folder.
+func differing(files []*CRDFile, isSelected func(schema.Names) bool) []string {
+	having, first, differs := map[schema.Names][]*CRDFile{}, map[schema.Names]*schema.Kind{}, map[schema.Names]bool{}
 	for _, file := range files {
-		for name, definition := range file.definitions() {
-			if forms[name] == nil {
-				forms[name] = map[string][]*CRDFile{}
-			}
-			forms[name][definition] = append(forms[name][definition], file)
+		for _, kind := range file.Kinds {
+			name := schema.Names{Group: kind.Group, Version: kind.Version, Name: kind.Name}
+			having[name], first[name] = append(having[name], file), cmp.Or(first[name], kind)
+			differs[name] = differs[name] || first[name] != kind && isSelected(kind.Names) && !first[name].Equal(kind)
 		}
 	}
 	inputs := map[string]bool{}
-	for _, ofCRD := range forms {
-		having := slices.Concat(slices.Collect(maps.Values(ofCRD))...)
-		for i := 0; len(ofCRD) > 1 && i < len(having); i++ {
-			input := having[i].Input
-			if slices.ContainsFunc(having, func(other *CRDFile) bool { return other != having[i] && other.Input == input }) {
-				input += "/" + filepath.Base(having[i].Name)
+	for name, rivals := range having {
+		for i := 0; differs[name] && i < len(rivals); i++ {
+			input := rivals[i].Input
+			if slices.ContainsFunc(rivals, func(other *CRDFile) bool { return other.Name != rivals[i].Name && other.Input == input }) {
+				input += "/" + filepath.Base(rivals[i].Name)
 			}
 			inputs[input] = true
 		}
 	}
 	return slices.Sorted(maps.Keys(inputs))
 }
-
-// CopyNames returns a name for each file's copy: its own, so that a newer one can
-// be saved over it, or else that of its first CRD.
-func CopyNames(files []*CRDFile) []string {
-	counts := map[string]int{}
-	for _, file := range files {
-		counts[strings.ToLower(filepath.Base(file.Name))]++
-	}
-	names := make([]string, len(files))
-	for i, file := range files {
-		names[i] = filepath.Base(file.Name)
-		if !plainFileName.MatchString(names[i]) || counts[strings.ToLower(names[i])] > 1 {
-			first := crdName(slices.MinFunc(file.Kinds, func(a, b *schema.Kind) int { return a.Compare(b.Names) }))
-			if names[i] = first + ".yaml"; counts[names[i]] > 0 {
-				names[i] = fmt.Sprintf("%s_%d.yaml", first, i)
-			}
-			counts[names[i]] += 2
-		}
-	}
-	return names
-}
-
-var plainFileName = regexp.MustCompile(`^[A-Za-z0-9][\w.-]*\.(yaml|yml|json)$`)

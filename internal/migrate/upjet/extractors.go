@@ -199,16 +199,3 @@ func validPath(path string) string {
 	}
 	return ""
 }
-
-// hookName names the hook for an extractor after its function and arguments.
-func hookName(extract ast.Expr) string {
-	text := types.ExprString(extract)
-	if call, isCall := extract.(*ast.CallExpr); isCall {
-		text = calledName(call) + strings.TrimPrefix(text, types.ExprString(call.Fun))
-	}
-	name := ""
-	for word := range strings.FieldsFuncSeq(text, func(r rune) bool { return !token.IsIdentifier("x" + string(r)) }) {
-		name += naming.Capitalize(word)
-	}
-	return naming.Exported(name)
-}

@@ -2,7 +2,9 @@ package upjet
 
 import (
 	"bytes"
+	"maps"
 	"slices"
+	"strings"
 
 	"go.yaml.in/yaml/v3"
 
@@ -16,18 +18,20 @@ import (
 	"github.com/crdloom/crdloom/internal/view/resolve"
 )
 
-// Facts returns the facts file for the selected kinds of api.
-func (p *Provider) Facts(api *schema.API, diags *diag.List) []byte {
+// Facts returns the facts file for the selected kinds of api. It keeps what the earlier file says of other targets' kinds.
+func (p *Provider) Facts(api *schema.API, earlier *config.ProviderFacts, diags *diag.List) []byte {
 	p.diags = diags
 	var versions []*schema.Version
 	for _, group := range api.Groups {
 		versions = append(versions, group.Versions...)
 	}
 	kinds := parallel.FlatMap(versions, p.readKinds)
-	facts := &config.ProviderFacts{Version: config.FactsVersion, Acronyms: acronyms(kinds), Kinds: map[string]config.KindFacts{}}
+	separateNamesakes(kinds)
+	facts := withKinds(withoutKindsOf(earlier, api), kinds)
+	facts.Acronyms = withAcronyms(acronyms(kinds), facts.Acronyms)
 	readers := map[*schema.Kind]*kindReader{}
 	for _, k := range kinds {
-		facts.Kinds[k.kind.String()], readers[k.kind] = k.facts, k
+		readers[k.kind] = k
 	}
 	if len(kinds) == 0 {
 		diags.Warnf(diag.Position{}, "the provider's source has none of the selected kinds, so there are no facts to record")
@@ -48,14 +52,40 @@ func (p *Provider) Facts(api *schema.API, diags *diag.List) []byte {
 			}
 		}
 	})
+	return encode(withKinds(facts, kinds), diags)
+}
+
+// withKinds returns a copy of facts, with those of some kinds replaced.
+func withKinds(facts *config.ProviderFacts, kinds []*kindReader) *config.ProviderFacts {
+	all := &config.ProviderFacts{Version: config.FactsVersion, Acronyms: facts.Acronyms, Kinds: map[string]config.KindFacts{}}
+	maps.Copy(all.Kinds, facts.Kinds)
 	for _, k := range kinds {
-		facts.Kinds[k.kind.String()] = k.facts
+		all.Kinds[k.kind.String()] = k.facts
 	}
-	content, err := encode(facts)
-	if err != nil {
-		diags.Errorf(diag.Position{}, "writing the provider's facts: %v", err)
+	return all
+}
+
+// withoutKindsOf returns what facts say of the kinds that api does not select.
+func withoutKindsOf(facts *config.ProviderFacts, api *schema.API) *config.ProviderFacts {
+	others := withKinds(facts, nil)
+	for kind := range api.Kinds() {
+		delete(others.Kinds, kind.String())
 	}
-	return content
+	if len(others.Kinds) == 0 {
+		others.Acronyms = nil
+	}
+	return others
+}
+
+// withAcronyms adds to own the other words. Of a word that both have, own's spelling stays.
+func withAcronyms(own, others []string) []string {
+	for _, word := range others {
+		if !slices.ContainsFunc(own, func(known string) bool { return strings.EqualFold(known, word) }) {
+			own = append(own, word)
+		}
+	}
+	slices.Sort(own)
+	return own
 }
 
 func (p *Provider) readKinds(version *schema.Version) []*kindReader {
@@ -79,18 +109,21 @@ func (p *Provider) readKinds(version *schema.Version) []*kindReader {
 const heading = "What a Crossplane provider's Go source says, and its CRDs do not. gen migrate wrote this file,\n" +
 	"and replaces it when it runs again. Commit it, and put your own changes in " + config.FileName + "."
 
-func encode(facts *config.ProviderFacts) ([]byte, error) {
+func encode(facts *config.ProviderFacts, diags *diag.List) []byte {
 	var root yaml.Node
-	if err := root.Encode(facts); err != nil {
-		return nil, err
-	}
-	root.HeadComment = heading
-	compact(&root, 0)
 	var content bytes.Buffer
-	encoder := yaml.NewEncoder(&content)
-	encoder.SetIndent(2)
-	err := encoder.Encode(&root)
-	return content.Bytes(), err
+	err := root.Encode(facts)
+	if err == nil {
+		root.HeadComment = heading
+		compact(&root, 0)
+		encoder := yaml.NewEncoder(&content)
+		encoder.SetIndent(2)
+		err = encoder.Encode(&root)
+	}
+	if err != nil {
+		diags.Errorf(diag.Position{}, "writing the provider's facts: %v", err)
+	}
+	return content.Bytes()
 }
 
 // entryDepth is how deep the entry of a field or of an unused type is in the facts file.

@@ -21,6 +21,8 @@ type kindReader struct {
 	pairs map[string][]pair
 	// blocks has the provider's structs for each block, in the order of crossplane.Variants. Some may be nil.
 	blocks map[string][3]*goStruct
+	// extractors has the function behind each of the facts' fields that needs a hook.
+	extractors map[string]extractorSource
 }
 
 // pair is a property with the provider's field for it.
@@ -70,9 +72,7 @@ func (k *kindReader) read() {
 	record(k, func(f *config.FieldFacts, when string) { f.SkipLateInit = when }, func(p pair) (string, bool) {
 		return skips[strings.TrimPrefix(p.goPath, "Spec.ForProvider.")], p.variant() == "Parameters"
 	})
-	record(k, func(f *config.FieldFacts, r reference) {
-		f.Target, f.Value, f.Extractor = r.target, r.value, r.extractor
-	}, func(p pair) (reference, bool) {
+	recordWith(k, k.recordReference, func(p pair) (reference, bool) {
 		read, found := references[p.goPath]
 		return read, found
 	})
@@ -111,9 +111,13 @@ func (k *kindReader) pairUp(node *schema.Node, declared *goStruct, variant int, 
 // record adds one sort of fact for every field, unless its value is zero. If forProvider,
 // initProvider and atProvider agree on it, it is recorded once, under the path that they share.
 func record[Fact comparable](k *kindReader, set func(*config.FieldFacts, Fact), of func(pair) (fact Fact, applies bool)) {
+	recordWith(k, func(path string, fact Fact) { k.update(path, func(field *config.FieldFacts) { set(field, fact) }) }, of)
+}
+
+func recordWith[Fact comparable](k *kindReader, add func(path string, fact Fact), of func(pair) (fact Fact, applies bool)) {
 	state := func(path string, fact Fact) {
 		if fact != *new(Fact) {
-			k.update(path, func(field *config.FieldFacts) { set(field, fact) })
+			add(path, fact)
 		}
 	}
 	for path, pairs := range k.pairs {

@@ -20,6 +20,7 @@ import (
 	"github.com/crdloom/crdloom/internal/migrate/gosource"
 	"github.com/crdloom/crdloom/internal/parallel"
 	"github.com/crdloom/crdloom/internal/schema/crossplane"
+	"github.com/crdloom/crdloom/internal/view/goapi"
 )
 
 // Provider is the source of one provider.
@@ -30,6 +31,8 @@ type Provider struct {
 	CRDs string
 	// Packages are the API packages in the folders that were given, sorted by folder.
 	Packages []*Package
+	// Kept are the names of an earlier run, by group. They stay, whatever the source now calls those types.
+	Kept map[string]*goapi.Choices
 
 	// all also has the API packages beside those, which references may point to.
 	all []*Package
@@ -71,7 +74,9 @@ func Find(dirs []string, diags *diag.List) *Provider {
 			return p
 		}
 	}
-	p.all = parallel.FlatMap(foldersWith(append(searched, roots...), isGroupFile), p.apiPackage)
+	p.all = parallel.FlatMap(foldersWith(append(searched, roots...), isGroupFile), func(dir string) []*Package {
+		return p.apiPackage(dir, parseFolder(dir, isGroupFile, p.diags).constants)
+	})
 	for _, pkg := range p.all {
 		if slices.ContainsFunc(roots, func(root string) bool { return gosource.IsWithin(pkg.Dir, root) }) {
 			p.Packages = append(p.Packages, pkg)
@@ -129,8 +134,7 @@ func (p *Provider) findModule(dir string) (searched []string) {
 }
 
 // apiPackage returns nothing for a folder that declares no group and version.
-func (p *Provider) apiPackage(dir string) []*Package {
-	constants := parseFolder(dir, isGroupFile, p.diags).constants
+func (p *Provider) apiPackage(dir string, constants map[string]string) []*Package {
 	pkg := &Package{Dir: dir, Group: cmp.Or(constants["CRDGroup"], constants["Group"]), Version: cmp.Or(constants["CRDVersion"], constants["Version"])}
 	if pkg.Group == "" || pkg.Version == "" {
 		return nil

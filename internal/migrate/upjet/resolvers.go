@@ -4,6 +4,8 @@ import (
 	"go/ast"
 	"go/types"
 	"strings"
+
+	"github.com/crdloom/crdloom/internal/config"
 )
 
 // target is the kind that a reference points to. Its package is nil if the source lacks it.
@@ -13,7 +15,21 @@ type target struct {
 }
 
 // reference is the facts file's entry for a field that another resource fills.
-type reference struct{ target, value, extractor string }
+type reference struct {
+	target, value, extractor string
+	source                   extractorSource
+}
+
+func (k *kindReader) recordReference(path string, read reference) {
+	k.update(path, func(f *config.FieldFacts) { f.Target, f.Value, f.Extractor = read.target, read.value, read.extractor })
+	if read.extractor == "" {
+		return
+	}
+	if k.extractors == nil {
+		k.extractors = map[string]extractorSource{}
+	}
+	k.extractors[path] = read.source
+}
 
 // references returns what ResolveReferences does, by the Go names that lead to
 // each field from the kind: Spec.ForProvider.Network.
@@ -67,7 +83,7 @@ func (k *kindReader) readRequest(request *ast.CompositeLit, file *sourceFile, to
 	if extract != nil {
 		read.value = (extractorReader{k.Provider, to}).extractor(extract, file, 0)
 		if read.value == "" {
-			read.extractor = hookName(extract)
+			read.extractor, read.source = hookName(extract), k.sourceOfExtractor(extract, file)
 		}
 	}
 	return field, read

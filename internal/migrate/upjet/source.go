@@ -85,7 +85,7 @@ func (s *source) structAt(name string, keys ...string) *goStruct {
 // holdsFacts reports whether a file is worth parsing. Generated deep copies and
 // accessors state no facts, and are half of a provider's source.
 func holdsFacts(name string) bool {
-	return !strings.HasPrefix(name, "zz_generated.") || name == "zz_generated.resolvers.go"
+	return !strings.HasPrefix(name, "zz_generated.") || name == resolversFile
 }
 
 var factMethods = []string{

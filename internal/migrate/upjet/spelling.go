@@ -1,6 +1,7 @@
 package upjet
 
 import (
+	"cmp"
 	"maps"
 	"regexp"
 	"slices"
@@ -46,19 +47,21 @@ func acronyms(kinds []*kindReader) []string {
 
 // compareSpelling records where the provider's names and types differ from ours.
 func (k *kindReader) compareSpelling(ours *goapi.Kind) {
-	fields := map[*schema.Node]*goapi.Field{}
+	fields, keptNames := map[*schema.Node]*goapi.Field{}, map[*schema.Node]string{}
 	for _, decl := range ours.Nested {
+		kept := k.keptFieldNames(decl.For)
 		for _, field := range decl.Fields {
 			for _, use := range field.Uses {
-				fields[use] = field
+				fields[use], keptNames[use] = field, kept[field.Key]
 			}
 		}
 	}
 	record(k, func(f *config.FieldFacts, name string) { f.Name = name }, func(p pair) (string, bool) {
-		if field := fields[p.node]; field == nil || field.Name == p.name {
+		name := cmp.Or(keptNames[p.node], p.name)
+		if field := fields[p.node]; field == nil || field.Name == p.name || field.Name == name {
 			return "", field != nil
 		}
-		return p.name, true
+		return name, true
 	})
 	record(k, func(f *config.FieldFacts, goType string) { f.Type = goType }, func(p pair) (string, bool) {
 		field := fields[p.node]
@@ -119,7 +122,11 @@ func (k *kindReader) compareTypeNames(ours *goapi.Kind) {
 			} else {
 				names[i] = unusedVariant(structs, i, decls[i].Name, unclaimed)
 			}
-			differs = differs || names[i] != "" && names[i] != decls[i].Name
+			isUsual := names[i] == decls[i].Name
+			if names[i] != "" {
+				names[i] = k.keptTypeName(decls[i].For, names[i])
+			}
+			differs = differs || !isUsual && names[i] != "" && names[i] != decls[i].Name
 		}
 		if differs && path == "" {
 			k.facts.TypeNames = names

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/crdloom/crdloom/internal/config"
 	"github.com/crdloom/crdloom/internal/diag"
 	"github.com/crdloom/crdloom/internal/schema"
 	"github.com/crdloom/crdloom/internal/schema/crossplane/providertest"
@@ -47,7 +48,7 @@ func learn(t *testing.T, dir string, include ...string) (facts, messages string)
 		documents = append(documents, read(t, path))
 	}
 	diags := new(diag.List)
-	facts = string(Find([]string{dir}, diags).Facts(providertest.API(t, schema.Filter{Include: include}, documents...), diags))
+	facts = string(Find([]string{dir}, diags).Facts(providertest.API(t, schema.Filter{Include: include}, documents...), new(config.ProviderFacts), diags))
 	return facts, providertest.Messages(diags)
 }
 
@@ -122,5 +123,31 @@ func TestSourceThatCannotBeRead(t *testing.T) {
 		if _, messages := learn(t, copyOfRain(t, test.file, test.old, test.replacement)); !strings.Contains(messages, test.want) {
 			t.Errorf("got %q, want %q", messages, test.want)
 		}
+	}
+}
+
+func TestTwoExtractorsWithOneNameGetAHookEach(t *testing.T) {
+	const resolvers = "apis/cluster/compute/v1/zz_generated.resolvers.go"
+	dir := copyOfRain(t, resolvers, "common.ARNExtractor()", "PrefixedID()")
+	own := "package v1\n\nfunc PrefixedID() any { return func(any) string { return prefix + suffix } }\n"
+	if err := os.WriteFile(filepath.Join(dir, filepath.Dir(resolvers), "own.go"), []byte(own), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	facts, _ := learn(t, dir)
+	for _, want := range []string{"extractor: PrefixedID, sharedExtractor: CommonPrefixedID}", "extractor: PrefixedID, sharedExtractor: V1PrefixedID}"} {
+		if !strings.Contains(facts, want) {
+			t.Errorf("%q is not in:\n%s", want, facts)
+		}
+	}
+}
+
+func TestTheFactsOfAnotherTargetStay(t *testing.T) {
+	earlier := &config.ProviderFacts{Kinds: map[string]config.KindFacts{
+		"snow.example.com/v1/Sledge": {TerraformType: "snow_sledge"}, "net.rain.example.com/v1/Resource": {TerraformType: "outdated"},
+	}}
+	api := providertest.API(t, schema.Filter{}, read(t, "testdata/rain/package/crds/resources.yaml"))
+	diags := new(diag.List)
+	if facts := string(Find([]string{"testdata/rain"}, diags).Facts(api, earlier, diags)); !strings.Contains(facts, "snow_sledge") || strings.Contains(facts, "outdated") {
+		t.Errorf("got:\n%s", facts)
 	}
 }

@@ -65,6 +65,8 @@ type Link struct {
 	// Value is the path of what is copied from the target. Extractor names a hook
 	// that computes it instead. Both are empty if neither is known.
 	Value, Extractor string
+	// SharedExtractor is that hook's name among those that serve all kinds.
+	SharedExtractor string
 }
 
 // IsConfigured reports whether the link can be resolved, once its hook is set if it has one.

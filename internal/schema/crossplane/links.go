@@ -46,6 +46,10 @@ func (p *Provider) links(kind *schema.Kind, recorded map[*schema.Node]config.Fie
 			link.Target.Kind = cmp.Or(entry.TargetKind, link.Target.Kind)
 			link.Target.Group = cmp.Or(entry.TargetGroup, link.Target.Group, kind.Group)
 		}
+		link.SharedExtractor = link.Extractor
+		if facts := recorded[reference.Field]; facts.Extractor == link.Extractor {
+			link.SharedExtractor = cmp.Or(facts.SharedExtractor, link.Extractor)
+		}
 		link.Versions = []string{version}
 		if version == "" {
 			link.Versions = link.Target.Versions(p.known, kind.Version)

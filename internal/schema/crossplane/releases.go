@@ -1,6 +1,8 @@
 package crossplane
 
 import (
+	"strings"
+
 	"golang.org/x/mod/semver"
 
 	"github.com/crdloom/crdloom/internal/config"
@@ -77,6 +79,23 @@ func (r *Runtime) PackageOf(embedded *Embedded) string {
 // HasPackage reports whether a package is one of those with the runtime's API types.
 func (r *Runtime) HasPackage(importPath string) bool {
 	return importPath == r.TypesPath || r == EarlyV2 && importPath == namespacedTypesPath
+}
+
+// RuntimeWith returns the newest runtime of the major version that a package belongs to, or nil.
+func RuntimeWith(importPath string) *Runtime {
+	switch {
+	case importPath == V2.TypesPath, strings.HasPrefix(importPath, moduleV2+"/"):
+		return V2
+	case strings.HasPrefix(importPath, moduleV1+"/"):
+		return V1
+	default:
+		return nil
+	}
+}
+
+// Owns reports whether a package belongs to the runtime's major version.
+func (r *Runtime) Owns(importPath string) bool {
+	return RuntimeWith(importPath) == RuntimeNamed(r.Name)
 }
 
 // OtherTypesPath returns where the other releases of the same major version have the types of TypesPath, or "".

@@ -37,6 +37,24 @@ func (d *Decl) NeedsDecoder() bool {
 	})
 }
 
+// EncodesByEmbedding reports whether a struct has the JSON methods of another module's
+// type, as struct{ metav1.Duration } has. The graph lists no keys for such a field. d may be nil.
+func (d *Decl) EncodesByEmbedding() bool {
+	return d != nil && slices.ContainsFunc(d.KnownFields, func(field *Field) bool {
+		if !field.IsInline() || field.Type == nil {
+			return false
+		}
+		embedded := field.Type.Innermost()
+		if embedded.Form == Imported {
+			return len(field.InlineKeys) == 0
+		}
+		for embedded.Decl != nil && embedded.Decl.Target != nil {
+			embedded = embedded.Decl.Target
+		}
+		return embedded.Decl != d && embedded.Decl.EncodesByEmbedding()
+	})
+}
+
 // embeds reports whether Go would promote the method of a generated struct through the field.
 // That method would skip the outer struct's other fields, so the outer one needs its own.
 func (f *Field) embeds(hasMethod func(*Decl) bool) bool {

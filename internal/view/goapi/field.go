@@ -1,6 +1,7 @@
 package goapi
 
 import (
+	"strconv"
 	"strings"
 	"unicode"
 
@@ -49,12 +50,20 @@ type Field struct {
 	// stays, even where it loses a zero value. Otherwise the schema decides.
 	HasAuthorsTag bool
 	Presence      Presence
+	// IsUntagged leaves the key out of the json tag, as the authors did. The field then gives way to a tagged one of that key.
+	IsUntagged bool
 	// OtherTags are the authors' struct tags besides json, such as yaml:"name".
 	OtherTags []string
+	// Before names the field that an unencoded one precedes. A literal without field names relies on that order.
+	Before string
 	// KeepsFlag says that the field has had a Flag because some places lacked it, and so has one for good.
 	KeepsFlag bool
 	// InlineKeys are the JSON keys of an inline type of another module.
 	InlineKeys []string
+	// AuthorsMarkers are written in place of those that the schemas call for, unless they are nil.
+	AuthorsMarkers []string
+	// AliasedType is Type as the authors wrote it, if that names an alias which has markers.
+	AliasedType *Type
 
 	// Node is the first of Uses. It is nil where no schema declares the field.
 	Node *schema.Node
@@ -92,6 +101,18 @@ type Field struct {
 // IsInline reports whether the field's own fields are written in its place.
 func (f *Field) IsInline() bool { return f.Embedded && f.Key == "" }
 
+// WrittenType returns Type as the field's declaration spells it.
+func (f *Field) WrittenType() *Type {
+	switch {
+	case f.AliasedType == nil:
+		return f.Type
+	case f.Type.Form == Pointer:
+		return f.AliasedType.Nilable()
+	default:
+		return f.AliasedType
+	}
+}
+
 // FlagName returns the name of the bool that holds the field's Flag.
 func (f *Field) FlagName() string {
 	if f.PlainFlagName {
@@ -103,26 +124,39 @@ func (f *Field) FlagName() string {
 // FitsTag reports whether encoding/json and the unstructured converter both
 // read the field's key from a struct tag.
 func (f *Field) FitsTag() bool {
-	if f.IsInline() {
-		return true
-	}
-	return f.Key != "" && f.Key != "-" && !strings.ContainsFunc(f.Key, func(r rune) bool {
+	// The converter skips the key "-", as it did in the authors' type.
+	return f.IsInline() || IsTagKey(f.Key) && (f.Key != "-" || f.HasAuthorsTag)
+}
+
+// IsTagKey reports whether encoding/json takes a key from a struct tag. If not, it takes the field's name.
+func IsTagKey(key string) bool {
+	return key != "" && !strings.ContainsFunc(key, func(r rune) bool {
 		return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune("!#$%&()*+-./:;<=>?@[]^_{|}~ ", r)
 	})
 }
 
+// StructTag returns one tag, such as yaml:"name", for use between backquotes.
+func StructTag(name, value string) string {
+	return name + ":" + strings.ReplaceAll(strconv.Quote(value), "`", `\x60`)
+}
+
 // Tag returns the field's whole struct tag.
 func (f *Field) Tag() string {
-	var tag string
+	tag, key := "", f.Key
+	if f.IsUntagged && f.Key == f.Name {
+		key = ""
+	}
 	switch {
 	case f.IsInline():
 		tag = `json:",inline"`
 	case !f.FitsTag():
 		tag = `json:"-"`
 	case f.KeepsEmpty && f.Presence == OmitEmpty:
-		tag = `json:"` + f.Key + `,omitzero"`
+		tag = `json:"` + key + `,omitzero"`
+	case key == "-" && f.Presence == Always:
+		tag = `json:"-,"`
 	default:
-		tag = `json:"` + f.Key + [...]string{`"`, `,omitempty"`, `,omitzero"`, `,omitempty,omitzero"`}[f.Presence]
+		tag = `json:"` + key + [...]string{`"`, `,omitempty"`, `,omitzero"`, `,omitempty,omitzero"`}[f.Presence]
 	}
 	if f.ExtraTags != "" {
 		tag += " " + f.ExtraTags

@@ -99,4 +99,18 @@ func (g *Graph) MapTypes(change func(*Type) *Type) {
 
 // ExpandAliases makes every declaration name what an alias stands for, since
 // controller-gen loses markers on an alias. The aliases themselves stay.
-func (g *Graph) ExpandAliases() { g.MapTypes((*Type).WithoutAliases) }
+func (g *Graph) ExpandAliases() {
+	for decl := range g.Types() {
+		for _, field := range decl.KnownFields {
+			if !field.Embedded && field.Type != nil && field.Type.Innermost().Decl.isMarkedAlias() {
+				field.AliasedType = field.Type
+			}
+		}
+	}
+	g.MapTypes((*Type).WithoutAliases)
+}
+
+// isMarkedAlias reports whether an alias, or one that it names, has markers of the authors'. d may be nil.
+func (d *Decl) isMarkedAlias() bool {
+	return d != nil && d.Form == Alias && d.Target != nil && (len(d.AuthorsMarkers) > 0 || d.Target.Innermost().Decl.isMarkedAlias())
+}

@@ -5,7 +5,9 @@ package goapi
 
 import (
 	"iter"
+	"maps"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/crdloom/crdloom/internal/diag"
@@ -34,11 +36,16 @@ type Package struct {
 	Key string
 	// From is the import path of the authors' package that this one replaces.
 	From string
+	// Joined has the import paths of the authors' other packages with kinds of this
+	// version. For each, it has the name that each of its types and constants has here.
+	Joined map[string]map[string]string
 	// AuthorsTypes are those that gen migrate found there. Each is declared with
 	// all its fields and constants, whatever the schemas have.
 	AuthorsTypes []*Decl
 	// Constants are the authors' constants that are untyped, or whose type is not among AuthorsTypes.
 	Constants []*Constant
+	// AuthorsMarkers are those that apply to all of the package's types.
+	AuthorsMarkers []string
 
 	Schema *schema.Version
 	Name   string
@@ -73,7 +80,7 @@ type Kind struct {
 
 	// Facts is set for a managed resource under upjet's naming or a Runtime.
 	Facts *crossplane.Facts
-	// Envelope is set for a managed resource under a Runtime.
+	// Envelope is set for a managed resource under a Runtime, unless its Go is the authors'.
 	Envelope *crossplane.Envelope
 	// Blocks has the Parameters, InitParameters and Observation types of each block
 	// under upjet's naming, by its path below forProvider.
@@ -109,12 +116,14 @@ type Decl struct {
 	// stay taken. KnownFields leave out a kind's TypeMeta and ObjectMeta.
 	KnownFields    []*Field
 	KnownConstants []*Constant
-	// Unencoded are the authors' fields that are no part of the JSON. Each has only a Name and a Type.
+	// Unencoded are the authors' fields that are no part of the JSON. They have no Key.
 	Unencoded []*Field
 	// List is set for the struct of a kind.
 	List *Decl
 	// IsAuthors says that the type is among the AuthorsTypes of its Package.
 	IsAuthors bool
+	// AuthorsMarkers are written in place of those that the schemas call for, unless they are nil.
+	AuthorsMarkers []string
 
 	// Package declares the type. Its Uses may be in other packages too.
 	Package *Package
@@ -128,6 +137,8 @@ type Decl struct {
 	// controller-gen does not take it for the schema's description.
 	Doc, Note string
 	Markers   []string
+	// FollowsSchemas says that the type and its fields do without their AuthorsMarkers in this run.
+	FollowsSchemas bool
 
 	// Fields and Constants are those that are declared, in their order.
 	Fields    []*Field
@@ -172,6 +183,19 @@ type Constant struct {
 	IsLiteral bool
 	// Type is set for a constant of a Package that has one.
 	Type *Type
+}
+
+// Source returns the value as Go writes it.
+func (c *Constant) Source() string {
+	if c.IsLiteral {
+		return c.Value
+	}
+	return strconv.Quote(c.Value)
+}
+
+// Sources returns the import paths of all the authors' packages that this one replaces.
+func (p *Package) Sources() []string {
+	return append([]string{p.From}, slices.Sorted(maps.Keys(p.Joined))...)
 }
 
 // Kind returns the kind with this name in the schema, or nil.

@@ -23,6 +23,8 @@ const (
 	Borrowed = "borrowed"
 	// Header stands for the constraints on apiVersion, kind or metadata.
 	Header = "header"
+	// Values stands for a schema of items or map values, where the CRD has none.
+	Values = "a schema for values"
 )
 
 // RequiredKeyword returns the Keyword for one member of a required list.
@@ -80,6 +82,9 @@ func (f *gapFinder) add(node *schema.Node, keyword, reason string) {
 func (f *gapFinder) value(v value, field *goapi.Field) {
 	node := v.node
 	f.gaps = append(f.gaps, v.gaps...)
+	if v.goType.Decl != nil && carriesOnType(v.goType.Decl) {
+		f.add(node, Authors, byAuthors)
+	}
 	for _, keyword := range []string{"oneOf", "anyOf", "allOf", "not"} {
 		if len(node.Branches()) > 0 {
 			f.add(node, keyword, noMarker)
@@ -146,6 +151,9 @@ func (f *gapFinder) properties(node *schema.Node, decl *goapi.Decl) {
 		case !field.FitsTag():
 			f.add(property, Everything, noTag)
 		default:
+			if carriesOnField(decl, field) {
+				f.addAuthorsGaps(property, field)
+			}
 			for v := range values(property, field.Type) {
 				f.value(v, field)
 				field = nil

@@ -19,9 +19,13 @@ var (
 
 // Add fills in the markers of a package, less those of ExposeKinds. It changes no type.
 func Add(pkg *goapi.Package) {
+	pkg.Markers = slices.Clone(pkg.AuthorsMarkers)
 	parallel.Each(pkg.Kinds, func(kind *goapi.Kind) {
-		root := describe(kind.Root.Node, goapi.TypeOf(kind.Root), nowhere)
-		kind.Root.Markers = slices.Concat(kindMarkers(kind.Schema), root.typeMarkers)
+		own := describe(kind.Root.Node, goapi.TypeOf(kind.Root), nowhere).typeMarkers
+		if carriesOnType(kind.Root) {
+			own = carriedOnType(kind.Root)
+		}
+		kind.Root.Markers = slices.Concat(kindMarkers(kind.Schema), own)
 		markFields(kind.Root)
 		for _, decl := range kind.Nested {
 			markType(decl)
@@ -37,6 +41,10 @@ func Add(pkg *goapi.Package) {
 // markFields marks a struct's fields.
 func markFields(decl *goapi.Decl) {
 	for _, field := range decl.Fields {
+		if carriesOnField(decl, field) {
+			field.Markers = field.AuthorsMarkers
+			continue
+		}
 		if field.Node == nil || field.Node.IsObjectHeader() {
 			if field.Key == "metadata" && decl.Node != nil && slices.Contains(decl.Node.RequiredKeys, field.Key) {
 				field.Markers = required

@@ -22,7 +22,9 @@ const (
 )
 
 func markType(decl *goapi.Decl) {
-	if decl.UsesAgree && decl.Form != goapi.Alias {
+	if carriesOnType(decl) {
+		decl.Markers = carriedOnType(decl)
+	} else if decl.UsesAgree && decl.Form != goapi.Alias {
 		decl.Markers = describe(decl.Uses[0], goapi.TypeOf(decl), onField).typeMarkers
 	}
 }

@@ -62,4 +62,4 @@ func sectionOf(naming, group string) string {
 const ofPointers = " of pointers"
 
 // StructTag matches the struct tags that the file can hold.
-var StructTag = regexp.MustCompile(`^\w+:"[\w,=./|-]*"$`)
+var StructTag = regexp.MustCompile(`^[\w.-]+:".*"$`)

@@ -2,6 +2,7 @@ package namesfile
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
@@ -35,6 +36,26 @@ func TestAnyKeyOrValueReadsBack(t *testing.T) {
 	})
 }
 
+func TestAnyMarkerReadsBack(t *testing.T) {
+	seeded.Check(t, 300, func(t *rapid.T) {
+		awkward := rapid.SampledFrom([]string{"", "a:", "a: b", "a #b", "'a': ''", `"\n"`, "{a: [1]}", "a\tb", "a\u2028b"})
+		marker := rapid.Map(rapid.OneOf(awkward, rapid.String()), func(text string) string { return strings.TrimSpace("+default=" + text) })
+		markers := rapid.SliceOfN(marker.Filter(IsMarker), 0, 3).Draw(t, "markers")
+		fields := []*goapi.Field{{Key: "a", Name: "A", Type: goapi.String, AuthorsMarkers: append([]string{}, markers...)}, {Key: "b", Name: "B", Type: goapi.String}}
+		file, diags := New(), new(diag.List)
+		file.Packages["meta"] = &goapi.Package{AuthorsTypes: []*goapi.Decl{{Name: "Ref", KnownFields: fields}}}
+		read := Parse("names.yaml", file.Encode(), diags)
+		if diags.HasErrors() {
+			t.Fatalf("%v in:\n%s", diags.Sorted(), file.Encode())
+		}
+		// A field without markers must stay apart from one that follows its CRD.
+		got := read.Packages["meta"].AuthorsTypes[0].KnownFields
+		if !slices.Equal(got[0].AuthorsMarkers, markers) || got[0].AuthorsMarkers == nil || got[1].AuthorsMarkers != nil {
+			t.Fatalf("got %#v and %#v", got[0].AuthorsMarkers, got[1].AuthorsMarkers)
+		}
+	})
+}
+
 func TestFaultsNameTheirLine(t *testing.T) {
 	const types = "version: 1\ngroups:\n  a.io:\n    types:\n"
 	for content, want := range map[string]string{
@@ -52,6 +73,10 @@ func TestFaultsNameTheirLine(t *testing.T) {
 		types + "      a: {fields: {b: B Rule}}":         `"Rule" is no type`,
 		types + "      a: {unencoded: {B: bool}}":        "only a type under packages can have unencoded fields",
 		types + "      a: {name: A, is: a}":              "a is made of itself",
+
+		types + "      a: {markers: +build ignore}":             `names.yaml:5:20: "+build ignore" is no marker`,
+		types + "      a: {markers: +k8s:deepcopy-gen=true}":    "is no marker",
+		types + `      a: {markers: ["+default=1\nvar X int"]}`: "is no marker",
 	} {
 		diags := new(diag.List)
 		if Parse("names.yaml", []byte(content), diags); !diags.HasErrors() || !strings.Contains(fmt.Sprint(diags.Sorted()), want) {

@@ -186,10 +186,14 @@ func (r *reader) pkg(key, node *yaml.Node) {
 		r.errorf(key, "a package must be a folder that Go can import: %v", err)
 	}
 	r.file.Packages[pkg.Key] = pkg
-	for key, value := range r.pairs(node, "from", "constants", "types") {
+	for key, value := range r.pairs(node, "from", "joined", "markers", "constants", "types") {
 		switch key.Value {
 		case "from":
 			pkg.From = value.Value
+		case "joined":
+			pkg.Joined = r.joined(value)
+		case "markers":
+			pkg.AuthorsMarkers = r.markers(value)
 		case "constants":
 			pkg.Constants = r.constants(pkg.Key, value)
 		case "types":

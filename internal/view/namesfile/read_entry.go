@@ -1,8 +1,10 @@
 package namesfile
 
 import (
+	"fmt"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"go.yaml.in/yaml/v3"
@@ -10,11 +12,12 @@ import (
 	"github.com/crdloom/crdloom/internal/view/goapi"
 )
 
-var literal = regexp.MustCompile(`^(true|false|-?\d+(\.\d+)?(e[+-]?\d+)?)$`)
+var literal = regexp.MustCompile(`^(true|false|-?\d+(\.\d+)?(e[+-]?\d+)?( / \d+)?)$`)
 
 func (r *reader) entry(section string, t *goapi.Decl, node *yaml.Node) {
 	var listTags *yaml.Node
-	for key, value := range r.pairs(node, "name", "for", "list", "listTags", "is", "alias", "fields", "unencoded", "constants") {
+	fields, fieldMarkers := map[string]*goapi.Field{}, map[string][]string{}
+	for key, value := range r.pairs(node, "name", "for", "list", "listTags", "is", "alias", "markers", "fields", "fieldMarkers", "unencoded", "constants") {
 		switch key.Value {
 		case "name":
 			t.Name, t.Pos = r.goName(value, value.Value), r.at(value)
@@ -39,11 +42,22 @@ func (r *reader) entry(section string, t *goapi.Decl, node *yaml.Node) {
 			t.KnownConstants = r.constants(section, value)
 		case "fields":
 			for key, line := range r.pairs(value) {
-				t.KnownFields = append(t.KnownFields, r.field(section, key, line))
+				fields[key.Value] = r.field(section, key, line)
+				t.KnownFields = append(t.KnownFields, fields[key.Value])
+			}
+		case "markers":
+			t.AuthorsMarkers = r.markers(value)
+		case "fieldMarkers":
+			for key, markers := range r.pairs(value) {
+				fieldMarkers[key.Value] = r.markers(markers)
 			}
 		case "unencoded":
 			t.Unencoded = r.unencoded(section, key, value)
 		}
+	}
+	// A field whose line was deleted is chosen afresh, and so are its markers.
+	for key, field := range fields {
+		field.AuthorsMarkers = fieldMarkers[key]
 	}
 	if listTags != nil && t.List != nil {
 		r.listTags(t.List, listTags)
@@ -73,7 +87,7 @@ func (r *reader) goName(node *yaml.Node, name string) string {
 func (r *reader) field(section string, key, line *yaml.Node) *goapi.Field {
 	field := &goapi.Field{Pos: r.at(line)}
 	setType := func(e *goapi.Type) { field.Type = e }
-	words := strings.Fields(line.Value)
+	words := takeTags(field, strings.Fields(line.Value))
 	if len(words) > 0 && words[0] == "inline" {
 		field.Embedded, field.InlineKeys = true, words[1:]
 		r.resolveLater(section, key, strings.Trim(key.Value, "<>"), setType)
@@ -93,10 +107,10 @@ func (r *reader) field(section string, key, line *yaml.Node) *goapi.Field {
 			field.KeepsFlag = true
 		case slices.Contains(goapi.PresenceNames, word):
 			field.HasAuthorsTag, field.Presence = true, goapi.Presence(slices.Index(goapi.PresenceNames, word))
-		case StructTag.MatchString(word) && !strings.HasPrefix(word, "json:"):
-			field.OtherTags = append(field.OtherTags, word)
+		case word == "untagged":
+			field.IsUntagged = true
 		default:
-			r.errorf(line, "unknown word %q after the type; it must be embedded, flagged, a struct tag other than json, or one of %s", word, strings.Join(goapi.PresenceNames, " "))
+			r.errorf(line, "unknown word %q after the type; it must be embedded, flagged, untagged, a struct tag other than json, or one of %s", word, strings.Join(goapi.PresenceNames, " "))
 		}
 	}
 	return field
@@ -108,7 +122,9 @@ func (r *reader) unencoded(section string, key, node *yaml.Node) (fields []*goap
 	}
 	for name, line := range r.pairs(node) {
 		field := &goapi.Field{Pos: r.at(name), Name: r.goName(name, name.Value)}
-		r.resolveLater(section, line, line.Value, func(e *goapi.Type) { field.Type = e })
+		var typeText string
+		typeText, field.Before, _ = strings.Cut(strings.Join(takeTags(field, strings.Fields(line.Value)), " "), " before ")
+		r.resolveLater(section, line, typeText, func(e *goapi.Type) { field.Type = e })
 		fields = append(fields, field)
 	}
 	return fields
@@ -125,6 +141,10 @@ func (r *reader) constants(section string, node *yaml.Node) (constants []*goapi.
 			r.errorf(value, "the constant %s needs a string, a number, true or false", name.Value)
 		}
 		constant.Value, constant.IsLiteral = value.Value, value.Style == 0 && literal.MatchString(value.Value)
+		var character rune
+		if _, err := fmt.Sscanf(value.Value, "%U\n", &character); err == nil && value.Style == 0 {
+			constant.Value, constant.IsLiteral = strconv.QuoteRune(character), true
+		}
 		constants = append(constants, constant)
 	}
 	return constants

@@ -2,6 +2,7 @@ package namesfile
 
 import (
 	"cmp"
+	"fmt"
 	"maps"
 	"slices"
 	"strconv"
@@ -38,6 +39,10 @@ func (f *File) Encode() []byte {
 	for _, key := range keysUnder(w, "packages", f.Packages) {
 		w.line(1, key, "")
 		w.optional(2, "from", f.Packages[key].From)
+		w.joined(f.Packages[key].Joined)
+		if markers := f.Packages[key].AuthorsMarkers; len(markers) > 0 {
+			w.markers(2, "markers", markers)
+		}
 		w.constants(2, key, f.Packages[key].Constants)
 		w.types(key, f.Packages[key].AuthorsTypes, false)
 	}
@@ -143,12 +148,18 @@ func (w *writer) types(section string, types []*goapi.Decl, withPlaces bool) {
 		} else if t.Target != nil {
 			w.optional(4, "is", w.typeText(section, t.Target))
 		}
+		w.markers(4, "markers", t.AuthorsMarkers)
 		w.fields(section, t.KnownFields)
+		w.fieldMarkers(section, t.KnownFields)
 		if len(t.Unencoded) > 0 {
 			w.line(4, "unencoded", "")
 		}
 		for _, field := range t.Unencoded {
-			w.optional(5, field.Name, w.typeText(section, field.Type))
+			words := []string{w.typeText(section, field.Type)}
+			if field.Before != "" {
+				words = append(words, "before", field.Before)
+			}
+			w.optional(5, field.Name, strings.Join(append(words, tagWords(field)...), " "))
 		}
 		w.constants(4, section, t.KnownConstants)
 	}
@@ -183,10 +194,10 @@ func (w *writer) fields(section string, fields []*goapi.Field) {
 			continue
 		}
 		if field.IsInline() {
-			w.line(5, "<"+w.typeText(section, field.Type)+">", strings.Join(append([]string{"inline"}, field.InlineKeys...), " "))
+			w.line(5, w.fieldKey(section, field), strings.Join(slices.Concat([]string{"inline"}, field.InlineKeys, tagWords(field)), " "))
 			continue
 		}
-		words := []string{field.Name, w.typeText(section, field.Type)}
+		words := []string{field.Name, w.typeText(section, field.WrittenType())}
 		if field.HasAuthorsTag {
 			words = append(words, goapi.PresenceNames[field.Presence])
 		}
@@ -196,8 +207,19 @@ func (w *writer) fields(section string, fields []*goapi.Field) {
 		if field.KeepsFlag {
 			words = append(words, "flagged")
 		}
-		w.line(5, field.Key, strings.Join(append(words, field.OtherTags...), " "))
+		if field.IsUntagged {
+			words = append(words, "untagged")
+		}
+		w.line(5, field.Key, strings.Join(append(words, tagWords(field)...), " "))
 	}
+}
+
+// fieldKey returns the key of a field's line. An inline field has none in JSON, so its type stands there.
+func (w *writer) fieldKey(section string, field *goapi.Field) string {
+	if field.IsInline() {
+		return "<" + w.typeText(section, field.Type) + ">"
+	}
+	return field.Key
 }
 
 func (w *writer) constants(depth int, section string, constants []*goapi.Constant) {
@@ -206,9 +228,10 @@ func (w *writer) constants(depth int, section string, constants []*goapi.Constan
 		w.line(depth, "constants", "")
 	}
 	for _, constant := range constants {
-		value := constant.Value
-		if !constant.IsLiteral {
-			value = strconv.Quote(value)
+		value := constant.Source()
+		if character, err := strconv.Unquote(value); constant.IsLiteral && err == nil {
+			// YAML would read Go's 'a' as a string.
+			value = fmt.Sprintf("%U", []rune(character)[0])
 		}
 		if constant.Type != nil {
 			value = "[" + scalar(w.typeText(section, constant.Type)) + ", " + value + "]"

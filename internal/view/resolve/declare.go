@@ -46,7 +46,7 @@ func (r *Resolver) declare() {
 		}
 	}
 	for _, e := range d.order {
-		e.Package, e.HasNoCodec = d.home(e), encodesByEmbedding(e.Decl)
+		e.Package, e.HasNoCodec = d.home(e), e.EncodesByEmbedding()
 	}
 	d.findEmbedded()
 	for _, e := range d.order {

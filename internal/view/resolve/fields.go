@@ -25,7 +25,7 @@ func (d *declarer) fields(e, holder *Entry) []*goapi.Field {
 		}
 		field.Type = d.writtenIn(e.Package, field.Type)
 		if field.Embedded {
-			field.Name = embeddedName(field.Type)
+			field.Name, field.ExtraTags = embeddedName(field.Type), strings.Join(field.OtherTags, " ")
 		}
 		if !known.IsInline() {
 			fillField(field, m)
@@ -53,7 +53,7 @@ func (e *Entry) takenFlagNames() map[string]bool {
 
 func (d *declarer) unencoded(holder *Entry, pkg *goapi.Package) (fields []*goapi.Field) {
 	for _, field := range holder.Unencoded {
-		fields = append(fields, &goapi.Field{Name: field.Name, Type: d.writtenIn(pkg, field.Type)})
+		fields = append(fields, &goapi.Field{Name: field.Name, Type: d.writtenIn(pkg, field.Type), OtherTags: field.OtherTags, Before: field.Before})
 	}
 	return fields
 }
@@ -159,6 +159,12 @@ func setPresence(field *goapi.Field, m *Member) {
 	}
 }
 
+// These are in the comment of a field that no place has, or only some. The next run reads them back.
+const (
+	NowhereNote = "The CRDs lack this field, so a server drops it."
+	OnlyInNote  = "Only in "
+)
+
 // whereItApplies names the places that have a field, if other uses of its struct lack it.
 func whereItApplies(m *Member) string {
 	switch {
@@ -166,13 +172,13 @@ func whereItApplies(m *Member) string {
 	case !m.isPartial(), m.Owner.List != nil && m.Key == "metadata":
 		return ""
 	case len(m.Slots) == 0:
-		return "The CRDs lack this field, so a server drops it."
+		return NowhereNote
 	}
 	var places []string
 	for _, slot := range m.Slots {
 		places = append(places, slot.Owner.String())
 	}
-	return "Only in " + Enumerate(places) + "."
+	return OnlyInNote + Enumerate(places) + "."
 }
 
 // whereItDiffers names the places in which a field has other keywords than in its first, or returns "".

@@ -35,7 +35,7 @@ func (r *Resolver) misfit(t *goapi.Type, slot *Slot, isAuthors bool) error {
 		keepsNull := t.Form == goapi.Pointer
 		t = unfolded(t.WithoutPointer())
 		switch {
-		case isRaw(t), isAuthors && encodesByEmbedding(t.Decl):
+		case isRaw(t), isAuthors && t.Decl.EncodesByEmbedding():
 			return r.misfitOfOverrides(slot)
 		case node != slot.Node && node.Nullable && !keepsNull && t.Elem == nil && !isAuthors:
 			return fmt.Errorf("%s can be null", node.Path())
@@ -90,14 +90,6 @@ func (r *Resolver) misfitOfForced(t *goapi.Type, slot *Slot) error {
 	}
 }
 
-// encodesByEmbedding reports whether a struct has the JSON methods of another module's
-// type, as struct{ metav1.Duration } has. The graph lists no keys for such a field.
-func encodesByEmbedding(decl *goapi.Decl) bool {
-	return decl != nil && slices.ContainsFunc(decl.KnownFields, func(field *goapi.Field) bool {
-		return field.IsInline() && field.Type != nil && field.Type.Innermost().Form == goapi.Imported && len(field.InlineKeys) == 0
-	})
-}
-
 func holdsLeaf(t *goapi.Type, node *schema.Node) bool {
 	switch node.Type {
 	case schema.Struct:
@@ -129,7 +121,7 @@ func resemblesLeaf(t *goapi.Type, node *schema.Node) bool {
 	case node.Type == schema.Struct:
 		return t.Form == goapi.Map
 	case node.Type == schema.String:
-		return t.Form == goapi.Slice && (t.Elem.Name == "byte" || t.Elem.Name == "uint8")
+		return t.Form == goapi.Slice && (definition(t.Elem).Name == "byte" || definition(t.Elem).Name == "uint8")
 	default:
 		isNumeric := t.Form == goapi.Builtin && t.Name != "string" && t.Name != "bool"
 		return isNumeric && (node.Type == schema.Integer || node.Type == schema.Number && strings.HasPrefix(t.Name, "float"))

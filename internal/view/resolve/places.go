@@ -59,6 +59,9 @@ func (r *Resolver) rootOf(kind *goapi.Kind) *Place {
 		}
 		if b.isManaged {
 			kind.Facts = facts
+		}
+		// The authors' kinds have the runtime's types where the authors put them, and nowhere else.
+		if known := r.choicesOf(kind.Schema.Group).Kinds[kind.Schema.Version+"/"+kind.Schema.Name]; b.isManaged && (known == nil || !known.IsAuthors) {
 			kind.Envelope = b.chooseEnvelope()
 		}
 	}

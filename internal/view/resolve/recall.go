@@ -100,8 +100,10 @@ func (r *Resolver) attachChild(slot *Slot) {
 
 // findMember returns the field for a key, or reports that an embedded type of another module has it.
 func findMember(holders []*Entry, key string) (m *Member, isImported bool) {
-	for _, holder := range holders {
-		if m := holder.Members[key]; m != nil {
+	for i, holder := range holders {
+		if m := holder.Members[key]; m != nil && m.IsUntagged {
+			return cmp.Or(taggedRival(holders, i, key), m), false
+		} else if m != nil {
 			return m, false
 		}
 		if holder.IsAuthors && slices.ContainsFunc(holder.KnownFields, func(f *goapi.Field) bool { return slices.Contains(f.InlineKeys, key) }) {
@@ -109,6 +111,25 @@ func findMember(holders []*Entry, key string) (m *Member, isImported bool) {
 		}
 	}
 	return nil, false
+}
+
+// taggedRival returns the field that JSON prefers to an untagged one of holders[i]: a tagged one that is embedded as deep. It may be nil.
+func taggedRival(holders []*Entry, i int, key string) *Member {
+	depths := map[*goapi.Decl]int{}
+	for _, holder := range holders {
+		for _, field := range holder.KnownFields {
+			if field.IsInline() && field.Type != nil {
+				inner := definition(field.Type.Innermost()).Decl
+				depths[inner] = cmp.Or(depths[inner], depths[holder.Decl]+1)
+			}
+		}
+	}
+	for _, other := range holders[i+1:] {
+		if m := other.Members[key]; m != nil && !m.IsUntagged && depths[other.Decl] == depths[holders[i].Decl] {
+			return m
+		}
+	}
+	return nil
 }
 
 // forgetMisfits forgets the field types that no longer fit, or takes away the places that
@@ -236,6 +257,8 @@ func (r *Resolver) forget(m *Member, reason error) {
 	if m.Type != nil {
 		r.retyped[m.Field] = retyping{m.Type, reason}
 		m.Type, m.HasAuthorsTag, m.Embedded = nil, false, false
+		// The authors' markers were written for the old type.
+		m.AuthorsMarkers, m.AliasedType = nil, nil
 	}
 }
 

@@ -148,7 +148,7 @@ func (t *tally) compareReferences(name, theirs, ours string) {
 		case parameter != nil:
 			section := map[string]string{"true": "status.atprovider.", "false": "spec.forprovider."}[parameter[2]]
 			t.check("values of references", at, section+strings.ReplaceAll(strings.ToLower(parameter[1]), "_", ""), strings.ToLower(value))
-		case strings.Contains(value, "_Extractors."):
+		case strings.HasPrefix(value, "extractors."):
 			t.extractors[extractor+" is a hook"]++
 		default:
 			t.extractors[extractor+" is "+value]++

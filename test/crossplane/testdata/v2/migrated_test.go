@@ -12,6 +12,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	compute "example.com/user/rain/compute.rain.example.com/v1"
+	"example.com/user/rain/extractors"
 	net "example.com/user/rain/net.rain.example.com/v1"
 	namespacednet "example.com/user/rain/net.rain.m.example.com/v1"
 	rain "example.com/user/rain/rain.example.com/v1"
@@ -68,10 +69,14 @@ func migratedReferencesResolve(t *testing.T, c client.Client) {
 	machine := parse[compute.Machine](t, `spec:
   forProvider: {mtuRef: &lan {name: lan}, resourceArnRef: *lan, routeRef: *lan, zoneRef: *lan}
   initProvider: {filter: {resourceIdRef: *lan}}`)
-	const unset = "spec.forProvider.route: the provider computes this value with code of its own; set the hook Machine_Extractors.PrefixedID"
+	const unset = "spec.forProvider.route: the provider computes this value with code of its own; set the hook extractors.PrefixedID"
 	if err := machine.ResolveReferences(t.Context(), c); err == nil || !strings.Contains(err.Error(), unset) {
 		t.Errorf("without the hook, got %v", err)
 	}
+	extractors.PrefixedID = func(*unstructured.Unstructured) string { return "shared" }
+	other := machine.DeepCopy()
+	must(t, other.ResolveReferences(t.Context(), c))
+	expect(t, "the value of the shared hook", other.Spec.ForProvider.Route, new("shared"))
 	compute.Machine_Extractors.PrefixedID = func(target *unstructured.Unstructured) string { return "routes/" + target.GetName() }
 	must(t, machine.ResolveReferences(t.Context(), c))
 	resolved := machine.Spec.ForProvider

@@ -15,24 +15,35 @@ packages:
       lamp:
         name: Lamp
         list: LampList
+        markers: []
         fields:
           spec: Spec lamp-spec always
+        fieldMarkers:
+          spec: []
 
       lamp-spec:
         name: LampSpec
+        markers: []
         fields:
           <switch>: inline
           watts: Power watts always
           colour: Colour *string
+        fieldMarkers:
+          <switch>: []
+          watts: []
 
       switch:
         name: Switch
+        markers: []
         fields:
           "on": On bool omitempty
+        fieldMarkers:
+          "on": []
 
       watts:
         name: Watts
         is: int32
+        markers: []
         constants:
           Bright: 100
 

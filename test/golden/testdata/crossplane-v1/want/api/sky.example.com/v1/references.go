@@ -33,13 +33,25 @@ type referenceLink struct {
 	group, kind string
 	// versions are the target's, best first. Without any, the cluster decides.
 	versions []string
-	// value is a path in the target, or the name of extractor. It is empty if nothing gave either.
+	// value is a path in the target, or the name of a hook. It is empty if nothing gave either.
 	value string
-	// extractor points to a hook, for a value that is computed from the target.
-	extractor *func(*unstructured.Unstructured) string
+	// extractors are given for a value that is computed from the target.
+	extractors referenceExtractors
 }
 
-func (l referenceLink) lacksExtractor() bool { return l.extractor != nil && *l.extractor == nil }
+// referenceExtractors are hooks, of which the first that is set counts.
+type referenceExtractors []func(*unstructured.Unstructured) string
+
+func (l referenceLink) extractor() func(*unstructured.Unstructured) string {
+	for _, hook := range l.extractors {
+		if hook != nil {
+			return hook
+		}
+	}
+	return nil
+}
+
+func (l referenceLink) lacksExtractor() bool { return len(l.extractors) > 0 && l.extractor() == nil }
 
 // resolveOne fills the scalar that field points to. ref is nil if the CRD has only a selector.
 func (r *referenceResolver) resolveOne(link referenceLink, field any, ref **xp.Reference, selector *xp.Selector) {
@@ -234,8 +246,8 @@ func (t *referenceTargets) kind() (schema.GroupVersionKind, error) {
 // extract returns "" for a value that is not there yet.
 func (t *referenceTargets) extract(from resource.Managed) string {
 	target, _ := from.(*referenceTarget)
-	if t.link.extractor != nil {
-		return (*t.link.extractor)(target.Unstructured)
+	if hook := t.link.extractor(); hook != nil {
+		return hook(target.Unstructured)
 	}
 	value, err := fieldpath.Pave(target.Object).GetValue(t.link.value)
 	if err != nil {

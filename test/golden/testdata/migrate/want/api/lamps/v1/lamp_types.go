@@ -16,7 +16,6 @@ type Lamp struct {
 	typemeta.TypeMeta `json:",inline"`
 	metav1.ObjectMeta `json:"metadata,omitempty"`
 
-	// +required
 	Spec LampSpec `json:"spec"`
 
 	// Unknown_Fields remembers where the JSON that was read differs from what the other
@@ -36,7 +35,6 @@ type LampList struct {
 type LampSpec struct {
 	Switch `json:",inline"`
 
-	// +required
 	Power Watts `json:"watts"`
 
 	// +optional
@@ -45,12 +43,8 @@ type LampSpec struct {
 
 // Switch is kept from the package that this one replaces.
 type Switch struct {
-	// +optional
-	// +default=true
 	On bool `json:"on,omitempty"`
 }
-
-// +kubebuilder:validation:Format=int32
 
 // Watts is the type of watts.
 type Watts int32

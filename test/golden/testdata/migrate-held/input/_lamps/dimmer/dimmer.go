@@ -1,0 +1,3 @@
+package dimmer
+
+func Dim() {}
