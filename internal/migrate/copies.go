@@ -82,7 +82,7 @@ func (m *migration) filesToCopy(authors *authorsModule, gained []schema.Names, o
 		return slices.Contains(gained, kind) || outdated != nil && m.before.filter.Selects(kind)
 	}
 	isWanted := func(kind schema.Names) bool {
-		isRenewed := slices.ContainsFunc(renewed, func(old schema.Names) bool { return old.Group == kind.Group && old.Name == kind.Name })
+		isRenewed := slices.ContainsFunc(renewed, isVersionOf(kind))
 		// A file with an excluded kind is copied too, so that the config's pattern has something to match.
 		return !slices.Contains(kept, kind) && (isRenewed || isSelected(kind) || slices.ContainsFunc(m.target.Exclude, kind.Matches))
 	}
@@ -107,9 +107,7 @@ func (m *migration) filesToCopy(authors *authorsModule, gained []schema.Names, o
 func (m *migration) removeCopy(old load.File, dir string, files []*setup.CRDFile, sums setup.Sums) bool {
 	name, kinds := old.Source.Path, kindsIn([]load.File{old})
 	isReplaced := slices.ContainsFunc(files, func(file *setup.CRDFile) bool {
-		return file.Has(func(kind schema.Names) bool {
-			return slices.ContainsFunc(kinds, func(own schema.Names) bool { return own.Group == kind.Group && own.Name == kind.Name })
-		})
+		return file.Has(func(kind schema.Names) bool { return slices.ContainsFunc(kinds, isVersionOf(kind)) })
 	})
 	content := m.mustRead(name)
 	below, _ := filepath.Rel(output.RealPath(dir), output.RealPath(name))

@@ -303,10 +303,11 @@ func (m *migration) learnAndPlace(ctx context.Context) {
 	for importPath, version := range versions {
 		m.moves[importPath] = versionFolder(folders, version.Group, version.Name)
 	}
-	maps.Copy(m.moves, used.Dirs(folders))
+	clientDirs := used.Dirs(folders)
+	maps.Copy(m.moves, clientDirs)
 	if used.AreOnlyApplyConfigurations() {
 		m.types.ApplyConfigurations = m.types.ApplyConfigurations || !m.types.Clients && !m.earlier.Clients
-	} else if len(used.Dirs(folders)) > 0 {
+	} else if len(clientDirs) > 0 {
 		m.types.Clients = true
 	}
 	m.origin.learn(versions, folders)

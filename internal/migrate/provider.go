@@ -75,12 +75,8 @@ func (h *handWritten) wasLearnedWithout(runtime *crossplane.Runtime, importPath 
 // renameAsJoined repeats the renames of an earlier run, whose packages this one may not have read.
 func (h *handWritten) renameAsJoined(importPath string, names map[string]string) {
 	for theirs, ours := range names {
-		if theirs == ours {
-			continue
+		if theirs != ours {
+			h.learned.Rename(importPath, theirs, ours)
 		}
-		if h.renames[importPath] == nil {
-			h.renames[importPath] = map[string]string{}
-		}
-		h.renames[importPath][theirs] = ours
 	}
 }

@@ -106,6 +106,11 @@ func (m *migration) isOfNewPackage(kind schema.Names) bool {
 
 func (m *migration) declares(kind schema.Names) bool { return len(m.origin.declaring(kind)) > 0 }
 
+// isVersionOf returns a test for any version of a kind.
+func isVersionOf(kind schema.Names) func(schema.Names) bool {
+	return func(other schema.Names) bool { return other.Group == kind.Group && other.Name == kind.Name }
+}
+
 func groupsOf(kinds []schema.Names) (groups []string) {
 	for _, kind := range kinds {
 		groups = append(groups, kind.Group)
@@ -143,7 +148,7 @@ func (m *migration) dropStalePatterns(known []schema.Names) {
 	}
 	remaining := slices.DeleteFunc(slices.Clone(known), func(kind schema.Names) bool { return !m.before.filter.Selects(kind) })
 	for _, gone := range m.before.selected {
-		isSameKind := func(kind schema.Names) bool { return kind.Group == gone.Group && kind.Name == gone.Name }
+		isSameKind := isVersionOf(gone)
 		versions := slices.DeleteFunc(slices.Clone(known), func(kind schema.Names) bool { return !isSameKind(kind) })
 		if len(versions) == 0 || slices.ContainsFunc(remaining, isSameKind) {
 			continue

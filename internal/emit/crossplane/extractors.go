@@ -9,6 +9,7 @@ import (
 
 	"github.com/dave/jennifer/jen"
 
+	"github.com/crdloom/crdloom/internal/diag"
 	"github.com/crdloom/crdloom/internal/emit"
 	"github.com/crdloom/crdloom/internal/emit/printer"
 	"github.com/crdloom/crdloom/internal/schema/crossplane"
@@ -57,14 +58,10 @@ func referencesByHook(packages []*goapi.Package) map[string][]string {
 }
 
 func summaryOf(references []string) string {
-	switch others := len(references) - 1; others {
-	case 0:
+	if len(references) == 1 {
 		return references[0]
-	case 1:
-		return references[0] + " and 1 other reference"
-	default:
-		return fmt.Sprintf("%s and %d other references", references[0], others)
 	}
+	return references[0] + " and " + diag.Counted(len(references)-1, "other reference")
 }
 
 // extractors declares the hooks with which one kind can do without the shared ones.

@@ -123,7 +123,6 @@ func (m goModule) fetch(ctx context.Context, revision string) (snapshot, error) 
 	return snapshotOf(ctx, newPackedTree(zipped, entries), m.subpath, cmp.Or(revision, m.required, got.Version), m.diags)
 }
 
-// downloaded is what go mod download prints.
 // download fetches a release, and holds it to the checksums of the user's go.sum.
 func (m goModule) download(ctx context.Context, wanted string) (got toolchain.ModuleAnswer, err error) {
 	if _, err := exec.LookPath("go"); err != nil {

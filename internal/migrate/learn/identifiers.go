@@ -25,11 +25,12 @@ func (l *learner) goName(object types.Object) string {
 	for object.Pkg().Scope().Lookup(renamed) != nil {
 		renamed += "_"
 	}
-	l.rename(importPath, name, renamed)
+	l.Rename(importPath, name, renamed)
 	return l.joinedName(object, renamed)
 }
 
-func (l *learner) rename(importPath, name, renamed string) {
+// Rename records that generated code has another name for one of the authors'.
+func (l *Learned) Rename(importPath, name, renamed string) {
 	if l.Renames[importPath] == nil {
 		l.Renames[importPath] = map[string]string{}
 	}

@@ -10,6 +10,7 @@ import (
 	"github.com/crdloom/crdloom/internal/naming"
 	"github.com/crdloom/crdloom/internal/schema"
 	"github.com/crdloom/crdloom/internal/view/goapi"
+	"github.com/crdloom/crdloom/internal/view/namesfile"
 )
 
 // Some authors spread the kinds of one group and version over several packages. One generated
@@ -24,8 +25,7 @@ func (l *learner) join(pkg *gosource.Package) *goapi.Package {
 	}
 	home := l.names.Packages[stated.APIVersion()]
 	if home == nil || !l.hasKinds(pkg.Types) || slices.ContainsFunc(exportedScope(pkg), func(object types.Object) bool {
-		known := l.names.Group(goapi.ShortNaming, stated.Group).Kinds[stated.Version+"/"+object.Name()]
-		return isObject(object) && known != nil && known.IsAuthors
+		return l.isLearned(schema.Names{Group: stated.Group, Version: stated.Version, Name: object.Name()}) && isObject(object)
 	}) {
 		return nil
 	}
@@ -41,8 +41,15 @@ func kindsOf(pkg *gosource.Package, version *schema.Version) []*schema.Kind {
 	return slices.DeleteFunc(slices.Clone(version.Kinds), func(kind *schema.Kind) bool { return !isObject(pkg.Types.Scope().Lookup(kind.Name)) })
 }
 
-func (l *learner) knownKind(kind *schema.Kind) *goapi.Decl {
-	return l.names.Group(goapi.ShortNaming, kind.Group).Kinds[kind.Version+"/"+kind.Name]
+// knownKind returns a kind's entry in a names file, or nil.
+func knownKind(names *namesfile.File, kind schema.Names) *goapi.Decl {
+	return names.Group(goapi.ShortNaming, kind.Group).Kinds[kind.Version+"/"+kind.Name]
+}
+
+// isLearned reports whether a kind has its entry from the authors' Go, and not from its CRD.
+func (l *learner) isLearned(kind schema.Names) bool {
+	known := knownKind(l.names, kind)
+	return known != nil && known.IsAuthors
 }
 
 // kindsToLearn returns the kinds to look for in a package. Those that another package of the version has are left out.
@@ -51,12 +58,11 @@ func (l *learner) kindsToLearn(pkg *gosource.Package) []*schema.Kind {
 	own := kindsOf(pkg, version)
 	// An earlier run may have named all its kinds from the schema. Those names stay, unless the user's code needs the authors'.
 	if l.uses[pkg.ImportPath] == nil && l.names.Packages[version.Group+"/"+version.Name] != nil &&
-		!slices.ContainsFunc(own, func(kind *schema.Kind) bool { return l.knownKind(kind) == nil || l.knownKind(kind).IsAuthors }) {
+		!slices.ContainsFunc(own, func(kind *schema.Kind) bool { return knownKind(l.names, kind.Names) == nil || l.isLearned(kind.Names) }) {
 		return nil
 	}
 	return slices.DeleteFunc(slices.Clone(version.Kinds), func(kind *schema.Kind) bool {
-		isLearned := l.knownKind(kind) != nil && l.knownKind(kind).IsAuthors
-		return !slices.Contains(own, kind) && (isLearned || len(l.Declaring(kind.Names)) > 0)
+		return !slices.Contains(own, kind) && (l.isLearned(kind.Names) || len(l.Declaring(kind.Names)) > 0)
 	})
 }
 
@@ -85,7 +91,7 @@ func (l *learner) joinedName(object types.Object, wanted string) string {
 		given[object.Name()] = name
 	}
 	if name != object.Name() {
-		l.rename(importPath, object.Name(), name)
+		l.Rename(importPath, object.Name(), name)
 	}
 	return name
 }

@@ -214,7 +214,7 @@ func (l *learner) complete() {
 		l.addConstants(pkg)
 		l.renameKindVariables(pkg)
 		for _, name := range otherNamesOfAddToScheme(pkg) {
-			l.rename(importPath, name, "AddToScheme")
+			l.Rename(importPath, name, "AddToScheme")
 		}
 	}
 }

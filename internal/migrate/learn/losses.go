@@ -29,7 +29,7 @@ func (l *Learned) ReportLosses(path string, content []byte, diags *diag.List) {
 	}
 	for _, kind := range slices.SortedFunc(maps.Keys(l.kinds), func(a, b *schema.Kind) int { return a.Compare(b.Names) }) {
 		r.kind = kind
-		if root := r.names.Group(goapi.ShortNaming, kind.Group).Kinds[kind.Version+"/"+kind.Name]; root != nil {
+		if root := knownKind(r.names, kind.Names); root != nil {
 			r.value(l.kinds[kind], kind.Schema, &goapi.Field{Pos: root.Pos, Type: goapi.TypeOf(root)}, root)
 		}
 	}

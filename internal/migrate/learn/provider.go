@@ -80,10 +80,10 @@ func (l *learner) renameKindVariables(pkg *gosource.Package) {
 			}
 			name := l.kindNamedBy(pkg, match[1])
 			for _, kind := range version.Kinds {
-				if root := l.knownKind(kind); root != nil && name == kind.Name {
-					l.rename(pkg.ImportPath, object.Name(), root.Name+suffix)
+				if root := knownKind(l.names, kind.Names); root != nil && name == kind.Name {
+					l.Rename(pkg.ImportPath, object.Name(), root.Name+suffix)
 				} else if name == kind.ListKind && suffix == "_GroupVersionKind" {
-					l.rename(pkg.ImportPath, object.Name(), fmt.Sprintf("GroupVersion.WithKind(%q)", name))
+					l.Rename(pkg.ImportPath, object.Name(), fmt.Sprintf("GroupVersion.WithKind(%q)", name))
 				}
 			}
 		}

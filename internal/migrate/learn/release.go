@@ -35,7 +35,7 @@ func (l *learner) follow() {
 	f.followMoves()
 	for _, importPath := range slices.Sorted(maps.Keys(l.versions)) {
 		for _, kind := range l.versions[importPath].Kinds {
-			root := l.names.Group(goapi.ShortNaming, kind.Group).Kinds[kind.Version+"/"+kind.Name]
+			root := knownKind(l.names, kind.Names)
 			if object := l.module.Package(importPath).Types.Scope().Lookup(kind.Name); root != nil && isObject(object) {
 				f.match(goapi.TypeOf(root), object.Type(), kind.Schema)
 			}
@@ -55,7 +55,7 @@ func (l *learner) follow() {
 
 // followMoves records the new import path of a package whose kinds the authors have moved, as from api/v1 to api/shop/v1.
 func (f *follower) followMoves() {
-	isLearned := func(kind *schema.Kind) bool { return f.knownKind(kind) != nil && f.knownKind(kind).IsAuthors }
+	isLearned := func(kind *schema.Kind) bool { return f.isLearned(kind.Names) }
 	for _, importPath := range slices.Sorted(maps.Keys(f.versions)) {
 		version := f.versions[importPath]
 		home := f.names.Packages[version.Group+"/"+version.Name]
