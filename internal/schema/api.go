@@ -21,6 +21,8 @@ type API struct {
 	// Known has the names of every kind in the inputs, selected or not, for
 	// what refers to a kind of another group.
 	Known []Names
+	// versions has those of each kind, selected or not, oldest first. Its keys are a group and a kind's name.
+	versions map[[2]string][]*Kind
 }
 
 // Group is one API group.
@@ -118,6 +120,25 @@ func (a *API) Kinds() iter.Seq[*Kind] {
 		}
 	}
 }
+
+// AllVersionsOf returns the versions of a kind that a cluster would have, selected or not, oldest first.
+func (a *API) AllVersionsOf(kind *Kind) []*Kind { return a.versions[[2]string{kind.Group, kind.Name}] }
+
+// StoredAs returns the version by whose schema a server prunes and defaults a kind's objects
+// as it stores them. It is nil if that is the kind's own, is not known, or if a webhook converts them.
+func (a *API) StoredAs(kind *Kind) *Kind {
+	for _, version := range slices.Backward(a.AllVersionsOf(kind)) {
+		if version.Storage && (version.Version == kind.Version || version.HasWebhook() || kind.HasWebhook()) {
+			return nil
+		} else if version.Storage {
+			return version
+		}
+	}
+	return nil
+}
+
+// HasWebhook reports whether a webhook converts between the kind's versions.
+func (k *Kind) HasWebhook() bool { return k.ConversionStrategy == "Webhook" }
 
 // VersionsOf returns the selected versions of a kind, oldest first.
 func (g *Group) VersionsOf(name string) []*Kind {

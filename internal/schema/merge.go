@@ -15,7 +15,7 @@ func Merge(kinds []*Kind, filter Filter, diags *diag.List) *API {
 	kinds = slices.Clone(kinds)
 	slices.SortFunc(kinds, func(a, b *Kind) int { return cmp.Or(a.Compare(b.Names), a.Pos.Compare(b.Pos)) })
 
-	api := new(API)
+	api := &API{versions: map[[2]string][]*Kind{}}
 	var first *Kind
 	for _, kind := range kinds {
 		selected := filter.Selects(kind.Names)
@@ -54,6 +54,9 @@ func (n Names) Compare(other Names) int {
 // add files a kind that sorts after all those added before.
 func (a *API) add(kind *Kind, selected bool) {
 	a.Known = append(a.Known, kind.Names)
+	if kind.Schema != nil {
+		a.versions[[2]string{kind.Group, kind.Name}] = append(a.AllVersionsOf(kind), kind)
+	}
 	if len(a.Groups) == 0 || last(a.Groups).Name != kind.Group {
 		a.Groups = append(a.Groups, &Group{Name: kind.Group})
 	}

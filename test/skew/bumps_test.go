@@ -11,6 +11,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/crdloom/crdloom/internal/schema"
+	"github.com/crdloom/crdloom/internal/schema/checker"
 	"github.com/crdloom/crdloom/internal/schema/example"
 	"github.com/crdloom/crdloom/test/random"
 	"github.com/crdloom/crdloom/test/roundtrip"
@@ -81,7 +82,7 @@ func objectsOfNewer(older, newer *schema.Kind, published []map[string]any) (obje
 	}
 	known := map[string]bool{}
 	older.Schema.Walk(func(node *schema.Node) bool { known[node.Path()] = true; return true })
-	maker, checker := random.New(1), example.NewChecker(newer)
+	maker, check := random.New(1), checker.New(newer, checker.Options{}).CheckOne
 	for _, object := range objects {
 		eachStruct(newer.Schema.Property("spec"), object["spec"], func(node *schema.Node, fields map[string]any) {
 			for _, property := range node.Properties {
@@ -90,7 +91,7 @@ func objectsOfNewer(older, newer *schema.Kind, published []map[string]any) (obje
 				}
 				for attempt := 0; attempt < 4 && fields[property.Key] == nil; attempt++ {
 					fields[property.Key] = maker.Object(&schema.Kind{Schema: node})[property.Key]
-					if fields[property.Key] == nil || len(checker.Check(object)) > 0 {
+					if fields[property.Key] == nil || len(check(object).Errors()) > 0 {
 						delete(fields, property.Key)
 					}
 				}

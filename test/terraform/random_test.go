@@ -9,7 +9,7 @@ import (
 	"testing"
 
 	"github.com/crdloom/crdloom/internal/schema"
-	"github.com/crdloom/crdloom/internal/schema/example"
+	"github.com/crdloom/crdloom/internal/schema/checker"
 	"github.com/crdloom/crdloom/test/random"
 	"github.com/crdloom/crdloom/test/testenv"
 )
@@ -70,15 +70,14 @@ func testRandomObjects(t *testing.T, p *provider) {
 	var valid, validWithStatus []map[string]any
 	for _, object := range all {
 		kind := p.kindOf(t, object)
-		checker := example.NewChecker(kind)
-		// Other kinds may have a scale subresource, which the checker does not know.
+		check := checker.New(kind, checker.Options{}).CheckOne
 		if !isRandom(kind) && object["metadata"].(map[string]any)["generateName"] == nil {
 			continue
 		}
-		if len(checker.Check(taken(kind, object))) == 0 {
+		if len(check(taken(kind, object)).Errors()) == 0 {
 			valid = append(valid, object)
 		}
-		if len(checker.Check(object)) == 0 {
+		if len(check(object).Errors()) == 0 {
 			validWithStatus = append(validWithStatus, object)
 		}
 	}

@@ -13,7 +13,7 @@ import (
 	"github.com/crdloom/crdloom/internal/diag"
 	"github.com/crdloom/crdloom/internal/input/yamltree"
 	"github.com/crdloom/crdloom/internal/schema"
-	"github.com/crdloom/crdloom/internal/schema/example"
+	"github.com/crdloom/crdloom/internal/schema/checker"
 	"github.com/crdloom/crdloom/internal/view/comments"
 )
 
@@ -45,7 +45,7 @@ func Read(file string, document *yaml.Node, kind *schema.Kind, diags *diag.List)
 	if r.failed {
 		return m
 	}
-	for _, problem := range example.NewChecker(kind).Check(m.object) {
+	for _, problem := range checker.New(kind, checker.Options{}).CheckOne(m.object).Errors() {
 		diags.Warnf(m.placeOf(problem.Field), "an API server would refuse this %s: %s", kind.Name, strings.TrimPrefix(problem.Error(), "<nil>: "))
 	}
 	return m

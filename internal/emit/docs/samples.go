@@ -13,6 +13,7 @@ import (
 
 	"github.com/crdloom/crdloom/internal/diag"
 	"github.com/crdloom/crdloom/internal/emit/literal"
+	"github.com/crdloom/crdloom/internal/schema/checker"
 	"github.com/crdloom/crdloom/internal/schema/example"
 	"github.com/crdloom/crdloom/internal/view/tfapi"
 )
@@ -68,9 +69,9 @@ func (s *sample) file() string {
 func (s Site) samples(p *page, source *tfapi.DataSource) []*sample {
 	var valid, invalid []*sample
 	if manifests := s.Manifests[p.Kind]; len(manifests) > 0 {
-		checker := example.NewChecker(p.Kind)
+		check := checker.New(p.Kind, checker.Options{}).CheckOne
 		for _, manifest := range manifests {
-			own := newSample(manifest.Object, checker.Check(manifest.Object))
+			own := newSample(manifest.Object, check(manifest.Object).Errors())
 			if len(own.Problems) == 0 {
 				valid = append(valid, own)
 				continue

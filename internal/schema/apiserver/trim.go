@@ -10,11 +10,15 @@ import (
 	"k8s.io/apiserver/pkg/cel"
 )
 
-// NewValidatorFor is NewValidator for one object only. It leaves out the parts
-// of the schema that say nothing of the object, since preparing them, their CEL
-// rules above all, is slow. It does not change props.
+// NewValidatorFor is NewValidator for one object only.
 func NewValidatorFor(object map[string]any, props apiextensionsv1.JSONSchemaProps, isRoot bool) (*Validator, error) {
-	return NewValidator(trim(props, []any{object}, ""), isRoot)
+	return NewValidator(Trim(props, object), isRoot)
+}
+
+// Trim leaves out the parts of a schema that say nothing of an object, since
+// preparing them, their CEL rules above all, is slow. It does not change props.
+func Trim(props apiextensionsv1.JSONSchemaProps, object map[string]any) apiextensionsv1.JSONSchemaProps {
+	return trim(props, []any{object}, "")
 }
 
 // Fits reports whether an object meets the schema's OpenAPI keywords. It runs

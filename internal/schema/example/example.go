@@ -1,20 +1,13 @@
-// Package example makes up and checks manifests. A kind goes in; a small object
+// Package example makes up manifests. A kind goes in; a small object
 // that an API server would accept comes out, or the nearest that was found, with
 // the reasons why a server would refuse it.
 package example
 
 import (
-	"cmp"
-	"maps"
-	"slices"
-
-	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
-	"k8s.io/apiextensions-apiserver/pkg/apiserver/schema/objectmeta"
-	"k8s.io/apimachinery/pkg/api/validation"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/crdloom/crdloom/internal/schema"
-	"github.com/crdloom/crdloom/internal/schema/apiserver"
+	"github.com/crdloom/crdloom/internal/schema/checker"
 )
 
 // Make returns a small object of a kind, always the same one, and the errors
@@ -36,7 +29,8 @@ func Make(kind *schema.Kind) (map[string]any, field.ErrorList) {
 		metadata["namespace"] = "default"
 	}
 	object["apiVersion"], object["kind"], object["metadata"] = kind.APIVersion(), kind.Name, metadata
-	return repair(NewChecker(kind), object)
+	check := checker.New(kind, checker.Options{}).CheckOne
+	return repair(kind.Schema, object, func(object map[string]any) field.ErrorList { return check(object).Errors() })
 }
 
 // nameNode returns the schema of metadata.name, which few kinds declare.
@@ -45,67 +39,4 @@ func nameNode(resource *schema.Node) *schema.Node {
 		return name
 	}
 	return &schema.Node{Role: schema.Property, Key: "name", Type: schema.String, Constraints: new(schema.Constraints)}
-}
-
-// Checker validates objects of one kind.
-type Checker struct {
-	kind  *schema.Kind
-	props apiextensionsv1.JSONSchemaProps
-}
-
-// NewChecker prepares a kind's schema.
-func NewChecker(kind *schema.Kind) *Checker {
-	props := kind.Schema.ValidationProps()
-	if status, declared := props.Properties["status"]; declared && kind.HasStatusSubresource {
-		status.Default = nil
-		props.Properties["status"] = status
-	}
-	return &Checker{kind: kind, props: props}
-}
-
-// Check returns why a server would refuse to create an object under kubectl's
-// strict field validation, in a fixed order.
-func (c *Checker) Check(object map[string]any) field.ErrorList {
-	validator, err := apiserver.NewValidatorFor(object, c.props, true)
-	if err != nil {
-		return field.ErrorList{field.InternalError(nil, err)}
-	}
-	errs := c.checkMetadata(object)
-	_, pruned := validator.Stored(object)
-	for _, path := range pruned {
-		errs = append(errs, field.Forbidden(field.NewPath(path), "unknown field"))
-	}
-	if c.kind.HasStatusSubresource {
-		object = maps.Clone(object)
-		delete(object, "status")
-	}
-	errs = append(errs, validator.Validate(object)...)
-	slices.SortStableFunc(errs, func(a, b *field.Error) int {
-		return cmp.Or(cmp.Compare(a.Field, b.Field), cmp.Compare(a.Type, b.Type), cmp.Compare(a.Detail, b.Detail))
-	})
-	return errs
-}
-
-func (c *Checker) checkMetadata(object map[string]any) field.ErrorList {
-	path := field.NewPath("metadata")
-	metadata, found, unknown, err := objectmeta.GetObjectMetaWithOptions(object, objectmeta.ObjectMetaOptions{ReturnUnknownFieldPaths: true})
-	if err != nil {
-		return field.ErrorList{field.Invalid(path, field.OmitValueType{}, err.Error())}
-	}
-	if !found {
-		return field.ErrorList{field.Required(path, "an object needs a name")}
-	}
-	// kubectl and the server fill these in.
-	metadata.Namespace = cmp.Or(metadata.Namespace, "default")
-	if !c.kind.Namespaced {
-		metadata.Namespace = ""
-	}
-	if metadata.Name == "" && metadata.GenerateName != "" {
-		metadata.Name = metadata.GenerateName + "x"
-	}
-	errs := validation.ValidateObjectMeta(metadata, c.kind.Namespaced, validation.NameIsDNSSubdomain, path)
-	for _, name := range unknown {
-		errs = append(errs, field.Forbidden(field.NewPath(name), "unknown field"))
-	}
-	return errs
 }

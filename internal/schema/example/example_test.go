@@ -14,6 +14,7 @@ import (
 	"github.com/crdloom/crdloom/internal/input/source"
 	"github.com/crdloom/crdloom/internal/schema"
 	"github.com/crdloom/crdloom/internal/schema/apiserver"
+	"github.com/crdloom/crdloom/internal/schema/checker"
 	"github.com/crdloom/crdloom/internal/schema/example"
 )
 
@@ -143,21 +144,21 @@ func TestRequiredByRules(t *testing.T) {
 }
 
 func TestCheck(t *testing.T) {
-	checker := example.NewChecker(withSpec(t, `{type: object, properties: {a: {type: object, default: {}, properties: {b: {type: string}},
-      x-kubernetes-validations: [{rule: "has(self.b)", message: needs b}]}}}`))
+	kind := withSpec(t, `{type: object, properties: {a: {type: object, default: {}, properties: {b: {type: string}},
+      x-kubernetes-validations: [{rule: "has(self.b)", message: needs b}]}}}`)
 	for manifest, want := range map[string]string{
 		`{"metadata": {"name": "x"}, "spec": {"a": {"b": ""}}}`:              "<nil>",
 		`{"metadata": {"generateName": "x-"}, "spec": {"a": {"b": ""}}}`:     "<nil>",
 		`{"metadata": {"name": "x"}, "spec": {}}`:                            "needs b",
 		`{"metadata": {"name": "X_"}, "spec": {"a": {"b": ""}}}`:             `metadata.name: Invalid value: "X_"`,
 		`{"metadata": {"name": "x", "tags": "y"}, "spec": {"a": {"b": ""}}}`: "metadata.tags: Forbidden: unknown field",
-		`{"spec": {"a": {"b": ""}}}`:                                         "metadata: Required value: an object needs a name",
+		`{"spec": {"a": {"b": ""}}}`:                                         "metadata.name: Required value",
 	} {
 		var object map[string]any
 		if err := json.Unmarshal([]byte(manifest), &object); err != nil {
 			t.Fatal(err)
 		}
-		if got := fmt.Sprint(checker.Check(object).ToAggregate()); !strings.Contains(got, want) {
+		if got := fmt.Sprint(checker.New(kind, checker.Options{}).CheckOne(object).Errors().ToAggregate()); !strings.Contains(got, want) {
 			t.Errorf("%s: got %s, want %s", manifest, got, want)
 		}
 	}

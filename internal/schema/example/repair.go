@@ -23,15 +23,15 @@ type attempt struct {
 
 // repair searches for a nearby object that breaks no CEL rule. A step must mend
 // a broken rule, but may break others, as adding a field with rules of its own does.
-func repair(checker *Checker, object map[string]any) (map[string]any, field.ErrorList) {
-	best := attempt{object, checker.Check(object)}
+func repair(root *schema.Node, object map[string]any, check func(map[string]any) field.ErrorList) (map[string]any, field.ErrorList) {
+	best := attempt{object, check(object)}
 	open := []attempt{best}
 	seen := map[string]bool{fmt.Sprint(object): true}
 	for len(best.errs) > 0 && len(open) > 0 {
 		slices.SortStableFunc(open, func(a, b attempt) int { return len(a.errs) - len(b.errs) })
 		current := open[0]
 		open = open[1:]
-		for cause, changed := range changes(checker.kind.Schema, current) {
+		for cause, changed := range changes(root, current) {
 			key := fmt.Sprint(changed)
 			if seen[key] {
 				continue
@@ -40,8 +40,8 @@ func repair(checker *Checker, object map[string]any) (map[string]any, field.Erro
 			if len(seen) > maxChecks {
 				return best.object, best.errs
 			}
-			next := attempt{changed, checker.Check(changed)}
-			if !mends(checker.kind.Schema, next, cause) {
+			next := attempt{changed, check(changed)}
+			if !mends(root, next, cause) {
 				continue
 			}
 			open = append(open, next)

@@ -1,0 +1,85 @@
+// Package checker gives an API server's verdict on whole objects, with no cluster. A kind
+// and an object go in; the object as it would be stored comes out, with its faults.
+package checker
+
+import (
+	"cmp"
+	"slices"
+	"sync"
+
+	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
+	"k8s.io/apimachinery/pkg/util/validation/field"
+
+	"github.com/crdloom/crdloom/internal/schema"
+	"github.com/crdloom/crdloom/internal/schema/apiserver"
+	"github.com/crdloom/crdloom/templates/validation/serverrules"
+)
+
+// Options say more than a kind does of how its objects are written.
+type Options struct {
+	// Storage is what API.StoredAs returns. With it, a verdict has the object as it is read back.
+	Storage *schema.Kind
+	// KeepsStatus judges the status too, where a creation would drop it.
+	KeepsStatus bool
+}
+
+// Checker judges objects of one version of a kind. It prepares the schema on
+// first use, and is safe for use by many goroutines.
+type Checker struct {
+	kind           *schema.Kind
+	options        Options
+	props          func() apiextensionsv1.JSONSchemaProps
+	whole, storage func() *serverrules.Kind
+}
+
+// Verdict is the server's answer to a creation.
+type Verdict serverrules.Outcome
+
+// New does no work yet.
+func New(kind *schema.Kind, options Options) *Checker {
+	c := &Checker{kind: kind, options: options, props: sync.OnceValue(kind.Schema.ValidationProps)}
+	c.whole = sync.OnceValue(func() *serverrules.Kind { return c.rules(c.props()) })
+	c.storage = sync.OnceValue(func() *serverrules.Kind { return c.rules(options.Storage.Schema.ValidationProps()) })
+	return c
+}
+
+func (c *Checker) rules(props apiextensionsv1.JSONSchemaProps) *serverrules.Kind {
+	rules := &serverrules.Kind{
+		APIVersion: c.kind.APIVersion(), Name: c.kind.Name, Namespaced: c.kind.Namespaced,
+		StatusSubresource: c.kind.HasStatusSubresource && !c.options.KeepsStatus,
+	}
+	if scale := c.kind.Scale; scale != nil {
+		rules.SpecReplicas, rules.StatusReplicas, rules.LabelSelector = scale.SpecReplicasPath, scale.StatusReplicasPath, scale.LabelSelectorPath
+	}
+	rules.SetSchema(&props)
+	return rules
+}
+
+// Check judges an object, which it leaves as it is. The first call compiles all of the kind's CEL rules.
+func (c *Checker) Check(object map[string]any) Verdict { return c.check(c.whole(), object) }
+
+// CheckOne is Check for a kind that gets only a few objects. It compiles
+// just the rules that the object meets, but does so on each call.
+func (c *Checker) CheckOne(object map[string]any) Verdict {
+	return c.check(c.rules(apiserver.Trim(c.props(), object)), object)
+}
+
+func (c *Checker) check(rules *serverrules.Kind, object map[string]any) Verdict {
+	verdict := Verdict(rules.Create(object))
+	if c.options.Storage != nil {
+		rules.StoreAs(c.storage(), verdict.Object)
+	}
+	return verdict
+}
+
+// Errors returns why kubectl could not create the object, unknown fields included, in a fixed order.
+func (v Verdict) Errors() field.ErrorList {
+	errs := slices.Clone(v.Faults)
+	for _, unknown := range v.Unknown {
+		errs = append(errs, field.Forbidden(field.NewPath(unknown.Path), "unknown field"))
+	}
+	slices.SortStableFunc(errs, func(a, b *field.Error) int {
+		return cmp.Or(cmp.Compare(a.Field, b.Field), cmp.Compare(a.Type, b.Type), cmp.Compare(a.Detail, b.Detail))
+	})
+	return errs
+}
