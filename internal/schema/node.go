@@ -125,6 +125,9 @@ type Rule struct {
 	OptionalOldSelf   *bool
 }
 
+// RunsWithoutOldSelf reports whether the rule has optionalOldSelf set.
+func (r Rule) RunsWithoutOldSelf() bool { return r.OptionalOldSelf != nil && *r.OptionalOldSelf }
+
 var noConstraints = new(Constraints)
 
 // IsConstrained reports whether the node has any keyword of Constraints.

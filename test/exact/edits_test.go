@@ -4,9 +4,7 @@ package exact
 import (
 	"encoding/json"
 	"fmt"
-	"os"
 	"slices"
-	"strconv"
 	"strings"
 	"testing"
 
@@ -18,10 +16,8 @@ import (
 
 const editorPath = "github.com/crdloom/crdloom/test/exact/editor"
 
-// newSource takes another seed to look for new faults: CRDLOOM_SEED=7 go test ./exact.
 func newSource() *random.Source {
-	seed, _ := strconv.ParseUint(os.Getenv("CRDLOOM_SEED"), 10, 64)
-	source := random.New(seed)
+	source := random.New(testenv.Seed())
 	source.Awkward, source.LongLists = true, true
 	return source
 }

@@ -3,34 +3,26 @@ package migrate_test
 import (
 	"encoding/json"
 	"fmt"
-	"os"
 	"path/filepath"
 	"reflect"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 	"testing"
 
 	"github.com/crdloom/crdloom/test/testenv"
 )
 
-// firstSeed takes another seed to look for new faults: CRDLOOM_SEED=7 go test ./migrate -run MadeUp.
-func firstSeed() uint64 {
-	seed, _ := strconv.ParseUint(os.Getenv("CRDLOOM_SEED"), 10, 64)
-	return seed
-}
-
 func TestMadeUpProgramsPrintTheSameOrAreListed(t *testing.T) {
 	t.Parallel()
-	checkMadeUp(t, makeUp(t, firstSeed(), 1, setsIt, passesItOn, neverMeetsIt))
+	checkMadeUp(t, makeUp(t, testenv.Seed(), 1, setsIt, passesItOn, neverMeetsIt))
 }
 
 func TestMadeUpProgramsAtCorpusLength(t *testing.T) {
 	if !testenv.FullCorpus() {
 		t.Skip("make corpus runs this")
 	}
-	for seed := firstSeed() + 1; seed <= firstSeed()+5; seed++ {
+	for seed := testenv.Seed() + 1; seed <= testenv.Seed()+5; seed++ {
 		t.Run(fmt.Sprint(seed), func(t *testing.T) {
 			checkMadeUp(t, makeUp(t, seed, 12, setsIt, passesItOn, passesItOn, neverMeetsIt), "--getters", "--validation")
 		})

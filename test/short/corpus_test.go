@@ -28,7 +28,7 @@ func generate(t *testing.T, module *testenv.Module, dir string, perKind int, inp
 
 func TestRandomSchemasRoundTrip(t *testing.T) {
 	module := testenv.NewModule(t)
-	source := random.New(seed())
+	source := random.New(testenv.Seed())
 	kinds := []string{"Device", "DevicePort", "DeviceList2", "DeviceStatus", "Resource", "device-range", "Shared"}
 	for i := range 2 * len(kinds) {
 		crd := source.CRD([]string{"a.example.com", "aux.example.com"}[i/len(kinds)], kinds[i%len(kinds)], "v1alpha1", "type", "v1")

@@ -44,7 +44,7 @@ func TestGrowthBreaksNoCaller(t *testing.T) {
 	}
 	var sets []roundtrip.Set
 	for chain := range chains {
-		g := newGrower(seed()*1000 + uint64(chain))
+		g := newGrower(testenv.Seed()*1000 + uint64(chain))
 		dir, inputs := fmt.Sprint("api", chain), fmt.Sprint("crds", chain)
 		command := append([]string{"types", inputs, "-o", dir, "--getters", "--no-cache"}, namings[chain%len(namings)]...)
 		for step := range steps {

@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/crdloom/crdloom/test/random"
+	"github.com/crdloom/crdloom/test/testenv"
 )
 
 const gadgetSource = "k8s_test_example_com_gadget_v1_manifest"
@@ -70,7 +71,7 @@ func testValues(t *testing.T, p *provider) {
 // gadgetOfRandomTexts has keys and values made of what means something in HCL or YAML.
 func gadgetOfRandomTexts() map[string]any {
 	pieces := strings.Split("$|%|{|}|${|\"|'|\\|\n|\r|\t| |#|:|-|---|.|0|1|_|e|x|o|b|+|y|No|null|~|<<|=|*|&|!|>|2001-01-01|T|inf|\x00|\x7f|\u0085|\u2028|\ufeff|é|😀", "|")
-	source := random.New(seed())
+	source := random.New(testenv.Seed())
 	texts, byKey := []any{}, map[string]any{}
 	for range 1500 {
 		text := ""

@@ -2,9 +2,7 @@ package terraform
 
 import (
 	"fmt"
-	"os"
 	"slices"
-	"strconv"
 	"strings"
 	"testing"
 
@@ -13,12 +11,6 @@ import (
 	"github.com/crdloom/crdloom/test/random"
 	"github.com/crdloom/crdloom/test/testenv"
 )
-
-// seed can be changed to look for new faults: CRDLOOM_SEED=7 go test ./terraform.
-func seed() uint64 {
-	chosen, _ := strconv.ParseUint(os.Getenv("CRDLOOM_SEED"), 10, 64)
-	return chosen
-}
 
 // schemaSource adds the keys that mean something to Terraform, HCL or YAML.
 func schemaSource(seed uint64) *random.Source {
@@ -30,7 +22,7 @@ func schemaSource(seed uint64) *random.Source {
 // writeRandomCRDs has pairs of groups, and of kinds, that are the same in snake case.
 func writeRandomCRDs(t *testing.T, module *testenv.Module) {
 	t.Helper()
-	source := schemaSource(seed())
+	source := schemaSource(testenv.Seed())
 	kinds := []string{"HTTPPort", "HttpPort", "Device", "DeviceSpec"}
 	for i, group := range []string{"a-b.random.example.com", "a.b.random.example.com", "3.random.example.com"} {
 		for _, kind := range kinds {
@@ -48,7 +40,7 @@ func writeRandomCRDs(t *testing.T, module *testenv.Module) {
 func isRandom(kind *schema.Kind) bool { return strings.HasSuffix(kind.Group, ".random.example.com") }
 
 func randomObjects(p *provider) (objects []map[string]any) {
-	source := random.New(seed())
+	source := random.New(testenv.Seed())
 	for _, kind := range p.view.Kinds {
 		for range 4 {
 			object := source.Object(kind)
@@ -94,7 +86,7 @@ func TestCorpusOfManySeeds(t *testing.T) {
 	for name, flags := range map[string][]string{"typed": nil, "strict": {"--strict"}} {
 		t.Run(name, func(t *testing.T) {
 			module := testenv.NewModule(t)
-			for each := seed(); each < seed()+300; each++ {
+			for each := testenv.Seed(); each < testenv.Seed()+300; each++ {
 				crd := schemaSource(each).CRD(fmt.Sprintf("g%d.random.example.com", each/50), fmt.Sprint("Seed", each), "v1")
 				module.Write("random/"+crd.Name+".json", encode(t, crd))
 			}

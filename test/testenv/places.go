@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"regexp"
 	"runtime"
+	"strconv"
 	"strings"
 	"testing"
 )
@@ -71,4 +72,10 @@ func toolsPrefix() string {
 		cache = filepath.Join(os.Getenv("HOME"), ".cache")
 	}
 	return filepath.Join(cache, "crdloom-tools")
+}
+
+// Seed is what random tests start from. Change it to look for new faults: CRDLOOM_SEED=7 go test ./types.
+func Seed() uint64 {
+	chosen, _ := strconv.ParseUint(os.Getenv("CRDLOOM_SEED"), 10, 64)
+	return chosen
 }

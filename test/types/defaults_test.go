@@ -12,7 +12,7 @@ import (
 )
 
 func TestRandomDefaultsAgreeWithAServer(t *testing.T) {
-	module, source := testenv.NewModule(t), random.New(seed())
+	module, source := testenv.NewModule(t), random.New(testenv.Seed())
 	for i := range 40 {
 		crd, name := source.CRD("example.com", fmt.Sprint("Device", i), "v1"), fmt.Sprintf("crds/%d.json", i)
 		module.Write(name, crdJSON(t, crd))

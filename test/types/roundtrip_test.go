@@ -7,7 +7,6 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"strconv"
 	"strings"
 	"testing"
 
@@ -16,13 +15,8 @@ import (
 	"github.com/crdloom/crdloom/test/random"
 	"github.com/crdloom/crdloom/test/roundtrip"
 	"github.com/crdloom/crdloom/test/testenv"
+	"github.com/crdloom/crdloom/test/testenv/crdrules"
 )
-
-// seed can be changed to look for new faults: CRDLOOM_SEED=7 go test ./types.
-func seed() uint64 {
-	chosen, _ := strconv.ParseUint(os.Getenv("CRDLOOM_SEED"), 10, 64)
-	return chosen
-}
 
 func crdJSON(t *testing.T, crd *apiextensionsv1.CustomResourceDefinition) string {
 	t.Helper()
@@ -50,13 +44,13 @@ func generate(t *testing.T, module *testenv.Module, dir string, perKind int, inp
 
 func TestRandomSchemasRoundTrip(t *testing.T) {
 	module := testenv.NewModule(t)
-	source := random.New(seed())
+	source := random.New(testenv.Seed())
 	kinds := []string{"Device", "DevicePort", "DeviceStatus", "Resource", "device-range", "ListOptions"}
 	for i := range 60 {
 		group := []string{"a.example.com", "aux.example.com"}[i/len(kinds)%2]
 		version := []string{"v1", "internal", "type", "main", "stable-1"}[i/len(kinds)/2]
 		crd := source.CRD(group, kinds[i%len(kinds)], version)
-		if errs := serverErrors(t, crd); len(errs) > 0 {
+		if errs := crdrules.Errors(t, crd); len(errs) > 0 {
 			t.Fatalf("the random CRD %d is not one that a server accepts: %v", i, errs)
 		}
 		// The files of one kind are merged, and only one version can be stored.

@@ -38,7 +38,7 @@ func structsOf(props random.Props) (all []map[string]random.Props) {
 // so it causes none, wherever it sorts. No names file helps: each run is a first one.
 func TestGrowthChangesNoPathName(t *testing.T) {
 	for round := range uint64(150) {
-		source := random.New(seed()*1000 + round)
+		source := random.New(testenv.Seed()*1000 + round)
 		crds := []*apiextensionsv1.CustomResourceDefinition{source.CRD("example.com", "Device", "v1"), source.CRD("example.com", "DevicePort", "v1")}
 		names := func() map[string]string {
 			var contents []string
@@ -107,7 +107,7 @@ func shuffledJSON(source *random.Source, value any) string {
 func TestOrderOfFilesKeysAndCoresChangesNoByte(t *testing.T) {
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(0))
 	for round := range uint64(12) {
-		source := random.New(seed()*1000 + round)
+		source := random.New(testenv.Seed()*1000 + round)
 		var crds []any
 		for _, kind := range []string{"Device", "DevicePort", "DeviceStatus"} {
 			for _, group := range []string{"a.example.com", "b.example.com"} {

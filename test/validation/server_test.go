@@ -6,12 +6,10 @@ import (
 	"errors"
 	"fmt"
 	"math/rand/v2"
-	"os"
 	"path/filepath"
 	"reflect"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 	"testing"
 
@@ -33,12 +31,6 @@ import (
 
 func ownCRDs() []string {
 	return []string{testenv.Repo("crds"), testenv.Repo("test", "validation", "testdata", "crds")}
-}
-
-// seed can be changed to look for new faults: CRDLOOM_SEED=7 go test ./validation.
-func seed() uint64 {
-	chosen, _ := strconv.ParseUint(os.Getenv("CRDLOOM_SEED"), 10, 64)
-	return chosen
 }
 
 func TestAgreesWithAnAPIServer(t *testing.T) {
@@ -99,7 +91,7 @@ func operatorObjects(t *testing.T, operator string) []map[string]any {
 }
 
 func withChanges(objects []map[string]any, each int) (changes []map[string]any) {
-	random := rand.New(rand.NewPCG(4, seed()))
+	random := rand.New(rand.NewPCG(4, testenv.Seed()))
 	for _, object := range objects {
 		for range each {
 			changes = append(changes, changed(random, object))

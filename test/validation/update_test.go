@@ -106,7 +106,7 @@ func checkUpdate(t *testing.T, resource dynamic.ResourceInterface, sent *unstruc
 
 // updatesOf gives each object a name of its own, and makes seeded changes to it.
 func updatesOf(kinds kindsByName, objects []map[string]any, changesEach int) (questions []answer.Question) {
-	random := rand.New(rand.NewPCG(5, seed()))
+	random := rand.New(rand.NewPCG(5, testenv.Seed()))
 	for i, object := range objects {
 		// An object in another version would change on its way to storage.
 		kind := kinds.of(object)

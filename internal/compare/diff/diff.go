@@ -7,6 +7,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/crdloom/crdloom/internal/compare/diff/witness"
 	"github.com/crdloom/crdloom/internal/emit"
 	"github.com/crdloom/crdloom/internal/emit/clients"
 	"github.com/crdloom/crdloom/internal/parallel"
@@ -51,6 +52,8 @@ type Change struct {
 	Message string `json:"message"`
 	Old     string `json:"old,omitempty"`
 	New     string `json:"new,omitempty"`
+	// RuleMessage is that of the CEL rule in New, or else in Old.
+	RuleMessage string `json:"ruleMessage,omitempty"`
 }
 
 // GoChange is a change that can stop a caller from compiling.
@@ -82,7 +85,12 @@ type ObjectChange struct {
 	// Path is empty for the kind itself.
 	Path string `json:"path,omitempty"`
 	Change
+	// Certainty is empty for a compatible change. A certain one at a path has a Proof.
+	Certainty string `json:"certainty,omitempty"`
+	*witness.Proof
 }
+
+const certain, possible = "certain", "possible"
 
 // Addition is what one version of a kind gained.
 type Addition struct {

@@ -3,28 +3,13 @@ package diff
 import (
 	"reflect"
 	"slices"
-	"strconv"
 	"strings"
 
+	"github.com/crdloom/crdloom/internal/compare/diff/witness"
 	"github.com/crdloom/crdloom/internal/parallel"
 	"github.com/crdloom/crdloom/internal/schema"
+	"github.com/crdloom/crdloom/internal/schema/example"
 )
-
-// kindDiff collects the changes to one version of a kind.
-type kindDiff struct {
-	resource             Resource
-	breaking, compatible []ObjectChange
-	added                Addition
-	descriptionEdits     int
-}
-
-func (d *kindDiff) report(breaks bool, path string, change Change) {
-	list := &d.compatible
-	if breaks {
-		list = &d.breaking
-	}
-	*list = append(*list, ObjectChange{d.resource, path, change})
-}
 
 // kindIndex finds kinds by resource. A key without a Version finds the kind at some version.
 type kindIndex map[Resource]*schema.Kind
@@ -55,17 +40,29 @@ func (r *Report) compareKinds(older, newer *schema.API) {
 	diffs := parallel.Map(slices.Collect(older.Kinds()), func(old *schema.Kind) *kindDiff {
 		d := &kindDiff{resource: resourceOf(old)}
 		if gone := news.lacks(old); gone != "" {
-			d.report(true, "", Change{Code: gone + "-removed", Message: gone + " removed"})
+			d.ofKind(true, Change{Code: gone + "-removed", Message: gone + " removed"})
+			// A version that is neither served nor stored has objects only if they were stored earlier.
+			if !old.Served && !old.Storage {
+				d.findings[0].Certainty = possible
+			}
 			return d
 		}
 		now := news[d.resource]
 		d.settings(old, now)
 		d.node(old.Schema, now.Schema)
+		d.versions(older, newer, old, now)
+		d.prove(witness.NewFinder(older, newer, old, now), old.Served)
 		return d
 	})
 	grown := map[Resource]Addition{}
 	for _, d := range diffs {
-		r.Objects, r.Compatible = append(r.Objects, d.breaking...), append(r.Compatible, d.compatible...)
+		for _, f := range d.findings {
+			if f.breaks {
+				r.Objects = append(r.Objects, f.ObjectChange)
+			} else {
+				r.Compatible = append(r.Compatible, f.ObjectChange)
+			}
+		}
 		r.DescriptionEdits += d.descriptionEdits
 		grown[d.resource] = d.added
 	}
@@ -85,17 +82,24 @@ func scope(kind *schema.Kind) string {
 	return "Cluster"
 }
 
+// ofKind reports a change to the kind as a whole. It needs no witness to be certain.
+func (d *kindDiff) ofKind(breaks bool, change Change) {
+	if f := d.report(breaks, "", change); breaks {
+		f.Certainty = certain
+	}
+}
+
 func (d *kindDiff) settings(old, now *schema.Kind) {
 	setting := func(breaks bool, code, name, was, is string) {
 		if was != is {
-			d.report(breaks, "", Change{Code: code, Message: name + " changed", Old: orNone(was), New: orNone(is)})
+			d.ofKind(breaks, Change{Code: code, Message: name + " changed", Old: orNone(was), New: orNone(is)})
 		}
 	}
 	toggle := func(breaks bool, code string, was, is bool, lost, gained string) {
 		if was && !is {
-			d.report(breaks, "", Change{Code: code, Message: lost})
+			d.ofKind(breaks, Change{Code: code, Message: lost})
 		} else if is && !was {
-			d.report(false, "", Change{Code: code, Message: gained})
+			d.ofKind(false, Change{Code: code, Message: gained})
 		}
 	}
 	setting(true, "scope-changed", "scope", scope(old), scope(now))
@@ -107,28 +111,35 @@ func (d *kindDiff) settings(old, now *schema.Kind) {
 	toggle(true, "served-changed", old.Served, now.Served, "no longer served", "now served")
 	toggle(false, "storage-changed", old.Storage, now.Storage, "no longer the storage version", "now the storage version")
 	toggle(false, "deprecation-changed", old.Deprecated, now.Deprecated, "no longer deprecated", "now deprecated")
-	toggle(true, "subresource-changed", old.HasStatusSubresource, now.HasStatusSubresource,
-		"status subresource removed", "status subresource added; status is now written only through it")
+	if now.HasStatusSubresource && !old.HasStatusSubresource {
+		hadStatus := old.Schema.Property("status") != nil || old.Schema.Open
+		d.ofKind(hadStatus, Change{Code: "subresource-changed", Message: "status subresource added; any other write now drops the status"})
+	} else if old.HasStatusSubresource && !now.HasStatusSubresource {
+		d.ofKind(true, Change{Code: "subresource-changed", Message: "status subresource removed"})
+	}
 	toggle(true, "subresource-changed", old.Scale != nil, now.Scale != nil, "scale subresource removed", "scale subresource added")
 	if old.Scale != nil && now.Scale != nil {
 		setting(true, "subresource-changed", "specReplicasPath", old.Scale.SpecReplicasPath, now.Scale.SpecReplicasPath)
 		setting(true, "subresource-changed", "statusReplicasPath", old.Scale.StatusReplicasPath, now.Scale.StatusReplicasPath)
 		setting(old.Scale.LabelSelectorPath != "", "subresource-changed", "labelSelectorPath", old.Scale.LabelSelectorPath, now.Scale.LabelSelectorPath)
+	} else if now.Scale != nil {
+		d.replicas(now.Scale.SpecReplicasPath)
 	}
 	setting(len(without(old.SelectableFields, now.SelectableFields)) > 0, "selectable-fields-changed", "selectableFields",
 		sortedText(old.SelectableFields), sortedText(now.SelectableFields))
-	setting(false, "conversion-changed", "conversion by webhook",
-		strconv.FormatBool(old.ConversionStrategy == "Webhook"), strconv.FormatBool(now.ConversionStrategy == "Webhook"))
 	if !reflect.DeepEqual(old.Columns, now.Columns) {
-		d.report(false, "", Change{Code: "columns-changed", Message: "printer columns changed"})
+		d.ofKind(false, Change{Code: "columns-changed", Message: "printer columns changed"})
 	}
 	d.text(old.DeprecationWarning, now.DeprecationWarning)
 }
 
-func (d *kindDiff) text(was, is string) {
-	if was != is {
-		d.descriptionEdits++
+// replicas tries what a new scale subresource refuses at its path, such as .spec.replicas.
+func (d *kindDiff) replicas(path string) {
+	trial := d.try(int64(-1))
+	for key := range strings.SplitSeq(strings.TrimPrefix(path, "."), ".") {
+		trial.Route = append(trial.Route, example.Step{Key: key})
 	}
+	d.report(true, trial.Route.String(), Change{Code: "subresource-changed", Message: "now limited by the scale subresource"}, trial).needsWitness = true
 }
 
 func orNone(text string) string {

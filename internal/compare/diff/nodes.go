@@ -2,59 +2,52 @@ package diff
 
 import (
 	"bytes"
+	"encoding/json"
+	"slices"
 
 	"github.com/crdloom/crdloom/internal/schema"
+	"github.com/crdloom/crdloom/internal/schema/example"
 )
 
+// node compares the two schemas of the value at the current route.
 func (d *kindDiff) node(old, now *schema.Node) {
 	d.text(old.Description, now.Description)
-	if old.Type != now.Type {
-		widened := widens(old, now)
-		d.at(!widened, now, Change{Code: "type-changed", Message: "type changed", Old: typeText(old), New: typeText(now)})
-		if !widened {
-			d.acrossList(old, now)
-			return
-		}
+	keepsValues := old.Type == now.Type || d.keepsValues(old, now)
+	if old.Role != schema.Root {
+		d.missingAndNull(old, now)
 	}
-	if old.Nullable && !now.Nullable {
-		d.at(true, now, Change{Code: "nullable-changed", Message: "no longer nullable"})
-	} else if now.Nullable && !old.Nullable {
-		d.at(false, now, Change{Code: "nullable-changed", Message: "now nullable"})
+	if !keepsValues {
+		return
 	}
-	if !bytes.Equal(old.Default, now.Default) {
-		d.at(true, now, Change{Code: "default-changed", Message: "default changed", Old: orNone(string(old.Default)), New: orNone(string(now.Default))})
-	}
-	if old.EmbeddedResource && !now.EmbeddedResource {
-		d.at(!keepsUnknown(now), now, Change{Code: "embedded-resource-changed", Message: "no longer an embedded resource"})
-	} else if now.EmbeddedResource && !old.EmbeddedResource {
-		d.at(true, now, Change{Code: "embedded-resource-changed", Message: "now an embedded resource, which needs apiVersion and kind"})
-	}
+	d.embedded(old, now)
 	d.format(old, now)
 	if old.IsConstrained() || now.IsConstrained() {
-		d.constraints(old, now)
+		d.text(old.Title, now.Title)
+		d.required(old, now)
+		d.limits(old, now)
+		d.rules(old, now)
+		d.unions(old, now)
+		d.merging(old, now)
 	}
+	earlier := len(d.filledIn)
 	switch {
-	case old.Type != now.Type:
-	case now.Type == schema.Struct:
-		d.properties(old, now)
-	case now.Type == schema.List || now.Type == schema.Map:
-		d.node(old.Elem, now.Elem)
+	case isScalar(old) || isScalar(now):
+	case old.Type == now.Type:
+		d.members(old, now)
+	default:
+		d.asOne(now.Path(), typeChange(old, now), func() { d.members(old, now) })
 	}
+	d.limitsOnFilledIn(old, now, d.filledIn[earlier:])
 }
 
-// at reports a change at a node. Building a path is costly, so it is done only here.
-func (d *kindDiff) at(breaks bool, node *schema.Node, change Change) {
-	d.report(breaks, node.Path(), change)
+func isScalar(node *schema.Node) bool {
+	return node.Type >= schema.Boolean && node.Type <= schema.IntOrString
 }
 
-// acrossList compares the fields where a list became its item or the reverse, so that this change does not hide theirs.
-func (d *kindDiff) acrossList(old, now *schema.Node) {
-	switch {
-	case old.Type == schema.List && old.Elem.Type == schema.Struct && now.Type == schema.Struct:
-		d.properties(old.Elem, now)
-	case now.Type == schema.List && now.Elem.Type == schema.Struct && old.Type == schema.Struct:
-		d.properties(old, now.Elem)
-	}
+func isObject(node *schema.Node) bool { return node.Type >= schema.Map }
+
+func typeChange(old, now *schema.Node) Change {
+	return Change{Code: "type-changed", Message: "type changed", Old: typeText(old), New: typeText(now)}
 }
 
 func typeText(node *schema.Node) string {
@@ -64,75 +57,91 @@ func typeText(node *schema.Node) string {
 	return node.Type.String()
 }
 
-func widens(old, now *schema.Node) bool {
-	switch now.Type {
-	case schema.Any:
+// keepsValues reports whether a new type takes all values of the old one, so that the rest of the
+// schemas can be compared. It reports the change, unless that is up to what an object or a list holds.
+func (d *kindDiff) keepsValues(old, now *schema.Node) bool {
+	if !isScalar(old) && now.Type == schema.Any || isObject(old) && isObject(now) {
 		return true
-	case schema.Number:
-		return old.Type == schema.Integer
-	case schema.IntOrString:
-		return old.Type == schema.Integer || old.Type == schema.String
-	case schema.FreeForm:
-		return old.Type == schema.Struct || old.Type == schema.Map
-	default:
-		return false
 	}
-}
-
-func keepsUnknown(node *schema.Node) bool {
-	return node.Open || node.Type == schema.FreeForm || node.Type == schema.Any
-}
-
-func (d *kindDiff) properties(old, now *schema.Node) {
-	if old.Open && !now.Open {
-		d.at(true, now, Change{Code: "unknown-fields-changed", Message: "unknown fields are now pruned"})
-	} else if now.Open && !old.Open {
-		d.at(false, now, Change{Code: "unknown-fields-changed", Message: "unknown fields are now kept"})
+	limit := keyword(now, schema.Constraints{})
+	if old.Format == now.Format {
+		limit.Format = now.Format
 	}
-	for _, was := range old.Properties {
-		switch is := now.Property(was.Key); {
-		case is != nil:
-			d.node(was, is)
-		case inHeader(was):
-			d.node(was, undeclared(was))
-		default:
-			d.report(true, schema.JoinPath(now.Path(), was.Key), Change{Code: "field-removed", Message: "field removed"})
-		}
+	values, isHarmless := counterexamples(old, limit)
+	d.at(!isHarmless, now, typeChange(old, now), d.tryUsual(values...))
+	if isHarmless {
+		return true
 	}
-	for _, is := range now.Properties {
-		switch {
-		case old.Property(is.Key) != nil:
-		case inHeader(is):
-			d.node(undeclared(is), is)
-		default:
-			d.added.Fields = append(d.added.Fields, is.Path())
-		}
-	}
-}
-
-// inHeader finds what a server keeps whether or not the schema declares it.
-func inHeader(node *schema.Node) bool {
-	for ; node != nil; node = node.Parent {
-		if node.IsObjectHeader() {
-			return true
-		}
+	// Where a list became its item or the reverse, that change must not hide those of the fields.
+	switch {
+	case old.Type == schema.List && old.Elem.Type == schema.Struct && now.Type == schema.Struct:
+		d.below(example.Step{IsItem: true}, func() { d.members(old.Elem, now) })
+	case now.Type == schema.List && now.Elem.Type == schema.Struct && old.Type == schema.Struct:
+		d.members(old, now.Elem)
 	}
 	return false
 }
 
-// undeclared returns the schema that a server applies to a part of the header that the CRD does not declare.
-func undeclared(node *schema.Node) *schema.Node {
-	return &schema.Node{
-		Parent: node.Parent, Role: node.Role, Key: node.Key, Type: node.Type, Elem: node.Elem, Open: node.Open,
-		Constraints: new(schema.Constraints),
+const defaultCode = "default-changed"
+
+// missingAndNull compares what a server stores for a value that is left out, and for a null.
+func (d *kindDiff) missingAndNull(old, now *schema.Node) {
+	// Only a declared field is filled in. The default of an item or of a map's value stands in for a null.
+	forMissing := func(node *schema.Node) json.RawMessage {
+		if node.Role != schema.Property {
+			return nil
+		}
+		return node.Default
+	}
+	mayBeMissing := old.Role != schema.Item && (!old.Required || old.Default != nil)
+	missingDiffers := mayBeMissing && !bytes.Equal(forMissing(old), forMissing(now))
+	nullBefore, nullAfter := storedForNull(old), storedForNull(now)
+	wasRefused := old.Nullable && len(enumOf(old)) > 0
+	nullDiffers := !wasRefused && nullBefore != "" && nullBefore != nullAfter
+	// Such a null now reaches validation, where any enum refuses it.
+	nullStays := nullBefore == "" && nullAfter != "" && old.Role != schema.Item && !old.Required
+	if nullStays && !missingDiffers {
+		d.filledIn = append(d.filledIn, now)
+	}
+	if old.Nullable != now.Nullable {
+		change := Change{Code: "nullable-changed", Message: "no longer nullable"}
+		if now.Nullable {
+			change.Message = "now nullable"
+		}
+		meetsEnum := nullStays && now.Nullable && len(enumOf(now)) > 0
+		if meetsEnum {
+			change.Message += ", so its enum refuses a null that used to be dropped"
+		}
+		d.at(nullDiffers || meetsEnum, now, change, d.try(nil))
+	}
+	if missingDiffers || !bytes.Equal(old.Default, now.Default) {
+		change := Change{Code: defaultCode, Message: "default changed", Old: orNone(string(old.Default)), New: orNone(string(now.Default))}
+		trial := d.try(nil)
+		if missingDiffers {
+			trial = d.try(example.Missing{}, nil)
+		}
+		d.at(missingDiffers || nullDiffers && old.Nullable == now.Nullable, now, change, trial)
 	}
 }
 
-func (d *kindDiff) format(old, now *schema.Node) {
-	if old.Format == now.Format {
-		return
+// storedForNull returns JSON, or "" if a server drops or refuses the null.
+func storedForNull(node *schema.Node) string {
+	if node.Nullable || node.Default == nil && node.Role == schema.Item && node.Type == schema.Any {
+		return "null"
 	}
-	// Every integer fits int64, and every number a double.
-	allowsAll := now.Format == "" || now.Format == "int64" || now.Format == "double"
-	d.at(!allowsAll, now, Change{Code: "format-changed", Message: "format changed", Old: orNone(old.Format), New: orNone(now.Format)})
+	return string(node.Default)
+}
+
+var headerKeys = []string{"apiVersion", "kind", "metadata"}
+
+func (d *kindDiff) embedded(old, now *schema.Node) {
+	switch {
+	case old.EmbeddedResource == now.EmbeddedResource || old.Role == schema.Root:
+	case now.EmbeddedResource:
+		change := Change{Code: "embedded-resource-changed", Message: "now an embedded resource, which needs apiVersion and kind"}
+		d.at(true, now, change, d.tryUsual(), d.tryAt("kind", "no kind"))
+	default:
+		keepsHeader := isAnyValue(otherMembers(now)) && !slices.ContainsFunc(headerKeys, func(key string) bool { return now.Property(key) != nil })
+		d.at(!keepsHeader, now, Change{Code: "embedded-resource-changed", Message: "no longer an embedded resource"}, d.tryUsual())
+	}
 }

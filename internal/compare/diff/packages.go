@@ -198,10 +198,7 @@ func (d *packageDiff) constant(enum *goapi.Decl, was *goapi.Constant) {
 		return
 	}
 	if successor := d.successor(enum); successor != nil {
-		for _, is := range successor.Constants {
-			if is.Value != was.Value {
-				continue
-			}
+		if is := d.now.byValue[enumValue{successor, was.Value}]; is != nil {
 			// The override for a renamed enum also brings back its constants.
 			override := ""
 			if successor.Name == enum.Name {

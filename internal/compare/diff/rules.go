@@ -1,106 +1,90 @@
 package diff
 
 import (
-	"encoding/json"
+	"cmp"
+	"iter"
 	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/crdloom/crdloom/internal/compare/diff/celproof"
 	"github.com/crdloom/crdloom/internal/schema"
+	"github.com/crdloom/crdloom/internal/schema/example"
 )
 
 // celToken matches string literals whole, so that their spaces count.
 var celToken = regexp.MustCompile(`"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|\w+|\S`)
 
-// sameRule ignores white space. It does not try to prove that different expressions mean the same.
+// sameRule ignores white space.
 func sameRule(a, b schema.Rule) bool {
-	optional := func(rule schema.Rule) bool { return rule.OptionalOldSelf != nil && *rule.OptionalOldSelf }
-	return optional(a) == optional(b) && (a.Rule == b.Rule || slices.Equal(celToken.FindAllString(a.Rule, -1), celToken.FindAllString(b.Rule, -1)))
+	return a.RunsWithoutOldSelf() == b.RunsWithoutOldSelf() &&
+		(a.Rule == b.Rule || slices.Equal(celToken.FindAllString(a.Rule, -1), celToken.FindAllString(b.Rule, -1)))
+}
+
+// rulesWithout returns the rules that are not among others. One that stands twice counts once.
+func rulesWithout(rules, others []schema.Rule) (rest []schema.Rule) {
+	for _, rule := range rules {
+		if isSame := func(other schema.Rule) bool { return sameRule(rule, other) }; !slices.ContainsFunc(others, isSame) && !slices.ContainsFunc(rest, isSame) {
+			rest = append(rest, rule)
+		}
+	}
+	return rest
 }
 
 func (d *kindDiff) rules(old, now *schema.Node) {
-	gone := slices.Clone(old.Rules)
-	take := func(matches func(schema.Rule) bool) (rule schema.Rule, found bool) {
-		i := slices.IndexFunc(gone, matches)
-		if i >= 0 {
-			rule = gone[i]
-			gone = slices.Delete(gone, i, i+1)
-		}
-		return rule, i >= 0
+	if slices.Equal(old.Rules, now.Rules) {
+		return
 	}
-	var fresh []schema.Rule
-	for _, is := range now.Rules {
-		same := func(was schema.Rule) bool { return sameRule(was, is) }
-		if was, kept := take(same); kept {
-			d.text(was.Message+was.MessageExpression, is.Message+is.MessageExpression)
-		} else if !slices.ContainsFunc(old.Rules, same) {
-			fresh = append(fresh, is)
-		}
+	gone, fresh := rulesWithout(old.Rules, now.Rules), rulesWithout(now.Rules, old.Rules)
+	for _, kept := range rulesWithout(now.Rules, fresh) {
+		was := old.Rules[slices.IndexFunc(old.Rules, func(was schema.Rule) bool { return sameRule(was, kept) })]
+		d.text(was.Message+was.MessageExpression, kept.Message+kept.MessageExpression)
 	}
 	for _, is := range fresh {
-		if was, edited := take(func(was schema.Rule) bool { return was.Message == is.Message }); edited {
-			d.at(true, now, Change{Code: "rule-changed", Message: "CEL rule changed", Old: ruleText(was), New: ruleText(is)})
-		} else {
-			d.at(true, now, Change{Code: "rule-added", Message: "CEL rule added", New: ruleText(is)})
+		change := Change{Code: "rule-added", Message: "CEL rule added", New: ruleText(is), RuleMessage: ruleMessage(is)}
+		if i := slices.IndexFunc(gone, func(was schema.Rule) bool { return was.Message == is.Message }); i >= 0 {
+			change.Code, change.Message, change.Old = "rule-changed", "CEL rule changed", ruleText(gone[i])
+			gone = slices.Delete(gone, i, i+1)
 		}
+		d.newRule(old, now, is, change)
 	}
 	for _, was := range gone {
-		d.at(false, now, Change{Code: "rule-removed", Message: "CEL rule removed", Old: ruleText(was)})
+		d.at(false, now, Change{Code: "rule-removed", Message: "CEL rule removed", Old: ruleText(was), RuleMessage: ruleMessage(was)})
 	}
+}
+
+func (d *kindDiff) newRule(old, now *schema.Node, rule schema.Rule, change Change) {
+	if celproof.Holds(rule, old, now) {
+		d.at(false, now, change)
+		return
+	}
+	// A rule on oldSelf runs only on updates, which no single object can show.
+	if strings.Contains(rule.Rule, "oldSelf") && !rule.RunsWithoutOldSelf() {
+		d.at(true, now, change)
+		return
+	}
+	trial := d.tryEach(func(usual any) iter.Seq[any] { return example.Nearby(old, usual, rule.Rule) })
+	if isScalar(old) && allValues(old) != nil && !rule.RunsWithoutOldSelf() {
+		limit := keyword(now, schema.Constraints{Rules: []schema.Rule{rule}})
+		limit.Format = now.Format
+		d.limit(old, now, limit, change)
+		return
+	}
+	// A message that an expression makes is not known, but every fault has a colon.
+	if trial.Cause = strings.TrimSpace(cmp.Or(rule.Message, rule.Rule)); rule.MessageExpression != "" {
+		trial.Cause = ":"
+	}
+	d.at(true, now, change, trial)
 }
 
 func ruleText(rule schema.Rule) string {
 	text := strings.TrimSpace(rule.Rule)
-	if rule.OptionalOldSelf != nil && *rule.OptionalOldSelf {
+	if rule.RunsWithoutOldSelf() {
 		text += " (optionalOldSelf)"
 	}
 	return text
 }
 
-func branchText(branch *schema.Node) string {
-	// Props that were read from JSON can be written as JSON.
-	text, _ := json.Marshal(branch.ValidationProps())
-	return string(text)
-}
-
-// branchTexts leaves out the branches that only repeat the node's own type.
-func branchTexts(node *schema.Node, branches ...*schema.Node) []string {
-	var texts []string
-	for _, branch := range branches {
-		if branch != nil {
-			texts = append(texts, branchText(branch))
-		}
-	}
-	slices.Sort(texts)
-	if node.Type == schema.IntOrString && slices.Equal(texts, []string{`{"type":"integer"}`, `{"type":"string"}`}) {
-		return nil
-	}
-	return texts
-}
-
-func (d *kindDiff) branches(old, now *schema.Node) {
-	compare := func(keyword string, olds, news []*schema.Node, isSafe func(lost, gained []string) bool) {
-		was, is := branchTexts(old, olds...), branchTexts(now, news...)
-		if slices.Equal(was, is) {
-			return
-		}
-		lost, gained := without(was, is), without(is, was)
-		d.at(len(is) > 0 && (len(was) == 0 || !isSafe(lost, gained)), now, Change{
-			Code: "union-changed", Message: keyword + " changed", Old: orNone(strings.Join(was, ", ")), New: orNone(strings.Join(is, ", ")),
-		})
-	}
-	compare("anyOf", old.AnyOf, now.AnyOf, func(lost, _ []string) bool { return len(lost) == 0 })
-	compare("allOf", old.AllOf, now.AllOf, func(_, gained []string) bool { return len(gained) == 0 })
-	compare("not", []*schema.Node{old.Not}, []*schema.Node{now.Not}, func(_, _ []string) bool { return false })
-	// A new choice is safe if no old object can match it too.
-	compare("oneOf", old.OneOf, now.OneOf, func(lost, gained []string) bool {
-		return len(lost) == 0 && !slices.ContainsFunc(now.OneOf, func(branch *schema.Node) bool {
-			return slices.Contains(gained, branchText(branch)) && !needsNewField(branch, old)
-		})
-	})
-}
-
-func needsNewField(branch, old *schema.Node) bool {
-	return old.Type == schema.Struct && !old.Open &&
-		slices.ContainsFunc(branch.RequiredKeys, func(key string) bool { return old.Property(key) == nil })
+func ruleMessage(rule schema.Rule) string {
+	return strings.TrimSpace(cmp.Or(rule.Message, rule.MessageExpression))
 }

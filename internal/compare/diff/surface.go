@@ -4,6 +4,7 @@ import (
 	"go/ast"
 	"go/parser"
 	"go/token"
+	"slices"
 	"strings"
 
 	"github.com/crdloom/crdloom/internal/emit"
@@ -17,6 +18,7 @@ type surface struct {
 	pkg       *goapi.Package
 	decls     map[string]*goapi.Decl
 	constants map[string]constant
+	byValue   map[enumValue]*goapi.Constant
 	// kinds has the kind of each declaration that is not shared.
 	kinds    map[*goapi.Decl]*goapi.Kind
 	byOrigin map[string]*goapi.Decl
@@ -33,10 +35,15 @@ type constant struct {
 	value string
 }
 
+type enumValue struct {
+	enum  *goapi.Decl
+	value string
+}
+
 func newSurface(side Side, group *goapi.Group, pkg *goapi.Package, options Options) *surface {
 	s := &surface{
 		pkg: pkg, decls: map[string]*goapi.Decl{}, constants: map[string]constant{}, kinds: map[*goapi.Decl]*goapi.Kind{},
-		byOrigin: map[string]*goapi.Decl{}, extras: map[string]map[string]string{}, spokes: map[string]*conversion.Spoke{},
+		byValue: map[enumValue]*goapi.Constant{}, byOrigin: map[string]*goapi.Decl{}, extras: map[string]map[string]string{}, spokes: map[string]*conversion.Spoke{},
 	}
 	for _, kind := range pkg.Kinds {
 		for _, decl := range kind.Decls() {
@@ -74,8 +81,9 @@ func (s *surface) addDecl(decl *goapi.Decl) {
 	if origin := s.origin(decl); s.byOrigin[origin] == nil {
 		s.byOrigin[origin] = decl
 	}
-	for _, value := range decl.Constants {
-		s.constants[value.Name] = constant{decl, value.Source()}
+	// Of several constants for one value, the first counts.
+	for _, value := range slices.Backward(decl.Constants) {
+		s.constants[value.Name], s.byValue[enumValue{decl, value.Value}] = constant{decl, value.Source()}, value
 	}
 	// A type that a newer version declares still has its members here.
 	if decl.Form == goapi.Alias && decl.Target.Decl != nil && decl.Target.Decl.Name == decl.Name {

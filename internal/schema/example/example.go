@@ -14,23 +14,39 @@ import (
 // that remain in it. It has a status only where the schema requires one. Its
 // numbers are int64 and float64.
 func Make(kind *schema.Kind) (map[string]any, field.ErrorList) {
-	object, _ := valueOf(kind.Schema, nil, 0).(map[string]any)
-	if object == nil {
-		object = map[string]any{}
-	}
+	object := Draft(kind, nil)
 	if spec := kind.Schema.Property("spec"); spec != nil && object["spec"] == nil && len(kind.Schema.OneOf) == 0 {
 		object["spec"] = valueOf(spec, nil, 0)
 	}
 	if kind.HasStatusSubresource {
 		delete(object, "status")
 	}
+	check := checker.New(kind, checker.Options{}).CheckOne
+	return Repair(kind.Schema, object, func(object map[string]any) field.ErrorList { return check(object).Errors() })
+}
+
+// Draft returns a small object of a kind that has a value at the end of a route. It has not been held to the CEL rules.
+func Draft(kind *schema.Kind, route Route) map[string]any {
+	var branches []*schema.Node
+	if len(route) > 0 {
+		branches = append(branches, route.requirement())
+	}
+	object, _ := valueOf(kind.Schema, branches, 0).(map[string]any)
+	if object == nil {
+		object = map[string]any{}
+	}
 	metadata := map[string]any{"name": valueOf(nameNode(kind.Schema), nil, 0)}
 	if kind.Namespaced {
 		metadata["namespace"] = "default"
 	}
 	object["apiVersion"], object["kind"], object["metadata"] = kind.APIVersion(), kind.Name, metadata
-	check := checker.New(kind, checker.Options{}).CheckOne
-	return repair(kind.Schema, object, func(object map[string]any) field.ErrorList { return check(object).Errors() })
+	return object
+}
+
+// Value makes up a value for a node that also has the keywords of some
+// branches. Different variants give different values where they can.
+func Value(node *schema.Node, variant int, branches ...*schema.Node) any {
+	return valueOf(node, branches, variant)
 }
 
 // nameNode returns the schema of metadata.name, which few kinds declare.

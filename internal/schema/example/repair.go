@@ -21,9 +21,9 @@ type attempt struct {
 	errs   field.ErrorList
 }
 
-// repair searches for a nearby object that breaks no CEL rule. A step must mend
+// Repair searches for a nearby object that breaks no CEL rule. A step must mend
 // a broken rule, but may break others, as adding a field with rules of its own does.
-func repair(root *schema.Node, object map[string]any, check func(map[string]any) field.ErrorList) (map[string]any, field.ErrorList) {
+func Repair(root *schema.Node, object map[string]any, check func(map[string]any) field.ErrorList) (map[string]any, field.ErrorList) {
 	best := attempt{object, check(object)}
 	open := []attempt{best}
 	seen := map[string]bool{fmt.Sprint(object): true}
@@ -66,13 +66,12 @@ func mends(root *schema.Node, next attempt, cause *field.Error) bool {
 
 // suspect is a rule that may be behind an error, and the value that it ran on.
 type suspect struct {
-	node *schema.Node
-	// steps lead from the root to the value: keys and indices.
-	steps []any
+	node  *schema.Node
+	steps Route
 	rule  string
 }
 
-func suspects(node *schema.Node, value any, steps []any, path string, err *field.Error) []suspect {
+func suspects(node *schema.Node, value any, steps Route, path string, err *field.Error) []suspect {
 	if !strings.HasPrefix(err.Field, path) {
 		return nil
 	}
@@ -85,13 +84,13 @@ func suspects(node *schema.Node, value any, steps []any, path string, err *field
 				childPath = path + "[" + key + "]"
 			}
 			if child := childOf(node, key); child != nil {
-				found = append(found, suspects(child, value[key], append(slices.Clip(steps), key), childPath, err)...)
+				found = append(found, suspects(child, value[key], steps.Key(key), childPath, err)...)
 			}
 		}
 	case []any:
 		for i, item := range value {
 			if node.Type == schema.List {
-				found = append(found, suspects(node.Elem, item, append(slices.Clip(steps), i), fmt.Sprintf("%s[%d]", path, i), err)...)
+				found = append(found, suspects(node.Elem, item, steps.Item(i), fmt.Sprintf("%s[%d]", path, i), err)...)
 			}
 		}
 	}
@@ -110,81 +109,12 @@ func changes(root *schema.Node, current attempt) iter.Seq2[*field.Error, map[str
 	return func(yield func(*field.Error, map[string]any) bool) {
 		for _, err := range current.errs {
 			for _, s := range suspects(root, current.object, nil, "", err) {
-				for _, edit := range edits(s.node, s.rule) {
-					changed, _ := apply(runtime.DeepCopyJSON(current.object), s.steps, edit).(map[string]any)
-					if !yield(err, changed) {
+				for _, edit := range edits(s.node, s.rule, mentionedPaths(s.node, s.rule)) {
+					if !yield(err, s.steps.With(current.object, edit(runtime.DeepCopyJSONValue(s.steps.In(current.object))))) {
 						return
 					}
 				}
 			}
 		}
-	}
-}
-
-// edit changes a value, in place if it likes.
-type edit func(value any) any
-
-func apply(value any, steps []any, change edit) any {
-	if len(steps) == 0 {
-		return change(value)
-	}
-	switch holder := value.(type) {
-	case map[string]any:
-		key, _ := steps[0].(string)
-		holder[key] = apply(holder[key], steps[1:], change)
-	case []any:
-		i, _ := steps[0].(int)
-		holder[i] = apply(holder[i], steps[1:], change)
-	}
-	return value
-}
-
-// edits lists what might satisfy a rule, the likeliest first: add a field that it
-// names, add all of them, make its equalities hold, change one, remove one.
-func edits(node *schema.Node, rule string) []edit {
-	var adds, sets, removals []edit
-	for _, path := range mentionedPaths(node, rule) {
-		key := path[len(path)-1]
-		_, target := existingPart(node, path)
-		adds = append(adds, atHolder(node, path, func(map[string]any) {}))
-		for _, value := range alternatives(target, rule) {
-			sets = append(sets, atHolder(node, path, func(holder map[string]any) { holder[key] = runtime.DeepCopyJSONValue(value) }))
-		}
-		if !target.Required && path[0] != "metadata" {
-			removals = append(removals, atHolder(node, path, func(holder map[string]any) { delete(holder, key) }))
-		}
-	}
-	var equalities []edit
-	for _, match := range equality.FindAllStringSubmatch(rule, -1) {
-		path := keysOf(match[1])
-		equalities = append(equalities, atHolder(node, path, func(holder map[string]any) { holder[path[len(path)-1]] = match[2] }))
-	}
-	for _, value := range alternatives(node, rule) {
-		sets = append(sets, func(any) any { return runtime.DeepCopyJSONValue(value) })
-	}
-	return slices.Concat(adds, []edit{together(adds), together(equalities)}, sets, removals)
-}
-
-func together(edits []edit) edit {
-	return func(value any) any {
-		for _, each := range edits {
-			value = each(value)
-		}
-		return value
-	}
-}
-
-// atHolder returns an edit that adds the field at a path, then changes its object.
-func atHolder(node *schema.Node, path []string, change func(holder map[string]any)) edit {
-	return func(value any) any {
-		start, inner := node, value
-		if list, _ := value.([]any); len(list) > 0 {
-			start, inner = node.Elem, list[0]
-		}
-		object, _ := inner.(map[string]any)
-		if holder, _ := ensure(start, object, path); holder != nil {
-			change(holder)
-		}
-		return value
 	}
 }

@@ -1,4 +1,5 @@
-package types
+// Package crdrules holds a CRD to the rules by which an API server installs one.
+package crdrules
 
 import (
 	"testing"
@@ -9,14 +10,14 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation/field"
 )
 
-// serverErrors returns why an API server would refuse a CRD.
-func serverErrors(t *testing.T, crd *apiextensionsv1.CustomResourceDefinition) field.ErrorList {
-	t.Helper()
+// Errors returns why an API server would refuse a CRD.
+func Errors(tb testing.TB, crd *apiextensionsv1.CustomResourceDefinition) field.ErrorList {
+	tb.Helper()
 	crd = crd.DeepCopy()
 	apiextensionsv1.SetObjectDefaults_CustomResourceDefinition(crd)
 	var internal apiextensions.CustomResourceDefinition
 	if err := apiextensionsv1.Convert_v1_CustomResourceDefinition_To_apiextensions_CustomResourceDefinition(crd, &internal, nil); err != nil {
-		t.Fatal(err)
+		tb.Fatal(err)
 	}
-	return validation.ValidateCustomResourceDefinition(t.Context(), &internal)
+	return validation.ValidateCustomResourceDefinition(tb.Context(), &internal)
 }
