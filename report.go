@@ -7,11 +7,11 @@ import (
 	"github.com/crdloom/crdloom/internal/pipeline"
 )
 
-// Report is the answer of Diff or Verify.
+// Report is the answer of a command that writes no folder.
 type Report struct {
 	// Content is what the command prints.
 	Content []byte
-	// Failed says that Diff found a breaking change, or Verify a difference.
+	// Failed says that Diff found a breaking change, Verify a difference, or Validate a fault.
 	Failed      bool
 	Diagnostics []Diagnostic
 }

@@ -2,7 +2,6 @@ package main
 
 import (
 	"context"
-	"errors"
 
 	"github.com/spf13/cobra"
 
@@ -26,18 +25,11 @@ no flag gives, the CRDs too, comes from crdloom.yaml if the current folder has o
 		Args: func(_ *cobra.Command, manifests []string) error {
 			convert.Manifests, convert.Types = manifests, &types
 			a.useConfigHere()
-			switch {
-			case len(manifests) == 0:
-				return errors.New("name at least one MANIFEST, or - for standard input")
-			case len(a.options.Inputs) == 0 && a.options.Config == "":
-				return errors.New("name the CRDs of the manifests with --crds INPUT")
-			default:
-				return nil
-			}
+			return a.needsManifestsAndCRDs(len(manifests) > 0)
 		},
 		RunE: a.report(func(ctx context.Context) (*crdloom.Report, error) { return crdloom.Convert(ctx, a.options, convert) }),
 	}
-	command.Flags().StringArrayVar(&a.options.Inputs, "crds", nil, "An `INPUT` with the CRDs of the manifests. It may be repeated.")
+	a.crdsFlag(command)
 	addFlags(command, &convert)
 	outputFlag(command, &types.Dir, describedDirHelp)
 	addFlags(command, &types)

@@ -18,6 +18,23 @@ func (a *app) needsInputs(_ *cobra.Command, inputs []string) error {
 	return nil
 }
 
+// needsManifestsAndCRDs lets a config supply the CRDs.
+func (a *app) needsManifestsAndCRDs(hasManifests bool) error {
+	switch {
+	case !hasManifests:
+		return errors.New("name at least one MANIFEST, or - for standard input")
+	case len(a.options.Inputs) == 0 && a.options.Config == "":
+		return errors.New("name the CRDs of the manifests with --crds INPUT")
+	default:
+		return nil
+	}
+}
+
+// crdsFlag gives the inputs of a command whose arguments are manifests.
+func (a *app) crdsFlag(command *cobra.Command) {
+	command.Flags().StringArrayVar(&a.options.Inputs, "crds", nil, "An `INPUT` with the CRDs of the manifests. It may be repeated.")
+}
+
 // readingFlags are those of every command that reads CRDs.
 func (a *app) readingFlags(command *cobra.Command) {
 	command.Flags().SortFlags = false

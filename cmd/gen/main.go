@@ -83,7 +83,7 @@ func (a *app) rootCommand() *cobra.Command {
 		Long: `Generate Go API packages, Terraform providers and reference pages from CRDs.
 
 Exit codes: 0 done; 1 --check found drift, diff a breaking change, verify a
-difference, or migrate work that is left; 2 bad input or usage.`,
+difference, validate a fault, or migrate work that is left; 2 bad input or usage.`,
 		Example: `  gen types crds/ -o api
   gen migrate --from github.com/cert-manager/cert-manager/pkg/apis/... -o api
   gen init crds/ && gen run
@@ -98,7 +98,7 @@ difference, or migrate work that is left; 2 bad input or usage.`,
 	root.PersistentFlags().StringVar(&a.options.Config, "config", "", "Read settings from `FILE`, a crdloom.yaml.")
 	root.PersistentFlags().BoolVarP(&a.verbose, "verbose", "v", false, "List every changed file, and show the notes that are usually left out.")
 	root.AddCommand(a.typesCommand(), a.terraformCommand(), a.docsCommand(), a.runCommand(),
-		a.convertCommand(), a.migrateCommand(), a.diffCommand(), a.verifyCommand(), a.initCommand(), schemaCommand(), versionCommand())
+		a.convertCommand(), a.validateCommand(), a.migrateCommand(), a.diffCommand(), a.verifyCommand(), a.initCommand(), schemaCommand(), versionCommand())
 	root.InitDefaultCompletionCmd()
 	for _, command := range root.Commands() {
 		if command.HasSubCommands() {

@@ -38,6 +38,7 @@ type Config struct {
 	Overrides   []Override `yaml:"overrides" doc:"Go names and types for single fields and kinds."`
 	Groups      []Group    `yaml:"groups" doc:"Folders for groups, in place of their names."`
 	Crossplane  Crossplane `yaml:"crossplane" doc:"What a Crossplane provider knows and its CRDs do not say."`
+	Validate    Validate   `yaml:"validate" doc:"What gen validate checks, and how."`
 }
 
 // Text is a string that remembers where it stood, for messages.

@@ -31,6 +31,8 @@ type Project struct {
 	// readsAllInputs says that lock entries which this command does not use are out of date.
 	readsAllInputs bool
 	readStdin      bool
+	// usedExcludePaths keeps a path that only the manifests have from drawing a warning about the CRDs.
+	usedExcludePaths sync.Map
 	// These three keep a list of inputs from being fetched or parsed twice.
 	resolved map[string][]source.File
 	parsers  map[string]func() []load.File

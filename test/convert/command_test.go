@@ -41,9 +41,9 @@ func TestBadManifestsAreRefusedAtTheirLine(t *testing.T) {
 		queue + "spec: {maxSize: lots}\n":                                             `a quantity such as "500m"`,
 		queue + "spec: {routingKeys: [null]}\n":                                       "spec.routingKeys[0] is null; it must be a string",
 		queue + "spec: {arguments: {x: .nan}}\n":                                      "it must be a value that JSON has",
-		queue + "spec: {brokerName: b}\n---\napiVersion: v1\nkind: Secret\n":          `:8:7: the CRDs have no kind "Secret"; only custom resources`,
-		strings.Replace(queue, "Queue", "Qeueu", 1):                                   `:2:7: the CRDs have no kind "Qeueu"; did you mean "Queue"?`,
-		strings.Replace(queue, "/v1", "/v9", 1):                                       `:1:13: the CRDs have no Queue of "messaging.example.com/v9", only of `,
+		queue + "spec: {brokerName: b}\n---\napiVersion: v1\nkind: Secret\n":          `:8:7: the CRDs have no kind "Secret" of "v1"; only custom resources`,
+		strings.Replace(queue, "Queue", "Qeueu", 1):                                   `:2:7: the CRDs have no kind "Qeueu" in messaging.example.com; did you mean "Queue"?`,
+		strings.Replace(queue, "/v1", "/v9", 1):                                       `:1:13: Queue has no version "v9", only `,
 		"replicas: 3\n":                                                               ":1:1: this is no Kubernetes object",
 		"# nothing\n":                                                                 "there is nothing to convert",
 	} {

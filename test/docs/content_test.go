@@ -188,7 +188,7 @@ kind: Pumps
 		wantAll(t, "the diagnostics", s.messages,
 			`mine.yaml:6:1: warning: the example Pump "bad" is not valid: spec.rate: Invalid value: 21: spec.rate in body should be less than or equal to 20; spec.speed: Forbidden: unknown field`,
 			`mine.yaml:11:1: warning: the example is not used: Pump has no version "v3"`,
-			`mine.yaml:14:1: warning: the example is not used: the inputs have no kind "Pumps" in plant.example.com`,
+			`mine.yaml:14:1: warning: the example is not used: the CRDs have no kind "Pumps" in plant.example.com`,
 			"mine.yaml:17:1: warning: the example is not used: it has no JSON form",
 			"no valid example of plant.example.com/v2alpha1/Pump could be made up")
 		wantAll(t, "the example file", s.files["plant.example.com/v1/pump.example.yaml"], "name: good")

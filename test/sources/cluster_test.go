@@ -28,6 +28,9 @@ func TestCluster(t *testing.T) {
 	current := kubeconfig.Contexts[kubeconfig.CurrentContext]
 	kubeconfig.Contexts["arn:aws:eks/prod"] = current
 	kubeconfig.Contexts["expired"] = &clientcmdapi.Context{Cluster: current.Cluster, AuthInfo: "expired"}
+	kubeconfig.Contexts["guest"] = &clientcmdapi.Context{Cluster: current.Cluster, AuthInfo: "guest"}
+	kubeconfig.AuthInfos["guest"] = kubeconfig.AuthInfos[current.AuthInfo].DeepCopy()
+	kubeconfig.AuthInfos["guest"].Impersonate = "guest"
 	kubeconfig.AuthInfos["expired"] = &clientcmdapi.AuthInfo{Token: "hunter2"}
 	if err := clientcmd.WriteToFile(*kubeconfig, m.Path("kubeconfig")); err != nil {
 		t.Fatal(err)
@@ -51,6 +54,8 @@ func TestCluster(t *testing.T) {
 	}
 	refused(`cluster:expird: the kubeconfig has no context "expird"; did you mean "expired"?`, "types", "cluster:expird", "-o", "api")
 	refused("401 Unauthorized; log in to the cluster again", "types", "cluster:expired", "-o", "api")
+
+	checkStoredObjects(t, m, server, kubectl)
 
 	m.Write("crdloom.yaml", "version: 1\ninputs: ['cluster:']\ntargets:\n- types: {output: api}\n")
 	m.Gen("run")

@@ -24,6 +24,7 @@ func TestCharts(t *testing.T) {
 	checkCharts(t, m)
 	checkValuesInTheConfig(t, m)
 	compareWithHelm(t, m)
+	checkObjectsOfAChart(t, m)
 }
 
 func compareWithHelm(t *testing.T, m *testenv.Module) {

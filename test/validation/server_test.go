@@ -169,6 +169,8 @@ func compare(t *testing.T, crds []string, objects []map[string]any) {
 		}
 	}
 
+	compareCommand(t, client, kindOf, crds, objects)
+
 	counts := map[string]int{}
 	for i, ours := range answers(t, crds, objects) {
 		if ours.Undecodable != "" {

@@ -14,6 +14,7 @@ import (
 	"github.com/crdloom/crdloom/internal/input/yamltree"
 	"github.com/crdloom/crdloom/internal/schema"
 	"github.com/crdloom/crdloom/internal/schema/checker"
+	"github.com/crdloom/crdloom/internal/schema/place"
 	"github.com/crdloom/crdloom/internal/view/comments"
 )
 
@@ -25,15 +26,14 @@ type Manifest struct {
 	name, namespace string
 	object          map[string]any
 	comments        *comments.Tree
-	// places has where each value was written, by its path.
-	places map[string]diag.Position
+	root            place.Place
 }
 
 // Read takes a document of a kind. A key or a value that the kind's types cannot
 // hold is an error. Whatever else a server would refuse is a warning.
 func Read(file string, document *yaml.Node, kind *schema.Kind, diags *diag.List) *Manifest {
 	m := &Manifest{
-		Pos: yamltree.Position(file, document), kind: kind, comments: comments.Of(document), places: map[string]diag.Position{},
+		Pos: yamltree.Position(file, document), kind: kind, comments: comments.Of(document), root: place.Root(file, document, kind.Schema),
 		name:      cmp.Or(yamltree.Text(document, "metadata", "name"), yamltree.Text(document, "metadata", "generateName")),
 		namespace: yamltree.Text(document, "metadata", "namespace"),
 	}
@@ -46,20 +46,14 @@ func Read(file string, document *yaml.Node, kind *schema.Kind, diags *diag.List)
 		return m
 	}
 	for _, problem := range checker.New(kind, checker.Options{}).CheckOne(m.object).Errors() {
-		diags.Warnf(m.placeOf(problem.Field), "an API server would refuse this %s: %s", kind.Name, strings.TrimPrefix(problem.Error(), "<nil>: "))
+		at, _ := m.root.Fault(problem)
+		diags.Warnf(at.Pos, "an API server would refuse this %s: %s", kind.Name, strings.TrimPrefix(problem.Error(), "<nil>: "))
 	}
 	return m
 }
 
 // placeOf returns where a value was written, or else its nearest parent.
-func (m *Manifest) placeOf(path string) diag.Position {
-	for ; path != ""; path = path[:max(0, strings.LastIndexAny(path, ".["))] {
-		if at, found := m.places[path]; found {
-			return at
-		}
-	}
-	return m.Pos
-}
+func (m *Manifest) placeOf(path string) diag.Position { return m.root.Find(path).Pos }
 
 func itemPath(path string, index int) string { return fmt.Sprintf("%s[%d]", path, index) }
 
@@ -86,7 +80,6 @@ func (r *reader) value(path string, written *yaml.Node, node *schema.Node) any {
 	case yaml.SequenceNode:
 		list := make([]any, len(written.Content))
 		for i, item := range written.Content {
-			r.places[itemPath(path, i)] = yamltree.Position(r.Pos.File, item)
 			list[i] = r.value(itemPath(path, i), item, cmp.Or(node.Elem, anything))
 		}
 		return list
@@ -99,7 +92,6 @@ func (r *reader) mapping(path string, written *yaml.Node, node *schema.Node) map
 	object := map[string]any{}
 	for key, value := range yamltree.Pairs(written) {
 		inner, child := schema.JoinPath(path, key.Value), childOf(node, key.Value)
-		r.places[inner] = yamltree.Position(r.Pos.File, key)
 		switch {
 		case child == nil:
 			r.refuse(key, "%s has no field %s%s", r.kind.Name, inner, diag.Suggest(key.Value, keysOf(node)))

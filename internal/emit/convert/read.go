@@ -3,7 +3,6 @@ package convert
 import (
 	"cmp"
 	"slices"
-	"strings"
 	"sync"
 
 	"go.yaml.in/yaml/v3"
@@ -48,22 +47,14 @@ func refuseKind(file string, document *yaml.Node, api *schema.API, diags *diag.L
 	at := func(key string) diag.Position {
 		return yamltree.Position(file, cmp.Or(yamltree.Get(document, key), document))
 	}
-	var kinds, apiVersions []string
-	for _, known := range api.Known {
-		kinds = append(kinds, known.Name)
-		if known.Name == name {
-			apiVersions = append(apiVersions, known.APIVersion())
-		}
-	}
-	switch {
+	switch key, slip := api.Misnamed(apiVersion, name); {
 	case apiVersion == "" || name == "":
-		diags.Errorf(yamltree.Position(file, document), "this is no Kubernetes object: it needs an apiVersion and a kind")
-	case slices.Contains(apiVersions, apiVersion):
+		diags.Errorf(yamltree.Position(file, document), "%s", load.NoObject)
+	case slip != "":
+		diags.Errorf(at(key), "%s", slip)
+	case api.Defines(apiVersion, name):
 		diags.Errorf(at("kind"), "%s of %s is among the CRDs, but include or exclude leaves it out", name, apiVersion)
-	case len(apiVersions) > 0:
-		diags.Errorf(at("apiVersion"), "the CRDs have no %s of %q, only of %s", name, apiVersion, strings.Join(apiVersions, ", "))
 	default:
-		hint := cmp.Or(diag.Suggest(name, kinds), "; only custom resources can be converted, and each needs its CRD")
-		diags.Errorf(at("kind"), "the CRDs have no kind %q%s", name, hint)
+		diags.Errorf(at("kind"), "the CRDs have no kind %q of %q; only custom resources can be converted, and each needs its CRD", name, apiVersion)
 	}
 }

@@ -1,8 +1,6 @@
 package docs
 
 import (
-	"slices"
-	"strings"
 	"sync"
 
 	"go.yaml.in/yaml/v3"
@@ -42,22 +40,9 @@ func ReadExamples(files []source.File, api *schema.API, diags *diag.List) map[*s
 // explainUnusedExample warns of what looks like a slip. Objects of other groups,
 // such as the Secret beside a manifest, are to be expected.
 func explainUnusedExample(at diag.Position, apiVersion, name string, api *schema.API, diags *diag.List) {
-	group, version, _ := strings.Cut(apiVersion, "/")
-	var kinds, versions []string
-	for _, known := range api.Known {
-		if known.Group == group {
-			kinds = append(kinds, known.Name)
-			if known.Name == name {
-				versions = append(versions, known.Version)
-			}
-		}
-	}
-	switch {
-	case len(versions) > 0 && !slices.Contains(versions, version):
-		diags.Warnf(at, "the example is not used: %s has no version %q, only %s", name, version, strings.Join(versions, ", "))
-	case len(versions) == 0 && diag.Suggest(name, kinds) != "":
-		diags.Warnf(at, "the example is not used: the inputs have no kind %q in %s%s", name, group, diag.Suggest(name, kinds))
-	default:
+	if _, slip := api.Misnamed(apiVersion, name); slip != "" {
+		diags.Warnf(at, "the example is not used: %s", slip)
+	} else {
 		diags.Detailf(at, "the example is not used: kind %q of %q has no page", name, apiVersion)
 	}
 }

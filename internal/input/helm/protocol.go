@@ -28,4 +28,8 @@ type renderRequest struct {
 	Unset string
 }
 
-type renderResponse struct{ Text, Error string }
+type renderResponse struct {
+	// Texts has the output of each template, and Text that of the first.
+	Texts       []string
+	Text, Error string
+}

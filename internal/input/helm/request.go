@@ -104,11 +104,15 @@ func (r *renderer) render(ctx context.Context, j *job, settings []setting) ([]by
 		}
 	}
 	if response.Error != "" {
-		j.fault = cmp.Or(j.fault, r.explain(j, response.Error))
+		j.fault = cmp.Or(j.fault, r.explain(j.start(), "CRD", response.Error))
 		return nil, err
 	}
-	// Helm ends a document at --- even where no line break follows, and real charts rely on that.
-	return patterns().gluedSeparator.ReplaceAll([]byte("\n"+response.Text), []byte("\n---\n$1"))[1:], err
+	return withSeparatorLines(response.Text), err
+}
+
+// withSeparatorLines ends a document at --- even where no line break follows. Helm does, and real charts rely on that.
+func withSeparatorLines(text string) []byte {
+	return patterns().gluedSeparator.ReplaceAll([]byte("\n"+text), []byte("\n---\n$1"))[1:]
 }
 
 // templatesFor returns a job's template, some to render along with it, and all that
@@ -170,8 +174,8 @@ func isInSchema(text string) bool {
 }
 
 // explain places Helm's message at the first template that it names.
-func (r *renderer) explain(j *job, message string) *diag.Diagnostic {
-	fault := &diag.Diagnostic{Position: j.start(), Message: "Helm cannot render this CRD: " + strings.Join(strings.Fields(message), " ")}
+func (r *renderer) explain(fallback diag.Position, subject, message string) *diag.Diagnostic {
+	fault := &diag.Diagnostic{Position: fallback, Message: "Helm cannot render this " + subject + ": " + strings.Join(strings.Fields(message), " ")}
 	if match := patterns().location.FindStringSubmatch(message); match != nil {
 		for _, t := range r.library.templates {
 			if strings.HasSuffix(match[1], t.chart.name+"/"+t.path) || strings.HasSuffix(match[1], t.chart.name+"/"+asPartial(t.path)) {

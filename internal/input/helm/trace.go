@@ -65,6 +65,13 @@ func align(rendered []byte, origins []origin) []diag.Position {
 			lines, places = append(lines, line), append(places, diag.Position{File: o.name, Line: i + 1})
 		}
 	}
+	// keyLines has the lines of the template itself that start with each key.
+	keyLines := map[string][]int{}
+	for i, line := range strings.Split(string(origins[0].text), "\n") {
+		keyLines[indentedKey(line)] = append(keyLines[indentedKey(line)], i)
+	}
+	delete(keyLines, "")
+	untrimmed := strings.Split(string(rendered), "\n")
 	starts := map[[run]string][]int{}
 	for i := range len(lines) - run + 1 {
 		starts[[run]string(lines[i:])] = append(starts[[run]string(lines[i:])], i)
@@ -74,11 +81,14 @@ func align(rendered []byte, origins []origin) []diag.Position {
 	next := 0
 	for i, line := range output {
 		// Actions may have made the lines before this one, or none at all.
-		found := next
-		for found < len(lines) && lines[found] != line && (lines[found] == "" || strings.Contains(lines[found], "{{")) {
+		found, sameKey := next, keyLines[indentedKey(untrimmed[i])]
+		isMatch := func(at int) bool {
+			return lines[at] == line || strings.Contains(lines[at], "{{") && slices.Contains(sameKey, at)
+		}
+		for found < len(lines) && !isMatch(found) && (lines[found] == "" || strings.Contains(lines[found], "{{")) {
 			found++
 		}
-		if found == len(lines) || lines[found] != line {
+		if found == len(lines) || !isMatch(found) {
 			found = -1
 			if i+run <= len(output) {
 				if candidates := starts[[run]string(output[i:])]; len(candidates) > 0 {
@@ -87,11 +97,27 @@ func align(rendered []byte, origins []origin) []diag.Position {
 				}
 			}
 		}
+		// A condition has skipped some lines, or a range has gone back.
+		if found < 0 && len(sameKey) > 0 {
+			found = slices.MinFunc(sameKey, func(a, b int) int { return max(a-next, next-a) - max(b-next, next-b) })
+		}
 		if positions[i] = places[min(next, len(places)-1)]; found >= 0 && line != "" {
 			positions[i], next = places[found], found+1
 		}
 	}
 	return positions
+}
+
+// indentedKey returns a line up to its first colon, or else up to the dash of a list item.
+func indentedKey(line string) string {
+	literal, _, _ := strings.Cut(line, "{{")
+	if key, _, isKey := strings.Cut(literal, ":"); isKey {
+		return key + ":"
+	}
+	if indent, _, isItem := strings.Cut(literal, "- "); isItem && strings.TrimSpace(indent) == "" {
+		return indent + "- "
+	}
+	return ""
 }
 
 func trimmedLines(text []byte) []string {

@@ -19,6 +19,7 @@ import (
 func (a *applier) build(ctx context.Context, k *kustomization) (manifest.File, []diag.Diagnostic) {
 	session := engine.Session[files, string, buildResult]{Runner: a.runner, Command: command, Setup: files{Contents: map[string][]byte{}, Folders: map[string]string{}}}
 	defer session.Close()
+	session.Setup.AllObjects = a.allObjects
 	for _, part := range k.closure() {
 		session.Setup.Folders[rooted(part.dir)] = rooted(part.dir)
 		for name, other := range part.folders {

@@ -43,6 +43,8 @@ type kustomization struct {
 type loader struct {
 	tree   manifest.Tree
 	loaded map[string]*kustomization
+	// allObjects takes every resource for a definition, so that it is traced.
+	allObjects bool
 }
 
 // load returns nil for a folder that has no kustomization.
@@ -139,7 +141,7 @@ func (l *loader) resource(k *kustomization, item *yaml.Node) {
 	}
 	if !isDir {
 		k.resources, k.inputs = append(k.resources, name), append(k.inputs, name)
-		if l.namesDefinition(name) {
+		if l.allObjects || l.namesDefinition(name) {
 			k.definitions, k.hasCRDs = append(k.definitions, name), true
 		}
 	} else if base := l.folder(k, name, item); base != nil {

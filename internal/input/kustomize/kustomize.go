@@ -27,6 +27,8 @@ type applier struct {
 	outputs  map[*kustomization][]manifest.File
 	// consumed has the IDs of the resources and patches that went into a build.
 	consumed []string
+	// allObjects keeps the objects of every kind in a build.
+	allObjects bool
 }
 
 // Apply replaces the files of the kustomizations in some folders with what they

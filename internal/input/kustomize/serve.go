@@ -36,11 +36,12 @@ func (noNetwork) RoundTrip(*http.Request) (*http.Response, error) {
 type files struct {
 	Contents map[string][]byte
 	// Folders lead from a path to the one that it has once links are followed.
-	Folders map[string]string
+	Folders    map[string]string
+	AllObjects bool
 }
 
 type buildResult struct {
-	// Definitions has a line of JSON for each CRD.
+	// Definitions has a line of JSON for each CRD, or under AllObjects for each object.
 	Definitions []byte
 	Error       string
 }
@@ -54,7 +55,7 @@ func buildInProcess(visible files, dir string) (result buildResult) {
 		return buildResult{Error: err.Error()}
 	}
 	for _, resource := range built.Resources() {
-		if !strings.HasSuffix(resource.GetKind(), "ResourceDefinition") && !strings.HasPrefix(resource.GetApiVersion(), "apiextensions.") {
+		if !visible.AllObjects && !strings.HasSuffix(resource.GetKind(), "ResourceDefinition") && !strings.HasPrefix(resource.GetApiVersion(), "apiextensions.") {
 			continue
 		}
 		encoded, err := resource.MarshalJSON()

@@ -13,7 +13,7 @@ import (
 	"github.com/crdloom/crdloom/internal/input/yamltree"
 )
 
-// tracer finds, for each value of a built CRD, the resource or patch that it came from.
+// tracer finds, for each value of a built object, the resource or patch that it came from.
 type tracer struct {
 	// fallback is for a value that none of them has.
 	fallback diag.Position
@@ -23,19 +23,24 @@ type tracer struct {
 // sources are parsed trees whose nodes know their files.
 type sources struct {
 	// objects are the resources and then the merge patches.
-	objects []*yaml.Node
+	objects    []*yaml.Node
+	isResource map[*yaml.Node]bool
 	// operations are those of JSON patches, by the pointer that they change.
 	operations map[string][]*yaml.Node
 }
 
 func newTracer(tree manifest.Tree, k *kustomization) tracer {
 	return tracer{fallback: diag.Position{File: k.file.Name}, sources: sync.OnceValue(func() sources {
-		found := sources{operations: map[string][]*yaml.Node{}}
+		found := sources{isResource: map[*yaml.Node]bool{}, operations: map[string][]*yaml.Node{}}
 		parts := k.closure()
 		slices.Reverse(parts)
 		for _, part := range parts {
-			for _, name := range slices.Concat(part.definitions, part.patches) {
+			for i, name := range slices.Concat(part.definitions, part.patches) {
+				before := len(found.objects)
 				found.add(parse(tree.File(name), new(diag.List)), diag.Position{File: tree.File(name).Name})
+				for _, object := range found.objects[before:] {
+					found.isResource[object] = i < len(part.definitions)
+				}
 			}
 			found.addInline(part.root, part.file.Name)
 		}
@@ -87,12 +92,34 @@ func (s *sources) addInline(node *yaml.Node, file string) {
 	}
 }
 
+// trace finds an object's sources by kind and name. Prefixes and suffixes may have been added
+// to that, so the longest name that it contains counts. A patch with a target may have any name.
 func (t tracer) trace(object *yaml.Node) {
-	name := yamltree.Text(object, "metadata", "name")
-	candidates := slices.DeleteFunc(slices.Clone(t.sources().objects), func(source *yaml.Node) bool {
-		return yamltree.Text(source, "kind") != yamltree.Text(object, "kind") || yamltree.Text(source, "metadata", "name") != name
-	})
-	t.move(object, candidates, "", t.fallback)
+	name, namespace := yamltree.Text(object, "metadata", "name"), yamltree.Text(object, "metadata", "namespace")
+	likeness := func(source *yaml.Node) int {
+		own := yamltree.Text(source, "metadata", "name")
+		switch ownNamespace := yamltree.Text(source, "metadata", "namespace"); {
+		case !strings.Contains(name, own):
+			return 0
+		case ownNamespace == "" || ownNamespace == namespace:
+			return 2*len(own) + 1
+		default:
+			return 2 * len(own)
+		}
+	}
+	var resource *yaml.Node
+	var patches []*yaml.Node
+	for _, source := range t.sources().objects {
+		switch {
+		case yamltree.Text(source, "kind") != yamltree.Text(object, "kind"):
+		case !t.sources().isResource[source]:
+			patches = append(patches, source)
+		case likeness(source) > 0 && (resource == nil || likeness(source) > likeness(resource)):
+			resource = source
+		}
+	}
+	slices.SortStableFunc(patches, func(a, b *yaml.Node) int { return likeness(b) - likeness(a) })
+	t.move(object, append([]*yaml.Node{resource}, patches...), "", t.fallback)
 }
 
 // move walks a built value beside the values at the same path in its sources.

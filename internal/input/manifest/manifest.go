@@ -36,6 +36,8 @@ type File struct {
 	Input string
 	// Found says that the user did not name the file, but only a folder above it.
 	Found bool
+	// IsStored says that the file is an object as a cluster stores it.
+	IsStored bool
 	// Project is the folder of the chart or kustomization that installs the file, if any.
 	Project string
 	// Ranks has, for each chart or kustomization around the file, how far the file is

@@ -41,22 +41,16 @@ func (c cluster) fetch(ctx context.Context, _ string) (snapshot, error) {
 	if err != nil {
 		return snapshot{}, err
 	}
-	for attempt := 1; ; attempt++ {
-		content, err := listDefinitions(ctx, client, server)
-		var status statusError
-		switch errors.As(err, &status); {
-		case status.code == http.StatusGone && attempt < maxAttempts:
-			// The server has dropped the state that the earlier pages came from.
-		case status.code == http.StatusUnauthorized:
-			return snapshot{}, fmt.Errorf("%w; log in to the cluster again", err)
-		case status.code == http.StatusForbidden:
-			return snapshot{}, fmt.Errorf("%w; the user needs permission to list customresourcedefinitions", err)
-		case err != nil:
-			return snapshot{}, fmt.Errorf("listing the CRDs at %s: %w", server.Host, err)
-		default:
-			return snapshot{content: content}, nil
-		}
+	address := server.JoinPath("apis/apiextensions.k8s.io/v1/customresourcedefinitions")
+	lines, err := listAll(ctx, client, address, "customresourcedefinitions", pageSize, func(item storedDefinition) (string, []byte, error) {
+		line, err := item.line()
+		return item.Metadata.Name, line, err
+	})
+	var sorted [][]byte
+	for _, name := range slices.Sorted(maps.Keys(lines)) {
+		sorted = append(sorted, lines[name])
 	}
+	return snapshot{content: bytes.Join(sorted, nil)}, err
 }
 
 func (c cluster) connect() (*http.Client, *url.URL, error) {
@@ -86,10 +80,29 @@ func (c cluster) connect() (*http.Client, *url.URL, error) {
 	return client, server, err
 }
 
-func listDefinitions(ctx context.Context, client *http.Client, server *url.URL) ([]byte, error) {
-	address := server.JoinPath("apis/apiextensions.k8s.io/v1/customresourcedefinitions")
-	query := url.Values{"limit": {strconv.Itoa(pageSize)}}
-	lines := map[string][]byte{}
+// listAll returns what encode makes of each item of a resource, by the key that it gives.
+func listAll[Item any](ctx context.Context, client *http.Client, address *url.URL, resource string, limit int, encode func(Item) (string, []byte, error)) (map[string][]byte, error) {
+	for attempt := 1; ; attempt++ {
+		items, err := listPages(ctx, client, *address, limit, encode)
+		var status statusError
+		switch errors.As(err, &status); {
+		case status.code == http.StatusGone && attempt < maxAttempts:
+			// The server has dropped the state that the earlier pages came from.
+		case status.code == http.StatusUnauthorized:
+			return nil, fmt.Errorf("%w; log in to the cluster again", err)
+		case status.code == http.StatusForbidden:
+			return nil, fmt.Errorf("%w; the user needs permission to list %s in the whole cluster", err, resource)
+		case err != nil:
+			return nil, fmt.Errorf("listing %s at %s: %w", resource, address.Host, err)
+		default:
+			return items, nil
+		}
+	}
+}
+
+func listPages[Item any](ctx context.Context, client *http.Client, address url.URL, limit int, encode func(Item) (string, []byte, error)) (map[string][]byte, error) {
+	query := url.Values{"limit": {strconv.Itoa(limit)}}
+	items := map[string][]byte{}
 	for size := 0; ; {
 		address.RawQuery = query.Encode()
 		body, err := get(ctx, client, address.String())
@@ -97,34 +110,28 @@ func listDefinitions(ctx context.Context, client *http.Client, server *url.URL) 
 			return nil, err
 		}
 		var page struct {
-			Kind     string
 			Metadata struct{ Continue string }
-			Items    []storedDefinition
+			Items    []Item
 		}
-		if json.Unmarshal(body, &page) != nil || page.Kind != "CustomResourceDefinitionList" {
-			return nil, errors.New("the answer is not a list of CRDs; check the server in the kubeconfig")
+		if json.Unmarshal(body, &page) != nil || page.Items == nil {
+			return nil, errors.New("the answer is not a list of them; check the server in the kubeconfig")
 		}
 		for _, item := range page.Items {
-			line, err := item.line()
+			key, content, err := encode(item)
 			if err != nil {
 				return nil, err
 			}
-			size += len(line)
+			size += len(content)
 			if size > maxFileSize {
-				return nil, fmt.Errorf("the CRDs are larger than the limit of %d MiB; save those that you need with kubectl get crd", maxFileSize>>20)
+				return nil, fmt.Errorf("they are larger than the limit of %d MiB; save those that you need with kubectl get", maxFileSize>>20)
 			}
-			lines[item.Metadata.Name] = line
+			items[key] = content
 		}
 		if page.Metadata.Continue == "" {
-			break
+			return items, nil
 		}
 		query.Set("continue", page.Metadata.Continue)
 	}
-	var sorted [][]byte
-	for _, name := range slices.Sorted(maps.Keys(lines)) {
-		sorted = append(sorted, lines[name])
-	}
-	return bytes.Join(sorted, nil), nil
 }
 
 func (d storedDefinition) line() ([]byte, error) {

@@ -26,18 +26,30 @@ const webPageAdvice = "this is an HTML page, not YAML; get the raw file, and che
 // file lead to what it was made of. It reports false for a file that it has
 // passed over: one that a walk has found, that is unreadable and that names no CRD.
 func Objects(file File, diags *diag.List, visit func(*yaml.Node)) bool {
+	return readFileDocuments(file, false, diags, visit)
+}
+
+// Manifests is Objects for a file of which nothing may be passed over. It also
+// visits the documents and the items that are no mappings, or that have no kind.
+func Manifests(file File, diags *diag.List, visit func(*yaml.Node)) {
+	file.Found = false
+	readFileDocuments(file, true, diags, visit)
+}
+
+func readFileDocuments(file File, visitsAll bool, diags *diag.List, visit func(*yaml.Node)) bool {
 	content, err := file.Read()
 	if err != nil {
 		diags.Errorf(diag.Position{File: file.Name}, "%v", err)
 		return true
 	}
 	var problems diag.List
-	Documents(file.Name, content, &problems, func(object *yaml.Node) {
+	reader := documentReader{diags: &problems, visitsAll: visitsAll, visit: func(object *yaml.Node) {
 		if file.Trace != nil {
 			file.Trace(object)
 		}
 		visit(object)
-	})
+	}}
+	reader.read(file.Name, content)
 	found := problems.Sorted()
 	isUnrelated := len(found) > 0 && file.Found && !manifest.IsLFSPointer(content) && !manifest.NamesDefinition(content)
 	for _, problem := range found {
@@ -60,26 +72,29 @@ func Objects(file File, diags *diag.List, visit func(*yaml.Node)) bool {
 // Documents calls visit with the normalised mapping of every object in a
 // file's content. Calls may be concurrent, and come in any order.
 func Documents(name string, content []byte, diags *diag.List, visit func(*yaml.Node)) {
+	(&documentReader{diags: diags, visit: visit}).read(name, content)
+}
+
+func (r *documentReader) read(name string, content []byte) {
 	content, err := yamltree.DecodeText(content)
 	switch {
 	case err != nil:
-		diags.Errorf(diag.Position{File: name}, "%v", err)
+		r.diags.Errorf(diag.Position{File: name}, "%v", err)
 		return
 	case webPage.Match(content):
-		diags.Errorf(diag.Position{File: name}, webPageAdvice)
+		r.diags.Errorf(diag.Position{File: name}, webPageAdvice)
 		return
 	case manifest.IsLFSPointer(content):
-		diags.Errorf(diag.Position{File: name, Line: 1}, manifest.LFSAdvice)
+		r.diags.Errorf(diag.Position{File: name, Line: 1}, manifest.LFSAdvice)
 		return
 	}
 	// The parser takes CRLF after a comment for a blank line, and gives the comment to another key.
 	if bytes.Contains(content, []byte("\r\n")) {
 		content = bytes.ReplaceAll(content, []byte("\r\n"), []byte("\n"))
 	}
-	reader := documentReader{diags: diags, visit: visit}
 	file := yamltree.NewSpan(name, content)
-	each(file.Documents(), reader.document)
-	reader.templates.report(file, diags)
+	each(file.Documents(), r.document)
+	r.templates.report(file, r.visitsAll, r.diags)
 }
 
 // each works through spans on all cores, a batch at a time.
@@ -99,6 +114,7 @@ func each(spans iter.Seq[yamltree.Span], work func(yamltree.Span)) {
 type documentReader struct {
 	diags     *diag.List
 	visit     func(*yaml.Node)
+	visitsAll bool
 	templates templateFinds
 }
 
@@ -141,11 +157,11 @@ func (r *documentReader) objects(file string, node, list *yaml.Node) {
 	switch {
 	case node.Kind == yaml.SequenceNode:
 		for _, item := range node.Content {
-			if list != nil || hasKind(item) || yamltree.Get(item, "apiVersion") != nil {
+			if list != nil || r.visitsAll || hasKind(item) || yamltree.Get(item, "apiVersion") != nil {
 				r.objects(file, item, list)
 			}
 		}
-	case node.Kind != yaml.MappingNode:
+	case node.Kind != yaml.MappingNode && !r.visitsAll:
 	case isList(node):
 		if items := yamltree.Get(node, "items"); items != nil {
 			r.objects(file, items, node)

@@ -11,6 +11,7 @@ import (
 
 	"github.com/bmatcuk/doublestar/v4"
 
+	"github.com/crdloom/crdloom/internal/diag"
 	"github.com/crdloom/crdloom/internal/input/helm"
 	"github.com/crdloom/crdloom/internal/input/kustomize"
 	"github.com/crdloom/crdloom/internal/input/manifest"
@@ -52,12 +53,16 @@ func (r resolver) expand(ctx context.Context, input listing) []File {
 			files[entry.ID] = entry.File
 		}
 	}
+	folder := manifest.Folder{Tree: input.tree, Root: input.root, Files: files, Diags: r.diags, Excludes: func(name string) bool { return r.excludes(input, name) }}
 	switch {
 	case input.tree == nil:
 	case r.PlainObjects:
 		dropTemplates(files, input, charts)
+	case r.AllObjects:
+		helm.RenderAll(ctx, folder, charts, r.Helm, r.engines)
+		kustomize.BuildAll(ctx, folder, kustomizations, r.engines)
+		dropUninstalled(folder, slices.Concat(charts, kustomizations))
 	default:
-		folder := manifest.Folder{Tree: input.tree, Root: input.root, Files: files, Diags: r.diags, Excludes: func(name string) bool { return r.excludes(input, name) }}
 		helm.Apply(ctx, folder, charts, r.Helm, r.engines)
 		kustomize.Apply(ctx, folder, kustomizations, r.engines)
 	}
@@ -72,6 +77,28 @@ func dropTemplates(files map[string]File, input listing, charts []string) {
 				delete(files, entry.ID)
 			}
 		}
+	}
+}
+
+// dropUninstalled leaves out what a walk has found beside a chart or a kustomization, and is no part of
+// it, such as more values or a spare patch. It warns of the files that may hold objects.
+func dropUninstalled(folder manifest.Folder, projects []string) {
+	var names []string
+	for _, dir := range projects {
+		project := folder.Tree.File(dir).Name
+		for id, file := range folder.Files {
+			if !file.Found || file.Project != "" || !manifest.IsBelow(file.Name, project) {
+				continue
+			}
+			delete(folder.Files, id)
+			if content, err := file.Read(); err != nil || bytes.Contains(bytes.ReplaceAll(content, []byte{0}, nil), []byte("apiVersion")) {
+				names = append(names, file.Name)
+				folder.Diags.Detailf(diag.Position{File: file.Name}, "the file is not installed")
+			}
+		}
+	}
+	if len(names) > 0 && !folder.Diags.HasErrors() {
+		folder.Diags.Warnf(diag.Position{}, "passing over what the chart or kustomization around it does not install: %s; to check such a file, name it", manifest.Summary(names))
 	}
 }
 
@@ -97,7 +124,7 @@ func (r resolver) excludes(input listing, name string) bool {
 		pattern := path.Clean(filepath.ToSlash(written)) + "/**"
 		matches := func(name string) bool { return doublestar.MatchUnvalidated(pattern, name) }
 		if slices.ContainsFunc(whole, matches) || inside != "" && doublestar.MatchUnvalidated("**/"+strings.TrimPrefix(pattern, "/"), inside) {
-			r.usedPatterns.Store(written, true)
+			r.UsedExcludePaths.Store(written, true)
 			excluded = true
 		}
 	}

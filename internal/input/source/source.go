@@ -44,6 +44,10 @@ type Options struct {
 	// PlainObjects is for inputs that hold objects and not CRDs. Their charts and
 	// kustomizations are not built.
 	PlainObjects bool
+	// AllObjects builds charts and kustomizations for all that they install, and not only for their CRDs.
+	AllObjects bool
+	// UsedExcludePaths, if set, has those of ExcludePaths that have matched, in this call or an earlier one.
+	UsedExcludePaths *sync.Map
 	// RenderAnew keeps what charts and kustomizations make out of the cache.
 	RenderAnew bool
 	// Progress, if set, is told while an engine is built.
@@ -70,8 +74,6 @@ type resolver struct {
 	lockedOnly bool
 	// engines is nil where charts and kustomizations are only read.
 	engines *engine.Runner
-	// usedPatterns has those of ExcludePaths that have matched.
-	usedPatterns *sync.Map
 }
 
 // Resolve lists the files that inputs stand for, each once, in order of name.
@@ -93,7 +95,8 @@ func ResolveLocked(ctx context.Context, inputs []string, options Options, diags 
 
 func (r resolver) all(ctx context.Context, inputs []string) []File {
 	inputs = slices.Compact(slices.Sorted(slices.Values(inputs)))
-	r.engines, r.usedPatterns = &engine.Runner{CacheDir: r.CacheDir, KeepsResults: !r.RenderAnew, Progress: r.Progress}, new(sync.Map)
+	r.engines = &engine.Runner{CacheDir: r.CacheDir, KeepsResults: !r.RenderAnew, Progress: r.Progress}
+	r.UsedExcludePaths = cmp.Or(r.UsedExcludePaths, new(sync.Map))
 	defer r.engines.Close()
 	files := parallel.FlatMap(inputs, func(input string) []File {
 		listings, err := r.one(ctx, input)
@@ -110,9 +113,9 @@ func (r resolver) all(ctx context.Context, inputs []string) []File {
 		return files
 	})
 	for _, pattern := range r.ExcludePaths {
-		if _, isUsed := r.usedPatterns.Load(pattern); !doublestar.ValidatePattern(pattern) {
+		if _, isUsed := r.UsedExcludePaths.Load(pattern); !doublestar.ValidatePattern(pattern) {
 			r.diags.Errorf(diag.Position{}, "the excluded path %q is not a valid glob", pattern)
-		} else if !isUsed && !r.lockedOnly && !r.diags.HasErrors() {
+		} else if !isUsed && !r.lockedOnly && !r.AllObjects && !r.diags.HasErrors() {
 			r.diags.Warnf(diag.Position{}, "the excluded path %q matches no file of the inputs", pattern)
 		}
 	}

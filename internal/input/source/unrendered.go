@@ -76,10 +76,10 @@ func (t *templateFinds) inNames(file string, object *yaml.Node) bool {
 	return false
 }
 
-func (t *templateFinds) report(file yamltree.Span, diags *diag.List) {
+func (t *templateFinds) report(file yamltree.Span, isNeeded bool, diags *diag.List) {
 	switch {
 	case t.first == nil:
-	case t.inDefinition || definition.Match(file.Text):
+	case isNeeded || t.inDefinition || definition.Match(file.Text):
 		diags.Errorf(*t.first, unrenderedCRD)
 	default:
 		diags.Warnf(*t.first, "passing over an unrendered Helm template; if you need its objects, run `helm template CHART`, and use its output as the input")

@@ -15,6 +15,9 @@ import (
 	"github.com/crdloom/crdloom/internal/schema"
 )
 
+// NoObject is the message for a document that lacks an apiVersion or a kind.
+const NoObject = "this is no Kubernetes object: it needs an apiVersion and a kind"
+
 // Objects visits a user's own manifests, from any goroutine. kind is nil for
 // one that is of no selected kind.
 func Objects(files []source.File, api *schema.API, diags *diag.List, visit func(file string, document *yaml.Node, kind *schema.Kind)) {

@@ -3,6 +3,7 @@ package serverrules
 // Only the generator uses this file. It is not copied into output.
 
 import (
+	"maps"
 	"slices"
 	"strings"
 
@@ -33,17 +34,51 @@ func (k *Kind) Create(manifest map[string]any) Outcome {
 		return outcome
 	}
 	inMetadata, malformedMetadata := receiveMetadata(outcome.Object)
-	unknown, malformed := k.schema.Receive(outcome.Object)
-	outcome.Unknown = k.schema.describeUnknown(manifest, append(inMetadata, unknown...))
-	switch {
-	case malformedMetadata != nil:
-		outcome.Faults = field.ErrorList{malformedMetadata}
-	case malformed != nil:
-		outcome.Faults = field.ErrorList{malformed}
-	default:
-		outcome.Faults = k.schema.withSkippedRules(k.checkCreate(outcome.Object), outcome.Object)
+	var malformed field.ErrorList
+	if malformedMetadata != nil {
+		malformed = dropMalformedMetadata(outcome.Object)
+		inMetadata, _ = receiveMetadata(outcome.Object)
 	}
+	unknown, malformedEmbedded := k.schema.Receive(outcome.Object)
+	if malformedEmbedded != nil {
+		malformed = append(malformed, malformedEmbedded)
+	}
+	outcome.Unknown = k.schema.describeUnknown(manifest, append(inMetadata, unknown...))
+	// A server stops at what it cannot decode. Going on shows the object's other faults.
+	others := slices.DeleteFunc(k.schema.withSkippedRules(k.checkCreate(outcome.Object), outcome.Object), func(other *field.Error) bool {
+		return slices.ContainsFunc(malformed, func(err *field.Error) bool { return strings.HasPrefix(other.Field+".", err.Field+".") })
+	})
+	outcome.Faults = slices.Concat(malformed, others)
 	return outcome
+}
+
+// dropMalformedMetadata removes each part of the metadata that a server cannot decode, such as a label that is a number.
+func dropMalformedMetadata(object map[string]any) (errs field.ErrorList) {
+	isMalformed := func(at *field.Path, metadata any) bool {
+		_, err := receiveMetadata(map[string]any{"metadata": metadata})
+		if err != nil {
+			errs = append(errs, field.TypeInvalid(at, field.OmitValueType{}, err.Detail))
+		}
+		return err != nil
+	}
+	at := field.NewPath("metadata")
+	metadata, isObject := object["metadata"].(map[string]any)
+	if !isObject && isMalformed(at, object["metadata"]) {
+		delete(object, "metadata")
+	}
+	maps.DeleteFunc(metadata, func(key string, value any) bool {
+		if entries, isMap := value.(map[string]any); isMap && (key == "labels" || key == "annotations") {
+			maps.DeleteFunc(entries, func(name string, entry any) bool {
+				if _, isText := entry.(string); isText || entry == nil {
+					return false
+				}
+				errs = append(errs, field.TypeInvalid(at.Child(key).Key(name), entry, "must be a string, so write it in quotes"))
+				return true
+			})
+		}
+		return isMalformed(at.Child(key), map[string]any{key: value})
+	})
+	return errs
 }
 
 // withSkippedRules adds the broken CEL rules that a server would report only once the other

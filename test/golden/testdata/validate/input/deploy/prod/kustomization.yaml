@@ -1,0 +1,5 @@
+resources: [../base]
+namePrefix: prod-
+namespace: shop
+patches:
+  - path: web.yaml
