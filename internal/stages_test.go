@@ -11,7 +11,7 @@ import (
 )
 
 // stages are in the order in which data flows. Any other folder is a leaf, which all may import.
-var stages = []string{"input", "config", "schema", "view", "emit", "compare", "output", "pipeline", "migrate"}
+var stages = []string{"input", "config", "schema", "view", "emit", "compare", "output", "gosource", "pipeline", "migrate"}
 
 // sharedByEmitters are the packages below emit that write no output of their own.
 var sharedByEmitters = []string{"printer", "literal"}

@@ -9,9 +9,8 @@ import (
 	"strings"
 
 	"github.com/crdloom/crdloom/internal/diag"
-	"github.com/crdloom/crdloom/internal/emit"
 	"github.com/crdloom/crdloom/internal/emit/clients"
-	"github.com/crdloom/crdloom/internal/migrate/gosource"
+	"github.com/crdloom/crdloom/internal/gosource"
 	"github.com/crdloom/crdloom/internal/migrate/rewrite"
 	"github.com/crdloom/crdloom/internal/output"
 )
@@ -42,15 +41,7 @@ func (m *migration) findHolds(ctx context.Context) {
 
 func (m *migration) rewriteImports(ctx context.Context) {
 	plan, dir := m.plan(), output.RealPath(m.types.Dir)
-	parse := func(files []emit.File) (parsed []*gosource.File) {
-		for _, file := range files {
-			if path.Ext(file.Path) == ".go" {
-				parsed = append(parsed, m.module.Parse(filepath.Join(dir, file.Path), file.Content))
-			}
-		}
-		return parsed
-	}
-	plan.Generated, plan.WithoutStandIns = parse(m.Targets[0].Files), parse(m.withoutStandIns(m.Targets[0].Files))
+	plan.Generated, plan.WithoutStandIns = m.module.ParseOutput(dir, m.Targets[0].Files), m.module.ParseOutput(dir, m.withoutStandIns(m.Targets[0].Files))
 	if err := m.module.ListImports(ctx, plan.Generated); err != nil {
 		m.failf("%v", err)
 		return

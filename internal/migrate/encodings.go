@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/crdloom/crdloom/internal/diag"
-	"github.com/crdloom/crdloom/internal/migrate/gosource"
+	"github.com/crdloom/crdloom/internal/gosource"
 	"github.com/crdloom/crdloom/internal/migrate/learn"
 	"github.com/crdloom/crdloom/internal/migrate/owncrds"
 	"github.com/crdloom/crdloom/internal/migrate/rewrite"

@@ -10,7 +10,7 @@ import (
 
 	"github.com/crdloom/crdloom/internal/config"
 	"github.com/crdloom/crdloom/internal/diag"
-	"github.com/crdloom/crdloom/internal/migrate/gosource"
+	"github.com/crdloom/crdloom/internal/gosource"
 	"github.com/crdloom/crdloom/internal/migrate/learn"
 	"github.com/crdloom/crdloom/internal/migrate/upjet"
 	"github.com/crdloom/crdloom/internal/pipeline"

@@ -14,7 +14,7 @@ import (
 
 	"github.com/crdloom/crdloom/internal/config"
 	"github.com/crdloom/crdloom/internal/diag"
-	"github.com/crdloom/crdloom/internal/migrate/gosource"
+	"github.com/crdloom/crdloom/internal/gosource"
 	"github.com/crdloom/crdloom/internal/migrate/setup"
 	"github.com/crdloom/crdloom/internal/output"
 )

@@ -13,7 +13,7 @@ import (
 
 	"github.com/crdloom/crdloom/internal/emit"
 	"github.com/crdloom/crdloom/internal/emit/clients"
-	"github.com/crdloom/crdloom/internal/migrate/gosource"
+	"github.com/crdloom/crdloom/internal/gosource"
 	"github.com/crdloom/crdloom/internal/migrate/rewrite"
 	"github.com/crdloom/crdloom/internal/output/own"
 )

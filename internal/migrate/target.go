@@ -11,7 +11,7 @@ import (
 
 	"github.com/crdloom/crdloom/internal/config"
 	"github.com/crdloom/crdloom/internal/diag"
-	"github.com/crdloom/crdloom/internal/migrate/gosource"
+	"github.com/crdloom/crdloom/internal/gosource"
 	"github.com/crdloom/crdloom/internal/migrate/learn"
 	"github.com/crdloom/crdloom/internal/migrate/rewrite"
 	"github.com/crdloom/crdloom/internal/migrate/setup"

@@ -35,13 +35,7 @@ func (p *Project) goFiles(ctx context.Context, code *goCode, diags *diag.List) [
 		if ctx.Err() != nil {
 			return nil
 		}
-		files := parallel.FlatMap(slices.Concat(group.Packages, group.Kindless), func(pkg *goapi.Package) []emit.File {
-			return packageFiles(pkg, options, diags)
-		})
-		if options.Converts() {
-			files = append(files, conversion.Files(group, diags)...)
-		}
-		return files
+		return groupFiles(group, options, diags)
 	})
 	if ctx.Err() != nil || diags.HasErrors() {
 		return nil
@@ -50,6 +44,16 @@ func (p *Project) goFiles(ctx context.Context, code *goCode, diags *diag.List) [
 		files = append(files, types.CodecPackage()...)
 	}
 	return append(files, p.folderFiles(ctx, code, diags)...)
+}
+
+func groupFiles(group *goapi.Group, options config.Types, diags *diag.List) []emit.File {
+	files := parallel.FlatMap(slices.Concat(group.Packages, group.Kindless), func(pkg *goapi.Package) []emit.File {
+		return packageFiles(pkg, options, diags)
+	})
+	if options.Converts() {
+		files = append(files, conversion.Files(group, diags)...)
+	}
+	return files
 }
 
 func packageFiles(pkg *goapi.Package, options config.Types, diags *diag.List) []emit.File {

@@ -14,7 +14,7 @@ import (
 	"strings"
 
 	"github.com/crdloom/crdloom/internal/diag"
-	"github.com/crdloom/crdloom/internal/migrate/gosource"
+	"github.com/crdloom/crdloom/internal/gosource"
 	"github.com/crdloom/crdloom/internal/schema"
 	"github.com/crdloom/crdloom/internal/schema/crossplane"
 	"github.com/crdloom/crdloom/internal/view/goapi"

@@ -9,7 +9,7 @@ import (
 
 	"github.com/crdloom/crdloom/internal/diag"
 	"github.com/crdloom/crdloom/internal/emit/printer"
-	"github.com/crdloom/crdloom/internal/migrate/gosource"
+	"github.com/crdloom/crdloom/internal/gosource"
 )
 
 // Output is the generated code.

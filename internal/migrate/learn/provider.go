@@ -10,7 +10,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/crdloom/crdloom/internal/migrate/gosource"
+	"github.com/crdloom/crdloom/internal/gosource"
 	"github.com/crdloom/crdloom/internal/naming"
 	"github.com/crdloom/crdloom/internal/schema"
 	"github.com/crdloom/crdloom/internal/schema/crossplane"

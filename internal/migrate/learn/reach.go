@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"go/types"
 
-	"github.com/crdloom/crdloom/internal/migrate/gosource"
+	"github.com/crdloom/crdloom/internal/gosource"
 )
 
 // reach has the types whose values some code can encode or decode.

@@ -6,7 +6,7 @@ import (
 	"go/types"
 	"iter"
 
-	"github.com/crdloom/crdloom/internal/migrate/gosource"
+	"github.com/crdloom/crdloom/internal/gosource"
 )
 
 // specs yields a package's declarations of types, constants and variables, in the order of its source.

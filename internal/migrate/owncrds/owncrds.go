@@ -15,7 +15,7 @@ import (
 	"strings"
 
 	"github.com/crdloom/crdloom/internal/diag"
-	"github.com/crdloom/crdloom/internal/migrate/gosource"
+	"github.com/crdloom/crdloom/internal/gosource"
 )
 
 // Changes lists each field or type, among those that the user's kinds lead to, that gets another schema.

@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"github.com/crdloom/crdloom/internal/emit/clients"
-	"github.com/crdloom/crdloom/internal/migrate/gosource"
+	"github.com/crdloom/crdloom/internal/gosource"
 	"github.com/crdloom/crdloom/internal/naming"
 	"github.com/crdloom/crdloom/internal/schema"
 )

@@ -7,7 +7,7 @@ import (
 	"regexp"
 	"slices"
 
-	"github.com/crdloom/crdloom/internal/migrate/gosource"
+	"github.com/crdloom/crdloom/internal/gosource"
 )
 
 // flows says which values the user's code stores where, so that a value can be followed

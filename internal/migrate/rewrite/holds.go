@@ -3,21 +3,20 @@ package rewrite
 import (
 	"context"
 	"fmt"
-	"go/ast"
 	"go/token"
 	"go/types"
 	"maps"
 	"slices"
 
 	"github.com/crdloom/crdloom/internal/diag"
-	"github.com/crdloom/crdloom/internal/migrate/gosource"
+	"github.com/crdloom/crdloom/internal/gosource"
 )
 
 // Holds returns the authors' modules that the user's code would still need after the move,
 // and the uses that hold them. It needs no generated file.
 func (p *Plan) Holds(ctx context.Context) (modules []string, uses []diag.Diagnostic) {
 	isHolding := func(file *gosource.File) bool {
-		return !isNeverBuilt(file) && slices.ContainsFunc(file.Imports(), p.isHolder)
+		return !file.IsNeverBuilt() && slices.ContainsFunc(file.Imports(), p.isHolder)
 	}
 	var found diag.List
 	isHeld, checker := map[string]bool{}, p.Module.NewChecker(ctx, p.Files)
@@ -36,13 +35,6 @@ func (p *Plan) Holds(ctx context.Context) (modules []string, uses []diag.Diagnos
 		}
 	}
 	return slices.Sorted(maps.Keys(isHeld)), found.Sorted()
-}
-
-// isNeverBuilt reports whether go mod tidy passes over a file.
-func isNeverBuilt(file *gosource.File) bool {
-	return slices.ContainsFunc(file.Syntax.Comments, func(group *ast.CommentGroup) bool {
-		return group.Pos() < file.Syntax.Package && group.List[0].Text == "//go:build ignore"
-	})
 }
 
 // isOutside reports whether a package is in another module, and has nothing to replace it.

@@ -5,7 +5,7 @@ import (
 	"testing"
 
 	"github.com/crdloom/crdloom/internal/diag"
-	"github.com/crdloom/crdloom/internal/migrate/gosource"
+	"github.com/crdloom/crdloom/internal/gosource"
 	"github.com/crdloom/crdloom/internal/migrate/rewrite"
 )
 

@@ -12,7 +12,7 @@ import (
 	"strings"
 
 	"github.com/crdloom/crdloom/internal/diag"
-	"github.com/crdloom/crdloom/internal/migrate/gosource"
+	"github.com/crdloom/crdloom/internal/gosource"
 )
 
 // Left lists what a person must change. It checks types before and after the move, here and in
@@ -107,9 +107,6 @@ func (r *review) lineOf(pos token.Pos, name string) nameOnLine {
 	return nameOnLine{at.File, at.Line, name}
 }
 
-// followOnError matches the errors that only follow from another, or that add to one.
-var followOnError = regexp.MustCompile(`^\t|and not used|^could not import`)
-
 func (r *review) folder(before, after gosource.Checked) {
 	wasBroken, meant := map[nameOnLine]bool{}, map[nameOnLine]types.Object{}
 	for _, fault := range before.Errors {
@@ -124,13 +121,13 @@ func (r *review) folder(before, after gosource.Checked) {
 	for _, fault := range after.Errors {
 		name, isMissing := missing[fault.Pos]
 		switch object := meant[r.lineOf(fault.Pos, name.Name)]; {
-		case followOnError.MatchString(fault.Msg):
+		case gosource.IsFollowOn(fault), strings.HasPrefix(fault.Msg, "could not import"):
 		case object != nil:
 			r.add(fault.Pos, "%s", r.whyMissing(object))
 		case isMissing && name.inOutput:
-			r.add(fault.Pos, "the generated package does not have this: %s", firstLine(fault.Msg))
+			r.add(fault.Pos, "the generated package does not have this: %s", gosource.Summary(fault))
 		case !wasBroken[r.lineOf(fault.Pos, "")]:
-			r.add(fault.Pos, "this no longer compiles: %s", firstLine(fault.Msg))
+			r.add(fault.Pos, "this no longer compiles: %s", gosource.Summary(fault))
 		}
 	}
 }
@@ -156,11 +153,6 @@ func (r *review) standInUses(importPath string, after gosource.Checked) {
 }
 
 var missingMethod = regexp.MustCompile(`(?:no field or|missing|has no) method (\w+)`)
-
-func firstLine(message string) string {
-	line, _, _ := strings.Cut(message, "\n")
-	return line
-}
 
 // missingName is an identifier that nothing declares. inOutput says that it was looked for in generated code.
 type missingName struct {

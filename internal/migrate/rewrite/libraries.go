@@ -7,7 +7,7 @@ import (
 	"go/types"
 	"slices"
 
-	"github.com/crdloom/crdloom/internal/migrate/gosource"
+	"github.com/crdloom/crdloom/internal/gosource"
 )
 
 const (

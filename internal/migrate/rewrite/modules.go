@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"github.com/crdloom/crdloom/internal/diag"
-	"github.com/crdloom/crdloom/internal/migrate/gosource"
+	"github.com/crdloom/crdloom/internal/gosource"
 )
 
 // Dropped lists the modules that the user's code no longer builds on. It is called after Left.
@@ -68,7 +68,7 @@ func (r *review) dependents(ctx context.Context) (dependents [][]*gosource.File)
 			files = append(files, neighbour.Files...)
 		}
 	}
-	r.addImporters(files)
+	gosource.AddImporters(r.isAffected, files, r.isGenerated)
 	for _, neighbour := range neighbours {
 		if !slices.ContainsFunc(neighbour.Files, func(file *gosource.File) bool { return r.isAffected[file.ImportPath] }) {
 			continue
@@ -79,18 +79,6 @@ func (r *review) dependents(ctx context.Context) (dependents [][]*gosource.File)
 		dependents = append(dependents, neighbour.Files)
 	}
 	return dependents
-}
-
-// addImporters marks the folders that import the output or an affected folder, directly or not.
-func (r *review) addImporters(files []*gosource.File) {
-	for count := -1; count < len(r.isAffected); {
-		count = len(r.isAffected)
-		for _, file := range files {
-			if slices.ContainsFunc(file.Imports(), func(path string) bool { return r.isAffected[path] || r.isGenerated[path] }) {
-				r.isAffected[file.ImportPath] = true
-			}
-		}
-	}
 }
 
 func (r *review) warnOfOldImports(neighbour *gosource.Neighbour) {

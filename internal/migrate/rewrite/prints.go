@@ -11,7 +11,7 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/crdloom/crdloom/internal/migrate/gosource"
+	"github.com/crdloom/crdloom/internal/gosource"
 )
 
 // These are the methods that fmt and loggers look for in a value, the one that they prefer first.

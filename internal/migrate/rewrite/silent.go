@@ -7,7 +7,7 @@ import (
 	"path"
 	"slices"
 
-	"github.com/crdloom/crdloom/internal/migrate/gosource"
+	"github.com/crdloom/crdloom/internal/gosource"
 )
 
 // program is the affected folders of one module, with their types.

@@ -6,7 +6,7 @@ import (
 	"go/types"
 	"iter"
 
-	"github.com/crdloom/crdloom/internal/migrate/gosource"
+	"github.com/crdloom/crdloom/internal/gosource"
 	"github.com/crdloom/crdloom/internal/naming"
 )
 

@@ -17,7 +17,7 @@ import (
 	"golang.org/x/mod/modfile"
 
 	"github.com/crdloom/crdloom/internal/diag"
-	"github.com/crdloom/crdloom/internal/migrate/gosource"
+	"github.com/crdloom/crdloom/internal/gosource"
 	"github.com/crdloom/crdloom/internal/parallel"
 	"github.com/crdloom/crdloom/internal/schema/crossplane"
 	"github.com/crdloom/crdloom/internal/view/goapi"

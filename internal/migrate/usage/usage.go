@@ -11,7 +11,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/crdloom/crdloom/internal/migrate/gosource"
+	"github.com/crdloom/crdloom/internal/gosource"
 	"github.com/crdloom/crdloom/internal/schema"
 )
 

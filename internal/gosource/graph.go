@@ -45,3 +45,33 @@ func (m *Module) Reaches(importPath string, wanted func(importPath string) bool)
 	}
 	return reaches(importPath)
 }
+
+// AddImporters adds to isAffected the folders of the files that import, directly or
+// not, a package that is in it or in isChanged. Both are by import path.
+func AddImporters(isAffected map[string]bool, files []*File, isChanged map[string]bool) {
+	for count := -1; count < len(isAffected); {
+		count = len(isAffected)
+		for _, file := range files {
+			if slices.ContainsFunc(file.Imports(), func(path string) bool { return isAffected[path] || isChanged[path] }) {
+				isAffected[file.ImportPath] = true
+			}
+		}
+	}
+}
+
+// firstMissing returns a listed package that is needed for these, and that the go command did not find, or nil.
+func (m *Module) firstMissing(importPaths []string, isSeen map[string]bool) *Package {
+	for _, importPath := range importPaths {
+		pkg := m.packages[importPath]
+		if pkg == nil || isSeen[importPath] {
+			continue
+		}
+		isSeen[importPath] = true
+		if pkg.Dir == "" {
+			return pkg
+		} else if missing := m.firstMissing(pkg.Imports, isSeen); missing != nil {
+			return missing
+		}
+	}
+	return nil
+}

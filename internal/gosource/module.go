@@ -13,9 +13,11 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"slices"
 	"strconv"
 
 	"github.com/crdloom/crdloom/internal/diag"
+	"github.com/crdloom/crdloom/internal/memfile"
 	"github.com/crdloom/crdloom/internal/parallel"
 )
 
@@ -30,6 +32,8 @@ type Module struct {
 	nested   []string
 	fset     *token.FileSet
 	packages map[string]*Package
+	// stopAt is parser.ImportsOnly while the rest of each file is not needed.
+	stopAt parser.Mode
 }
 
 // File is one Go file of the user's, or one that is generated for them.
@@ -44,11 +48,15 @@ type File struct {
 
 // ReadModule parses the files that ./... would match under any build tags.
 func ReadModule(ctx context.Context, dir, modulePath string) (m *Module, err error) {
-	m = &Module{Dir: dir, Path: modulePath, fset: token.NewFileSet(), packages: map[string]*Package{}}
+	m = newModule(dir, modulePath)
 	if m.Workspace, err = readWorkspace(ctx, dir); err == nil {
 		m.Files, m.nested, err = m.readFiles(dir, modulePath)
 	}
 	return m, err
+}
+
+func newModule(dir, modulePath string) *Module {
+	return &Module{Dir: dir, Path: modulePath, fset: token.NewFileSet(), packages: map[string]*Package{}}
 }
 
 // readFiles returns the files of the module in a folder, and the folders of the modules below it.
@@ -96,8 +104,22 @@ func (m *Module) Parse(name string, content []byte) *File {
 func (m *Module) parseIn(dir, modulePath, name string, content []byte) *File {
 	below, _ := filepath.Rel(dir, filepath.Dir(name))
 	file := &File{Path: name, ImportPath: path.Join(modulePath, filepath.ToSlash(below)), Content: content}
-	file.Syntax, file.SyntaxError = parser.ParseFile(m.fset, name, content, parser.SkipObjectResolution|parser.ParseComments)
+	m.parse(file)
 	return file
+}
+
+func (m *Module) parse(file *File) {
+	file.Syntax, file.SyntaxError = parser.ParseFile(m.fset, file.Path, file.Content, m.stopAt|parser.SkipObjectResolution|parser.ParseComments)
+}
+
+// ParseOutput returns the Go among the generated files of a folder, whose path is absolute.
+func (m *Module) ParseOutput(dir string, files []memfile.File) (parsed []*File) {
+	for _, file := range files {
+		if path.Ext(file.Path) == ".go" {
+			parsed = append(parsed, m.Parse(filepath.Join(dir, file.Path), file.Content))
+		}
+	}
+	return parsed
 }
 
 // Declaration reads a function again, since a loaded package keeps no bodies. It returns nil if that fails.
@@ -119,6 +141,13 @@ func (f *File) Imports() []string {
 		paths = append(paths, PathOf(spec))
 	}
 	return paths
+}
+
+// IsNeverBuilt reports whether go mod tidy passes over the file.
+func (f *File) IsNeverBuilt() bool {
+	return slices.ContainsFunc(f.Syntax.Comments, func(group *ast.CommentGroup) bool {
+		return group.Pos() < f.Syntax.Package && group.List[0].Text == "//go:build ignore"
+	})
 }
 
 // PathOf returns the path that an import names.

@@ -61,10 +61,14 @@ func (m *Module) neighbourIn(dir string) *Neighbour {
 
 // ListImportsOf makes known the packages that a neighbour imports. Those that are known already keep their version.
 func (m *Module) ListImportsOf(ctx context.Context, neighbour *Neighbour) error {
-	var env []string
-	if !neighbour.IsInWorkspace {
-		env = []string{"GOWORK=off"}
-	}
-	_, err := m.listIn(ctx, neighbour.Dir, env, m.unknownImports(slices.Concat(m.Files, neighbour.Files)))
+	_, err := m.listIn(ctx, neighbour.Dir, neighbour.env(), m.unknownImports(slices.Concat(m.Files, neighbour.Files)))
 	return err
+}
+
+// env is what the go command needs to run in the neighbour's folder.
+func (n *Neighbour) env() []string {
+	if n.IsInWorkspace {
+		return nil
+	}
+	return []string{"GOWORK=off"}
 }

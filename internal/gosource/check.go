@@ -29,6 +29,17 @@ type Checked struct {
 	Errors []types.Error
 }
 
+// IsFollowOn reports whether an error only follows from another, or adds to one.
+func IsFollowOn(fault types.Error) bool {
+	return strings.HasPrefix(fault.Msg, "\t") || strings.Contains(fault.Msg, "and not used")
+}
+
+// Summary returns the first line of an error's message.
+func Summary(fault types.Error) string {
+	line, _, _ := strings.Cut(fault.Msg, "\n")
+	return line
+}
+
 // NewChecker takes files in place of those on disk. Their imports must have been listed.
 func (m *Module) NewChecker(ctx context.Context, files []*File) *Checker {
 	c := &Checker{loader: loader{Module: m, ctx: ctx}, folders: map[string][]*File{}, importable: map[string]*types.Package{}}
