@@ -27,6 +27,8 @@ type (
 	DocsOptions = config.Docs
 	// DiffOptions are the flags of gen diff.
 	DiffOptions = config.Diff
+	// AcceptedBreak is an entry of DiffOptions.Accept.
+	AcceptedBreak = config.AcceptedBreak
 	// VerifyOptions are the flags of gen verify.
 	VerifyOptions = config.Verify
 )

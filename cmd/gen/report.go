@@ -19,12 +19,14 @@ func (a *app) diffCommand() *cobra.Command {
 		Use:   "diff [OLD NEW]",
 		Short: "Say what a schema bump breaks",
 		Long: `Say what the change from the INPUT OLD to the INPUT NEW means for Go callers, and for stored
-objects and manifests. Exit 1 if it breaks either.
+objects and manifests. Exit 1 if it breaks either. In a module, also list the lines of your Go
+that would stop compiling. With --objects, exit 1 only if those or your objects break.
 
 With no inputs, compare what the inputs of crdloom.yaml hold now with what they held before: remote
 ones as crdloom.lock pins them, and local ones as git has them at HEAD.` + inputsHelp,
 		Example: `  gen diff old-crds/ crds/
   gen diff cluster: crds/ --include example.com
+  gen diff old-crds/ crds/ --objects deploy/ --objects cluster:
   gen diff --revision origin/main
   gen diff --format markdown > bump.md`,
 		Args: func(_ *cobra.Command, inputs []string) error {

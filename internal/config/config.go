@@ -38,6 +38,7 @@ type Config struct {
 	Overrides   []Override `yaml:"overrides" doc:"Go names and types for single fields and kinds."`
 	Groups      []Group    `yaml:"groups" doc:"Folders for groups, in place of their names."`
 	Crossplane  Crossplane `yaml:"crossplane" doc:"What a Crossplane provider knows and its CRDs do not say."`
+	Diff        Diff       `yaml:"diff" doc:"What fails gen diff."`
 	Validate    Validate   `yaml:"validate" doc:"What gen validate checks, and how."`
 }
 

@@ -49,20 +49,29 @@ func Diff(ctx context.Context, options config.Options, given config.Diff, diags 
 	options.Update = false
 	p := Open(options, diags)
 	p.options.Update = true
-	given = config.WithDefaults(given, diags)
+	settled := p.diffOptions(given)
+	var all []*comparison
 	switch {
 	case p.stopped(ctx):
-		return Report{}
 	case isAgainstBaseline:
-		return p.diffAgainstBaseline(ctx, given)
+		all = p.compareWithBaseline(ctx, settled)
 	default:
 		t := p.describedTarget(given.Types, p.selection(config.Selection{}))
-		goOptions, older := p.describedOptions(t), p.selectInputs(ctx, withInputs(t.selection, config.Texts(given.Old)))
-		return p.compare(older, p.inputsOf(ctx, []target{t})[0], goOptions, given.Format)
+		older := p.selectInputs(ctx, withInputs(t.selection, config.Texts(given.Old)))
+		if t.Dir() == "" && !p.stopped(ctx) {
+			t.Types.Options.Dir = p.generatedFolderOf(older)
+		}
+		goOptions := p.describedOptions(t)
+		all = append(all, p.compare(t, older, p.inputsOf(ctx, []target{t})[0], goOptions))
 	}
+	if p.stopped(ctx) {
+		return Report{}
+	}
+	p.findOwnBreaks(ctx, all, given.Objects)
+	return p.verdict(all, settled)
 }
 
-func (p *Project) diffAgainstBaseline(ctx context.Context, given config.Diff) (report Report) {
+func (p *Project) compareWithBaseline(ctx context.Context, given config.Diff) (compared []*comparison) {
 	targets := p.configTargets()
 	if len(targets) == 0 {
 		targets = []target{p.describedTarget(nil, p.selection(config.Selection{}))}
@@ -70,36 +79,30 @@ func (p *Project) diffAgainstBaseline(ctx context.Context, given config.Diff) (r
 	base := p.openBaseline(ctx, given.Revision, targets)
 	defer base.close()
 	if p.stopped(ctx) {
-		return report
+		return nil
 	}
 	// The lock knows which entries the config has dropped only once it has seen all the others.
 	all := p.inputsOf(ctx, targets)
 	for _, t := range targets {
 		p.otherInputs(ctx, t)
 	}
-	compared := distinctTargets(targets, all)
-	for _, i := range compared {
+	for _, i := range distinctTargets(targets, all) {
 		t, described := targets[i], p.describedTarget(given.Types, targets[i].selection)
 		if t.Types != nil && (given.Types == nil || given.Types.Dir == "") {
 			described.Target = t.Overlay(typesTarget(given.Types))
 		}
 		if p.stopped(ctx) {
-			return report
+			return nil
 		}
 		options := p.describedOptions(described)
 		older := base.inputsBefore(ctx, t, options)
 		older.filter.Exclude = append(older.filter.Exclude, othersGroups(all[i], all)...)
-		heading := ""
-		// Reports in JSON follow each other as a stream.
-		if len(compared) > 1 && given.Format != "json" {
-			heading = t.Dir()
-		}
-		report.Add(p.compare(older, all[i], options, given.Format), heading)
+		compared = append(compared, p.compare(t, older, all[i], options))
 	}
 	if base.isEmpty && !p.stopped(ctx) {
 		base.failAsEmpty(base.revision.Name + " has no local one")
 	}
-	return report
+	return compared
 }
 
 // distinctTargets picks the types targets, and one of the others for all inputs that have none.
@@ -130,17 +133,17 @@ func othersGroups(own *inputs, all []*inputs) (groups []string) {
 }
 
 // compare says what the change from older to newer means. Of what is wrong with older only
-// the errors are reported, since those inputs are on their way out.
-func (p *Project) compare(older, newer *inputs, options GoOptions, format string) Report {
+// the errors are reported, since those inputs are on their way out. It returns nil after an error.
+func (p *Project) compare(t target, older, newer *inputs, options GoOptions) *comparison {
 	if p.diags.HasErrors() {
-		return Report{}
+		return nil
 	}
 	var ofOlder diag.List
 	defer func() { p.diags.Add(ofOlder.Errors()...) }()
 	failed := func() bool { return ofOlder.HasErrors() || p.diags.HasErrors() }
 	oldAPI, newAPI := older.loadAny(&ofOlder).API, newer.loadAny(p.diags).API
 	if failed() {
-		return Report{}
+		return nil
 	}
 	// Patterns and the config need fit only one side, since they were written before the bump or after it.
 	newer.filter.Check(slices.Concat(oldAPI.Known, newAPI.Known), p.diags)
@@ -157,11 +160,11 @@ func (p *Project) compare(older, newer *inputs, options GoOptions, format string
 		names = namesfile.Parse(namesPath(types), older.earlierNames, &ofOlder)
 	}
 	if failed() {
-		return Report{}
+		return nil
 	}
 	oldSide := sideOf(oldPlan, oldAPI, newer.config, types, names, &ofOlder)
 	if failed() {
-		return Report{}
+		return nil
 	}
 	if options.PredatesNames || older.earlierNames != nil {
 		// gen types will go by today's file, whatever names the old side has been given.
@@ -171,11 +174,11 @@ func (p *Project) compare(older, newer *inputs, options GoOptions, format string
 	}
 	newSide := sideOf(newPlan, newAPI, newer.config, types, names, p.diags)
 	if failed() {
-		return Report{}
+		return nil
 	}
 	view.WarnOfUnheld(newSide.Groups, names, func() *namesfile.File { return p.ReadNames(options, new(diag.List)).File }, p.diags)
 	result := diff.Compare(oldSide, newSide, diff.Options{Conversion: options.Converts()})
-	return Report{Content: result.Render(format), Failed: result.Breaking}
+	return &comparison{Report: result, older: oldSide, newer: newSide, config: newer.config, options: options, target: t}
 }
 
 // reportMisfits reports the entries of the config that fit neither side, and warns of those that the bump breaks.

@@ -23,8 +23,15 @@ func (p *Project) DiffFrom(index int, earlier Earlier, files []load.File) Report
 	})
 	older.earlierNames, older.earlierFacts = earlier.Names, earlier.Facts
 	// Generating has given the warnings already.
-	quiet := *p
-	quiet.diags = new(diag.List)
-	defer func() { p.diags.Add(quiet.diags.Errors()...) }()
-	return quiet.compare(older, p.parsedInputs(t, files), quiet.describedOptions(t), "text")
+	loud := p.diags
+	p.diags = new(diag.List)
+	defer func() {
+		loud.Add(p.diags.Errors()...)
+		p.diags = loud
+	}()
+	options, compared := p.diffOptions(config.Diff{}), p.compare(t, older, p.parsedInputs(t, files), p.describedOptions(t))
+	if compared == nil {
+		return Report{}
+	}
+	return p.verdict([]*comparison{compared}, options)
 }

@@ -45,6 +45,21 @@ func BenchmarkScaling(b *testing.B) {
 	}
 }
 
+// BenchmarkScalingOfDiff compares two enums that have no value in common.
+func BenchmarkScalingOfDiff(b *testing.B) {
+	module := testenv.NewModule(b)
+	run := func(size int) cost {
+		for _, side := range []string{"old", "new"} {
+			values := repeated(size, func(i int) string { return fmt.Sprint(side, i, ", ") })
+			module.Write(side+".yaml", crdOf("Wide", 1, "mode: {type: string, enum: ["+values+"]}"))
+		}
+		module.Write("crdloom.yaml", `{version: 1, diff: {accept: [{kind: Wide, path: spec.mode, change: enum-narrowed, reason: Exit 0.}]}}`)
+		return gen(b, module, "diff", "old.yaml", "new.yaml", "--config", "crdloom.yaml").measure(b)
+	}
+	small, large := run(5000), run(50_000)
+	atMost("gen diff, ten times the enum values: time", large, small, large.per(small), 12)
+}
+
 func copiesOfGatewayAPI(b *testing.B, copies int) map[string]string {
 	files := map[string]string{}
 	for name, content := range testenv.ReadTree(b, crds(b, "operators/gateway-api")) {

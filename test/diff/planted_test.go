@@ -52,7 +52,7 @@ var breaks = []plant{
 	{texts, texts + ", minItems: 1", "limit-tightened", "", false},
 	{texts, texts + ", maxItems: 0", "limit-tightened", "", false},
 	{withA, withA + ", minProperties: 1", "limit-tightened", "", false},
-	{withA, withA + ", maxProperties: 1", "limit-tightened", "", false},
+	{withAB, withAB + ", maxProperties: 1", "limit-tightened", "", false},
 	{"type: string, pattern: a", "type: string, pattern: b", "pattern-changed", "", false},
 	{"type: integer", "type: integer, format: int32", "format-changed", "", false},
 	{"type: string, nullable: true", "type: string", "nullable-changed", "", false},

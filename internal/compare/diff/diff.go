@@ -1,6 +1,9 @@
 // Package diff says what a schema bump means. The Go views of two sets of CRDs
 // go in; a Report comes out, of what breaks Go callers and what breaks stored
 // objects and manifests. Nothing is compiled.
+//
+// A change to objects is compatible only if it is shown to be harmless. For each other
+// one the package witness looks for an object that proves it, which makes it certain.
 package diff
 
 import (
@@ -8,6 +11,7 @@ import (
 	"slices"
 
 	"github.com/crdloom/crdloom/internal/compare/diff/witness"
+	"github.com/crdloom/crdloom/internal/compare/validate"
 	"github.com/crdloom/crdloom/internal/emit"
 	"github.com/crdloom/crdloom/internal/emit/clients"
 	"github.com/crdloom/crdloom/internal/parallel"
@@ -43,6 +47,17 @@ type Report struct {
 	Compatible       []ObjectChange `json:"compatible"`
 	Added            []Addition     `json:"added"`
 	DescriptionEdits int            `json:"descriptionEdits"`
+
+	// Lines and Affected are nil where the user's Go, or the user's objects, were not checked.
+	Lines          []Line            `json:"lines,omitzero"`
+	Affected       []validate.Effect `json:"affected,omitzero"`
+	CheckedObjects int               `json:"checkedObjects,omitzero"`
+	Accepted       []Accepted        `json:"accepted,omitzero"`
+	// HasUncheckedGo says that the user has a folder of generated Go, and that Lines may lack some of its callers.
+	HasUncheckedGo bool `json:"-"`
+
+	// names are those of the old kinds.
+	names map[Resource]schema.Names
 }
 
 // Change is what happened to one thing.
@@ -65,6 +80,8 @@ type GoChange struct {
 	Change
 	// Override is an entry for the config's overrides that avoids a rename.
 	Override string `json:"override,omitempty"`
+
+	uses []use
 }
 
 // Resource is a kind at one version.
@@ -104,7 +121,7 @@ type Addition struct {
 	Allowed []ObjectChange `json:"-"`
 }
 
-// Compare returns what the change from older to newer means.
+// Compare returns what the change from older to newer means. Decide completes the report.
 func Compare(older, newer Side, options Options) *Report {
 	report := &Report{Go: []GoChange{}, Objects: []ObjectChange{}, Compatible: []ObjectChange{}, Added: []Addition{}}
 	report.compareKinds(older.API, newer.API)
@@ -135,15 +152,17 @@ func Compare(older, newer Side, options Options) *Report {
 	report.Go = append(report.Go, parallel.FlatMap(olds, func(old place) []GoChange {
 		now, found := news[old.pkg.Dir]
 		if !found {
-			return []GoChange{{Package: old.pkg.Dir, Change: Change{Code: "package-removed", Message: "package removed"}}}
+			return []GoChange{{Package: old.pkg.Dir, Change: Change{Code: "package-removed", Message: "package removed"}, uses: usesOfKinds(kindsOf(old.pkg))}}
 		}
 		return comparePackages(newSurface(older, old.group, old.pkg, options), newSurface(newer, now.group, now.pkg, options), newDecl)
 	})...)
-	report.Go = append(report.Go, compareClients(older, newer)...)
-	report.Go = append(report.Go, compareApplyFunctions(older, newer)...)
+	allKinds := usesOfKinds(slices.Collect(older.API.Kinds()))
+	for _, change := range slices.Concat(compareClients(older, newer), compareApplyFunctions(older, newer)) {
+		change.uses = allKinds
+		report.Go = append(report.Go, change)
+	}
 	slices.SortStableFunc(report.Go, func(a, b GoChange) int {
 		return cmp.Or(cmp.Compare(a.Package, b.Package), cmp.Compare(a.Identifier, b.Identifier))
 	})
-	report.Breaking = len(report.Go)+len(report.Objects) > 0
 	return report
 }

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"testing"
 
+	"github.com/crdloom/crdloom/internal/config"
 	"github.com/crdloom/crdloom/internal/emit"
 	"github.com/crdloom/crdloom/internal/schema"
 	"github.com/crdloom/crdloom/internal/view/goapi"
@@ -23,10 +24,11 @@ func TestWhatBreaksCallersAndObjects(t *testing.T) {
 	for now, want := range map[string]string{
 		`a: {type: string, enum: [w, x, z]}, b: {type: string}`: "[] 0",
 		`a: {type: string, enum: [x]}`:                          "[WidgetAZ removed] 1",
-		`a: {type: string, enum: [x, z], maxLength: 1}`:         "[] 1",
+		`a: {type: string, enum: [x, z], maxLength: 0}`:         "[] 1",
 		`a: {type: string, enum: [x, z]}, A: {type: string}`:    "[WidgetSpec.A renamed] 0",
 	} {
 		report := Compare(sideOf(t, `a: {type: string, enum: [x, z]}`), sideOf(t, now), Options{})
+		report.Decide(config.Diff{}, nil)
 		var changes []string
 		for _, change := range report.Go {
 			changes = append(changes, change.Identifier+" "+change.Code)

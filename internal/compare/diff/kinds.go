@@ -37,6 +37,10 @@ func (i kindIndex) lacks(kind *schema.Kind) string {
 
 func (r *Report) compareKinds(older, newer *schema.API) {
 	olds, news := indexKinds(older), indexKinds(newer)
+	r.names = map[Resource]schema.Names{}
+	for kind := range older.Kinds() {
+		r.names[resourceOf(kind)] = kind.Names
+	}
 	diffs := parallel.Map(slices.Collect(older.Kinds()), func(old *schema.Kind) *kindDiff {
 		d := &kindDiff{resource: resourceOf(old)}
 		if gone := news.lacks(old); gone != "" {

@@ -3,6 +3,7 @@ package diff
 import (
 	"bytes"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/crdloom/crdloom/internal/diag"
@@ -10,8 +11,9 @@ import (
 
 // The limits keep a report below the 65,536 characters of a comment on GitHub.
 const (
-	breakingBytes   = 25_000
-	compatibleBytes = 6_000
+	// The lists of breaks share breakingBytes. Each of the three others has compatibleBytes.
+	breakingBytes   = 48_000
+	compatibleBytes = 5_000
 	spanRunes       = 400
 	// A longer list is folded.
 	openEntries = 40
@@ -20,16 +22,19 @@ const (
 func (r *Report) markdown() []byte {
 	var out bytes.Buffer
 	fmt.Fprintf(&out, "## CRD changes\n\n%s\n", r.summary())
-	for _, section := range r.sections(codeSpan) {
-		if len(section.entries) == 0 {
-			continue
+	sections := r.sections(codeSpan)
+	breaking := slices.DeleteFunc(slices.Clone(sections), func(s section) bool { return !s.breaking })
+	for _, section := range sections {
+		room := compatibleBytes
+		if section.breaking {
+			room = breakingBytes / len(breaking)
 		}
 		fmt.Fprintf(&out, "\n### %s\n", section.title)
 		folded := len(section.entries) > openEntries
 		if folded {
 			fmt.Fprintf(&out, "\n<details><summary>%s</summary>\n", diag.Counted(len(section.entries), "change"))
 		}
-		section.markdownList(&out)
+		section.markdownList(&out, room)
 		if folded {
 			out.WriteString("\n</details>\n")
 		}
@@ -37,17 +42,19 @@ func (r *Report) markdown() []byte {
 	return out.Bytes()
 }
 
-func (s section) markdownList(out *bytes.Buffer) {
-	limit := out.Len() + compatibleBytes
-	if s.breaking {
-		limit = out.Len() + breakingBytes
-	}
+func (s section) markdownList(out *bytes.Buffer, room int) {
+	limit := out.Len() + room
 	for i, entry := range s.entries {
 		var text string
-		if i == 0 || entry.heading != s.entries[i-1].heading {
+		if s.startsHeading(i) {
 			text = "\n**" + codeSpan(entry.heading) + "**\n\n"
+		} else if i == 0 {
+			text = "\n"
 		}
 		text += "- " + entry.line + "\n"
+		for _, note := range entry.notes {
+			text += "  - " + note + "\n"
+		}
 		if entry.override != "" {
 			text += "  - " + overrideHint + fenced(entry.override) + "\n"
 		}

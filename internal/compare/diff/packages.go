@@ -47,7 +47,7 @@ func comparePackages(old, now *surface, newDecl func(dir, name string) *goapi.De
 }
 
 func (d *packageDiff) report(identifier string, change Change, override string) {
-	d.changes = append(d.changes, GoChange{Package: d.old.pkg.Dir, Identifier: identifier, Change: change, Override: override})
+	d.changes = append(d.changes, GoChange{Package: d.old.pkg.Dir, Identifier: identifier, Change: change, Override: override, uses: d.old.usesOf(identifier)})
 }
 
 var removed = Change{Code: "removed", Message: "removed"}

@@ -15,8 +15,10 @@ func wordingOf(change Change) docs.Wording {
 
 func objectChanges(report *Report) []docs.Change {
 	var changes []docs.Change
-	add := func(effect docs.Effect, resource Resource, path string, change Change) {
-		changes = append(changes, docs.Change{Resource: docs.Resource(resource), Path: path, Effect: effect, Wording: wordingOf(change)})
+	add := func(effect docs.Effect, c ObjectChange) {
+		wording := wordingOf(c.Change)
+		wording.Notes = c.notes()
+		changes = append(changes, docs.Change{Resource: docs.Resource(c.Resource), Path: c.Path, Effect: effect, Wording: wording})
 	}
 	// A field that is new and required is one change, and a breaking one.
 	type place struct {
@@ -28,24 +30,26 @@ func objectChanges(report *Report) []docs.Change {
 		effect := docs.Breaking
 		if strings.HasSuffix(c.Code, "-removed") {
 			effect = docs.Removal
+		} else if c.Certainty == possible {
+			effect = docs.PossiblyBreaking
 		}
-		add(effect, c.Resource, c.Path, c.Change)
+		add(effect, c)
 		isListed[place{c.Resource, c.Path}] = true
 	}
 	for _, c := range report.Compatible {
-		add(docs.Compatible, c.Resource, c.Path, c.Change)
+		add(docs.Compatible, c)
 	}
 	for _, addition := range report.Added {
 		if addition.New != "" {
-			add(docs.Addition, addition.Resource, "", Change{Message: "new " + addition.New})
+			add(docs.Addition, ObjectChange{Resource: addition.Resource, Change: Change{Message: "new " + addition.New}})
 		}
 		for _, path := range addition.Fields {
 			if !isListed[place{addition.Resource, path}] {
-				add(docs.Addition, addition.Resource, path, Change{Message: "new field"})
+				add(docs.Addition, ObjectChange{Resource: addition.Resource, Path: path, Change: Change{Message: "new field"}})
 			}
 		}
 		for _, c := range addition.Allowed {
-			add(docs.Addition, c.Resource, c.Path, c.Change)
+			add(docs.Addition, c)
 		}
 	}
 	return changes

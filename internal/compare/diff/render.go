@@ -9,6 +9,7 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/crdloom/crdloom/internal/compare/validate"
 	"github.com/crdloom/crdloom/internal/diag"
 )
 
@@ -27,59 +28,6 @@ func (r *Report) Render(format string) []byte {
 		return r.markdown()
 	default:
 		return r.text()
-	}
-}
-
-// A section is one list of the report, in words that either format can print.
-type section struct {
-	title    string
-	breaking bool
-	entries  []entry
-}
-
-type entry struct {
-	// heading is the package or the kind. Entries of one heading are adjacent.
-	heading  string
-	line     string
-	override string
-}
-
-// sections passes all text of a schema's through quote.
-func (r *Report) sections(quote func(string) string) []section {
-	line := func(subject string, change Change) string {
-		text := change.Message
-		if subject != "" {
-			text = quote(subject) + ": " + text
-		}
-		switch {
-		case change.Code == renamedCode:
-			return text + " to " + quote(change.New)
-		case change.Old != "" && change.New != "":
-			return text + " from " + quote(change.Old) + " to " + quote(change.New)
-		case change.Old != "" || change.New != "":
-			return text + ": " + quote(change.Old+change.New)
-		default:
-			return text
-		}
-	}
-	objects := func(changes []ObjectChange) (entries []entry) {
-		for _, change := range changes {
-			entries = append(entries, entry{heading: change.String(), line: line(change.Path, change.Change)})
-		}
-		return entries
-	}
-	var code, added []entry
-	for _, change := range r.Go {
-		code = append(code, entry{change.Package, line(change.Identifier, change.Change), change.Override})
-	}
-	for _, addition := range r.Added {
-		added = append(added, entry{heading: addition.Group + "/" + addition.Version, line: quote(addition.Kind) + ": " + addition.summary()})
-	}
-	return []section{
-		{"Breaks for Go callers", true, code},
-		{"Breaks for stored objects and manifests", true, objects(r.Objects)},
-		{"Compatible changes", false, objects(r.Compatible)},
-		{"Additions", false, added},
 	}
 }
 
@@ -113,19 +61,53 @@ func (r *Report) summary() string {
 			versions++
 		}
 	}
-	rest := counts([]int{len(r.Compatible), len(kinds), versions, fields, values, r.DescriptionEdits},
-		"compatible change", "new kind", "new version", "new field", "new enum value", "description edit")
-	verdict := "Nothing breaks."
+	accepted := 0
+	for _, taken := range r.Accepted {
+		accepted += len(taken.Go) + len(taken.Objects)
+	}
+	rest := counts([]int{accepted, len(r.Compatible), len(kinds), versions, fields, values, r.DescriptionEdits},
+		"accepted break", "compatible change", "new kind", "new version", "new field", "new enum value", "description edit")
+	sentences := r.ownBreaks()
 	switch {
-	case r.Breaking:
-		verdict = fmt.Sprintf("%s for Go callers, %d for stored objects and manifests.", diag.Counted(len(r.Go), "breaking change"), len(r.Objects))
+	case len(r.Go)+len(r.Objects) > 0:
+		breaks := fmt.Sprintf("%s for Go callers, %d for stored objects and manifests", diag.Counted(len(r.Go), "breaking change"), len(r.Objects))
+		if count := len(r.objectsThatAre(possible)); count > 0 {
+			breaks += fmt.Sprintf(" (%d certain, %d possible)", len(r.Objects)-count, count)
+		}
+		sentences = append(sentences, breaks)
+	case len(r.Lines)+len(r.Affected) > 0:
 	case len(rest) == 0:
 		return "No changes."
+	case accepted > 0:
+		sentences = append(sentences, "Nothing else breaks")
+	default:
+		sentences = append([]string{"Nothing breaks"}, sentences...)
 	}
 	if len(rest) > 0 {
-		verdict += " " + strings.Join(rest, ", ") + "."
+		sentences = append(sentences, strings.Join(rest, ", "))
 	}
-	return verdict
+	return strings.Join(sentences, ". ") + "."
+}
+
+// ownBreaks returns a sentence on the user's Go and one on the user's objects, if they were checked.
+func (r *Report) ownBreaks() (sentences []string) {
+	if len(r.Lines) > 0 {
+		sentences = append(sentences, "Your Go gets "+diag.Counted(len(r.Lines), "error"))
+	} else if r.Lines != nil && len(r.Go) > 0 {
+		sentences = append(sentences, "Your Go still compiles")
+	}
+	type object struct {
+		file string
+		validate.Identity
+	}
+	isAffected := map[object]bool{}
+	for _, effect := range r.Affected {
+		isAffected[object{effect.File, effect.Identity}] = true
+	}
+	if r.CheckedObjects > 0 {
+		sentences = append(sentences, fmt.Sprintf("The bump affects %d of your %s", len(isAffected), diag.Counted(r.CheckedObjects, "object")))
+	}
+	return sentences
 }
 
 var lineBreak = regexp.MustCompile(`[ \t]*\n\s*`)
@@ -148,15 +130,19 @@ const overrideHint = "to keep the name, add to overrides: "
 func (r *Report) text() []byte {
 	var out bytes.Buffer
 	for _, section := range r.sections(oneLine) {
-		if len(section.entries) == 0 {
-			continue
-		}
 		fmt.Fprintf(&out, "%s\n", section.title)
 		for i, entry := range section.entries {
-			if i == 0 || entry.heading != section.entries[i-1].heading {
-				fmt.Fprintf(&out, "  %s\n", entry.heading)
+			if section.startsHeading(i) {
+				fmt.Fprintf(&out, "  %s\n", oneLine(entry.heading))
 			}
-			fmt.Fprintf(&out, "    %s\n", entry.line)
+			indent := "    "
+			if entry.heading == "" {
+				indent = "  "
+			}
+			fmt.Fprintf(&out, "%s%s\n", indent, entry.line)
+			for _, note := range entry.notes {
+				fmt.Fprintf(&out, "      %s\n", note)
+			}
 			if entry.override != "" {
 				fmt.Fprintf(&out, "      %s%s\n", overrideHint, entry.override)
 			}

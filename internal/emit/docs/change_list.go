@@ -10,12 +10,13 @@ import (
 // differ by the last three. What a release removes is breaking.
 const (
 	breaking = "breaking"
+	possible = "possible"
 	removed  = "removed"
 	changed  = "changed"
 	added    = "added"
 )
 
-var changeSorts = []string{breaking, removed, changed, added}
+var changeSorts = []string{breaking, possible, removed, changed, added}
 
 // change is one row in a list of changes.
 type change struct {
@@ -49,7 +50,7 @@ func listChanges(id string, changes []change) *changeList {
 	}
 	for i, c := range changes {
 		fields, isPending := alike[keys[i]]
-		if len(fields) >= manyAlike && (c.Sort == changed || c.Sort == breaking && !c.isRemoval) {
+		if len(fields) >= manyAlike && (c.Sort == changed || c.Sort == possible || c.Sort == breaking && !c.isRemoval) {
 			c.Fields = fields
 			delete(alike, keys[i])
 		}

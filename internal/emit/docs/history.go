@@ -28,6 +28,8 @@ type Effect uint8
 const (
 	Removal Effect = iota
 	Breaking
+	// PossiblyBreaking is what no object was found for, and yet is not known to be harmless.
+	PossiblyBreaking
 	Compatible
 	Addition
 )
@@ -36,7 +38,13 @@ const (
 type Resource struct{ Group, Version, Kind string }
 
 // Wording says what happened. Old and New are values from the schemas, or empty.
-type Wording struct{ Message, Old, New string }
+type Wording struct {
+	Message, Old, New string
+	Notes             []Note
+}
+
+// Note is a further line on a change. It has our words and a value by turns, starting with words.
+type Note []string
 
 // Change is what a release did to a kind.
 type Change struct {
@@ -173,19 +181,24 @@ func rowsOf(changes []Change, p *page, address string) []change {
 				field.Href = address + "#" + anchorOf(node)
 			}
 		}
-		sort := [...]string{Removal: breaking, Breaking: breaking, Compatible: changed, Addition: added}[c.Effect]
+		sort := [...]string{Removal: breaking, Breaking: breaking, PossiblyBreaking: possible, Compatible: changed, Addition: added}[c.Effect]
 		rows[i] = change{Sort: sort, Fields: []link{field}, Details: c.spans(), isRemoval: c.Effect == Removal}
 	}
 	return rows
 }
 
 func (w Wording) spans() []span {
-	switch {
-	case w.Old != "" && w.New != "":
-		return []span{plain(w.Message + ": "), code(w.Old), plain(" → "), code(w.New)}
-	case w.Old+w.New != "":
-		return []span{plain(w.Message + ": "), code(w.Old + w.New)}
-	default:
-		return []span{plain(w.Message)}
+	spans := []span{plain(w.Message)}
+	if w.Old != "" && w.New != "" {
+		spans = []span{plain(w.Message + ": "), code(w.Old), plain(" → "), code(w.New)}
+	} else if w.Old+w.New != "" {
+		spans = []span{plain(w.Message + ": "), code(w.Old + w.New)}
 	}
+	for _, note := range w.Notes {
+		spans = append(spans, span{isBreak: true})
+		for i, text := range note {
+			spans = append(spans, [...]span{plain(text), code(text)}[i%2])
+		}
+	}
+	return spans
 }

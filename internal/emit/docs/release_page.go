@@ -52,12 +52,15 @@ func releasePages(releases []*release, pages []*page) []*releaseContent {
 	withPage := releases[:len(releases)-1]
 	for _, r := range withPage {
 		breaks := &releaseSection{ID: "_breaking", Title: "Breaking changes", Remark: "A manifest or a stored object may be refused, lose data or mean something else."}
+		maybe := &releaseSection{ID: "_possible", Title: "Possible breaks", Remark: "No object was found that these break, and none was ruled out."}
 		others := &releaseSection{ID: "_compatible", Title: "Additions and other changes"}
-		counts := countChanges(slices.Concat(breaks.fill(r, pageOf, Removal, Breaking), others.fill(r, pageOf, Compatible, Addition))...)
+		counts := countChanges(slices.Concat(
+			breaks.fill(r, pageOf, Removal, Breaking), maybe.fill(r, pageOf, PossiblyBreaking), others.fill(r, pageOf, Compatible, Addition),
+		)...)
 		if len(r.GoChanges) > 0 {
 			counts = append(counts, tag{class: breaking, text: fmt.Sprint(len(r.GoChanges), " breaking in Go")})
 		}
-		sections := slices.DeleteFunc([]*releaseSection{breaks, goSection(r.GoChanges), others}, func(s *releaseSection) bool { return len(s.Entries) == 0 })
+		sections := slices.DeleteFunc([]*releaseSection{breaks, maybe, goSection(r.GoChanges), others}, func(s *releaseSection) bool { return len(s.Entries) == 0 })
 		contents = append(contents, &releaseContent{release: r, Releases: withPage, Sections: sections, Counts: counts, Overview: overview(r, pageOf)})
 	}
 	return contents
