@@ -96,6 +96,19 @@ func (d *kindDiff) tryEach(values func(usual any) iter.Seq[any]) witness.Trial {
 	return witness.Trial{Route: slices.Clone(d.route), Values: values}
 }
 
+// tryInnermost returns a trial of the first value inside a list or an object that holds no other.
+func (d *kindDiff) tryInnermost(node *schema.Node) witness.Trial {
+	trial := d.tryUsual()
+	for node.Type == schema.List || len(node.Properties) > 0 {
+		if node.Type == schema.List {
+			trial.Route, node = trial.Route.Item(0), node.Elem
+		} else {
+			trial.Route, node = trial.Route.Key(node.Properties[0].Key), node.Properties[0]
+		}
+	}
+	return trial
+}
+
 // tryAt is try for a key of the object at the current place.
 func (d *kindDiff) tryAt(key string, values ...any) witness.Trial {
 	trial := d.try(values...)

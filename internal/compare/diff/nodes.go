@@ -47,7 +47,7 @@ func isScalar(node *schema.Node) bool {
 func isObject(node *schema.Node) bool { return node.Type >= schema.Map }
 
 func typeChange(old, now *schema.Node) Change {
-	return Change{Code: "type-changed", Message: "type changed", Old: typeText(old), New: typeText(now)}
+	return Change{Code: retypedCode, Message: "type changed", Old: typeText(old), New: typeText(now)}
 }
 
 func typeText(node *schema.Node) string {
@@ -68,7 +68,7 @@ func (d *kindDiff) keepsValues(old, now *schema.Node) bool {
 		limit.Format = now.Format
 	}
 	values, isHarmless := counterexamples(old, limit)
-	d.at(!isHarmless, now, typeChange(old, now), d.tryUsual(values...))
+	d.at(!isHarmless, now, typeChange(old, now), d.tryUsual(values...), d.tryInnermost(old))
 	if isHarmless {
 		return true
 	}

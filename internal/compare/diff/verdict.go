@@ -63,7 +63,7 @@ func pathPattern(pattern string) *regexp.Regexp {
 // explains reports whether a place is that of the change, or is gone or changed with it.
 func (c ObjectChange) explains(at use) bool {
 	rest, isBelow := strings.CutPrefix(at.path, c.Path)
-	takesAllBelow := slices.Contains([]string{"kind-removed", "version-removed", fieldRemovedCode, "type-changed"}, c.Code)
+	takesAllBelow := slices.Contains([]string{"kind-removed", "version-removed", fieldRemovedCode, retypedCode}, c.Code)
 	return c.Resource == at.Resource && isBelow && (rest == "" || takesAllBelow && (c.Path == "" || strings.ContainsAny(rest[:1], ".[{")))
 }
 

@@ -40,10 +40,21 @@ func (d *kindDiff) gaps(kind, other *schema.Kind) []finding {
 	if other == nil {
 		return nil
 	}
-	// A default of the other version matters only where this one has none, and so leaves a value out.
-	return slices.DeleteFunc(d.breaksOf(func() { d.node(kind.Schema, other.Schema) }), func(gap finding) bool {
-		return gap.Code == defaultCode && gap.Old != orNone("")
-	})
+	var gaps []finding
+	var retyped ObjectChange
+	for _, gap := range d.breaksOf(func() { d.node(kind.Schema, other.Schema) }) {
+		switch {
+		// A default of the other version matters only where this one has none, and so leaves a value out.
+		case gap.Code == defaultCode && gap.Old != orNone(""):
+		// All that is inside a value of another type is lost with it.
+		case gap.Path != retyped.Path && retyped.explains(use{gap.Resource, gap.Path}):
+		case gap.Code == retypedCode:
+			gaps, retyped = append(gaps, gap), gap.ObjectChange
+		default:
+			gaps = append(gaps, gap)
+		}
+	}
+	return gaps
 }
 
 // storage takes the versions as which objects were stored and are stored. Each is nil if it does nothing to them.
@@ -65,7 +76,7 @@ func (d *kindDiff) storage(old, storedBefore, storedAfter *schema.Kind) {
 // kubectl label is one such update. There is no witness, since creating an object shows nothing.
 func (d *kindDiff) newlyServed(stored, other *schema.Kind) {
 	for _, gap := range d.unreported(d.gaps(stored, other), nil) {
-		if gap.Code == fieldRemovedCode || gap.Code == unknownFieldsCode || gap.Code == "type-changed" {
+		if gap.Code == fieldRemovedCode || gap.Code == unknownFieldsCode || gap.Code == retypedCode {
 			d.report(true, gap.Path, inVersion("the served version "+other.Version, gap))
 		}
 	}
