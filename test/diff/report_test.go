@@ -34,6 +34,7 @@ func TestChangesToAKind(t *testing.T) {
 	base := crd("Widget", "", "v1beta1", "v1")
 	edited := func(from, to string) string { return strings.Replace(base, from, to, 1) }
 	with := func(settings string) string { return edited("served: true", "served: true, "+settings) }
+	status, replicas := edited("properties: {spec", "properties: {status: {type: object}, spec"), widget("replicas: {type: integer}")
 	metadata := func(name string) string {
 		return edited("properties: {spec", "properties: {kind: {type: string}, metadata: {type: object, properties: {name: {"+name+"}}}, spec")
 	}
@@ -49,6 +50,9 @@ func TestChangesToAKind(t *testing.T) {
 		{base, edited("things", "widgets"), "plural changed from things to widgets", true},
 		{base, edited("served: true", "served: false"), "no longer served", true},
 		{with("subresources: {status: {}}"), base, "status subresource removed", true},
+		{status, strings.Replace(status, "served: true", "served: true, subresources: {status: {}}", 1), "any other write now drops the status", true},
+		{base, with("subresources: {status: {}}"), "status subresource added", false},
+		{replicas, strings.Replace(replicas, "served: true", "served: true, subresources: {scale: {specReplicasPath: .spec.replicas}}", 1), "-1 is refused", true},
 		{with("selectableFields: [{jsonPath: .spec.a}]"), base, "selectableFields changed from .spec.a to none", true},
 		{base, metadata("type: string, maxLength: 9"), "metadata.name: maxLength tightened from none to 9", true},
 		{metadata("type: string"), base, "No changes.", false},

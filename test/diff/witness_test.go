@@ -19,7 +19,7 @@ import (
 )
 
 // installed returns the CRDs of one side, under groups of their own so that both sides fit in one cluster.
-// They have no subresources, so that one creation shows what a creation and an update of the status would.
+// They have no status subresource, so that one creation shows what a creation and an update of the status would.
 func installed(t *testing.T, s side, prefix string) (files map[string]string) {
 	files, texts := map[string]string{}, []string{s.text}
 	if s.dir != "" {
@@ -32,8 +32,10 @@ func installed(t *testing.T, s side, prefix string) (files map[string]string) {
 		}
 		crd.Spec.Group = prefix + crd.Spec.Group
 		crd.Name = crd.Spec.Names.Plural + "." + crd.Spec.Group
-		for i := range crd.Spec.Versions {
-			crd.Spec.Versions[i].Subresources = nil
+		for _, version := range crd.Spec.Versions {
+			if version.Subresources != nil {
+				version.Subresources.Status = nil
+			}
 		}
 		files[crd.Name+".json"] = jsonText(crd)
 	}
