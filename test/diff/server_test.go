@@ -22,6 +22,8 @@ type definition = apiextensionsv1.CustomResourceDefinition
 
 // isAccepted reports whether an API server would install a CRD.
 func isAccepted(tb testing.TB, written *definition) bool {
+	// The server's check panics on a few schemas, such as a rule below a field of no type.
+	defer func() { _ = recover() }()
 	return !slices.ContainsFunc(crdrules.Errors(tb, written), func(err *field.Error) bool {
 		// Real CRDs have limits on size for the sake of a rule's cost. Those would only hide other changes.
 		return !strings.Contains(err.Detail, "cost")

@@ -129,7 +129,7 @@ func (d *kindDiff) newField(is, oldOthers *schema.Node) {
 	} else if is.Default != nil {
 		d.filledIn = append(d.filledIn, is)
 		// A server checks a default as it is written, without the defaults that it gets in turn.
-		if !isScalar(is) && !apiserver.TakesDefault(is.ValidationProps()) {
+		if !apiserver.TakesDefault(is.ValidationProps()) {
 			d.at(true, is, Change{Code: defaultCode, Message: "new, with a default that is refused"}, d.try(example.Missing{}))
 		}
 	}
