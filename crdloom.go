@@ -1,8 +1,8 @@
-// Package crdloom generates Go API packages, Terraform providers and reference
-// pages from Kubernetes CRDs. Options go in; files and diagnostics come out.
+// Package crdloom generates Go API packages, Terraform providers, reference pages
+// and JSON Schemas from Kubernetes CRDs. Options go in; files and diagnostics come out.
 //
-// [Types], [Terraform], [Docs] and [Run] return their files in memory. Nothing
-// reaches an output folder until [Result.Write]. If the inputs or options are at
+// [Types], [Terraform], [Docs], [JSONSchema] and [Run] return their files in memory.
+// Nothing reaches an output folder until [Result.Write]. If the inputs or options are at
 // fault, the error is an [*Error].
 package crdloom
 
@@ -25,6 +25,8 @@ type (
 	TerraformOptions = config.Terraform
 	// DocsOptions are the flags of gen docs.
 	DocsOptions = config.Docs
+	// JSONSchemaOptions are the flags of gen jsonschema.
+	JSONSchemaOptions = config.JSONSchema
 	// DiffOptions are the flags of gen diff.
 	DiffOptions = config.Diff
 	// VerifyOptions are the flags of gen verify.
@@ -44,6 +46,11 @@ func Terraform(ctx context.Context, options Options, terraform TerraformOptions)
 // Docs generates reference pages.
 func Docs(ctx context.Context, options Options, docs DocsOptions) (*Result, error) {
 	return generateTarget(ctx, options, config.Target{Docs: &config.Command[DocsOptions]{Options: docs}})
+}
+
+// JSONSchema generates a JSON Schema for each served version of a kind.
+func JSONSchema(ctx context.Context, options Options, schemas JSONSchemaOptions) (*Result, error) {
+	return generateTarget(ctx, options, config.Target{JSONSchema: &config.Command[JSONSchemaOptions]{Options: schemas}})
 }
 
 // Run generates every target of a config, by default crdloom.yaml. Inputs,

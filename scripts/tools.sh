@@ -31,6 +31,12 @@ from_go() {
 	fi
 }
 
+# Version 2 of the language server needs Node.js 22.
+from_npm() {
+	npm install --silent --ignore-scripts --no-audit --no-fund --prefix "$prefix/npm" yaml-language-server@1.25.0 &&
+		mkdir -p "$bin" && ln -sf "$prefix/npm/node_modules/.bin/yaml-language-server" "$bin/"
+}
+
 missing() {
 	for program in kube-apiserver etcd kubectl tofu terraform terraform-provider-google helm actionlint golangci-lint; do
 		has "$program" || printf '%s ' "$program"
@@ -39,6 +45,9 @@ missing() {
 
 if [ -n "$(missing)" ]; then
 	from_conda_forge >&2 || from_go "$@" >&2 || true
+fi
+if ! has yaml-language-server && ! from_npm >&2; then
+	echo "tools.sh: not installed: yaml-language-server (put it on PATH, or install npm and run this again)" >&2
 fi
 if [ -n "$(missing)" ]; then
 	echo "tools.sh: not installed: $(missing)(put them on PATH, or install micromamba and run this again)" >&2

@@ -69,6 +69,24 @@ func (a *app) docsCommand() *cobra.Command {
 	return command
 }
 
+func (a *app) jsonSchemaCommand() *cobra.Command {
+	var schemas crdloom.JSONSchemaOptions
+	command := &cobra.Command{
+		Use:   "jsonschema INPUT... -o DIR",
+		Short: "Generate JSON Schemas for editors and kubeconform",
+		Long:  "Generate a JSON Schema for each kind and served version, in DIR/<group>/<kind>_<version>.json." + inputsHelp,
+		Example: `  gen jsonschema crds/ -o schemas
+  gen jsonschema cluster: -o schemas --include cert-manager.io`,
+		Args: a.needsInputs,
+		RunE: a.generate(func(ctx context.Context) (*crdloom.Result, error) {
+			return crdloom.JSONSchema(ctx, a.options, schemas)
+		}),
+	}
+	requiredOutputFlag(command, &schemas.Dir)
+	a.writingFlags(command)
+	return command
+}
+
 func (a *app) runCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use:   "run",

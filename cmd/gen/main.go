@@ -97,7 +97,7 @@ difference, or migrate work that is left; 2 bad input or usage.`,
 	root.SetVersionTemplate("{{.Version}}\n")
 	root.PersistentFlags().StringVar(&a.options.Config, "config", "", "Read settings from `FILE`, a crdloom.yaml.")
 	root.PersistentFlags().BoolVarP(&a.verbose, "verbose", "v", false, "List every changed file, and show the notes that are usually left out.")
-	root.AddCommand(a.typesCommand(), a.terraformCommand(), a.docsCommand(), a.runCommand(),
+	root.AddCommand(a.typesCommand(), a.terraformCommand(), a.docsCommand(), a.jsonSchemaCommand(), a.runCommand(),
 		a.convertCommand(), a.migrateCommand(), a.diffCommand(), a.verifyCommand(), a.initCommand(), schemaCommand(), versionCommand())
 	root.InitDefaultCompletionCmd()
 	for _, command := range root.Commands() {

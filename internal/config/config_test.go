@@ -49,7 +49,7 @@ func TestFaultsNameTheirLineAndCause(t *testing.T) {
 		v1 + "initialisms: [oidc]":      `c.yaml:2:15: the initialism "oidc" must be letters and digits that start with a capital`,
 
 		v1 + "targets: [{type: {output: a}}]":                     `c.yaml:2:12: unknown key "type"; did you mean "types"?`,
-		v1 + "targets: [{types: }]":                               "c.yaml:2:11: the target needs one of types, terraform and docs",
+		v1 + "targets: [{types: }]":                               "c.yaml:2:11: the target needs one of types, terraform, docs and jsonschema",
 		v1 + "targets: [{types: {output: a}, docs: {output: b}}]": "c.yaml:2:11: a target is only one of",
 		v1 + "targets: [{types: {clients: true}}]":                `c.yaml:2:19: the key "output" is missing`,
 		v1 + "targets: [{types: {output: ''}}]":                   "c.yaml:2:28: output is empty",

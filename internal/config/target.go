@@ -8,10 +8,11 @@ import (
 
 // Target is one run of one command, so exactly one of its commands is set.
 type Target struct {
-	Pos       diag.Position       `yaml:"-"`
-	Types     *Command[Types]     `yaml:"types" doc:"Go API packages, as from gen types."`
-	Terraform *Command[Terraform] `yaml:"terraform" doc:"A Terraform provider, as from gen terraform."`
-	Docs      *Command[Docs]      `yaml:"docs" doc:"Reference pages, as from gen docs."`
+	Pos        diag.Position        `yaml:"-"`
+	Types      *Command[Types]      `yaml:"types" doc:"Go API packages, as from gen types."`
+	Terraform  *Command[Terraform]  `yaml:"terraform" doc:"A Terraform provider, as from gen terraform."`
+	Docs       *Command[Docs]       `yaml:"docs" doc:"Reference pages, as from gen docs."`
+	JSONSchema *Command[JSONSchema] `yaml:"jsonschema" doc:"JSON Schemas for editors and kubeconform, as from gen jsonschema."`
 }
 
 // Command is the keys of a target: those that all have, and its own options.
@@ -50,6 +51,8 @@ func (t Target) Generator() string {
 		return "types"
 	case t.Terraform != nil:
 		return "terraform"
+	case t.JSONSchema != nil:
+		return "jsonschema"
 	default:
 		return "docs"
 	}
@@ -80,9 +83,9 @@ func (c *Command[Options]) overlay(flags *Command[Options]) *Command[Options] {
 func (c *Config) completeTarget(t Target, diags *diag.List) {
 	switch commands := t.commands(); {
 	case len(commands) == 0:
-		diags.Errorf(t.Pos, "the target needs one of types, terraform and docs, with at least an output below it")
+		diags.Errorf(t.Pos, "the target needs one of types, terraform, docs and jsonschema, with at least an output below it")
 	case len(commands) > 1:
-		diags.Errorf(t.Pos, "a target is only one of types, terraform and docs; start each with its own \"-\"")
+		diags.Errorf(t.Pos, "a target is only one of types, terraform, docs and jsonschema; start each with its own \"-\"")
 	case t.Destination().Output.Value == "":
 		diags.Errorf(t.Destination().Output.Pos, "output is empty; for the config's own folder, write \".\"")
 	default:

@@ -21,7 +21,7 @@ import (
 
 // Target is what one folder should hold.
 type Target struct {
-	// Generator is "types", "terraform" or "docs". A folder belongs to one.
+	// Generator is the command that writes it, such as "types". A folder belongs to one.
 	Generator string
 	Dir       string
 	Files     []emit.File

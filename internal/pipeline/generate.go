@@ -12,6 +12,7 @@ import (
 	"github.com/crdloom/crdloom/internal/config"
 	"github.com/crdloom/crdloom/internal/diag"
 	"github.com/crdloom/crdloom/internal/emit"
+	"github.com/crdloom/crdloom/internal/emit/jsonschema"
 	"github.com/crdloom/crdloom/internal/output"
 	"github.com/crdloom/crdloom/internal/output/gomod"
 	"github.com/crdloom/crdloom/internal/parallel"
@@ -111,6 +112,8 @@ func (p *Project) make(ctx context.Context, plan *plan, diags, changes *diag.Lis
 	}
 	if plan.Terraform != nil {
 		files = p.terraformFiles(ctx, crds.API, plan, diags)
+	} else if plan.JSONSchema != nil {
+		files = jsonschema.Files(crds.API, diags)
 	} else if code := p.resolve(crds, plan.inputs.config, plan.goOptions, diags, changes); code == nil {
 		return nil
 	} else if plan.Docs != nil {

@@ -170,7 +170,7 @@ func (p *Project) plan(t target) *plan {
 		made.terraform, made.leftOut = t.Terraform.Options, releaseFilesOfTheUser(t.Dir())
 		made.terraform.Module = gomod.ImportPath(t.pos, t.Dir(), made.terraform.Module, "", p.diags)
 		made.terraform.Provider = cmp.Or(made.terraform.Provider, config.DefaultProvider)
-	default:
+	case t.Docs != nil:
 		made.docs = config.WithDefaults(t.Docs.Options, p.diags)
 		made.docs.Provider = p.providerName(made.docs.Provider, t.selection)
 		made.docs.CheckHistory(t.pos, p.diags)

@@ -1,0 +1,4 @@
+version: 1
+inputs: [widget.yaml]
+targets:
+  - jsonschema: {output: schemas}

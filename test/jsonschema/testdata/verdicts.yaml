@@ -1,0 +1,69 @@
+# Each entry is laid over a Widget that has only a name.
+accepted:
+  - {}
+  - spec: null
+  - metadata: {generateName: w-, namespace: shop, labels: {example.com/team: "", a: null}, annotations: {Example.com/a: b c}, creationTimestamp: null}
+  - metadata: {name: w, finalizers: [example.com/a], ownerReferences: [{apiVersion: v1, kind: Pod, name: p, uid: "1"}]}
+  - status: {}
+  - status: {replicas: many}
+  - spec: {color: red, note: null, port: 80, count: 2147483647, ratio: 0.5, tags: [a, b], replicas: 0}
+  - spec: {color: null, port: http, tags: null, weights: [null], limits: {a: null, b: 1}, source: null}
+  - spec: {open: {other: {deep: null}}, loose: {a: 1, b: {}}}
+  - spec: {template: {apiVersion: v1, kind: ConfigMap, data: a, metadata: {name: "A:b"}}}
+  - spec: {retry: {reason: a, detail: 0}}
+  - spec: {retry: {reason: a, detail: {a: b}, times: null}}
+  - spec: {source: {url: a, depth: 1}}
+  - spec: {source: {url: a, path: null}}
+  - spec: {address: {value: 10.0.0.01}}
+  - spec: {address: {type: null, value: "::1"}}
+  - spec: {address: {type: Name, value: a}}
+  - spec: {timeout: 1h30m, link: /path, since: "2024-02-29t12:00:00.5+02:00", key: aGk=, host: bücher.example, query: (}
+  - spec: {timeout: 2 weeks, network: "2001:db8::/32", id: 123E4567E89B12D3A456426614174000}
+  - spec: {anyCase: xOFF, letters: abc, word: größλ, line: "\u00a0\r"}
+refused:
+  - apiVersion: example.com/v2
+  - kind: Gadget
+  - sepc: {}
+  - metadata: {}
+  - metadata: {name: Upper}
+  - metadata: {name: longer-than-eight}
+  - metadata: {name: w, lables: {}}
+  - metadata: {name: w, namespace: a.b}
+  - metadata: {name: w, labels: {a b: c}}
+  - metadata: {name: w, labels: {a: b c}}
+  - metadata: {name: w, annotations: {a: 1}}
+  - metadata: {name: w, ownerReferences: [{name: p}]}
+  - status: {replicsa: 1}
+  - spec: {replicas: -1}
+  - spec: {color: blue}
+  - spec: {shade: null}
+  - spec: {port: 1.5}
+  - spec: {count: 2147483648}
+  - spec: {ratio: 0}
+  - spec: {ratio: 1}
+  - spec: {tags: [a, a]}
+  - spec: {tags: [null]}
+  - spec: {limits: {a: b}}
+  - spec: {loose: {a: {b: 1}}}
+  - spec: {open: {closed: {a: 1}}}
+  - spec: {template: {kind: ConfigMap}}
+  - spec: {template: {apiVersion: v1, kind: ConfigMap, metadata: {nmae: a}}}
+  - spec: {retry: {reason: null, detail: 0}}
+  - spec: {retry: {reason: a, detail: null}}
+  - spec: {source: {url: a, path: b}}
+  - spec: {source: {url: null}}
+  - spec: {source: {url: a, other: b}}
+  - spec: {address: {value: a}}
+  - spec: {timeout: P1}
+  - spec: {link: example.com}
+  - spec: {since: "2024-02-30T12:00:00Z"}
+  - spec: {key: aGk}
+  - spec: {key: bGk=}
+  - spec: {host: a_b}
+  - spec: {network: 10.0.0.0/33}
+  - spec: {id: 123-4}
+  - spec: {anyCase: Xon}
+  - spec: {anyCase: xonz}
+  - spec: {letters: "a]"}
+  - spec: {word: größe}
+  - spec: {line: " a"}
