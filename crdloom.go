@@ -48,7 +48,7 @@ func Docs(ctx context.Context, options Options, docs DocsOptions) (*Result, erro
 	return generateTarget(ctx, options, config.Target{Docs: &config.Command[DocsOptions]{Options: docs}})
 }
 
-// JSONSchema generates a JSON Schema for each served version of a kind.
+// JSONSchema generates a JSON Schema for each version of a kind.
 func JSONSchema(ctx context.Context, options Options, schemas JSONSchemaOptions) (*Result, error) {
 	return generateTarget(ctx, options, config.Target{JSONSchema: &config.Command[JSONSchemaOptions]{Options: schemas}})
 }

@@ -74,7 +74,7 @@ func (a *app) jsonSchemaCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use:   "jsonschema INPUT... -o DIR",
 		Short: "Generate JSON Schemas for editors and kubeconform",
-		Long:  "Generate a JSON Schema for each kind and served version, in DIR/<group>/<kind>_<version>.json." + inputsHelp,
+		Long:  "Generate a JSON Schema for each kind and version, in DIR/<group>/<kind>_<version>.json." + inputsHelp,
 		Example: `  gen jsonschema crds/ -o schemas
   gen jsonschema cluster: -o schemas --include cert-manager.io`,
 		Args: a.needsInputs,

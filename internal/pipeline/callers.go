@@ -57,7 +57,7 @@ func (p *Project) checkCallers(ctx context.Context, callers *gosource.Callers, o
 	})
 	options.ApplyConfigurations = options.HasApplyConfigurations() && usesClients
 	// A clientset takes longer to generate than all else. The one on disk serves both sides, unless the bump changes it.
-	options.Clients = options.Clients && usesClientset && !(listsAny(options.Dir, clientsetFile) && haveSameClientset(older, newer))
+	options.Clients = options.Clients && usesClientset && (!listsAny(options.Dir, clientsetFile) || !haveSameClientset(older, newer))
 	// The declarations of the package crds are always the same.
 	options.EmbedCRDs = false
 	older.options, newer.options = options, options

@@ -68,7 +68,7 @@ func TestCorpusObjectsAndTheirMutations(t *testing.T) {
 			}
 		}
 		for kind := range api.Kinds() {
-			if objects := byKind[kind.String()]; objects != nil && kind.Served {
+			if objects := byKind[kind.String()]; objects != nil {
 				j := judgeOf(kind)
 				for _, object := range objects {
 					if asWritten.compare(t, j, object) {
@@ -106,12 +106,8 @@ func TestCorpusCatalog(t *testing.T) {
 
 // walkKinds starts from each kind's example, if the server accepts it.
 func (c tally) walkKinds(t *testing.T, source *random.Source, api *schema.API, steps int) {
-	served := slices.DeleteFunc(slices.Collect(api.Kinds()), func(kind *schema.Kind) bool { return !kind.Served })
-	if len(served) == 0 {
-		return
-	}
 	judgeOf := judgesOf(t, api)
-	for _, kind := range served {
+	for kind := range api.Kinds() {
 		j := judgeOf(kind)
 		object, _ := example.Make(kind)
 		if c.compare(t, j, object) {

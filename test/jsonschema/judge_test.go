@@ -28,7 +28,7 @@ type judge struct {
 	schema *validator.Schema
 }
 
-// judgesOf returns a function that makes the judge of a served kind. It takes the CEL rules out of the API.
+// judgesOf returns a function that makes the judge of a kind. It takes the CEL rules out of the API.
 func judgesOf(t *testing.T, api *schema.API) func(*schema.Kind) judge {
 	var diags diag.List
 	contents := map[string][]byte{}
@@ -70,8 +70,8 @@ func removeRules(node *schema.Node) {
 
 // faults is what gen validate finds, which takes the kind from the object.
 func (j judge) faults(object map[string]any) field.ErrorList {
-	if object["apiVersion"] != j.kind.APIVersion() || object["kind"] != j.kind.Name {
-		return field.ErrorList{field.Invalid(field.NewPath("kind"), object["kind"], "is another kind")}
+	if object["apiVersion"] != j.kind.APIVersion() || object["kind"] != j.kind.Name || !j.kind.Served {
+		return field.ErrorList{field.Invalid(field.NewPath("kind"), object["kind"], "is another kind, or is not served")}
 	}
 	return j.server.Check(object).Errors()
 }
@@ -93,7 +93,7 @@ func (c tally) compare(t *testing.T, j judge, object map[string]any) bool {
 		outcome = bothRefuse
 	case refusal != nil:
 		details, _ := errors.AsType[*validator.ValidationError](refusal)
-		outcome = whyOnlyTheSchemaRefuses(details)
+		outcome = whyOnlyTheSchemaRefuses(object, details)
 	default:
 		for _, fault := range faults {
 			if outcome = j.whyOnlyTheServerRefuses(object, fault); outcome == "" {
@@ -131,12 +131,15 @@ func hasNull(object map[string]any) bool {
 }
 
 // whyOnlyTheSchemaRefuses names the faults that a server overlooks, or returns "".
-func whyOnlyTheSchemaRefuses(refusal *validator.ValidationError) string {
+func whyOnlyTheSchemaRefuses(object map[string]any, refusal *validator.ValidationError) string {
+	if _, isCount := refusal.ErrorKind.(*errorkind.MaxProperties); isCount && hasNull(object) {
+		return "too many keys until nulls are dropped"
+	}
 	if mismatch, isMismatch := refusal.ErrorKind.(*errorkind.Type); isMismatch && mismatch.Got == "array" && slices.Contains(mismatch.Want, "string") {
 		return "a list for a string that has a format"
 	}
 	for _, cause := range refusal.Causes {
-		if why := whyOnlyTheSchemaRefuses(cause); why != "" {
+		if why := whyOnlyTheSchemaRefuses(object, cause); why != "" {
 			return why
 		}
 	}

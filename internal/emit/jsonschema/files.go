@@ -1,5 +1,5 @@
 // Package jsonschema emits JSON Schemas for editors and kubeconform. The model goes in; one
-// file for each served version of a kind comes out.
+// file for each version of a kind comes out.
 //
 // A server drops nulls and fills in defaults before it validates, and a JSON Schema sees the
 // manifest as it is written. So these schemas are not the CRD's own: they accept what kubectl could create.
@@ -9,6 +9,7 @@ import (
 	"bytes"
 	"encoding/json"
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/crdloom/crdloom/internal/diag"
@@ -24,23 +25,15 @@ func Path(kind schema.Names) string {
 
 // Files returns the schemas of an API's kinds.
 func Files(api *schema.API, diags *diag.List) []emit.File {
-	var served []*schema.Kind
-	owners := map[string]*schema.Kind{}
-	for kind := range api.Kinds() {
+	kinds, owners := slices.Collect(api.Kinds()), map[string]*schema.Kind{}
+	for _, kind := range kinds {
 		name := Path(kind.Names)
-		switch owner := owners[name]; {
-		case !kind.Served:
-			diags.Detailf(kind.Pos, "%s is not served, and gets no schema", kind)
-		case owner != nil:
-			diags.Errorf(kind.Pos, "%s and %s (%s) would both be written to %s; leave one out with --exclude", kind, owner, owner.Pos, name)
-		default:
-			served, owners[name] = append(served, kind), kind
+		if owner := owners[name]; owner != nil {
+			diags.Errorf(kind.Pos, "%s and %s (%s) would both be written to %s; leave one out of the inputs", kind, owner, owner.Pos, name)
 		}
+		owners[name] = kind
 	}
-	if len(served) == 0 {
-		diags.Errorf(diag.Position{}, "no selected version of any kind is served, so there is no schema to write; set served: true on one")
-	}
-	return parallel.Map(served, func(kind *schema.Kind) emit.File {
+	return parallel.Map(kinds, func(kind *schema.Kind) emit.File {
 		var content bytes.Buffer
 		encoder := json.NewEncoder(&content)
 		encoder.SetIndent("", "  ")

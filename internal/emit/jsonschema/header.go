@@ -23,6 +23,10 @@ func ofKind(kind *schema.Kind) *keywords {
 		k.set(key, &keywords{Description: k.headerDescription(key), Type: typeNames{"string"}, Enum: []json.RawMessage{value}})
 		k.require(key)
 	}
+	if !kind.Served {
+		// With no file, kubeconform could skip the object. No apiVersion matches this pattern, and a validator that quotes it gives the reason.
+		k.Properties["apiVersion"].addPattern("^a served version$", "a served version")
+	}
 	k.setMetadata(root, rootMetadata(kind))
 	k.require("metadata")
 	if kind.Scale != nil {
