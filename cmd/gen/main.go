@@ -79,8 +79,8 @@ func (a *app) rootCommand() *cobra.Command {
 	cobra.EnableCommandSorting = false
 	root := &cobra.Command{
 		Use:   "gen",
-		Short: "Generate Go API packages, Terraform providers and reference pages from CRDs",
-		Long: `Generate Go API packages, Terraform providers and reference pages from CRDs.
+		Short: "Generate Go API packages, Terraform providers, reference pages and JSON Schemas from CRDs",
+		Long: `Generate Go API packages, Terraform providers, reference pages and JSON Schemas from CRDs.
 
 Exit codes: 0 done; 1 --check found drift, diff a breaking change, verify a
 difference, validate a fault, or migrate work that is left; 2 bad input or usage.`,
