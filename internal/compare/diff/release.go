@@ -28,7 +28,8 @@ func objectChanges(report *Report) []docs.Change {
 	isListed := map[place]bool{}
 	for _, c := range report.Objects {
 		effect := docs.Breaking
-		if strings.HasSuffix(c.Code, "-removed") {
+		// A page names every kind and version that is gone.
+		if strings.HasSuffix(c.Code, "-removed") && (c.Certainty == certain || c.Path == "") {
 			effect = docs.Removal
 		} else if c.Certainty == possible {
 			effect = docs.PossiblyBreaking
