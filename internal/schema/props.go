@@ -14,9 +14,14 @@ func (n *Node) Props() apiextensionsv1.JSONSchemaProps { return n.props(true) }
 // a format of int32 that the limits contradict.
 func (n *Node) ValidationProps() apiextensionsv1.JSONSchemaProps { return n.props(false) }
 
+// OpenAPI returns the keyword type, or "" for a type that has none.
+func (t Type) OpenAPI() string {
+	return [...]string{"", "boolean", "integer", "number", "string", "", "array", "object", "object", "object"}[t]
+}
+
 func (n *Node) props(withDocs bool) apiextensionsv1.JSONSchemaProps {
 	props := apiextensionsv1.JSONSchemaProps{
-		Type:              [...]string{"", "boolean", "integer", "number", "string", "", "array", "object", "object", "object"}[n.Type],
+		Type:              n.Type.OpenAPI(),
 		Format:            n.Format,
 		Nullable:          n.Nullable,
 		Default:           rawJSON(n.Default),

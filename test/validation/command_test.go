@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"os"
 	"path/filepath"
+	"reflect"
 	"strings"
 	"testing"
 
@@ -14,6 +15,7 @@ import (
 	"github.com/crdloom/crdloom"
 	"github.com/crdloom/crdloom/internal/compare/validate"
 	"github.com/crdloom/crdloom/internal/schema"
+	"github.com/crdloom/crdloom/internal/schema/checker"
 	"github.com/crdloom/crdloom/test/testenv"
 )
 
@@ -85,6 +87,29 @@ func TestSharedObjectsFitTheirSchemas(t *testing.T) {
 		}
 		if report.Invalid != refused || report.Valid+refused != report.Objects {
 			t.Errorf("%s: of %d objects, %d are valid and %d invalid; want %d invalid", set, report.Objects, report.Valid, report.Invalid, refused)
+		}
+	}
+}
+
+// Check has a shortcut for valid objects, and CheckOne has none.
+func TestCorpusGetsTheSameVerdictWithTheShortcut(t *testing.T) {
+	for _, operator := range []string{"gateway-api", "prometheus", "strimzi"} {
+		kinds, objects := loadKinds(t, []string{testenv.Shared(t, "corpus", "operators", operator, "crds")}), operatorObjects(t, operator)
+		changes := 10
+		if !testenv.FullCorpus() {
+			objects, changes = objects[max(0, len(objects)-30):], 1
+		}
+		checkers := map[*schema.Kind]*checker.Checker{}
+		for _, kind := range kinds {
+			checkers[kind] = checker.New(kind, checker.Options{})
+		}
+		for _, object := range append(objects, withChanges(objects, changes)...) {
+			c := checkers[kinds.of(object)]
+			if got := c.Check(object); len(got.Errors()) == 0 {
+				if want := c.CheckOne(object); len(want.Errors()) > 0 || !reflect.DeepEqual(got.Object, want.Object) {
+					t.Errorf("Check accepts\n%v, and CheckOne has\n%v: %v", got.Object, want.Object, want.Errors())
+				}
+			}
 		}
 	}
 }

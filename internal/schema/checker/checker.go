@@ -1,5 +1,6 @@
 // Package checker gives an API server's verdict on whole objects, with no cluster. A kind
 // and an object go in; the object as it would be stored comes out, with its faults.
+// The faults always come from the server's own code. A shortcut spares it most valid objects.
 package checker
 
 import (
@@ -9,6 +10,7 @@ import (
 
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	"k8s.io/apimachinery/pkg/util/validation/field"
+	celconfig "k8s.io/apiserver/pkg/apis/cel"
 
 	"github.com/crdloom/crdloom/internal/schema"
 	"github.com/crdloom/crdloom/internal/schema/apiserver"
@@ -30,6 +32,9 @@ type Checker struct {
 	options        Options
 	props          func() apiextensionsv1.JSONSchemaProps
 	whole, storage func() *serverrules.Kind
+	// header has no schema.
+	header   *serverrules.Kind
+	shortcut *shortcut
 }
 
 // Verdict is the server's answer to a creation.
@@ -40,10 +45,18 @@ func New(kind *schema.Kind, options Options) *Checker {
 	c := &Checker{kind: kind, options: options, props: sync.OnceValue(kind.Schema.ValidationProps)}
 	c.whole = sync.OnceValue(func() *serverrules.Kind { return c.rules(c.props()) })
 	c.storage = sync.OnceValue(func() *serverrules.Kind { return c.rules(options.Storage.Schema.ValidationProps()) })
+	c.header = c.withoutSchema()
+	c.shortcut = &shortcut{node: kind.Schema, dropsStatus: c.header.StatusSubresource}
 	return c
 }
 
 func (c *Checker) rules(props apiextensionsv1.JSONSchemaProps) *serverrules.Kind {
+	rules := c.withoutSchema()
+	rules.SetSchema(&props)
+	return rules
+}
+
+func (c *Checker) withoutSchema() *serverrules.Kind {
 	rules := &serverrules.Kind{
 		APIVersion: c.kind.APIVersion(), Name: c.kind.Name, Namespaced: c.kind.Namespaced,
 		StatusSubresource: c.kind.HasStatusSubresource && !c.options.KeepsStatus,
@@ -51,12 +64,31 @@ func (c *Checker) rules(props apiextensionsv1.JSONSchemaProps) *serverrules.Kind
 	if scale := c.kind.Scale; scale != nil {
 		rules.SpecReplicas, rules.StatusReplicas, rules.LabelSelector = scale.SpecReplicasPath, scale.StatusReplicasPath, scale.LabelSelectorPath
 	}
-	rules.SetSchema(&props)
 	return rules
 }
 
-// Check judges an object, which it leaves as it is. The first call compiles all of the kind's CEL rules.
-func (c *Checker) Check(object map[string]any) Verdict { return c.check(c.whole(), object) }
+// Check judges an object, which it leaves as it is. The first one with a fault compiles all of the kind's CEL rules.
+func (c *Checker) Check(object map[string]any) Verdict {
+	stored, isFaultless := c.acceptQuickly(object)
+	if !isFaultless {
+		return c.check(c.whole(), object)
+	}
+	if c.options.Storage != nil {
+		c.whole().StoreAs(c.storage(), stored)
+	}
+	return Verdict{Object: stored}
+}
+
+// acceptQuickly returns the object as it would be stored, if the shortcut can show that it has no fault.
+func (c *Checker) acceptQuickly(object map[string]any) (map[string]any, bool) {
+	received, ok := c.header.AcceptMetadata(object)
+	if !ok {
+		return nil, false
+	}
+	value, ok := c.shortcut.accept(received, new(float64(celconfig.RuntimeCELCostBudget)))
+	stored, _ := value.(map[string]any)
+	return stored, ok && c.header.AcceptsScale(stored)
+}
 
 // CheckOne is Check for a kind that gets only a few objects. It compiles
 // just the rules that the object meets, but does so on each call.

@@ -52,6 +52,19 @@ func (k *Kind) Create(manifest map[string]any) Outcome {
 	return outcome
 }
 
+// AcceptMetadata returns a shallow copy of a manifest with the metadata that a
+// server would store, and whether that has no fault. It needs no schema.
+func (k *Kind) AcceptMetadata(manifest map[string]any) (map[string]any, bool) {
+	object := maps.Clone(manifest)
+	unknown, malformed := receiveMetadata(object)
+	return object, object["metadata"] != nil && len(unknown) == 0 && malformed == nil && len(k.checkMetadata(k.fillMetadata(object))) == 0
+}
+
+// AcceptsScale reports whether a received object has what the scale subresource needs. It needs no schema.
+func (k *Kind) AcceptsScale(object map[string]any) bool {
+	return len(checkReplicas(object, k.SpecReplicas))+len(k.checkScaleStatus(object)) == 0
+}
+
 // dropMalformedMetadata removes each part of the metadata that a server cannot decode, such as a label that is a number.
 func dropMalformedMetadata(object map[string]any) (errs field.ErrorList) {
 	isMalformed := func(at *field.Path, metadata any) bool {
