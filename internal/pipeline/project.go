@@ -32,7 +32,7 @@ type Project struct {
 	readsAllInputs bool
 	readStdin      bool
 	// usedExcludePaths keeps a path that only the manifests have from drawing a warning about the CRDs.
-	usedExcludePaths sync.Map
+	usedExcludePaths *sync.Map
 	// These three keep a list of inputs from being fetched or parsed twice.
 	resolved map[string][]source.File
 	parsers  map[string]func() []load.File
@@ -45,7 +45,7 @@ func Open(options config.Options, diags *diag.List) *Project {
 		options.Stdin = os.Stdin
 	}
 	p := &Project{
-		Config: new(config.Config), options: options, diags: diags,
+		Config: new(config.Config), options: options, diags: diags, usedExcludePaths: new(sync.Map),
 		resolved: map[string][]source.File{}, parsers: map[string]func() []load.File{}, selected: map[string]*inputs{},
 	}
 	if options.Config != "" {

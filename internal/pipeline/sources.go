@@ -89,7 +89,7 @@ func (p *Project) sourceOptions(inputs []config.Text) source.Options {
 // crdOptions say how to read the inputs of a selection.
 func (p *Project) crdOptions(selection config.Selection) source.Options {
 	options := p.sourceOptions(selection.Inputs)
-	options.ExcludePaths, options.UsedExcludePaths = config.Values(selection.ExcludePaths), &p.usedExcludePaths
+	options.ExcludePaths, options.UsedExcludePaths = config.Values(selection.ExcludePaths), p.usedExcludePaths
 	for _, file := range selection.HelmValues {
 		name := file.Value
 		if file.Pos.File != "" {

@@ -162,7 +162,8 @@ func (r *documentReader) objects(file string, node, list *yaml.Node) {
 			}
 		}
 	case node.Kind != yaml.MappingNode && !r.visitsAll:
-	case isList(node):
+	// A List without items may have misspelled them.
+	case isList(node) && (!r.visitsAll || yamltree.Get(node, "items") != nil):
 		if items := yamltree.Get(node, "items"); items != nil {
 			r.objects(file, items, node)
 		}

@@ -3,11 +3,13 @@ package checker
 import (
 	"cmp"
 	"fmt"
+	"math"
 	"sync"
 
 	"k8s.io/apiextensions-apiserver/pkg/apiserver/schema/cel/model"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/util/json"
+	celconfig "k8s.io/apiserver/pkg/apis/cel"
 	"k8s.io/apiserver/pkg/cel/common"
 
 	"github.com/crdloom/crdloom/internal/schema"
@@ -25,7 +27,7 @@ type shortcut struct {
 	once       sync.Once
 	properties map[string]*shortcut
 	elem       *shortcut
-	defaults   map[string]any
+	defaults   []acceptedDefault
 	keywords   keywords
 	programs   []*program
 	// Structural and celProperties are the schema as rules see it.
@@ -35,12 +37,11 @@ type shortcut struct {
 
 func (s *shortcut) prepared() *shortcut {
 	s.once.Do(func() {
-		s.properties, s.defaults = make(map[string]*shortcut, len(s.node.Properties)), map[string]any{}
+		s.properties = make(map[string]*shortcut, len(s.node.Properties))
 		for _, property := range s.node.Properties {
 			s.properties[property.Key] = &shortcut{node: property}
-			var value any
-			if property.Default != nil && !(s.dropsStatus && property.Key == "status") && json.Unmarshal(property.Default, &value) == nil {
-				s.defaults[property.Key] = value
+			if property.Default != nil && (property.Key != "status" || !s.dropsStatus) {
+				s.defaults = append(s.defaults, s.properties[property.Key].acceptDefault())
 			}
 		}
 		if s.node.Elem != nil {
@@ -50,6 +51,26 @@ func (s *shortcut) prepared() *shortcut {
 		s.prepareRules()
 	})
 	return s
+}
+
+// acceptedDefault is a property's default, which is checked only once.
+type acceptedDefault struct {
+	key   string
+	value any
+	// cost is that of its rules, or infinite if the server's code must judge it.
+	cost float64
+}
+
+func (s *shortcut) acceptDefault() acceptedDefault {
+	var written any
+	// This leaves nil on an error, which accept refuses.
+	_ = json.Unmarshal(s.node.Default, &written)
+	budget := float64(celconfig.RuntimeCELCostBudget)
+	value, ok := s.accept(written, &budget)
+	if !ok {
+		budget = math.Inf(-1)
+	}
+	return acceptedDefault{s.node.Key, value, celconfig.RuntimeCELCostBudget - budget}
 }
 
 // accept returns the value as a server would store it. budget is what CEL rules may still cost.
@@ -88,18 +109,16 @@ func (s *shortcut) acceptObject(object map[string]any, budget *float64) (stored 
 			return nil, false
 		}
 	}
-	for key, value := range s.defaults {
-		if _, isPresent := stored[key]; isPresent {
-			continue
-		}
-		if stored[key], ok = s.properties[key].accept(value, budget); !ok {
-			return nil, false
+	for _, d := range s.defaults {
+		if _, isPresent := stored[d.key]; !isPresent {
+			stored[d.key] = runtime.DeepCopyJSONValue(d.value)
+			*budget -= d.cost
 		}
 	}
 	if s.dropsStatus {
 		delete(stored, "status")
 	}
-	return stored, true
+	return stored, *budget >= 0
 }
 
 func (s *shortcut) acceptList(list []any, budget *float64) (stored []any, ok bool) {

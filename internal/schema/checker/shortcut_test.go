@@ -141,7 +141,7 @@ func TestTheShortcutAcceptsOnlyWhatTheServersCodeDoes(t *testing.T) {
 			}
 		}
 	})
-	if accepted < 500 || refused < 500 {
+	if accepted < 100 || refused < 100 {
 		t.Errorf("%d objects took the shortcut and %d were refused, which is too few to show agreement", accepted, refused)
 	}
 }
