@@ -70,7 +70,7 @@ type trial struct {
 
 // effect is what a bump does to one object.
 type effect struct {
-	refusals, changes []place
+	refusals, changes, additions []place
 	// isPruned says that the old CRD drops a part of the object, such as a null.
 	isPruned bool
 }
@@ -92,7 +92,11 @@ func (tr trial) effectOn(object map[string]any) (e effect, isAccepted bool) {
 		e.refusals = append(e.refusals, placeOfFault(fault))
 	}
 	for _, d := range differences(nil, was, is) {
-		if len(faults) == 0 && (d.was != missing{} || !tr.isAddition(d, object, was)) {
+		switch {
+		case len(faults) > 0:
+		case d.was == missing{} && tr.isAddition(d, object, was):
+			e.additions = append(e.additions, d.at)
+		default:
 			e.changes = append(e.changes, d.at)
 		}
 	}
@@ -163,7 +167,9 @@ func (tr trial) checkWitness(t *testing.T, change diff.ObjectChange) {
 	if change.Proof == nil || utiljson.Unmarshal([]byte(jsonText(change.Witness)), &witness) != nil {
 		t.Fatalf("%s has no witness\n%s", jsonText(change), tr)
 	}
-	if e, isAccepted := tr.effectOn(witness); !isAccepted || e.isPruned || len(e.refusals)+len(e.changes) == 0 {
+	e, isAccepted := tr.effectOn(witness)
+	showsChange := slices.ContainsFunc(slices.Concat(e.changes, e.additions), placeOf(change.At).contains)
+	if !isAccepted || e.isPruned || len(e.refusals) == 0 && !showsChange {
 		t.Errorf("the witness shows nothing: %s\n%s", jsonText(change), tr)
 	}
 }

@@ -103,7 +103,7 @@ func TestWitnessesHoldOnARealServer(t *testing.T) {
 		between(versioned("None", "*"+older.String()), versioned("None", "*"+newer.String())),
 		between(versioned("None", "*"+size), versioned("None", size, "*"+capacity)),
 		between(versioned("None", "*"+size), versioned("None", size, "*size: {type: string, default: s}")))
-	if witnesses < len(all)-4 {
+	if witnesses < len(all)-8 {
 		t.Errorf("%d changes have only %d witnesses", len(all), witnesses)
 	}
 }

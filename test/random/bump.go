@@ -70,7 +70,7 @@ func (s *Source) Change(props *Props) {
 	case s.oneIn(10):
 		other := s.denseType(1)
 		props.Type, props.XIntOrString, props.XPreserveUnknownFields = other.Type, other.XIntOrString, other.XPreserveUnknownFields
-		if s.oneIn(2) || other.Items != nil {
+		if s.oneIn(2) || other.Type != "object" && other.XPreserveUnknownFields == nil {
 			props.Properties, props.Items, props.AdditionalProperties = other.Properties, other.Items, other.AdditionalProperties
 		}
 	default:

@@ -15,6 +15,8 @@ type finding struct {
 	breaks bool
 	// trials may lead to a witness.
 	trials []witness.Trial
+	// parts are the breaks that this one stands for, if it sums up several.
+	parts []finding
 	// needsWitness says that the change is not worth a line without one.
 	needsWitness bool
 }
@@ -71,7 +73,17 @@ func (d *kindDiff) breaksOf(compare func()) []finding {
 // asOne reports all that a comparison finds as one change, which breaks if any of it does.
 func (d *kindDiff) asOne(path string, change Change, compare func()) {
 	breaks := d.breaksOf(compare)
-	d.report(len(breaks) > 0, path, change, trialsOf(breaks)...)
+	d.report(len(breaks) > 0, path, change, trialsOf(breaks)...).parts = breaks
+}
+
+// partsOf puts its parts in the place of each finding that has some.
+func partsOf(findings []finding) (parts []finding) {
+	for _, f := range findings {
+		if parts = append(parts, partsOf(f.parts)...); len(f.parts) == 0 {
+			parts = append(parts, f)
+		}
+	}
+	return parts
 }
 
 func trialsOf(findings []finding) (trials []witness.Trial) {

@@ -26,14 +26,19 @@ func (d *kindDiff) limit(old, now, limit *schema.Node, change Change) {
 }
 
 func (d *kindDiff) format(old, now *schema.Node) {
-	if old.Format == now.Format {
-		return
+	isOverrun := func(node *schema.Node) bool {
+		return node.Type == schema.Integer && node.Format == "int32" && !node.IsInt32()
 	}
-	limit := keyword(now, schema.Constraints{})
-	if now.Format != "int32" || now.IsInt32() {
+	change := Change{Code: "format-changed", Message: "format changed", Old: orNone(old.Format), New: orNone(now.Format)}
+	switch {
+	// Whether a server then refuses values depends on its release.
+	case isOverrun(now) && !isOverrun(old):
+		d.at(true, now, Change{Code: change.Code, Message: "its format int32 cannot hold its limits, enum or default"})
+	case old.Format != now.Format:
+		limit := keyword(now, schema.Constraints{})
 		limit.Format = now.Format
+		d.limit(old, now, limit, change)
 	}
-	d.limit(old, now, limit, Change{Code: "format-changed", Message: "format changed", Old: orNone(old.Format), New: orNone(now.Format)})
 }
 
 // limits compares the keywords that speak of the value alone.
@@ -91,7 +96,8 @@ func enumTexts(values []json.RawMessage) []string {
 func (d *kindDiff) enum(old, now *schema.Node) {
 	was, is := enumTexts(enumOf(old)), enumTexts(now.Enum)
 	switch {
-	case len(was) == 0 && len(is) > 0:
+	// An enum in allOf lets a null through, and the node's own does not.
+	case len(is) > 0 && (len(was) == 0 || old.Nullable && len(old.Enum) == 0):
 		change := Change{Code: "enum-narrowed", Message: "now an enum", New: strings.Join(is, ", ")}
 		d.limit(old, now, keyword(now, schema.Constraints{Enum: now.Enum}), change)
 	case len(is) == 0:

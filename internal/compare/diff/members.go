@@ -124,7 +124,8 @@ func (d *kindDiff) newField(is, oldOthers *schema.Node) {
 	d.added.Fields = append(d.added.Fields, is.Path())
 	if oldOthers != nil {
 		if breaks := d.breaksOf(func() { d.node(oldOthers, is) }); len(breaks) > 0 {
-			d.at(true, is, Change{Code: "field-declared", Message: "an unknown field that was kept now has a schema", New: typeText(is)}, trialsOf(breaks)...)
+			change := Change{Code: "field-declared", Message: "an unknown field that was kept now has a schema", New: typeText(is)}
+			d.report(true, is.Path(), change, trialsOf(breaks)...).parts = breaks
 		}
 	} else if is.Default != nil {
 		d.filledIn = append(d.filledIn, is)

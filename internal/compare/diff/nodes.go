@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/crdloom/crdloom/internal/schema"
+	"github.com/crdloom/crdloom/internal/schema/apiserver"
 	"github.com/crdloom/crdloom/internal/schema/example"
 )
 
@@ -82,37 +83,29 @@ func (d *kindDiff) keepsValues(old, now *schema.Node) bool {
 	return false
 }
 
-const defaultCode = "default-changed"
+const defaultCode, nullableCode = "default-changed", "nullable-changed"
 
 // missingAndNull compares what a server stores for a value that is left out, and for a null.
 func (d *kindDiff) missingAndNull(old, now *schema.Node) {
-	// Only a declared field is filled in. The default of an item or of a map's value stands in for a null.
-	forMissing := func(node *schema.Node) json.RawMessage {
-		if node.Role != schema.Property {
-			return nil
-		}
-		return node.Default
-	}
 	mayBeMissing := old.Role != schema.Item && (!old.Required || old.Default != nil)
-	missingDiffers := mayBeMissing && !bytes.Equal(forMissing(old), forMissing(now))
+	missingDiffers := mayBeMissing && !bytes.Equal(storedForMissing(old), storedForMissing(now))
 	nullBefore, nullAfter := storedForNull(old), storedForNull(now)
-	wasRefused := old.Nullable && len(enumOf(old)) > 0
-	nullDiffers := !wasRefused && nullBefore != "" && nullBefore != nullAfter
-	// Such a null now reaches validation, where any enum refuses it.
-	nullStays := nullBefore == "" && nullAfter != "" && old.Role != schema.Item && !old.Required
-	if nullStays && !missingDiffers {
+	nullDiffers := nullBefore != "" && nullBefore != nullAfter && !refusesKeptNull(old)
+	// A null that used to be dropped now reaches validation, as itself or as the default.
+	nullStays := nullBefore == "" && nullAfter != "" && mayBeMissing && !missingDiffers
+	if nullStays {
 		d.filledIn = append(d.filledIn, now)
 	}
 	if old.Nullable != now.Nullable {
-		change := Change{Code: "nullable-changed", Message: "no longer nullable"}
+		change := Change{Code: nullableCode, Message: "no longer nullable"}
 		if now.Nullable {
 			change.Message = "now nullable"
 		}
-		meetsEnum := nullStays && now.Nullable && len(enumOf(now)) > 0
-		if meetsEnum {
+		isRefused := nullStays && refusesKeptNull(now)
+		if isRefused {
 			change.Message += ", so its enum refuses a null that used to be dropped"
 		}
-		d.at(nullDiffers || meetsEnum, now, change, d.try(nil))
+		d.at(nullDiffers || isRefused, now, change, d.try(nil))
 	}
 	if missingDiffers || !bytes.Equal(old.Default, now.Default) {
 		change := Change{Code: defaultCode, Message: "default changed", Old: orNone(string(old.Default)), New: orNone(string(now.Default))}
@@ -120,9 +113,22 @@ func (d *kindDiff) missingAndNull(old, now *schema.Node) {
 		if missingDiffers {
 			trial = d.try(example.Missing{}, nil)
 		}
-		d.at(missingDiffers || nullDiffers && old.Nullable == now.Nullable, now, change, trial)
+		// A server installs a CRD without checking the default of a map's values.
+		isRefused := nullStays && !now.Nullable && !apiserver.TakesDefault(now.ValidationProps())
+		d.at(missingDiffers || nullDiffers && old.Nullable == now.Nullable || isRefused, now, change, trial)
 	}
 }
+
+// storedForMissing is nil for an item or a map's value, whose default only stands in for a null.
+func storedForMissing(node *schema.Node) json.RawMessage {
+	if node.Role != schema.Property {
+		return nil
+	}
+	return node.Default
+}
+
+// refusesKeptNull knows that no null matches an enum, and that a server tries no branch on one.
+func refusesKeptNull(node *schema.Node) bool { return node.Nullable && len(node.Enum) > 0 }
 
 // storedForNull returns JSON, or "" if a server drops or refuses the null.
 func storedForNull(node *schema.Node) string {

@@ -42,7 +42,7 @@ func (d *kindDiff) gaps(kind, other *schema.Kind) []finding {
 	}
 	var gaps []finding
 	var retyped ObjectChange
-	for _, gap := range d.breaksOf(func() { d.node(kind.Schema, other.Schema) }) {
+	for _, gap := range partsOf(d.breaksOf(func() { d.node(kind.Schema, other.Schema) })) {
 		switch {
 		// A default of the other version matters only where this one has none, and so leaves a value out.
 		case gap.Code == defaultCode && gap.Old != orNone(""):
@@ -65,9 +65,10 @@ func (d *kindDiff) storage(old, storedBefore, storedAfter *schema.Kind) {
 	}
 	for _, gap := range d.unreported(before, after) {
 		isReplaced := slices.ContainsFunc(after, func(other finding) bool { return other.Path == gap.Path && other.Code == gap.Code })
-		if gap.Code == defaultCode && !isReplaced {
+		if !isReplaced && (gap.Code == defaultCode || gap.Code == nullableCode) {
 			change := Change{Code: versionDiffersCode, Message: "no longer gets a default from the storage version " + storedBefore.Version, Old: gap.New}
-			d.report(true, gap.Path, change, gap.trials...)
+			// Where that version had no default for a null, it only dropped it.
+			d.report(true, gap.Path, change, gap.trials...).needsWitness = gap.Code == nullableCode
 		}
 	}
 }

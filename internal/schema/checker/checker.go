@@ -71,13 +71,16 @@ func (c *Checker) withoutSchema() *serverrules.Kind {
 func (c *Checker) Check(object map[string]any) Verdict {
 	stored, isFaultless := c.acceptQuickly(object)
 	if !isFaultless {
-		return c.check(c.whole(), object)
+		return c.CheckInFull(object)
 	}
 	if c.options.Storage != nil {
 		c.whole().StoreAs(c.storage(), stored)
 	}
 	return Verdict{Object: stored}
 }
+
+// CheckInFull is Check with the server's code alone.
+func (c *Checker) CheckInFull(object map[string]any) Verdict { return c.check(c.whole(), object) }
 
 // acceptQuickly returns the object as it would be stored, if the shortcut can show that it has no fault.
 func (c *Checker) acceptQuickly(object map[string]any) (map[string]any, bool) {

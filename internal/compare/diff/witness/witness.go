@@ -85,8 +85,8 @@ func (f *Finder) Find(trial Trial) *Proof {
 		var proof *Proof
 		_, errs := example.Repair(f.kind.Schema, trial.Route.With(start, value), func(object map[string]any) field.ErrorList {
 			f.checks++
-			before := f.old.Check(object)
-			shown := trial.proof(object, before, f.now.Check(object))
+			before := f.old.CheckInFull(object)
+			shown := trial.proof(object, before, f.now.CheckInFull(object))
 			if shown == nil {
 				return notRepairable
 			}
@@ -126,7 +126,7 @@ func (f *Finder) usualObject(route example.Route) map[string]any {
 			if route.In(object) == (example.Missing{}) {
 				return notRepairable
 			}
-			return f.old.Check(object).Errors()
+			return f.old.CheckInFull(object).Errors()
 		})
 	}
 	return f.usual[key]
