@@ -104,9 +104,10 @@ func (s *Source) changeKeyword(props *Props) {
 		pick(s, func() { props.AnyOf = branches() }, func() { props.AllOf = branches() }, func() { props.Not = orNone(s, s.branch(props)) },
 			func() { props.OneOf = append(slices.Clone(props.OneOf), branches()...) })()
 	case 7:
-		if props.Type == "object" {
+		switch props.Type {
+		case "object":
 			pick(s, func() { props.XPreserveUnknownFields = orNone(s, true) }, func() { props.XEmbeddedResource = !props.XEmbeddedResource })()
-		} else if props.Type == "array" {
+		case "array":
 			props.XListType, props.XListMapKeys = orNone(s, "set", "atomic", "map"), nil
 			if props.XListType != nil && *props.XListType == "map" {
 				props.XListMapKeys = props.Items.Schema.Required
@@ -134,7 +135,9 @@ func (s *Source) changeLimit(props, typed *Props) {
 		func() { props.Minimum = number(); props.ExclusiveMinimum = props.Minimum != nil && s.oneIn(3) },
 		func() { props.Maximum = number(); props.ExclusiveMaximum = props.Maximum != nil && s.oneIn(3) },
 	}
-	required := func() { props.Required = slices.Compact([]string{pick(s, fewKeys...), pick(s, fewKeys...)}[:s.IntN(3)]) }
+	required := func() {
+		props.Required = slices.Compact([]string{pick(s, fewKeys...), pick(s, fewKeys...)}[:s.IntN(3)])
+	}
 	ofObjects := []func(){required, required, func() { props.MinProperties = count() }, func() { props.MaxProperties = count() }}
 	changes := map[string][]func(){
 		"string": ofTexts, "integer": ofNumbers, "number": ofNumbers, "boolean": {enum}, "object": ofObjects, "": slices.Concat(ofTexts, ofNumbers, ofObjects),

@@ -15,5 +15,6 @@ spec:
         properties:
           spec:
             type: object
+            x-kubernetes-validations: [{rule: self.size >= oldSelf.size, message: A widget cannot shrink.}]
             properties:
               size: {type: integer, format: int32, minimum: 1, default: 1, description: Size is the number of parts.}
