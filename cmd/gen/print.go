@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/crdloom/crdloom"
+	"github.com/crdloom/crdloom/internal/diag"
 	"github.com/crdloom/crdloom/internal/input/lock"
 	"github.com/crdloom/crdloom/internal/view/namesfile"
 )
@@ -45,7 +46,7 @@ func summary(result *crdloom.Result, changes []crdloom.Change, checking bool) st
 	for _, output := range result.Outputs {
 		dirs, files = append(dirs, output.Dir), files+len(output.Files)
 	}
-	line := fmt.Sprintf("%s: %d files", strings.Join(dirs, ", "), files)
+	line := strings.Join(dirs, ", ") + ": " + diag.Counted(files, "file")
 	if len(changes) == 0 {
 		return line + ", up to date"
 	}

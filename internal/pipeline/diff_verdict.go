@@ -3,6 +3,7 @@ package pipeline
 import (
 	"context"
 	"slices"
+	"strings"
 
 	"github.com/crdloom/crdloom/internal/compare/diff"
 	"github.com/crdloom/crdloom/internal/compare/validate"
@@ -90,9 +91,18 @@ func (p *Project) verdict(all []*comparison, options config.Diff) (report Report
 		report.Add(Report{Content: c.Render(options.Format), Failed: c.Breaking}, heading)
 	}
 	for i, entry := range options.Accept {
-		if !isUsed[i] {
-			p.diags.Warnf(entry.Pos, "the accepted break matches nothing: %s; correct the entry, or remove it once the bump is made", entry)
+		if isUsed[i] {
+			continue
 		}
+		advice, others := "correct the entry, or remove it once the bump is made", []string(nil)
+		for _, c := range all {
+			others = append(others, c.ChangesAt(entry)...)
+		}
+		slices.Sort(others)
+		if len(others) > 0 {
+			advice = "the changes there are " + strings.Join(slices.Compact(others), ", ")
+		}
+		p.diags.Warnf(entry.Pos, "the accepted break matches nothing: %s; %s", entry, advice)
 	}
 	return report
 }

@@ -3,6 +3,7 @@ package pipeline
 import (
 	"context"
 	"slices"
+	"sync"
 
 	"github.com/crdloom/crdloom/internal/config"
 	"github.com/crdloom/crdloom/internal/input/source"
@@ -11,7 +12,7 @@ import (
 
 // manifestFiles finds the objects that some inputs would install, with charts and kustomizations
 // built. selection is that of the CRDs, whose excluded paths and Helm values apply here too.
-// A cluster stands for its stored objects of some kinds. Only then is kinds called.
+// A cluster stands for its stored objects of some kinds. kinds is called only for that, and for a chart.
 func (p *Project) manifestFiles(ctx context.Context, inputs []config.Text, selection config.Selection, kinds func() []*schema.Kind) []source.File {
 	isCluster := func(input config.Text) bool { return source.IsCluster(input.Value) }
 	var files []source.File
@@ -24,6 +25,12 @@ func (p *Project) manifestFiles(ctx context.Context, inputs []config.Text, selec
 			options := p.crdOptions(selection)
 			// What is built may have Secrets, which do not belong in the cache.
 			options.AllObjects, options.RenderAnew = true, true
+			options.APIVersions = sync.OnceValue(func() (names []string) {
+				for _, kind := range kinds() {
+					names = append(names, kind.APIVersion(), kind.String())
+				}
+				return names
+			})
 			return options
 		})
 	}

@@ -50,7 +50,7 @@ func (p *Project) openBaseline(ctx context.Context, name string, targets []targe
 	case b.isEmpty:
 		b.failAsEmpty(err.Error())
 	default:
-		p.diags.Notef(diag.Position{}, "local inputs count as unchanged, since %v", err)
+		p.diags.Warnf(diag.Position{}, "local inputs count as unchanged, since %v", err)
 	}
 	if err == nil && name != "" {
 		b.ownLock = lock.Read(b.checkOut(ctx, p.lockPath()), false, p.diags)
@@ -169,7 +169,7 @@ func (b *baseline) filesBefore(ctx context.Context, earlier, now config.Selectio
 	for _, input := range untracked {
 		if _, err := os.Lstat(b.config.Path(input)); err == nil || slices.Contains(config.Values(now.Inputs), input) {
 			others = append(others, input)
-			b.diags.Notef(diag.Position{File: input}, "%s does not have this input, so it counts as unchanged", b.revision.Name)
+			b.diags.Warnf(diag.Position{File: input}, "%s does not have this input, so it counts as unchanged", b.revision.Name)
 		}
 	}
 	return append(files, source.ResolveLocked(ctx, others, options, b.diags)...)

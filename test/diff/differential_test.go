@@ -115,7 +115,7 @@ func (tr trial) isAddition(d difference, sent, stored map[string]any) bool {
 }
 
 func prunes(props *random.Props, at place) bool {
-	for _, step := range at {
+	for i, step := range at {
 		switch field, isDeclared := props.Properties[step]; {
 		case isDeclared:
 			props = &field
@@ -123,8 +123,10 @@ func prunes(props *random.Props, at place) bool {
 			props = props.Items.Schema
 		case props.AdditionalProperties != nil && props.AdditionalProperties.Schema != nil:
 			props = props.AdditionalProperties.Schema
+		case props.AdditionalProperties != nil:
+			return i < len(at)-1
 		default:
-			return props.AdditionalProperties == nil && props.XPreserveUnknownFields == nil
+			return props.XPreserveUnknownFields == nil
 		}
 	}
 	return false
@@ -139,7 +141,7 @@ func (e effect) miss(breaks []place) (at place, isMissed bool) {
 	}
 	// A list or an object may be refused for a change inside it.
 	for _, at := range e.refusals {
-		if !slices.ContainsFunc(breaks, func(b place) bool { return b.contains(at) || at.contains(b) }) {
+		if !slices.ContainsFunc(breaks, at.overlaps) {
 			return at, true
 		}
 	}
@@ -168,7 +170,7 @@ func (tr trial) checkWitness(t *testing.T, change diff.ObjectChange) {
 		t.Fatalf("%s has no witness\n%s", jsonText(change), tr)
 	}
 	e, isAccepted := tr.effectOn(witness)
-	showsChange := slices.ContainsFunc(slices.Concat(e.changes, e.additions), placeOf(change.At).contains)
+	showsChange := slices.ContainsFunc(slices.Concat(e.changes, e.additions), placeOf(change.At).overlaps)
 	if !isAccepted || e.isPruned || len(e.refusals) == 0 && !showsChange {
 		t.Errorf("the witness shows nothing: %s\n%s", jsonText(change), tr)
 	}

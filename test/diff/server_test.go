@@ -103,6 +103,8 @@ func (p place) contains(other place) bool {
 	return len(p) <= len(other) && slices.EqualFunc(p, other[:len(p)], func(a, b string) bool { return a == b || a == "{}" || b == "{}" })
 }
 
+func (p place) overlaps(other place) bool { return p.contains(other) || other.contains(p) }
+
 // difference is a value that two objects do not share. A side that lacks it has missing.
 type difference struct {
 	at      place

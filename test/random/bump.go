@@ -1,6 +1,7 @@
 package random
 
 import (
+	"bytes"
 	"encoding/json"
 	"maps"
 	"slices"
@@ -96,7 +97,10 @@ func (s *Source) changeKeyword(props *Props) {
 	case 0, 1:
 		props.Nullable = !props.Nullable
 	case 2, 3, 4:
-		props.Default = orNone(s, s.denseJSON(props))
+		// A default has no key with a null, which a server would drop only on a later write.
+		if value := s.denseJSON(props); !bytes.Contains(value.Raw, []byte(":null")) {
+			props.Default = orNone(s, value)
+		}
 	case 5:
 		props.XValidations = append(slices.Clone(props.XValidations[:s.IntN(len(props.XValidations)+1)]), s.rules(props)...)
 	case 6:

@@ -99,7 +99,7 @@ spec:
   {{- end }}
 `,
 		"charts/sub/Chart.yaml":           "apiVersion: v2\nname: sub\nversion: 1.0.0",
-		"charts/sub/templates/plain.yaml": header + "metadata: {name: sub}\nspec:\n  sise: 1\n",
+		"charts/sub/templates/plain.yaml": `{{ if .Capabilities.APIVersions.Has "example.com/v1/Gauge" }}` + header + "metadata: {name: sub}\nspec:\n  sise: 1\n{{ end }}",
 	} {
 		m.Write("app/"+name, content)
 	}

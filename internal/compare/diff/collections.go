@@ -87,11 +87,12 @@ func (d *kindDiff) counts(old, now *schema.Node) {
 		oldMin, oldMax := of(old.Constraints)
 		newMin, newMax := of(now.Constraints)
 		if was, is := countBound(*oldMin, lower), countBound(*newMin, lower); was != is {
-			d.at(applies && *newMin != nil && least < **newMin, now, boundChange("min"+name, was, is), d.trySized(old, least, of))
+			isRuled := celproof.HoldsLimit(keyword(now, schema.Constraints{MinItems: *newMin}), old)
+			d.at(applies && *newMin != nil && least < **newMin && !isRuled, now, boundChange("min"+name, was, is), d.trySized(old, least, of))
 		}
 		if was, is := countBound(*oldMax, upper), countBound(*newMax, upper); was != is {
-			limit := *cmp.Or(*newMax, &most)
-			d.at(applies && most > limit, now, boundChange("max"+name, was, is), d.trySized(old, max(least, limit+1), of))
+			limit, isRuled := *cmp.Or(*newMax, &most), celproof.HoldsLimit(keyword(now, schema.Constraints{MaxItems: *newMax}), old)
+			d.at(applies && most > limit && !isRuled, now, boundChange("max"+name, was, is), d.trySized(old, max(least, limit+1), of))
 		}
 	}
 	least, most := rangeOf(old, itemCount)

@@ -56,7 +56,7 @@ type Report struct {
 	// HasUncheckedGo says that the user has a folder of generated Go, and that Lines may lack some of its callers.
 	HasUncheckedGo bool `json:"-"`
 
-	// names are those of the old kinds.
+	// names are those of the kinds on both sides.
 	names map[Resource]schema.Names
 }
 

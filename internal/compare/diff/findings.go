@@ -13,6 +13,8 @@ import (
 type finding struct {
 	ObjectChange
 	breaks bool
+	// node is the new schema at the path, if there is one.
+	node *schema.Node
 	// trials may lead to a witness.
 	trials []witness.Trial
 	// parts are the breaks that this one stands for, if it sums up several.
@@ -44,7 +46,7 @@ func (d *kindDiff) report(breaks bool, path string, change Change, trials ...wit
 
 // at reports a change at a node. Building a path is costly, so it is done only here.
 func (d *kindDiff) at(breaks bool, node *schema.Node, change Change, trials ...witness.Trial) {
-	d.report(breaks, node.Path(), change, trials...)
+	d.report(breaks, node.Path(), change, trials...).node = node
 }
 
 func (d *kindDiff) text(was, is string) {

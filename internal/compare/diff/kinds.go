@@ -38,7 +38,7 @@ func (i kindIndex) lacks(kind *schema.Kind) string {
 func (r *Report) compareKinds(older, newer *schema.API) {
 	olds, news := indexKinds(older), indexKinds(newer)
 	r.names = map[Resource]schema.Names{}
-	for kind := range older.Kinds() {
+	for _, kind := range slices.AppendSeq(slices.Collect(newer.Kinds()), older.Kinds()) {
 		r.names[resourceOf(kind)] = kind.Names
 	}
 	diffs := parallel.Map(slices.Collect(older.Kinds()), func(old *schema.Kind) *kindDiff {
@@ -55,9 +55,19 @@ func (r *Report) compareKinds(older, newer *schema.API) {
 		d.settings(old, now)
 		d.node(old.Schema, now.Schema)
 		d.versions(older, newer, old, now)
+		d.newFields(newer, old, now)
 		d.prove(witness.NewFinder(older, newer, old, now), old.Served)
 		return d
 	})
+	diffs = append(diffs, parallel.FlatMap(slices.Collect(newer.Kinds()), func(now *schema.Kind) []*kindDiff {
+		if olds.lacks(now) != "version" {
+			return nil
+		}
+		d := &kindDiff{resource: resourceOf(now)}
+		d.newFields(newer, nil, now)
+		d.prove(nil, false)
+		return []*kindDiff{d}
+	})...)
 	grown := map[Resource]Addition{}
 	for _, d := range diffs {
 		for _, f := range d.findings {

@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/crdloom/crdloom/internal/compare/diff/celproof"
 	"github.com/crdloom/crdloom/internal/schema"
 )
 
@@ -22,7 +23,7 @@ func keyword(node *schema.Node, given schema.Constraints) *schema.Node {
 // limit reports a change to one keyword of now. It breaks unless the keyword is known to refuse no old value.
 func (d *kindDiff) limit(old, now, limit *schema.Node, change Change) {
 	values, isHarmless := counterexamples(old, limit)
-	d.at(!isHarmless, now, change, d.try(values...))
+	d.at(!isHarmless && !celproof.HoldsLimit(limit, old), now, change, d.try(values...))
 }
 
 func (d *kindDiff) format(old, now *schema.Node) {

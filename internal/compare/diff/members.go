@@ -89,7 +89,7 @@ func (d *kindDiff) members(old, now *schema.Node) {
 	})
 }
 
-const unknownFieldsCode, fieldRemovedCode = "unknown-fields-changed", "field-removed"
+const unknownFieldsCode, fieldRemovedCode, fieldDeclaredCode = "unknown-fields-changed", "field-removed", "field-declared"
 
 // others compares the schemas of items, or of the values of undeclared keys.
 func (d *kindDiff) others(old, now *schema.Node) {
@@ -124,7 +124,7 @@ func (d *kindDiff) newField(is, oldOthers *schema.Node) {
 	d.added.Fields = append(d.added.Fields, is.Path())
 	if oldOthers != nil {
 		if breaks := d.breaksOf(func() { d.node(oldOthers, is) }); len(breaks) > 0 {
-			change := Change{Code: "field-declared", Message: "an unknown field that was kept now has a schema", New: typeText(is)}
+			change := Change{Code: fieldDeclaredCode, Message: "an unknown field that was kept now has a schema", New: typeText(is)}
 			d.report(true, is.Path(), change, trialsOf(breaks)...).parts = breaks
 		}
 	} else if is.Default != nil {

@@ -33,7 +33,8 @@ func (d *kindDiff) node(old, now *schema.Node) {
 	earlier := len(d.filledIn)
 	switch {
 	case isScalar(old) || isScalar(now):
-	case old.Type == now.Type:
+	// An object that keeps unknown fields is the same sort of thing once it declares its first.
+	case old.Type == now.Type || old.Type == schema.FreeForm && now.Type == schema.Struct && now.Open:
 		d.members(old, now)
 	default:
 		d.asOne(now.Path(), typeChange(old, now), func() { d.members(old, now) })

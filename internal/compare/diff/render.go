@@ -107,6 +107,9 @@ func (r *Report) ownBreaks() (sentences []string) {
 	if r.CheckedObjects > 0 {
 		sentences = append(sentences, fmt.Sprintf("The bump affects %d of your %s", len(isAffected), diag.Counted(r.CheckedObjects, "object")))
 	}
+	if r.CheckedObjects > 0 && len(r.objectsThatAre(possible)) > 0 {
+		sentences = append(sentences, "A possible break may show only once you update one")
+	}
 	return sentences
 }
 

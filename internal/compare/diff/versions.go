@@ -17,12 +17,9 @@ func (d *kindDiff) versions(older, newer *schema.API, old, now *schema.Kind) {
 	if old.Served && now.Served {
 		d.storage(old, older.StoredAs(old), newer.StoredAs(now))
 	}
-	if old.Storage && !now.HasWebhook() {
-		for _, other := range newer.AllVersionsOf(now) {
-			wasServed := slices.ContainsFunc(older.AllVersionsOf(old), func(was *schema.Kind) bool { return was.Version == other.Version && was.Served })
-			if other.Served && other.Version != now.Version && other != newer.StoredAs(now) && (!wasServed || old.HasWebhook()) {
-				d.newlyServed(old, other)
-			}
+	if old.Storage {
+		for _, other := range newer.NewlyServedBeside(now, older) {
+			d.erasedBy("the served version ", other, d.gaps(old, other))
 		}
 	}
 	if old.HasWebhook() != now.HasWebhook() {
@@ -35,79 +32,128 @@ func (d *kindDiff) versions(older, newer *schema.API, old, now *schema.Kind) {
 	}
 }
 
-// gaps returns what an object of one version may lose or break as another. It is empty if other is nil.
-func (d *kindDiff) gaps(kind, other *schema.Kind) []finding {
+// gap is what an object of one version may lose or break as another.
+type gap struct {
+	path   string
+	change Change
+	// defaults are all that the other version has at the path and below it.
+	defaults string
+}
+
+type gapWithTrials struct {
+	gap
+	finding finding
+}
+
+// gaps is empty if other is nil.
+func (d *kindDiff) gaps(kind, other *schema.Kind) (gaps []gapWithTrials) {
 	if other == nil {
 		return nil
 	}
-	var gaps []finding
 	var retyped ObjectChange
-	for _, gap := range partsOf(d.breaksOf(func() { d.node(kind.Schema, other.Schema) })) {
-		switch {
+	for _, f := range partsOf(d.breaksOf(func() { d.node(kind.Schema, other.Schema) })) {
 		// A default of the other version matters only where this one has none, and so leaves a value out.
-		case gap.Code == defaultCode && gap.Old != orNone(""):
+		isMoot := f.Code == defaultCode && f.Old != orNone("")
 		// All that is inside a value of another type is lost with it.
-		case gap.Path != retyped.Path && retyped.explains(use{gap.Resource, gap.Path}):
-		case gap.Code == retypedCode:
-			gaps, retyped = append(gaps, gap), gap.ObjectChange
-		default:
-			gaps = append(gaps, gap)
+		if isMoot || f.Path != retyped.Path && retyped.explains(use{f.Resource, f.Path}) {
+			continue
 		}
+		found := gap{path: f.Path, change: f.Change}
+		if f.Code == retypedCode {
+			retyped = f.ObjectChange
+		}
+		if f.Code == retypedCode || f.Code == defaultCode || f.Code == nullableCode {
+			found.defaults = defaultsIn(f.node)
+		}
+		gaps = append(gaps, gapWithTrials{found, f})
 	}
 	return gaps
+}
+
+func defaultsIn(node *schema.Node) (text string) {
+	if node == nil {
+		return ""
+	}
+	if node.Default != nil {
+		text = node.Key + ": " + string(node.Default) + "\n"
+	}
+	for _, inner := range append(slices.Clip(node.Properties), node.Elem) {
+		text += defaultsIn(inner)
+	}
+	return text
 }
 
 // storage takes the versions as which objects were stored and are stored. Each is nil if it does nothing to them.
 func (d *kindDiff) storage(old, storedBefore, storedAfter *schema.Kind) {
 	before, after := d.gaps(old, storedBefore), d.gaps(old, storedAfter)
-	for _, gap := range d.unreported(after, before) {
-		d.report(true, gap.Path, inVersion("the storage version "+storedAfter.Version, gap), gap.trials...)
+	for _, g := range d.unreported(after, before) {
+		d.report(true, g.path, inVersion("the storage version "+storedAfter.Version, g.change), g.finding.trials...)
 	}
-	for _, gap := range d.unreported(before, after) {
-		isReplaced := slices.ContainsFunc(after, func(other finding) bool { return other.Path == gap.Path && other.Code == gap.Code })
-		if !isReplaced && (gap.Code == defaultCode || gap.Code == nullableCode) {
-			change := Change{Code: versionDiffersCode, Message: "no longer gets a default from the storage version " + storedBefore.Version, Old: gap.New}
-			// Where that version had no default for a null, it only dropped it.
-			d.report(true, gap.Path, change, gap.trials...).needsWitness = gap.Code == nullableCode
+	// To lose less than before is no break, but to go without a default is.
+	for _, g := range before {
+		isAtPath := func(f finding) bool { return f.Path == g.path }
+		isReported := slices.ContainsFunc(d.findings, func(f finding) bool { return f.breaks && isAtPath(f) })
+		remains := slices.ContainsFunc(after, func(other gapWithTrials) bool { return other.gap == g.gap })
+		if g.defaults != "" && !isReported && (!remains || slices.ContainsFunc(d.findings, isAtPath)) {
+			change := Change{Code: versionDiffersCode, Message: "no longer gets a default from the storage version " + storedBefore.Version}
+			d.report(true, g.path, change, g.finding.trials...).needsWitness = remains
 		}
 	}
 }
 
-// newlyServed reports what an update through another version erases from stored objects.
-// kubectl label is one such update. There is no witness, since creating an object shows nothing.
-func (d *kindDiff) newlyServed(stored, other *schema.Kind) {
-	for _, gap := range d.unreported(d.gaps(stored, other), nil) {
-		if gap.Code == fieldRemovedCode || gap.Code == unknownFieldsCode || gap.Code == retypedCode {
-			d.report(true, gap.Path, inVersion("the served version "+other.Version, gap))
+// newFields reports the fields that a served version gains and cannot keep. old is nil for a new version.
+func (d *kindDiff) newFields(newer *schema.API, old, now *schema.Kind) {
+	added := func(other *schema.Kind) []gapWithTrials {
+		return slices.DeleteFunc(d.gaps(now, other), func(g gapWithTrials) bool {
+			return g.change.Code != fieldRemovedCode || old != nil && old.Schema.Lookup(g.path) != nil
+		})
+	}
+	if storage := newer.StoredAs(now); now.Served && storage != nil {
+		d.erasedBy("the storage version ", storage, added(storage))
+	}
+	// kubectl takes the newest served version, unless it is told another.
+	for _, preferred := range slices.Backward(newer.AllVersionsOf(now)) {
+		if preferred.Served {
+			if now.Storage && !now.HasWebhook() && schema.CompareVersions(preferred.Version, now.Version) > 0 {
+				d.erasedBy("the served version ", preferred, added(preferred))
+			}
+			break
+		}
+	}
+}
+
+// erasedBy reports what objects lose as they pass through another version, as they do
+// under kubectl label. There is no witness, since creating an old object shows nothing.
+func (d *kindDiff) erasedBy(role string, other *schema.Kind, gaps []gapWithTrials) {
+	for _, g := range d.unreported(gaps, nil) {
+		if code := g.change.Code; code == fieldRemovedCode || code == unknownFieldsCode || code == retypedCode {
+			d.report(true, g.path, inVersion(role+other.Version, g.change))
 		}
 	}
 }
 
 // unreported leaves out the gaps that are among others, and those for which the version has a break of its own.
-func (d *kindDiff) unreported(gaps, others []finding) []finding {
-	type key struct {
-		path   string
-		change Change
-	}
-	isKnown := map[key]bool{}
+func (d *kindDiff) unreported(gaps, others []gapWithTrials) []gapWithTrials {
+	isKnown := map[gap]bool{}
 	for _, other := range others {
-		isKnown[key{other.Path, other.Change}] = true
+		isKnown[other.gap] = true
 	}
 	for _, own := range d.findings {
 		if own.breaks {
-			isKnown[key{own.Path, Change{Code: own.Code}}] = true
+			isKnown[gap{path: own.Path, change: Change{Code: own.Code}}] = true
 		}
 	}
-	return slices.DeleteFunc(slices.Clone(gaps), func(gap finding) bool {
-		return isKnown[key{gap.Path, gap.Change}] || isKnown[key{gap.Path, Change{Code: gap.Code}}]
+	return slices.DeleteFunc(slices.Clone(gaps), func(g gapWithTrials) bool {
+		return isKnown[g.gap] || isKnown[gap{path: g.path, change: Change{Code: g.change.Code}}]
 	})
 }
 
-func inVersion(version string, gap finding) Change {
-	change := gap.Change
-	change.Code, change.Message = versionDiffersCode, "in "+version+", "+gap.Message
-	if gap.Code == fieldRemovedCode {
+func inVersion(version string, change Change) Change {
+	if change.Code == fieldRemovedCode {
 		change.Message = version + " lacks this field, and no webhook converts"
+	} else {
+		change.Message = "in " + version + ", " + change.Message
 	}
+	change.Code = versionDiffersCode
 	return change
 }

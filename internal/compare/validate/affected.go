@@ -39,10 +39,15 @@ type Effect struct {
 func Affected(objects []source.File, older, newer *schema.API, diags *diag.List) (effects []Effect, judged int) {
 	type outcome struct {
 		typeName
-		isJudged bool
-		effects  []Effect
+		isJudged, wasInvalid bool
+		effects              []Effect
 	}
 	oldJudges, newJudges := judgesOf(older, true), judgesOf(newer, true)
+	for _, j := range newJudges {
+		for _, other := range newer.NewlyServedBeside(j.kind, older) {
+			j.updates = append(j.updates, update{other.Version, checker.New(j.kind, checker.Options{Storage: other, KeepsStatus: true})})
+		}
+	}
 	outcomes := judgeAll(objects, diags, func(o object) outcome {
 		c := comparison{object: o}
 		before, after := oldJudges[o.typeName], newJudges[o.typeName]
@@ -57,15 +62,22 @@ func Affected(objects []source.File, older, newer *schema.API, diags *diag.List)
 		case wasServed && !newer.Defines(o.apiVersion, o.kind):
 			c.refuseAsGone(newer)
 		}
-		return outcome{o.typeName, before != nil || after != nil, c.effects}
+		return outcome{o.typeName, before != nil || after != nil, c.wasInvalid, c.effects}
 	})
-	others := map[string]bool{}
+	others, invalid := map[string]bool{}, 0
 	for _, o := range outcomes {
-		if effects = append(effects, o.effects...); o.isJudged {
+		effects = append(effects, o.effects...)
+		if o.wasInvalid {
+			invalid++
+		}
+		if o.isJudged {
 			judged++
 		} else {
 			others[printable(o.apiVersion+"/"+o.kind)] = true
 		}
+	}
+	if invalid > 0 {
+		diags.Warnf(diag.Position{}, "the old CRDs already refuse %d of your objects; only new faults are listed, and gen validate lists all", invalid)
 	}
 	switch skipped := strings.Join(slices.Sorted(maps.Keys(others)), ", "); {
 	case diags.HasErrors():
@@ -83,7 +95,8 @@ func Affected(objects []source.File, older, newer *schema.API, diags *diag.List)
 // comparison gathers the effects on one object.
 type comparison struct {
 	object
-	effects []Effect
+	effects    []Effect
+	wasInvalid bool
 }
 
 func (c *comparison) add(change string, at place.Place, message string) {
@@ -114,8 +127,20 @@ func (c *comparison) judgeAsNew(after *judge) {
 func (c *comparison) compare(before, after *judge) {
 	old, now := before.check(c.object), after.check(c.object)
 	c.addNewFaults(c.root(after.kind.Schema), old, now)
-	if c.file.IsStored && before.kind.Namespaced != after.kind.Namespaced {
-		c.refuseWhole("kind", "the scope of the CRD changes, so it must be deleted, along with its objects")
+	c.wasInvalid = len(old.Faults)+len(old.Unknown) > 0
+	if before.kind.Namespaced != after.kind.Namespaced || before.kind.Plural != after.kind.Plural {
+		c.refuseWhole("kind", "the CRD gets another scope or plural, so this object must be created anew")
+		return
+	}
+	for _, through := range after.updates {
+		erased := comparison{object: c.object}
+		erased.compareValues(c.root(before.kind.Schema), now.Object, through.checker.Check(now.Object).Object)
+		for _, effect := range erased.effects {
+			if effect.Change == Pruned {
+				effect.Message = "is erased by an update through the version " + through.version
+				c.effects = append(c.effects, effect)
+			}
+		}
 	}
 	// A status that is only a default is no part of what a manifest creates.
 	if !c.file.IsStored && after.kind.HasStatusSubresource && (before.kind.HasStatusSubresource || yamltree.Get(c.document, "status") == nil) {

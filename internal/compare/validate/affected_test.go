@@ -51,11 +51,11 @@ func TestAffected(t *testing.T) {
 	shortPhase := strings.Replace(v1(text), "maxLength: 3", "maxLength: 1", 1)
 	for name, c := range map[string]struct {
 		older, newer, object string
-		isStored             bool
+		isStored, wasInvalid bool
 		// want has a line for each effect: line, change, path and schema path.
 		want string
 	}{
-		"nothing changes": {older: v1(text), newer: v1(text), object: "spec: {a: 1, b: 2}"},
+		"nothing changes": {wasInvalid: true, older: v1(text), newer: v1(text), object: "spec: {a: 1, b: 2}"},
 		"a tighter item": {
 			older: ports(""), newer: ports(", maxLength: 2"), object: "spec:\n  ports:\n  - name: a\n  - name: long",
 			want: "7 refused spec.ports[1].name spec.ports[].name",
@@ -64,14 +64,14 @@ func TestAffected(t *testing.T) {
 			older: v1("m: {type: object, additionalProperties: {type: integer}}"), newer: v1("m: {type: object, additionalProperties: {type: integer, minimum: 2}}"),
 			object: "spec:\n  m:\n    a: 2\n    a.b: 1", want: `7 refused spec.m["a.b"] spec.m{}`,
 		},
-		"an enum that was broken already":  {older: v1("a: {type: string, enum: [p]}"), newer: v1("a: {type: string, enum: [p, q]}"), object: "spec: {a: z}"},
-		"a limit that was broken already":  {older: v1("a: {type: integer, maximum: 5}"), newer: v1("a: {type: integer, maximum: 4}"), object: "spec: {a: 9}"},
-		"a new fault beside an old one":    {older: rules(`{rule: "self == 'p'"}`), newer: rules(`{rule: "self == 'p'"}, {rule: "self == 'q'"}`), object: "spec: {a: z}", want: "4 refused spec.a spec.a"},
-		"a removed field":                  {older: v1(text), newer: v1(""), object: "spec:\n  a: x\n  never: known", want: "5 pruned spec.a spec.a"},
+		"an enum that was broken already":  {wasInvalid: true, older: v1("a: {type: string, enum: [p]}"), newer: v1("a: {type: string, enum: [p, q]}"), object: "spec: {a: z}"},
+		"a limit that was broken already":  {wasInvalid: true, older: v1("a: {type: integer, maximum: 5}"), newer: v1("a: {type: integer, maximum: 4}"), object: "spec: {a: 9}"},
+		"a new fault beside an old one":    {wasInvalid: true, older: rules(`{rule: "self == 'p'"}`), newer: rules(`{rule: "self == 'p'"}, {rule: "self == 'q'"}`), object: "spec: {a: z}", want: "4 refused spec.a spec.a"},
+		"a removed field":                  {wasInvalid: true, older: v1(text), newer: v1(""), object: "spec:\n  a: x\n  never: known", want: "5 pruned spec.a spec.a"},
 		"a null that is no longer allowed": {older: v1("a: {type: string, nullable: true}"), newer: v1(text), object: "spec: {a: null}", want: "4 pruned spec.a spec.a"},
 		"a null that is now kept":          {older: v1(text), newer: v1("a: {type: string, nullable: true}"), object: "spec: {a: null}"},
 		"a null that is now defaulted":     {older: v1("a: {type: string, nullable: true}"), newer: v1("a: {type: string, default: p}"), object: "spec: {a: null}", want: "4 defaulted spec.a spec.a"},
-		"an unknown field that is kept":    {older: v1(""), newer: v1(text), object: "spec: {a: x}"},
+		"an unknown field that is kept":    {wasInvalid: true, older: v1(""), newer: v1(text), object: "spec: {a: x}"},
 		"a new default":                    {older: v1(text), newer: v1("a: {type: string, default: p}"), object: "spec: {}", want: "4 defaulted spec.a spec.a"},
 		"another default":                  {older: v1("a: {type: string, default: p}"), newer: v1("a: {type: string, default: q}"), object: "spec: {}", want: "4 defaulted spec.a spec.a"},
 		"no default":                       {older: v1("a: {type: string, default: p}"), newer: v1(text), object: "spec: {}", want: "4 defaulted spec.a spec.a"},
@@ -83,6 +83,9 @@ func TestAffected(t *testing.T) {
 		"a storage version without the field": {
 			older: v1(text), newer: version("name: v1, served: true, storage: false", text) + "," + version("name: v2, served: true, storage: true", ""),
 			object: "spec: {a: x}", want: "4 pruned spec.a spec.a",
+		},
+		"a newly served version without the field": {
+			older: v1(text), newer: v1(text) + "," + version("name: v2, served: true, storage: false", ""), object: "spec: {a: x}", want: "4 pruned spec.a spec.a",
 		},
 		"a version that is gone":       {older: v1(text), newer: version("name: v2, served: true, storage: true", text), want: "1 refused"},
 		"a version that is not served": {older: v1(text), newer: version("name: v1, served: false, storage: true", text), want: "1 refused"},
@@ -97,7 +100,7 @@ func TestAffected(t *testing.T) {
 		for _, e := range effects {
 			lines = append(lines, strings.TrimSpace(fmt.Sprintln(e.Line, e.Change, e.Path, e.SchemaPath)))
 		}
-		if got := strings.Join(lines, "\n"); got != c.want || judged != 1 || len(diags.Sorted()) > 0 {
+		if got := strings.Join(lines, "\n"); got != c.want || judged != 1 || len(diags.Sorted()) > 0 != c.wasInvalid {
 			t.Errorf("%s: judged %d, and got\n%s\nwant\n%s\n%v %v", name, judged, got, c.want, effects, diags.Sorted())
 		}
 	}
@@ -107,6 +110,15 @@ func TestAffectedByAKindThatIsGone(t *testing.T) {
 	effects, _ := Affected(file(widgetHeader, false), widgets(t, v1("")), new(schema.API), new(diag.List))
 	if got, want := fmt.Sprint(effects), "[w.yaml:2:1: Widget w: the CRDs no longer have Widget of example.com]"; got != want {
 		t.Errorf("got %s, want %s", got, want)
+	}
+}
+
+func TestAffectedByAnotherPlural(t *testing.T) {
+	newer := widgets(t, v1(""))
+	newer.Groups[0].Versions[0].Kinds[0].Plural = "gadgets"
+	effects, _ := Affected(file(widgetHeader, false), widgets(t, v1("")), newer, new(diag.List))
+	if got := fmt.Sprint(effects); !strings.Contains(got, "must be created anew") {
+		t.Errorf("got %s", got)
 	}
 }
 

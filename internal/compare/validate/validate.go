@@ -46,8 +46,8 @@ func Run(files []source.File, api *schema.API, requireSchemas bool, diags *diag.
 			r.findings = []Finding{o.finding(o.root(nil).Key(key), message)}
 		} else if api.Defines(o.apiVersion, o.kind) {
 			r.skipped = excluded
-		} else if r.skipped = noSchema; requireSchemas {
-			r.findings = []Finding{o.finding(o.root(nil).Key("kind"), fmt.Sprintf("the CRDs have no schema for %s of %s", o.kind, o.apiVersion))}
+		} else {
+			r.skipped, r.findings = noSchema, withoutSchema(o, api, requireSchemas, diags)
 		}
 		return r
 	})
@@ -64,6 +64,24 @@ func Run(files []source.File, api *schema.API, requireSchemas bool, diags *diag.
 	return Report{results}
 }
 
+// withoutSchema only warns of a group that looks like a slip, since real ones can be as near as eks.aws and ecs.aws.
+func withoutSchema(o object, api *schema.API, requireSchemas bool, diags *diag.List) []Finding {
+	var apiVersions []string
+	for _, known := range api.Known {
+		if known.Name == o.kind {
+			apiVersions = append(apiVersions, known.APIVersion())
+		}
+	}
+	suggestion := diag.Suggest(o.apiVersion, apiVersions)
+	message := fmt.Sprintf("the CRDs have no schema for %s of %s%s", o.kind, o.apiVersion, suggestion)
+	if requireSchemas {
+		return []Finding{o.finding(o.root(nil).Key("kind"), message)}
+	} else if suggestion != "" {
+		diags.Warnf(o.root(nil).Key("apiVersion").Pos, "%s", printable(message))
+	}
+	return nil
+}
+
 // Failed reports whether there is a finding.
 func (r Report) Failed() bool {
 	return slices.ContainsFunc(r.results, func(r result) bool { return len(r.findings) > 0 })
@@ -75,6 +93,14 @@ type judge struct {
 	// served are the kind's versions that a server has.
 	served           []string
 	manifest, stored *checker.Checker
+	// updates are set only by Affected.
+	updates []update
+}
+
+// update reads an object back as it is after an update through another version.
+type update struct {
+	version string
+	checker *checker.Checker
 }
 
 // judgesOf compiles nothing yet. With readsBack, a verdict's object has been through the storage version.

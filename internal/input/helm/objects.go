@@ -14,7 +14,8 @@ import (
 
 // RenderAll is Apply for objects of every kind. As helm template does, it renders
 // each chart whole, and with no other values than the chart's and the given ones.
-func RenderAll(ctx context.Context, folder manifest.Folder, dirs []string, given Values, runner *engine.Runner) {
+// Templates are told that the cluster has apiVersions, since many wait for the CRD of their kind.
+func RenderAll(ctx context.Context, folder manifest.Folder, dirs []string, given Values, apiVersions []string, runner *engine.Runner) {
 	var made []manifest.File
 	for _, r := range topReleases(folder, dirs, given) {
 		for _, missing := range r.missing {
@@ -22,7 +23,7 @@ func RenderAll(ctx context.Context, folder manifest.Folder, dirs []string, given
 		}
 		all := r.readTemplates()
 		if !r.diags.HasErrors() {
-			made = append(made, newRenderer(r, all, given, runner).renderWhole(ctx)...)
+			made = append(made, newRenderer(r, all, given, runner).renderWhole(ctx, apiVersions)...)
 		}
 		folder.Diags.Add(r.diags.Sorted()...)
 		for _, c := range r.charts {
@@ -45,9 +46,9 @@ func RenderAll(ctx context.Context, folder manifest.Folder, dirs []string, given
 }
 
 // renderWhole returns a file for each template of the charts that are switched on.
-func (r *renderer) renderWhole(ctx context.Context) []manifest.File {
+func (r *renderer) renderWhole(ctx context.Context, apiVersions []string) []manifest.File {
 	var jobs []*job
-	var request renderRequest
+	request := renderRequest{APIVersions: apiVersions}
 	for _, t := range r.library.templates {
 		if t.chart.rank == 0 {
 			jobs = append(jobs, &job{template: t, reach: reach{usesFiles: true}})

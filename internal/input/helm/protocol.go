@@ -26,6 +26,8 @@ type renderRequest struct {
 	Values []byte
 	// Unset, unless empty, is what the function required gives for a missing value.
 	Unset string
+	// APIVersions are what the cluster has besides Kubernetes' own, as group/version and group/version/Kind.
+	APIVersions []string
 }
 
 type renderResponse struct {

@@ -59,7 +59,9 @@ func (r resolver) expand(ctx context.Context, input listing) []File {
 	case r.PlainObjects:
 		dropTemplates(files, input, charts)
 	case r.AllObjects:
-		helm.RenderAll(ctx, folder, charts, r.Helm, r.engines)
+		if len(charts) > 0 {
+			helm.RenderAll(ctx, folder, charts, r.Helm, r.APIVersions(), r.engines)
+		}
 		kustomize.BuildAll(ctx, folder, kustomizations, r.engines)
 		dropUninstalled(folder, slices.Concat(charts, kustomizations))
 	default:

@@ -46,6 +46,8 @@ type Options struct {
 	PlainObjects bool
 	// AllObjects builds charts and kustomizations for all that they install, and not only for their CRDs.
 	AllObjects bool
+	// APIVersions must be set with AllObjects. It is called, from any goroutine, only if there is a chart.
+	APIVersions func() []string
 	// UsedExcludePaths, if set, has those of ExcludePaths that have matched, in this call or an earlier one.
 	UsedExcludePaths *sync.Map
 	// RenderAnew keeps what charts and kustomizations make out of the cache.

@@ -1,6 +1,7 @@
 package place
 
 import (
+	"regexp"
 	"strconv"
 	"strings"
 
@@ -12,6 +13,8 @@ import (
 
 // maxShownValue is the length from which a message leaves out the string that it is about.
 const maxShownValue = 200
+
+var wrongType = regexp.MustCompile(`^(must be of type (?:string|integer|number|boolean|array|object)[a-z,]*): "\w+"$`)
 
 // Fault returns where a server's error is, and its message without the path.
 func (p Place) Fault(fault *field.Error) (at Place, message string) {
@@ -25,6 +28,10 @@ func (p Place) Fault(fault *field.Error) (at Place, message string) {
 	}
 	plain.Detail = strings.TrimPrefix(strings.TrimPrefix(plain.Detail, plain.Field+" in body "), " in body ")
 	at = p.Find(plain.Field)
+	// The server gives the name of the wrong type as if it were the value.
+	if match := wrongType.FindStringSubmatch(plain.Detail); match != nil && at.Written != nil {
+		return at, match[1] + ", and is " + yamltree.Describe(at.Written)
+	}
 	if text, isText := fault.BadValue.(string); isText && strings.Contains(at.Path, "metadata.") && at.Schema == nil {
 		at = at.holderOf(text)
 	}

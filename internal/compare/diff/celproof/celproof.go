@@ -37,6 +37,11 @@ func Holds(rule schema.Rule, old, now *schema.Node) bool {
 			premises = append(premises, premise)
 		}
 	}
+	for _, limit := range rulesOfLimits(old) {
+		if premise := parse(limit); premise != nil {
+			premises = append(premises, premise)
+		}
+	}
 	return known.proves(premises, goal)
 }
 
@@ -105,6 +110,8 @@ func (f facts) implies(premise, goal *term) bool {
 	switch {
 	case premise.op == operators.LogicalOr:
 		return every(premise.args, func(part *term) bool { return f.follows([]*term{part}, goal) })
+	case isWider(goal, premise):
+		return true
 	case premise.op != goal.op:
 		return false
 	case premise.op == operators.Conditional && f.agrees(premise.args[0], goal.args[0]):
