@@ -188,7 +188,8 @@ func (sum *tally) tryBump(t *testing.T, seed uint64) {
 		if change.Version != "v1" {
 			continue
 		}
-		if breaks = append(breaks, placeOf(change.Path)); change.Certainty == "certain" {
+		breaks = append(breaks, placeOf(change.Path))
+		if change.Certainty == "certain" {
 			sum.certain++
 			tr.checkWitness(t, change)
 		} else {

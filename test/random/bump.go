@@ -221,7 +221,8 @@ func (s *Source) DenseValue(props *Props) any {
 	case "array":
 		items := make([]any, s.IntN(4))
 		for i := range items {
-			if items[i] = s.DenseValue(anything); props.Items != nil {
+			items[i] = s.DenseValue(anything)
+			if props.Items != nil {
 				items[i] = s.DenseValue(props.Items.Schema)
 			}
 		}

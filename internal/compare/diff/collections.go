@@ -117,7 +117,10 @@ func (d *kindDiff) trySized(old *schema.Node, size int64, of measure) witness.Tr
 		return func(yield func(any) bool) {
 			if sized.MinItems != nil && size <= maxRepeated {
 				items, _ := usual.([]any)
-				if items = append(items, map[string]any{}); !yield(slices.Repeat(items[:1], int(size))) {
+				if len(items) == 0 {
+					items = []any{map[string]any{}}
+				}
+				if !yield(slices.Repeat(items[:1], int(size))) {
 					return
 				}
 			}

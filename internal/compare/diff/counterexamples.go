@@ -116,7 +116,8 @@ func textsToTry(old, limit *schema.Node, meetsLimit func(any) bool) (texts []any
 	texts = []any{example.Value(old, 0), example.Value(old, 1), "example", noFormat}
 	for _, query := range refusedTexts(allowed, old, limit, meetsLimit) {
 		found := textsearch.Find(query)
-		if isDecided = isDecided && found.Outcome == textsearch.Impossible; found.Outcome == textsearch.Found {
+		isDecided = isDecided && found.Outcome == textsearch.Impossible
+		if found.Outcome == textsearch.Found {
 			texts = append(texts, found.Text)
 		}
 	}
@@ -129,7 +130,9 @@ const noFormat = "!"
 // refusedTexts returns one query for each way in which a limit, or a branch of it, refuses strings.
 func refusedTexts(allowed textsearch.Query, old, limit *schema.Node, meetsLimit func(any) bool) (queries []textsearch.Query) {
 	ask := func(avoid string, least, most int) {
-		queries = append(queries, textsearch.Query{Match: allowed.Match, Avoid: avoid, MinLength: max(least, allowed.MinLength), MaxLength: min(most, allowed.MaxLength)})
+		query := allowed
+		query.Avoid, query.MinLength, query.MaxLength = avoid, max(least, allowed.MinLength), min(most, allowed.MaxLength)
+		queries = append(queries, query)
 	}
 	takesText := limit.Type == schema.String || limit.Type == schema.IntOrString || limit.Type == schema.Any
 	isNewFormat := limit.Format != "" && strings.ReplaceAll(limit.Format, "-", "") != strings.ReplaceAll(old.Format, "-", "")

@@ -152,7 +152,8 @@ func Compare(older, newer Side, options Options) *Report {
 	report.Go = append(report.Go, parallel.FlatMap(olds, func(old place) []GoChange {
 		now, found := news[old.pkg.Dir]
 		if !found {
-			return []GoChange{{Package: old.pkg.Dir, Change: Change{Code: "package-removed", Message: "package removed"}, uses: usesOfKinds(kindsOf(old.pkg))}}
+			gone := Change{Code: "package-removed", Message: "package removed"}
+			return []GoChange{{Package: old.pkg.Dir, Change: gone, uses: usesOfKinds(kindsOf(old.pkg))}}
 		}
 		return comparePackages(newSurface(older, old.group, old.pkg, options), newSurface(newer, now.group, now.pkg, options), newDecl)
 	})...)

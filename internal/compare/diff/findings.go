@@ -40,7 +40,8 @@ type results struct {
 }
 
 func (d *kindDiff) report(breaks bool, path string, change Change, trials ...witness.Trial) *finding {
-	d.findings = append(d.findings, finding{ObjectChange: ObjectChange{Resource: d.resource, Path: path, Change: change}, breaks: breaks, trials: trials})
+	placed := ObjectChange{Resource: d.resource, Path: path, Change: change}
+	d.findings = append(d.findings, finding{ObjectChange: placed, breaks: breaks, trials: trials})
 	return &d.findings[len(d.findings)-1]
 }
 
@@ -81,9 +82,10 @@ func (d *kindDiff) asOne(path string, change Change, compare func()) {
 // partsOf puts its parts in the place of each finding that has some.
 func partsOf(findings []finding) (parts []finding) {
 	for _, f := range findings {
-		if parts = append(parts, partsOf(f.parts)...); len(f.parts) == 0 {
+		if len(f.parts) == 0 {
 			parts = append(parts, f)
 		}
+		parts = append(parts, partsOf(f.parts)...)
 	}
 	return parts
 }
@@ -130,8 +132,8 @@ func (d *kindDiff) tryAt(key string, values ...any) witness.Trial {
 	return trial
 }
 
-// prove gives each break its certainty. A version that was not served has had no object to show one with.
-func (d *kindDiff) prove(finder *witness.Finder, wasServed bool) {
+// prove gives each break its certainty. finder is nil for a version that was not served, and so had no objects.
+func (d *kindDiff) prove(finder *witness.Finder) {
 	for i := range d.findings {
 		f := &d.findings[i]
 		if !f.breaks || f.Certainty != "" {
@@ -139,13 +141,12 @@ func (d *kindDiff) prove(finder *witness.Finder, wasServed bool) {
 		}
 		f.Certainty = possible
 		for _, trial := range f.trials {
-			if !wasServed {
-				break
+			if finder != nil && f.Proof == nil {
+				f.Proof = finder.Find(trial)
 			}
-			if f.Proof = finder.Find(trial); f.Proof != nil {
-				f.Certainty = certain
-				break
-			}
+		}
+		if f.Proof != nil {
+			f.Certainty = certain
 		}
 	}
 	d.findings = slices.DeleteFunc(d.findings, func(f finding) bool { return f.needsWitness && f.Proof == nil })

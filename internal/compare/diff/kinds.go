@@ -56,7 +56,11 @@ func (r *Report) compareKinds(older, newer *schema.API) {
 		d.node(old.Schema, now.Schema)
 		d.versions(older, newer, old, now)
 		d.newFields(newer, old, now)
-		d.prove(witness.NewFinder(older, newer, old, now), old.Served)
+		var finder *witness.Finder
+		if old.Served {
+			finder = witness.NewFinder(older, newer, old, now)
+		}
+		d.prove(finder)
 		return d
 	})
 	diffs = append(diffs, parallel.FlatMap(slices.Collect(newer.Kinds()), func(now *schema.Kind) []*kindDiff {
@@ -65,7 +69,7 @@ func (r *Report) compareKinds(older, newer *schema.API) {
 		}
 		d := &kindDiff{resource: resourceOf(now)}
 		d.newFields(newer, nil, now)
-		d.prove(nil, false)
+		d.prove(nil)
 		return []*kindDiff{d}
 	})...)
 	grown := map[Resource]Addition{}

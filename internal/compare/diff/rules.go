@@ -24,7 +24,8 @@ func sameRule(a, b schema.Rule) bool {
 // rulesWithout returns the rules that are not among others. One that stands twice counts once.
 func rulesWithout(rules, others []schema.Rule) (rest []schema.Rule) {
 	for _, rule := range rules {
-		if isSame := func(other schema.Rule) bool { return sameRule(rule, other) }; !slices.ContainsFunc(others, isSame) && !slices.ContainsFunc(rest, isSame) {
+		isSame := func(other schema.Rule) bool { return sameRule(rule, other) }
+		if !slices.ContainsFunc(others, isSame) && !slices.ContainsFunc(rest, isSame) {
 			rest = append(rest, rule)
 		}
 	}
@@ -63,15 +64,16 @@ func (d *kindDiff) newRule(old, now *schema.Node, rule schema.Rule, change Chang
 		d.at(true, now, change)
 		return
 	}
-	trial := d.tryEach(func(usual any) iter.Seq[any] { return example.Nearby(old, usual, rule.Rule) })
 	if isScalar(old) && allValues(old) != nil && !rule.RunsWithoutOldSelf() {
 		limit := keyword(now, schema.Constraints{Rules: []schema.Rule{rule}})
 		limit.Format = now.Format
 		d.limit(old, now, limit, change)
 		return
 	}
+	trial := d.tryEach(func(usual any) iter.Seq[any] { return example.Nearby(old, usual, rule.Rule) })
+	trial.Cause = strings.TrimSpace(cmp.Or(rule.Message, rule.Rule))
 	// A message that an expression makes is not known, but every fault has a colon.
-	if trial.Cause = strings.TrimSpace(cmp.Or(rule.Message, rule.Rule)); rule.MessageExpression != "" {
+	if rule.MessageExpression != "" {
 		trial.Cause = ":"
 	}
 	d.at(true, now, change, trial)

@@ -43,7 +43,8 @@ type enumValue struct {
 func newSurface(side Side, group *goapi.Group, pkg *goapi.Package, options Options) *surface {
 	s := &surface{
 		pkg: pkg, decls: map[string]*goapi.Decl{}, constants: map[string]constant{}, kinds: map[*goapi.Decl]*goapi.Kind{},
-		byValue: map[enumValue]*goapi.Constant{}, byOrigin: map[string]*goapi.Decl{}, extras: map[string]map[string]string{}, spokes: map[string]*conversion.Spoke{},
+		byValue: map[enumValue]*goapi.Constant{}, byOrigin: map[string]*goapi.Decl{},
+		extras: map[string]map[string]string{}, spokes: map[string]*conversion.Spoke{},
 	}
 	for _, kind := range pkg.Kinds {
 		for _, decl := range kind.Decls() {

@@ -82,7 +82,8 @@ func (r Route) put(holder, value any) any {
 	if !isObject {
 		fields = map[string]any{}
 	}
-	if fields[r[0].Key] = r[1:].put(fields[r[0].Key], value); fields[r[0].Key] == (Missing{}) {
+	fields[r[0].Key] = r[1:].put(fields[r[0].Key], value)
+	if fields[r[0].Key] == (Missing{}) {
 		delete(fields, r[0].Key)
 	}
 	return fields

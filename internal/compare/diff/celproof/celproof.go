@@ -53,7 +53,8 @@ func (f facts) proves(premises []*term, goal *term) bool {
 // inEachCase reports whether something holds of some terms once they are simplified. If
 // it does not, it tries again with a field that the first one tests set, and with it unset.
 func (f facts) inEachCase(terms []*term, holds func(facts, []*term) bool) bool {
-	if *f.budget--; *f.budget < 0 {
+	*f.budget--
+	if *f.budget < 0 {
 		return false
 	}
 	simpler := make([]*term, len(terms))

@@ -105,16 +105,17 @@ func termOf(expression ast.Expr, renamed map[string]string, depth int) *term {
 	case ast.LiteralKind:
 		return literal(expression.AsLiteral())
 	case ast.IdentKind:
-		if name, isLoops := renamed[expression.AsIdent()]; isLoops {
+		if name, isOfLoop := renamed[expression.AsIdent()]; isOfLoop {
 			return variable(name)
 		}
 		return variable(expression.AsIdent())
 	case ast.SelectKind:
 		op, parts = selectOp, []ast.Expr{expression.AsSelect().Operand()}
 	case ast.ListKind:
-		if op, parts = listOp, expression.AsList().Elements(); len(expression.AsList().OptionalIndices()) > 0 {
+		if len(expression.AsList().OptionalIndices()) > 0 {
 			return nil
 		}
+		op, parts = listOp, expression.AsList().Elements()
 	case ast.CallKind:
 		op, parts = expression.AsCall().FunctionName(), expression.AsCall().Args()
 		if expression.AsCall().IsMemberFunction() {
@@ -129,7 +130,8 @@ func termOf(expression ast.Expr, renamed map[string]string, depth int) *term {
 			renamed, depth = maps.Clone(renamed), depth+1
 			renamed[part.AsIdent()] = fmt.Sprint(loopVariable, depth)
 		}
-		if args[i] = termOf(part, renamed, depth); args[i] == nil {
+		args[i] = termOf(part, renamed, depth)
+		if args[i] == nil {
 			return nil
 		}
 	}
