@@ -158,6 +158,7 @@ func versioned(strategy string, versions ...string) string {
 const size, capacity = "size: {type: string}", "capacity: {type: string}"
 
 func TestVersionsAreComparedWithTheStorageVersion(t *testing.T) {
+	const listed = "a: {type: array, items: {type: object, properties: {a: {type: string, default: x}}}}"
 	const both, moved = size + ", " + capacity, "; storage-changed at "
 	for _, test := range []struct{ old, new, want string }{
 		{versioned("None", "*"+size), versioned("None", size, "*"+capacity), "version-differs at size: certain" + moved},
@@ -172,6 +173,7 @@ func TestVersionsAreComparedWithTheStorageVersion(t *testing.T) {
 		{versioned("None", both, "*"+both), versioned("None", both, "*"+size), "version-differs at capacity: certain; field-removed at capacity: certain"},
 		{versioned("None", size, "*"+capacity), versioned("None", size, "*"+capacity), ""},
 		{versioned("None", size, "*"+size), versioned("None", size, "*"+both), ""},
+		{versioned("None", "a: {"+withA+"}", "*"+listed), versioned("None", "*a: {"+withA+"}", listed), "storage-changed at " + moved},
 		{versioned("Webhook", size, "*"+size), versioned("None", size, "*"+size), "conversion-changed at ; conversion-changed at "},
 		{
 			versioned("Webhook", size, "*"+both), versioned("None", size, "*"+both),

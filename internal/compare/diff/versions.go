@@ -62,7 +62,8 @@ func (d *kindDiff) gaps(kind, other *schema.Kind) (gaps []gapWithTrials) {
 		if f.Code == retypedCode {
 			retyped = f.ObjectChange
 		}
-		if f.Code == retypedCode || f.Code == defaultCode || f.Code == nullableCode {
+		// The defaults inside another type reach only a value that may be of any.
+		if f.Code == retypedCode && f.Old == schema.Any.String() || f.Code == defaultCode || f.Code == nullableCode {
 			found.defaults = defaultsIn(f.node)
 		}
 		gaps = append(gaps, gapWithTrials{found, f})
