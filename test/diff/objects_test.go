@@ -173,7 +173,7 @@ func TestVersionsAreComparedWithTheStorageVersion(t *testing.T) {
 		{versioned("None", both, "*"+both), versioned("None", both, "*"+size), "version-differs at capacity: certain; field-removed at capacity: certain"},
 		{versioned("None", size, "*"+capacity), versioned("None", size, "*"+capacity), ""},
 		{versioned("None", size, "*"+size), versioned("None", size, "*"+both), ""},
-		{versioned("None", "a: {"+withA+"}", "*"+listed), versioned("None", "*a: {"+withA+"}", listed), "storage-changed at " + moved},
+		{versioned("None", "a: {"+withA+"}", "*"+listed), versioned("Webhook", "a: {"+withA+"}", "*"+listed), "conversion-changed at ; conversion-changed at "},
 		{versioned("Webhook", size, "*"+size), versioned("None", size, "*"+size), "conversion-changed at ; conversion-changed at "},
 		{
 			versioned("Webhook", size, "*"+both), versioned("None", size, "*"+both),
