@@ -80,7 +80,7 @@ func checkOnAServer(t *testing.T, bumps ...bump) (witnesses int) {
 				t.Errorf("the old CRD does not store the witness whole (%v): %s", err, jsonText(change))
 			}
 			_, is, err := create(change, fmt.Sprintf("new%d.", i))
-			if (err != nil) != (change.Effect == "refused") || err == nil && len(differences(nil, was, is)) == 0 {
+			if err == nil && (change.Effect == "refused" || len(differences(nil, was, is)) == 0) {
 				t.Errorf("the new CRD gives %v, %s: %s", err, jsonText(is), jsonText(change))
 			}
 		}

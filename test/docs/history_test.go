@@ -44,7 +44,7 @@ func TestReleasesListBreakingChangesFirst(t *testing.T) {
 			return slices.DeleteFunc(rowsOf(s.page(t, stem)), func(row string) bool { return strings.HasPrefix(row, "Change") })
 		}
 		want := []string{
-			"breaking spec.rate field removed", "breaking (the kind) kind removed",
+			"breaking spec.rate field removed for example, 1 is pruned", "breaking (the kind) kind removed",
 			`added spec.mode enum values added: "fast"`, "added spec.site new field",
 		}
 		got := withoutHeadings("releases/1.1")
@@ -55,8 +55,11 @@ func TestReleasesListBreakingChangesFirst(t *testing.T) {
 		wantAll(t, "the release", squeeze(s.page(t, "releases/latest").text()), "Changes from 1.1", "2 breaking", "Pump v1beta1, Pump v2alpha1")
 
 		want = []string{
-			"breaking spec.noise field removed", "breaking spec.site now required", "added spec.rate new field", "added spec.valves new field",
-			"breaking spec.rate field removed", `added spec.mode enum values added: "fast"`, "added spec.site new field",
+			"breaking spec.noise field removed for example, 1 is pruned", "breaking spec.site now required for example, a missing value is refused",
+			"possible spec.mode the served version v2alpha1 lacks this field, and no webhook converts",
+			"possible spec.site the served version v2alpha1 lacks this field, and no webhook converts",
+			"added spec.rate new field", "added spec.valves new field",
+			"breaking spec.rate field removed for example, 1 is pruned", `added spec.mode enum values added: "fast"`, "added spec.site new field",
 		}
 		if got := withoutHeadings("plant.example.com/v1/pump"); !slices.Equal(got[len(got)-len(want):], want) {
 			t.Errorf("the kind's tables have\n%q, want them to end in\n%q", got, want)
@@ -126,7 +129,7 @@ targets:
 	}
 }
 
-// Whatever gen diff calls breaking is on the release's page.
+// Whatever gen diff calls breaking is on the release's page, under the same certainty.
 func TestHistoryAgreesWithDiffOnSharedBumps(t *testing.T) {
 	for _, bump := range []string{"gateway-api", "gke", "prometheus"} {
 		older, newer := []string{testenv.Shared(t, "corpus/bumps", bump, "old")}, []string{testenv.Shared(t, "corpus/bumps", bump, "new")}
@@ -135,15 +138,20 @@ func TestHistoryAgreesWithDiffOnSharedBumps(t *testing.T) {
 			t.Fatal(err)
 		}
 		var diff struct {
-			Objects []struct{ Path, Message string }
+			Objects []struct{ Path, Message, Certainty string }
 		}
 		if err := json.Unmarshal(report.Content, &diff); err != nil || len(diff.Objects) == 0 {
 			t.Fatalf("%s: %d breaking changes: %v", bump, len(diff.Objects), err)
 		}
 		s := request{inputs: newer, history: config.History{{Label: "old", Inputs: older}}}.generate(t)
-		rows := rowsOf(s.page(t, "releases/latest").ids()["_breaking"])
+		rows := map[string][]string{}
+		for certainty, id := range map[string]string{"certain": "_breaking", "possible": "_possible"} {
+			if section := s.page(t, "releases/latest").ids()[id]; section != nil {
+				rows[certainty] = rowsOf(section)
+			}
+		}
 		for _, change := range diff.Objects {
-			if !slices.ContainsFunc(rows, func(row string) bool {
+			if !slices.ContainsFunc(rows[change.Certainty], func(row string) bool {
 				return strings.Contains(row, change.Path) && strings.Contains(row, change.Message)
 			}) {
 				t.Errorf("%s: the page lacks %v", bump, change)

@@ -36,7 +36,8 @@ type Proof struct {
 	// Value is what the witness has at the path At, as JSON. It is empty if it has nothing there.
 	At    string          `json:"at,omitempty"`
 	Value json.RawMessage `json:"value,omitempty"`
-	// Effect is refused, pruned or changed. With changed, Stored is what the new CRD stores, if anything.
+	// Effect is what this change does to the value. Another change may refuse the witness besides.
+	// Stored is what becomes of a value that is not refused, if anything.
 	Effect string          `json:"effect,omitempty"`
 	Stored json.RawMessage `json:"stored,omitempty"`
 }
@@ -143,9 +144,6 @@ func (t Trial) proof(object map[string]any, before, after checker.Verdict) *Proo
 		proof.Effect = Refused
 	case t.Cause != "" || holds(is, was):
 		return nil
-	case len(after.Faults) > 0:
-		// The value may differ, but the server would never store it.
-		proof.Effect = Refused
 	case sent != (example.Missing{}) && !hasKeysOf(is, sent):
 		proof.Effect, proof.Stored = Pruned, encode(is)
 	default:
