@@ -137,17 +137,6 @@ func (a *API) StoredAs(kind *Kind) *Kind {
 	return nil
 }
 
-// NewlyServedBeside returns the versions through which an update may now prune a kind's objects, and could not
-// in an older API. The kind's own version and its storage version are not among them.
-func (a *API) NewlyServedBeside(kind *Kind, older *API) []*Kind {
-	return slices.DeleteFunc(slices.Clone(a.AllVersionsOf(kind)), func(other *Kind) bool {
-		didPrune := slices.ContainsFunc(older.AllVersionsOf(kind), func(was *Kind) bool {
-			return was.Version == other.Version && was.Served && !was.HasWebhook()
-		})
-		return !other.Served || other.HasWebhook() || didPrune || other.Version == kind.Version || other == a.StoredAs(kind)
-	})
-}
-
 // HasWebhook reports whether a webhook converts between the kind's versions.
 func (k *Kind) HasWebhook() bool { return k.ConversionStrategy == "Webhook" }
 

@@ -17,8 +17,12 @@ func (d *kindDiff) versions(older, newer *schema.API, old, now *schema.Kind) {
 	if old.Served && now.Served {
 		d.storage(old, older.StoredAs(old), newer.StoredAs(now))
 	}
-	if old.Storage {
-		for _, other := range newer.NewlyServedBeside(now, older) {
+	for _, other := range newer.AllVersionsOf(now) {
+		// A version that pruned objects before has its own breaks for what it loses now.
+		didPrune := slices.ContainsFunc(older.AllVersionsOf(old), func(was *schema.Kind) bool {
+			return was.Version == other.Version && was.Served && !was.HasWebhook()
+		})
+		if old.Storage && other.Served && !now.HasWebhook() && !didPrune && other.Version != now.Version && other != newer.StoredAs(now) {
 			d.erasedBy("the served version ", other, d.gaps(old, other))
 		}
 	}
@@ -62,7 +66,7 @@ func (d *kindDiff) gaps(kind, other *schema.Kind) (gaps []gapWithTrials) {
 		if f.Code == retypedCode {
 			retyped = f.ObjectChange
 		}
-		// The defaults inside another type reach only a value that may be of any.
+		// The defaults inside another type reach only a value that can have any type.
 		if f.Code == retypedCode && f.Old == schema.Any.String() || f.Code == defaultCode || f.Code == nullableCode {
 			found.defaults = defaultsIn(f.node)
 		}

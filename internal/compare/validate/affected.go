@@ -43,11 +43,6 @@ func Affected(objects []source.File, older, newer *schema.API, diags *diag.List)
 		effects              []Effect
 	}
 	oldJudges, newJudges := judgesOf(older, true), judgesOf(newer, true)
-	for _, j := range newJudges {
-		for _, other := range newer.NewlyServedBeside(j.kind, older) {
-			j.updates = append(j.updates, update{other.Version, checker.New(j.kind, checker.Options{Storage: other, KeepsStatus: true})})
-		}
-	}
 	outcomes := judgeAll(objects, diags, func(o object) outcome {
 		c := comparison{object: o}
 		before, after := oldJudges[o.typeName], newJudges[o.typeName]
@@ -132,14 +127,10 @@ func (c *comparison) compare(before, after *judge) {
 		c.refuseWhole("kind", "the CRD gets another scope or plural, so this object must be created anew")
 		return
 	}
-	for _, through := range after.updates {
-		erased := comparison{object: c.object}
-		erased.compareValues(c.root(before.kind.Schema), now.Object, through.checker.Check(now.Object).Object)
-		for _, effect := range erased.effects {
-			if effect.Change == Pruned {
-				effect.Message = "is erased by an update through the version " + through.version
-				c.effects = append(c.effects, effect)
-			}
+	erasedBefore := c.erasedByUpdates(before, before, old.Object)
+	for _, effect := range c.erasedByUpdates(before, after, now.Object) {
+		if !slices.Contains(erasedBefore, effect) {
+			c.effects = append(c.effects, effect)
 		}
 	}
 	// A status that is only a default is no part of what a manifest creates.
@@ -148,6 +139,21 @@ func (c *comparison) compare(before, after *judge) {
 		delete(now.Object, "status")
 	}
 	c.compareValues(c.root(before.kind.Schema), old.Object, now.Object)
+}
+
+// erasedByUpdates returns what a stored object loses when a client updates it through another version of a CRD.
+func (c *comparison) erasedByUpdates(before, of *judge, stored map[string]any) (effects []Effect) {
+	for _, through := range of.updates {
+		erased := comparison{object: c.object}
+		erased.compareValues(c.root(before.kind.Schema), stored, through.checker.Check(stored).Object)
+		for _, effect := range erased.effects {
+			if effect.Change == Pruned {
+				effect.Message = "is erased by an update through the version " + through.version
+				effects = append(effects, effect)
+			}
+		}
+	}
+	return effects
 }
 
 func (c *comparison) addNewFaults(root place.Place, old, now checker.Verdict) {

@@ -87,6 +87,13 @@ func TestAffected(t *testing.T) {
 		"a newly served version without the field": {
 			older: v1(text), newer: v1(text) + "," + version("name: v2, served: true, storage: false", ""), object: "spec: {a: x}", want: "4 pruned spec.a spec.a",
 		},
+		"a served version that loses the field": {
+			older: v1(text) + "," + version("name: v2, served: true", text), newer: v1(text) + "," + version("name: v2, served: true", ""),
+			object: "spec: {a: x}", want: "4 pruned spec.a spec.a",
+		},
+		"a served version that never had the field": {
+			older: v1(text) + "," + version("name: v2, served: true", ""), newer: v1(text) + "," + version("name: v2, served: true", ""), object: "spec: {a: x}",
+		},
 		"a version that is gone":       {older: v1(text), newer: version("name: v2, served: true, storage: true", text), want: "1 refused"},
 		"a version that is not served": {older: v1(text), newer: version("name: v1, served: false, storage: true", text), want: "1 refused"},
 		"a version that is new": {

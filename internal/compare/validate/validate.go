@@ -93,7 +93,7 @@ type judge struct {
 	// served are the kind's versions that a server has.
 	served           []string
 	manifest, stored *checker.Checker
-	// updates are set only by Affected.
+	// updates has the other served versions, unless a webhook converts.
 	updates []update
 }
 
@@ -119,6 +119,9 @@ func judgesOf(api *schema.API, readsBack bool) map[typeName]*judge {
 		for _, version := range api.AllVersionsOf(kind) {
 			if version.Served {
 				j.served = append(j.served, version.Version)
+			}
+			if version.Served && version.Version != kind.Version && !kind.HasWebhook() {
+				j.updates = append(j.updates, update{version.Version, checker.New(kind, checker.Options{Storage: version, KeepsStatus: true})})
 			}
 		}
 		judges[typeName{kind.APIVersion(), kind.Name}] = j
