@@ -146,7 +146,7 @@ func TestHistoryAgreesWithDiffOnSharedBumps(t *testing.T) {
 		s := request{inputs: newer, history: config.History{{Label: "old", Inputs: older}}}.generate(t)
 		rows := map[string][]string{}
 		for certainty, id := range map[string]string{"certain": "_breaking", "possible": "_possible"} {
-			if section := s.page(t, "releases/latest").ids()[id]; section != nil {
+			if section, isThere := s.page(t, "releases/latest").ids()[id]; isThere {
 				rows[certainty] = rowsOf(section)
 			}
 		}
