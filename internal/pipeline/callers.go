@@ -32,8 +32,9 @@ func (p *Project) brokenCallers(ctx context.Context, older, newer diff.Side, fil
 	}
 	callers, err := gosource.FindCallers(ctx, options.Dir, p.diags)
 	if callers != nil {
+		options = options.withFlagsOfFolder()
 		codeOf := func(side diff.Side) *goCode {
-			return &goCode{CRDs: load.CRDs{API: side.API}, config: file, options: options.withFlagsOfFolder(), groups: side.Groups}
+			return &goCode{CRDs: load.CRDs{API: side.API}, config: file, options: options, groups: side.Groups}
 		}
 		lines, err = p.checkCallers(ctx, callers, codeOf(older), codeOf(newer))
 	}

@@ -186,6 +186,15 @@ func (n *Node) Walk(visit func(*Node) bool) {
 	}
 }
 
+// WithAllOf returns some nodes, and then all the branches that each of their values meets too.
+func WithAllOf(nodes ...*Node) []*Node {
+	all := slices.Clip(nodes)
+	for i := 0; i < len(all); i++ {
+		all = append(all, all[i].AllOf...)
+	}
+	return all
+}
+
 // IsObjectHeader reports whether the node is the apiVersion, kind or metadata
 // of a kind or of an embedded resource.
 func (n *Node) IsObjectHeader() bool {

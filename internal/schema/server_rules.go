@@ -5,10 +5,10 @@ import (
 	"encoding/json"
 	"regexp/syntax"
 	"slices"
-	"sync"
 
 	"go.yaml.in/yaml/v3"
 
+	"github.com/crdloom/crdloom/internal/parallel"
 	"github.com/crdloom/crdloom/internal/schema/apiserver"
 )
 
@@ -89,21 +89,11 @@ func defaultFault(n *Node) string {
 	return apiserver.DefaultFault(n.ValidationProps())
 }
 
-// patternErrors spares parsing the few patterns that schemas repeat thousands of times.
-var patternErrors sync.Map
-
-func patternError(pattern string) error {
-	if pattern == "" {
-		return nil
-	}
-	known, found := patternErrors.Load(pattern)
-	if !found {
-		_, err := syntax.Parse(pattern, syntax.Perl)
-		known, _ = patternErrors.LoadOrStore(pattern, err)
-	}
-	err, _ := known.(error)
+// patternError parses each pattern once, since schemas repeat a few thousands of times.
+var patternError = parallel.Memoized(func(pattern string) error {
+	_, err := syntax.Parse(pattern, syntax.Perl)
 	return err
-}
+})
 
 func listTypeFault(n *Node) string {
 	switch {

@@ -46,7 +46,7 @@ func alwaysHas(node *schema.Node, key string) bool {
 	}
 	name, canBeNamed := cel.Escape(key)
 	return isScalar(node) || node.Type == schema.List || node.EmbeddedResource && (key == "apiVersion" || key == "kind") ||
-		slices.ContainsFunc(withAllOf(node), func(facet *schema.Node) bool { return slices.Contains(facet.RequiredKeys, key) }) ||
+		slices.ContainsFunc(schema.WithAllOf(node), func(facet *schema.Node) bool { return slices.Contains(facet.RequiredKeys, key) }) ||
 		canBeNamed && len(node.Rules) > 0 && celproof.Holds(schema.Rule{Rule: "has(self." + name + ")"}, node, node)
 }
 
@@ -62,7 +62,7 @@ const unlimited = math.MaxInt32
 // rangeOf returns the tightest limits that a node and its allOf have.
 func rangeOf(node *schema.Node, of measure) (least, most int64) {
 	most = unlimited
-	for _, facet := range withAllOf(node) {
+	for _, facet := range schema.WithAllOf(node) {
 		low, high := of(facet.Constraints)
 		least, most = max(least, *cmp.Or(*low, &least)), min(most, *cmp.Or(*high, &most))
 	}

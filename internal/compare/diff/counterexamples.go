@@ -107,7 +107,7 @@ func textsToTry(old, limit *schema.Node, meetsLimit func(any) bool) (texts []any
 	}
 	least, most := rangeOf(old, textLength)
 	allowed.MinLength, allowed.MaxLength = int(least), min(allowed.MaxLength, int(most))
-	for _, facet := range withAllOf(old) {
+	for _, facet := range schema.WithAllOf(old) {
 		if facet.Pattern != "" {
 			allowed.Match = append(slices.Clip(allowed.Match), facet.Pattern)
 		}

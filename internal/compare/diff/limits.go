@@ -67,18 +67,9 @@ func (d *kindDiff) limits(old, now *schema.Node) {
 	}
 }
 
-// withAllOf returns a node, and all the branches that each of its values meets too.
-func withAllOf(node *schema.Node) []*schema.Node {
-	all := []*schema.Node{node}
-	for i := 0; i < len(all); i++ {
-		all = append(all, all[i].AllOf...)
-	}
-	return all
-}
-
 // enumOf returns the enum of a node, or else one from its allOf.
 func enumOf(node *schema.Node) []json.RawMessage {
-	for _, facet := range withAllOf(node) {
+	for _, facet := range schema.WithAllOf(node) {
 		if len(facet.Enum) > 0 {
 			return facet.Enum
 		}

@@ -80,7 +80,7 @@ func (d *kindDiff) unionHolds(u union, old *schema.Node, branches []*schema.Node
 	}
 	texts := branchTexts(reachable(branches)...)
 	// An old union counts wherever it stands in the old allOf.
-	return slices.ContainsFunc(withAllOf(old), func(facet *schema.Node) bool {
+	return slices.ContainsFunc(schema.WithAllOf(old), func(facet *schema.Node) bool {
 		earlier := branchTexts(reachable(u.branchesOf(facet))...)
 		switch u.keyword {
 		case "allOf":

@@ -93,7 +93,7 @@ type judge struct {
 	// served are the kind's versions that a server has.
 	served           []string
 	manifest, stored *checker.Checker
-	// updates has the other served versions, unless a webhook converts.
+	// updates has the other served versions, unless a webhook converts. Only judges that read back need them.
 	updates []update
 }
 
@@ -120,7 +120,7 @@ func judgesOf(api *schema.API, readsBack bool) map[typeName]*judge {
 			if version.Served {
 				j.served = append(j.served, version.Version)
 			}
-			if version.Served && version.Version != kind.Version && !kind.HasWebhook() {
+			if readsBack && version.Served && version.Version != kind.Version && !kind.HasWebhook() {
 				j.updates = append(j.updates, update{version.Version, checker.New(kind, checker.Options{Storage: version, KeepsStatus: true})})
 			}
 		}

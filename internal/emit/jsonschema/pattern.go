@@ -6,9 +6,10 @@ import (
 	"regexp/syntax"
 	"slices"
 	"strings"
-	"sync"
 	"unicode"
 	"unicode/utf16"
+
+	"github.com/crdloom/crdloom/internal/parallel"
 )
 
 // commonSyntax matches the expressions that mean the same to Go and to JavaScript with its flag u.
@@ -25,18 +26,10 @@ var commonSyntax = func() *regexp.Regexp {
 	return regexp.MustCompile(`^(([^$(*+.?\[\\\]^{|}]|` + escaped + `|` + named + `|` + class + `)` + repeated + `|\((\?:)?|[$^|]|\\[bB])*$`)
 }()
 
-// respelled spares reading the few patterns that schemas repeat thousands of times.
-var respelled sync.Map
-
 // portable spells a Go regular expression so that editors, which run JavaScript, and
 // kubeconform, which runs Go, read it as a server does. It returns "" for one that a server refuses.
-func portable(pattern string) string {
-	known, found := respelled.Load(pattern)
-	if !found {
-		known, _ = respelled.LoadOrStore(pattern, respell(pattern))
-	}
-	return known.(string)
-}
+// Schemas repeat a few patterns thousands of times, so each is read once.
+var portable = parallel.Memoized(respell)
 
 func respell(pattern string) string {
 	parsed, err := syntax.Parse(pattern, syntax.Perl)

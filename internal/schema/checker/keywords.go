@@ -9,6 +9,7 @@ import (
 
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 
+	"github.com/crdloom/crdloom/internal/parallel"
 	"github.com/crdloom/crdloom/internal/schema"
 	"github.com/crdloom/crdloom/templates/validation/serverrules"
 )
@@ -25,7 +26,8 @@ type keywords struct {
 	server func() (*serverrules.Schema, error)
 }
 
-var compiledPattern = memoized(func(pattern string) *regexp.Regexp {
+// The kinds of a run share most patterns and rules.
+var compiledPattern = parallel.Memoized(func(pattern string) *regexp.Regexp {
 	// The server reports a pattern that does not compile.
 	compiled, _ := regexp.Compile(pattern)
 	return compiled
@@ -80,13 +82,4 @@ func (k *keywords) holdFor(value any) bool {
 
 func isWithin[Number int64 | float64](number Number, least, most *Number) bool {
 	return (least == nil || number >= *least) && (most == nil || number <= *most)
-}
-
-// memoized does some work once for each text. The kinds of a run share most patterns and rules.
-func memoized[Result any](work func(string) Result) func(string) Result {
-	var results sync.Map
-	return func(text string) Result {
-		result, _ := results.LoadOrStore(text, sync.OnceValue(func() Result { return work(text) }))
-		return result.(func() Result)()
-	}
 }

@@ -13,6 +13,8 @@ import (
 	"github.com/google/cel-go/interpreter"
 	servercel "k8s.io/apiextensions-apiserver/pkg/apiserver/schema/cel"
 	"k8s.io/apiserver/pkg/cel/environment"
+
+	"github.com/crdloom/crdloom/internal/parallel"
 )
 
 // program is a rule, with the server's functions. It knows no schema, so that all places
@@ -45,7 +47,7 @@ var celRuntime = sync.OnceValues(func() (*cel.Env, interpreter.Interpreter) {
 })
 
 // compiledRule returns nil for a rule that is left to the server's code.
-var compiledRule = memoized(func(rule string) *program {
+var compiledRule = parallel.Memoized(func(rule string) *program {
 	env, planner := celRuntime()
 	checked, issues := env.Compile(rule)
 	// The size of an object says nothing of what lists.range costs.

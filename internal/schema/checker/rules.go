@@ -20,7 +20,7 @@ func (s *shortcut) prepareRules() {
 	n := s.node
 	for _, rule := range n.Rules {
 		program := compiledRule(rule.Rule)
-		if isOptional := rule.OptionalOldSelf != nil && *rule.OptionalOldSelf; program == nil || !program.usesOldSelf || isOptional {
+		if program == nil || !program.usesOldSelf || rule.RunsWithoutOldSelf() {
 			s.programs = append(s.programs, program)
 		}
 	}

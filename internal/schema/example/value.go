@@ -18,7 +18,7 @@ const maxSize = 1024
 // valueOf makes up a value for a node that also meets the branches which its
 // parents chose. Different variants give different values where they can.
 func valueOf(node *schema.Node, branches []*schema.Node, variant int) any {
-	facets := withAllOf(append([]*schema.Node{node}, branches...))
+	facets := schema.WithAllOf(append([]*schema.Node{node}, branches...)...)
 	choices := choicesOf(facets)
 	hasNot := slices.ContainsFunc(facets, func(facet *schema.Node) bool { return facet.Not != nil })
 	if len(choices) == 1 && len(choices[0]) == 0 && !hasNot || node.IsQuantity() {
@@ -37,13 +37,6 @@ func valueOf(node *schema.Node, branches []*schema.Node, variant int) any {
 	return valueMeeting(node, slices.Concat(facets, choices[0]), variant)
 }
 
-func withAllOf(facets []*schema.Node) []*schema.Node {
-	for i := 0; i < len(facets); i++ {
-		facets = append(facets, facets[i].AllOf...)
-	}
-	return facets
-}
-
 // choicesOf returns ways to pick one member of every oneOf and anyOf. Members
 // that require something come first, as they make the more telling example.
 func choicesOf(facets []*schema.Node) [][]*schema.Node {
@@ -53,7 +46,7 @@ func choicesOf(facets []*schema.Node) [][]*schema.Node {
 		for _, members := range [][]*schema.Node{facet.OneOf, facet.AnyOf} {
 			var plain, negative [][]*schema.Node
 			for _, member := range members {
-				own := withAllOf([]*schema.Node{member})
+				own := schema.WithAllOf(member)
 				for _, inner := range choicesOf(own) {
 					for _, choice := range choices {
 						if joined := slices.Concat(choice, own, inner); member.Not == nil {

@@ -57,8 +57,7 @@ type Finder struct {
 	kind     *schema.Kind
 	old, now *checker.Checker
 	// usual has a small valid object for each route that has been tried.
-	usual  map[string]map[string]any
-	checks int
+	usual map[string]map[string]any
 }
 
 // NewFinder takes a kind of each API.
@@ -73,9 +72,9 @@ func NewFinder(older, newer *schema.API, old, now *schema.Kind) *Finder {
 // Find returns nil if it finds no witness.
 func (f *Finder) Find(trial Trial) *Proof {
 	usual := f.usualObject(trial.Route)
-	f.checks = 0
+	checks := 0
 	for value := range trial.Values(orEmpty(trial.Route.In(usual))) {
-		if f.checks > maxChecks {
+		if checks > maxChecks {
 			break
 		}
 		// The usual object may need the key that is to be left out, as under minProperties.
@@ -85,7 +84,7 @@ func (f *Finder) Find(trial Trial) *Proof {
 		}
 		var proof *Proof
 		_, errs := example.Repair(f.kind.Schema, trial.Route.With(start, value), func(object map[string]any) field.ErrorList {
-			f.checks++
+			checks++
 			before := f.old.CheckInFull(object)
 			shown := trial.proof(object, before, f.now.CheckInFull(object))
 			if shown == nil {
