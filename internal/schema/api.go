@@ -54,8 +54,21 @@ type Names struct {
 	Namespaced bool
 }
 
-// APIVersion returns group/version.
-func (n Names) APIVersion() string { return n.Group + "/" + n.Version }
+// APIVersion returns group/version. Kubernetes' core group has no name, and so only a version.
+func (n Names) APIVersion() string {
+	if n.Group == "" {
+		return n.Version
+	}
+	return n.Group + "/" + n.Version
+}
+
+// IsSecret reports whether the kind is Kubernetes' Secret, whose values no message or page may show.
+func (n Names) IsSecret() bool { return n.Group == "" && n.Name == "Secret" }
+
+// IsSecretData reports whether a key at the root of the kind holds a Secret's values.
+func (n Names) IsSecretData(key string) bool {
+	return n.IsSecret() && (key == "data" || key == "stringData")
+}
 
 // String returns group/version/Kind.
 func (n Names) String() string { return n.APIVersion() + "/" + n.Name }
@@ -79,6 +92,12 @@ type Kind struct {
 	SelectableFields     []string
 	// ConversionStrategy is "None", "Webhook" or "".
 	ConversionStrategy string
+
+	// Native says that a server has code of its own for the kind, which is built in or
+	// aggregated. The schema is then only a part of what that server checks.
+	Native bool
+	// GoPackage is set for a built-in kind, to the import path of its type: k8s.io/api/apps/v1.
+	GoPackage string
 
 	// Schema is always a Struct. It has apiVersion, kind and metadata only
 	// where the CRD declares them.

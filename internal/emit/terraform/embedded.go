@@ -21,6 +21,7 @@ func attributesFile(source *tfapi.DataSource) []byte {
 	w.flag("strict", source.Strict)
 	w.text("sensitive", source.Sensitive)
 	w.text("sensitiveResult", source.SensitiveResult)
+	w.flag("native", kind.Native)
 	w.flag("namespaced", kind.Namespaced)
 	w.flag("statusSubresource", kind.HasStatusSubresource)
 	if scale := kind.Scale; scale != nil {

@@ -82,7 +82,10 @@ func NewProvider(name string, api *schema.API) *Provider {
 func namesOf(provider string, kind schema.Names, digest string) *Names {
 	group, stem, version := Snake(kind.Group), Snake(kind.Name)+digest, strings.ReplaceAll(kind.Version, "-", "_")
 	short := group + "_" + stem + "_" + version + "_manifest"
-	folder := FileName(group+"_"+kind.Version, "")
+	folder, goGroup := FileName(group+"_"+kind.Version, ""), pascal(group)
+	if kind.Group == "" {
+		short, folder, goGroup = stem+"_"+version+"_manifest", "core_"+kind.Version, ""
+	}
 	return &Names{
 		Name:          provider + "_" + short,
 		ShortName:     short,
@@ -92,7 +95,7 @@ func namesOf(provider string, kind schema.Names, digest string) *Names {
 		DataStem:      naming.Portable(stem),
 		Page:          FileName(short, ".md"),
 		ExampleFolder: FileName(provider+"_"+short, ""),
-		GoName:        pascal(group) + naming.Kind(kind.Name) + digest + pascal(version) + "Manifest",
+		GoName:        goGroup + naming.Kind(kind.Name) + digest + pascal(version) + "Manifest",
 	}
 }
 

@@ -26,6 +26,8 @@ type Kind struct {
 	StatusSubresource bool
 	// The paths of the scale subresource.
 	SpecReplicas, StatusReplicas, LabelSelector string
+	// Native is set for a built-in or aggregated kind. Each has its own rule for names, which its schema does not give.
+	Native bool
 	// OpenAPI is the schema, as JSON.
 	OpenAPI string
 	// SkipOptionalOldSelf is for a caller that cannot tell a creation from an
@@ -100,7 +102,19 @@ func (k *Kind) fillMetadata(object map[string]any) metav1.Object {
 }
 
 func (k *Kind) checkMetadata(metadata metav1.Object) field.ErrorList {
-	return metavalidation.ValidateObjectMetaAccessor(metadata, k.Namespaced, metavalidation.NameIsDNSSubdomain, field.NewPath("metadata"))
+	checkName := metavalidation.NameIsDNSSubdomain
+	if k.Native {
+		checkName = nameFitsURL
+	}
+	return metavalidation.ValidateObjectMetaAccessor(metadata, k.Namespaced, checkName, field.NewPath("metadata"))
+}
+
+// nameFitsURL is the one rule that the names of all kinds follow.
+func nameFitsURL(name string, isPrefix bool) []string {
+	if strings.ContainsAny(name, "/%") || !isPrefix && (name == "." || name == "..") {
+		return []string{`may not be "." or "..", nor contain "/" or "%"`}
+	}
+	return nil
 }
 
 func keysOfPath(path string) []string { return strings.Split(strings.TrimPrefix(path, "."), ".") }
