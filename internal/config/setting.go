@@ -144,6 +144,15 @@ func (s Setting) Set(text string) (err error) {
 	return err
 }
 
+func setFlag(command string, settings []Setting, flag, value string) error {
+	for _, setting := range settings {
+		if setting.Flag == flag {
+			return setting.Set(value)
+		}
+	}
+	return fmt.Errorf("gen %s has no flag --%s", command, flag)
+}
+
 func (s Setting) markGiven() {
 	if s.given != nil {
 		*s.given |= 1 << s.field.Index[0]

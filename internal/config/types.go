@@ -73,14 +73,7 @@ func WithRuntimeVersion(t Types, version string) Types {
 
 // Set gives an option as its flag would. Unlike a field that is left false, Set("reuse-k8s", "false")
 // turns off what the config or the output folder has.
-func (t *Types) Set(flag, value string) error {
-	for _, setting := range Settings(t) {
-		if setting.Flag == flag {
-			return setting.Set(value)
-		}
-	}
-	return fmt.Errorf("gen types has no flag --%s", flag)
-}
+func (t *Types) Set(flag, value string) error { return setFlag("types", Settings(t), flag, value) }
 
 func (t *Types) givenOptions() *given { return &t.given }
 

@@ -167,7 +167,7 @@ func (p *Project) plan(t target) *plan {
 	case t.Types != nil:
 		made.goOptions = p.GoOptions(t.pos, t.Types.Options)
 	case t.Terraform != nil:
-		made.terraform, made.leftOut = t.Terraform.Options, releaseFilesOfTheUser(t.Dir())
+		made.terraform, made.leftOut = config.WithDefaults(t.Terraform.Options, p.diags), releaseFilesOfTheUser(t.Dir())
 		made.terraform.Module = gomod.ImportPath(t.pos, t.Dir(), made.terraform.Module, "", p.diags)
 		made.terraform.Provider = cmp.Or(made.terraform.Provider, config.DefaultProvider)
 	case t.Docs != nil:

@@ -32,6 +32,10 @@ func Files(ctx context.Context, api *schema.API, options config.Terraform, spell
 		diags.Errorf(diag.Position{}, "no selected version of any kind is served, so the provider would have no data source; set served: true on one")
 		return nil
 	}
+	if !provider.Strict {
+		diags.Warnf(diag.Position{}, "with --strict=false, Terraform silently drops a misspelled key below the top level of a data source: "+
+			"selector = { matchLabels = ... } becomes selector: {}, which selects everything. Plans are slower too")
+	}
 	byFolder := map[string][]*schema.Kind{}
 	for _, kind := range provider.Kinds {
 		folder := provider.Names(kind).Folder

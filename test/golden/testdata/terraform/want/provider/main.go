@@ -25,7 +25,7 @@ import (
 )
 
 // address is the source that configurations give in required_providers.
-const address = "terraform.local/local/shop"
+const address = "registry.example.com/acme/shop"
 
 // version is set by a release build, with -ldflags "-X main.version=1.0.0".
 var version = "dev"

@@ -58,8 +58,8 @@ type ExampleComWidgetV1ManifestData struct {
 	JSON            types.String     `tfsdk:"json" json:"-"`
 	ApiVersion      *string          `tfsdk:"-" json:"apiVersion"`
 	Kind            *string          `tfsdk:"-" json:"kind"`
-	Metadata        types.Dynamic    `tfsdk:"metadata" json:"metadata"`
-	Spec            types.Dynamic    `tfsdk:"spec" json:"spec,omitzero"`
+	Metadata        WidgetMetadata   `tfsdk:"metadata" json:"metadata"`
+	Spec            *WidgetSpec      `tfsdk:"spec" json:"spec,omitzero"`
 	Sensitive       types.Bool       `tfsdk:"sensitive" json:"-"`
 	SensitiveResult *manifest.Result `tfsdk:"sensitive_result" json:"-"`
 }
@@ -73,4 +73,37 @@ func (data ExampleComWidgetV1ManifestData) MarshalJSON() ([]byte, error) {
 func (data *ExampleComWidgetV1ManifestData) UnmarshalJSON(text []byte) (err error) {
 	data.ApiVersion, data.Kind, err = kindExampleComWidgetV1Manifest.Unmarshal(text, data)
 	return err
+}
+
+// WidgetMetadata is an object at metadata.
+type WidgetMetadata struct {
+	Name            string                          `tfsdk:"name" json:"name"`
+	Namespace       *string                         `tfsdk:"namespace" json:"namespace,omitzero"`
+	Labels          map[string]string               `tfsdk:"labels" json:"labels,omitzero"`
+	Annotations     map[string]string               `tfsdk:"annotations" json:"annotations,omitzero"`
+	GenerateName    *string                         `tfsdk:"generate_name" json:"generateName,omitzero"`
+	Finalizers      []string                        `tfsdk:"finalizers" json:"finalizers,omitzero"`
+	OwnerReferences []WidgetMetadataOwnerReferences `tfsdk:"owner_references" json:"ownerReferences,omitzero"`
+}
+
+// WidgetMetadataOwnerReferences is an object at metadata.owner_references.
+type WidgetMetadataOwnerReferences struct {
+	APIVersion         string `tfsdk:"api_version" json:"apiVersion"`
+	Kind               string `tfsdk:"kind" json:"kind"`
+	Name               string `tfsdk:"name" json:"name"`
+	UID                string `tfsdk:"uid" json:"uid"`
+	Controller         *bool  `tfsdk:"controller" json:"controller,omitzero"`
+	BlockOwnerDeletion *bool  `tfsdk:"block_owner_deletion" json:"blockOwnerDeletion,omitzero"`
+}
+
+// WidgetSpec is an object at spec.
+type WidgetSpec struct {
+	Colour string            `tfsdk:"colour" json:"colour"`
+	Ports  []WidgetSpecPorts `tfsdk:"ports" json:"ports,omitzero"`
+	Size   *int64            `tfsdk:"size" json:"size,omitzero"`
+}
+
+// WidgetSpecPorts is an object at spec.ports.
+type WidgetSpecPorts struct {
+	Name string `tfsdk:"name" json:"name"`
 }

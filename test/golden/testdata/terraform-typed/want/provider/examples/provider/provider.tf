@@ -1,7 +1,7 @@
 terraform {
   required_providers {
     shop = {
-      source = "registry.example.com/acme/shop"
+      source = "terraform.local/local/shop"
     }
   }
 }
