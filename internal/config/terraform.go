@@ -17,6 +17,8 @@ type Terraform struct {
 }
 
 // Set gives an option as its flag would: Set("strict", "false").
-func (t *Terraform) Set(flag, value string) error { return setFlag("terraform", Settings(t), flag, value) }
+func (t *Terraform) Set(flag, value string) error {
+	return setFlag("terraform", Settings(t), flag, value)
+}
 
 func (t *Terraform) givenOptions() *given { return &t.given }

@@ -46,7 +46,7 @@ func (*CloudExampleComDatabaseV1beta1Manifest) Read(ctx context.Context, request
 	kindCloudExampleComDatabaseV1beta1Manifest.Read(ctx, request, response)
 }
 
-// Kind returns what the function manifest checks objects of this kind with.
+// Kind returns what the provider's functions check objects of this kind with.
 func (*CloudExampleComDatabaseV1beta1Manifest) Kind() *manifest.Kind {
 	return kindCloudExampleComDatabaseV1beta1Manifest
 }
@@ -54,14 +54,12 @@ func (*CloudExampleComDatabaseV1beta1Manifest) Kind() *manifest.Kind {
 // CloudExampleComDatabaseV1beta1ManifestData is the configuration and state of the data source,
 // for Config.Get and State.Set.
 type CloudExampleComDatabaseV1beta1ManifestData struct {
-	YAML            types.String     `tfsdk:"yaml" json:"-"`
-	JSON            types.String     `tfsdk:"json" json:"-"`
-	ApiVersion      *string          `tfsdk:"-" json:"apiVersion"`
-	Kind            *string          `tfsdk:"-" json:"kind"`
-	Metadata        DatabaseMetadata `tfsdk:"metadata" json:"metadata"`
-	Spec            *DatabaseSpec    `tfsdk:"spec" json:"spec"`
-	Sensitive       types.Bool       `tfsdk:"sensitive" json:"-"`
-	SensitiveResult *manifest.Result `tfsdk:"sensitive_result" json:"-"`
+	YAML       types.String  `tfsdk:"yaml" json:"-"`
+	JSON       types.String  `tfsdk:"json" json:"-"`
+	ApiVersion *string       `tfsdk:"-" json:"apiVersion"`
+	Kind       *string       `tfsdk:"-" json:"kind"`
+	Metadata   types.Dynamic `tfsdk:"metadata" json:"metadata"`
+	Spec       types.Dynamic `tfsdk:"spec" json:"spec"`
 }
 
 // MarshalJSON writes the manifest as Read does, without checking it.
@@ -73,150 +71,4 @@ func (data CloudExampleComDatabaseV1beta1ManifestData) MarshalJSON() ([]byte, er
 func (data *CloudExampleComDatabaseV1beta1ManifestData) UnmarshalJSON(text []byte) (err error) {
 	data.ApiVersion, data.Kind, err = kindCloudExampleComDatabaseV1beta1Manifest.Unmarshal(text, data)
 	return err
-}
-
-// DatabaseMetadata is an object at metadata.
-type DatabaseMetadata struct {
-	Name            string                            `tfsdk:"name" json:"name"`
-	Labels          map[string]string                 `tfsdk:"labels" json:"labels,omitzero"`
-	Annotations     map[string]string                 `tfsdk:"annotations" json:"annotations,omitzero"`
-	GenerateName    *string                           `tfsdk:"generate_name" json:"generateName,omitzero"`
-	Finalizers      []string                          `tfsdk:"finalizers" json:"finalizers,omitzero"`
-	OwnerReferences []DatabaseMetadataOwnerReferences `tfsdk:"owner_references" json:"ownerReferences,omitzero"`
-}
-
-// DatabaseMetadataOwnerReferences is an object at metadata.owner_references.
-type DatabaseMetadataOwnerReferences struct {
-	APIVersion         string `tfsdk:"api_version" json:"apiVersion"`
-	Kind               string `tfsdk:"kind" json:"kind"`
-	Name               string `tfsdk:"name" json:"name"`
-	UID                string `tfsdk:"uid" json:"uid"`
-	Controller         *bool  `tfsdk:"controller" json:"controller,omitzero"`
-	BlockOwnerDeletion *bool  `tfsdk:"block_owner_deletion" json:"blockOwnerDeletion,omitzero"`
-}
-
-// DatabaseSpec is an object at spec.
-type DatabaseSpec struct {
-	DeletionPolicy             *string                                 `tfsdk:"deletion_policy" json:"deletionPolicy,omitzero"`
-	ForProvider                *DatabaseSpecForProvider                `tfsdk:"for_provider" json:"forProvider"`
-	InitProvider               *DatabaseSpecInitProvider               `tfsdk:"init_provider" json:"initProvider,omitzero"`
-	ManagementPolicies         []string                                `tfsdk:"management_policies" json:"managementPolicies,omitzero"`
-	ProviderConfigRef          *DatabaseSpecProviderConfigRef          `tfsdk:"provider_config_ref" json:"providerConfigRef,omitzero"`
-	WriteConnectionSecretToRef *DatabaseSpecWriteConnectionSecretToRef `tfsdk:"write_connection_secret_to_ref" json:"writeConnectionSecretToRef,omitzero"`
-}
-
-// DatabaseSpecForProvider is an object at spec.for_provider.
-type DatabaseSpecForProvider struct {
-	Backup            []DatabaseSpecForProviderBackup           `tfsdk:"backup" json:"backup,omitzero"`
-	NetworkID         *string                                   `tfsdk:"network_id" json:"networkId,omitzero"`
-	NetworkIDRef      *DatabaseSpecForProviderNetworkIDRef      `tfsdk:"network_id_ref" json:"networkIdRef,omitzero"`
-	NetworkIDSelector *DatabaseSpecForProviderNetworkIDSelector `tfsdk:"network_id_selector" json:"networkIdSelector,omitzero"`
-	PasswordSecretRef *DatabaseSpecForProviderPasswordSecretRef `tfsdk:"password_secret_ref" json:"passwordSecretRef,omitzero"`
-	Region            *string                                   `tfsdk:"region" json:"region,omitzero"`
-	StorageGb         *float64                                  `tfsdk:"storage_gb" json:"storageGb,omitzero"`
-}
-
-// DatabaseSpecForProviderBackup is an object at spec.for_provider.backup.
-type DatabaseSpecForProviderBackup struct {
-	RetainDays *float64 `tfsdk:"retain_days" json:"retainDays,omitzero"`
-	Schedule   *string  `tfsdk:"schedule" json:"schedule,omitzero"`
-}
-
-// DatabaseSpecForProviderNetworkIDRef is an object at spec.for_provider.network_id_ref.
-type DatabaseSpecForProviderNetworkIDRef struct {
-	Name   string                                     `tfsdk:"name" json:"name"`
-	Policy *DatabaseSpecForProviderNetworkIDRefPolicy `tfsdk:"policy" json:"policy,omitzero"`
-}
-
-// DatabaseSpecForProviderNetworkIDRefPolicy is an object at spec.for_provider.network_id_ref.policy.
-type DatabaseSpecForProviderNetworkIDRefPolicy struct {
-	Resolution *string `tfsdk:"resolution" json:"resolution,omitzero"`
-	Resolve    *string `tfsdk:"resolve" json:"resolve,omitzero"`
-}
-
-// DatabaseSpecForProviderNetworkIDSelector is an object at spec.for_provider.network_id_selector.
-type DatabaseSpecForProviderNetworkIDSelector struct {
-	MatchControllerRef *bool                                           `tfsdk:"match_controller_ref" json:"matchControllerRef,omitzero"`
-	MatchLabels        map[string]string                               `tfsdk:"match_labels" json:"matchLabels,omitzero"`
-	Policy             *DatabaseSpecForProviderNetworkIDSelectorPolicy `tfsdk:"policy" json:"policy,omitzero"`
-}
-
-// DatabaseSpecForProviderNetworkIDSelectorPolicy is an object at spec.for_provider.network_id_selector.policy.
-type DatabaseSpecForProviderNetworkIDSelectorPolicy struct {
-	Resolution *string `tfsdk:"resolution" json:"resolution,omitzero"`
-	Resolve    *string `tfsdk:"resolve" json:"resolve,omitzero"`
-}
-
-// DatabaseSpecForProviderPasswordSecretRef is an object at spec.for_provider.password_secret_ref.
-type DatabaseSpecForProviderPasswordSecretRef struct {
-	Key       string `tfsdk:"key" json:"key"`
-	Name      string `tfsdk:"name" json:"name"`
-	Namespace string `tfsdk:"namespace" json:"namespace"`
-}
-
-// DatabaseSpecInitProvider is an object at spec.init_provider.
-type DatabaseSpecInitProvider struct {
-	Backup            []DatabaseSpecInitProviderBackup           `tfsdk:"backup" json:"backup,omitzero"`
-	NetworkID         *string                                    `tfsdk:"network_id" json:"networkId,omitzero"`
-	NetworkIDRef      *DatabaseSpecInitProviderNetworkIDRef      `tfsdk:"network_id_ref" json:"networkIdRef,omitzero"`
-	NetworkIDSelector *DatabaseSpecInitProviderNetworkIDSelector `tfsdk:"network_id_selector" json:"networkIdSelector,omitzero"`
-	PasswordSecretRef *DatabaseSpecInitProviderPasswordSecretRef `tfsdk:"password_secret_ref" json:"passwordSecretRef,omitzero"`
-	Region            *string                                    `tfsdk:"region" json:"region,omitzero"`
-	StorageGb         *float64                                   `tfsdk:"storage_gb" json:"storageGb,omitzero"`
-}
-
-// DatabaseSpecInitProviderBackup is an object at spec.init_provider.backup.
-type DatabaseSpecInitProviderBackup struct {
-	RetainDays *float64 `tfsdk:"retain_days" json:"retainDays,omitzero"`
-	Schedule   *string  `tfsdk:"schedule" json:"schedule,omitzero"`
-}
-
-// DatabaseSpecInitProviderNetworkIDRef is an object at spec.init_provider.network_id_ref.
-type DatabaseSpecInitProviderNetworkIDRef struct {
-	Name   string                                      `tfsdk:"name" json:"name"`
-	Policy *DatabaseSpecInitProviderNetworkIDRefPolicy `tfsdk:"policy" json:"policy,omitzero"`
-}
-
-// DatabaseSpecInitProviderNetworkIDRefPolicy is an object at spec.init_provider.network_id_ref.policy.
-type DatabaseSpecInitProviderNetworkIDRefPolicy struct {
-	Resolution *string `tfsdk:"resolution" json:"resolution,omitzero"`
-	Resolve    *string `tfsdk:"resolve" json:"resolve,omitzero"`
-}
-
-// DatabaseSpecInitProviderNetworkIDSelector is an object at spec.init_provider.network_id_selector.
-type DatabaseSpecInitProviderNetworkIDSelector struct {
-	MatchControllerRef *bool                                            `tfsdk:"match_controller_ref" json:"matchControllerRef,omitzero"`
-	MatchLabels        map[string]string                                `tfsdk:"match_labels" json:"matchLabels,omitzero"`
-	Policy             *DatabaseSpecInitProviderNetworkIDSelectorPolicy `tfsdk:"policy" json:"policy,omitzero"`
-}
-
-// DatabaseSpecInitProviderNetworkIDSelectorPolicy is an object at spec.init_provider.network_id_selector.policy.
-type DatabaseSpecInitProviderNetworkIDSelectorPolicy struct {
-	Resolution *string `tfsdk:"resolution" json:"resolution,omitzero"`
-	Resolve    *string `tfsdk:"resolve" json:"resolve,omitzero"`
-}
-
-// DatabaseSpecInitProviderPasswordSecretRef is an object at spec.init_provider.password_secret_ref.
-type DatabaseSpecInitProviderPasswordSecretRef struct {
-	Key       string `tfsdk:"key" json:"key"`
-	Name      string `tfsdk:"name" json:"name"`
-	Namespace string `tfsdk:"namespace" json:"namespace"`
-}
-
-// DatabaseSpecProviderConfigRef is an object at spec.provider_config_ref.
-type DatabaseSpecProviderConfigRef struct {
-	Name   string                               `tfsdk:"name" json:"name"`
-	Policy *DatabaseSpecProviderConfigRefPolicy `tfsdk:"policy" json:"policy,omitzero"`
-}
-
-// DatabaseSpecProviderConfigRefPolicy is an object at spec.provider_config_ref.policy.
-type DatabaseSpecProviderConfigRefPolicy struct {
-	Resolution *string `tfsdk:"resolution" json:"resolution,omitzero"`
-	Resolve    *string `tfsdk:"resolve" json:"resolve,omitzero"`
-}
-
-// DatabaseSpecWriteConnectionSecretToRef is an object at spec.write_connection_secret_to_ref.
-type DatabaseSpecWriteConnectionSecretToRef struct {
-	Name      string `tfsdk:"name" json:"name"`
-	Namespace string `tfsdk:"namespace" json:"namespace"`
 }

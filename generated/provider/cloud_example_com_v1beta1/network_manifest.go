@@ -46,7 +46,7 @@ func (*CloudExampleComNetworkV1beta1Manifest) Read(ctx context.Context, request 
 	kindCloudExampleComNetworkV1beta1Manifest.Read(ctx, request, response)
 }
 
-// Kind returns what the function manifest checks objects of this kind with.
+// Kind returns what the provider's functions check objects of this kind with.
 func (*CloudExampleComNetworkV1beta1Manifest) Kind() *manifest.Kind {
 	return kindCloudExampleComNetworkV1beta1Manifest
 }
@@ -54,14 +54,12 @@ func (*CloudExampleComNetworkV1beta1Manifest) Kind() *manifest.Kind {
 // CloudExampleComNetworkV1beta1ManifestData is the configuration and state of the data source,
 // for Config.Get and State.Set.
 type CloudExampleComNetworkV1beta1ManifestData struct {
-	YAML            types.String     `tfsdk:"yaml" json:"-"`
-	JSON            types.String     `tfsdk:"json" json:"-"`
-	ApiVersion      *string          `tfsdk:"-" json:"apiVersion"`
-	Kind            *string          `tfsdk:"-" json:"kind"`
-	Metadata        NetworkMetadata  `tfsdk:"metadata" json:"metadata"`
-	Spec            *NetworkSpec     `tfsdk:"spec" json:"spec"`
-	Sensitive       types.Bool       `tfsdk:"sensitive" json:"-"`
-	SensitiveResult *manifest.Result `tfsdk:"sensitive_result" json:"-"`
+	YAML       types.String  `tfsdk:"yaml" json:"-"`
+	JSON       types.String  `tfsdk:"json" json:"-"`
+	ApiVersion *string       `tfsdk:"-" json:"apiVersion"`
+	Kind       *string       `tfsdk:"-" json:"kind"`
+	Metadata   types.Dynamic `tfsdk:"metadata" json:"metadata"`
+	Spec       types.Dynamic `tfsdk:"spec" json:"spec"`
 }
 
 // MarshalJSON writes the manifest as Read does, without checking it.
@@ -73,62 +71,4 @@ func (data CloudExampleComNetworkV1beta1ManifestData) MarshalJSON() ([]byte, err
 func (data *CloudExampleComNetworkV1beta1ManifestData) UnmarshalJSON(text []byte) (err error) {
 	data.ApiVersion, data.Kind, err = kindCloudExampleComNetworkV1beta1Manifest.Unmarshal(text, data)
 	return err
-}
-
-// NetworkMetadata is an object at metadata.
-type NetworkMetadata struct {
-	Name            string                           `tfsdk:"name" json:"name"`
-	Labels          map[string]string                `tfsdk:"labels" json:"labels,omitzero"`
-	Annotations     map[string]string                `tfsdk:"annotations" json:"annotations,omitzero"`
-	GenerateName    *string                          `tfsdk:"generate_name" json:"generateName,omitzero"`
-	Finalizers      []string                         `tfsdk:"finalizers" json:"finalizers,omitzero"`
-	OwnerReferences []NetworkMetadataOwnerReferences `tfsdk:"owner_references" json:"ownerReferences,omitzero"`
-}
-
-// NetworkMetadataOwnerReferences is an object at metadata.owner_references.
-type NetworkMetadataOwnerReferences struct {
-	APIVersion         string `tfsdk:"api_version" json:"apiVersion"`
-	Kind               string `tfsdk:"kind" json:"kind"`
-	Name               string `tfsdk:"name" json:"name"`
-	UID                string `tfsdk:"uid" json:"uid"`
-	Controller         *bool  `tfsdk:"controller" json:"controller,omitzero"`
-	BlockOwnerDeletion *bool  `tfsdk:"block_owner_deletion" json:"blockOwnerDeletion,omitzero"`
-}
-
-// NetworkSpec is an object at spec.
-type NetworkSpec struct {
-	DeletionPolicy             *string                                `tfsdk:"deletion_policy" json:"deletionPolicy,omitzero"`
-	ForProvider                *NetworkSpecForProvider                `tfsdk:"for_provider" json:"forProvider"`
-	InitProvider               *NetworkSpecInitProvider               `tfsdk:"init_provider" json:"initProvider,omitzero"`
-	ManagementPolicies         []string                               `tfsdk:"management_policies" json:"managementPolicies,omitzero"`
-	ProviderConfigRef          *NetworkSpecProviderConfigRef          `tfsdk:"provider_config_ref" json:"providerConfigRef,omitzero"`
-	WriteConnectionSecretToRef *NetworkSpecWriteConnectionSecretToRef `tfsdk:"write_connection_secret_to_ref" json:"writeConnectionSecretToRef,omitzero"`
-}
-
-// NetworkSpecForProvider is an object at spec.for_provider.
-type NetworkSpecForProvider struct {
-	CIDRBlock *string `tfsdk:"cidr_block" json:"cidrBlock,omitzero"`
-}
-
-// NetworkSpecInitProvider is an object at spec.init_provider.
-type NetworkSpecInitProvider struct {
-	CIDRBlock *string `tfsdk:"cidr_block" json:"cidrBlock,omitzero"`
-}
-
-// NetworkSpecProviderConfigRef is an object at spec.provider_config_ref.
-type NetworkSpecProviderConfigRef struct {
-	Name   string                              `tfsdk:"name" json:"name"`
-	Policy *NetworkSpecProviderConfigRefPolicy `tfsdk:"policy" json:"policy,omitzero"`
-}
-
-// NetworkSpecProviderConfigRefPolicy is an object at spec.provider_config_ref.policy.
-type NetworkSpecProviderConfigRefPolicy struct {
-	Resolution *string `tfsdk:"resolution" json:"resolution,omitzero"`
-	Resolve    *string `tfsdk:"resolve" json:"resolve,omitzero"`
-}
-
-// NetworkSpecWriteConnectionSecretToRef is an object at spec.write_connection_secret_to_ref.
-type NetworkSpecWriteConnectionSecretToRef struct {
-	Name      string `tfsdk:"name" json:"name"`
-	Namespace string `tfsdk:"namespace" json:"namespace"`
 }

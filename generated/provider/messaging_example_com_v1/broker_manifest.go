@@ -46,7 +46,7 @@ func (*MessagingExampleComBrokerV1Manifest) Read(ctx context.Context, request da
 	kindMessagingExampleComBrokerV1Manifest.Read(ctx, request, response)
 }
 
-// Kind returns what the function manifest checks objects of this kind with.
+// Kind returns what the provider's functions check objects of this kind with.
 func (*MessagingExampleComBrokerV1Manifest) Kind() *manifest.Kind {
 	return kindMessagingExampleComBrokerV1Manifest
 }
@@ -54,14 +54,12 @@ func (*MessagingExampleComBrokerV1Manifest) Kind() *manifest.Kind {
 // MessagingExampleComBrokerV1ManifestData is the configuration and state of the data source,
 // for Config.Get and State.Set.
 type MessagingExampleComBrokerV1ManifestData struct {
-	YAML            types.String     `tfsdk:"yaml" json:"-"`
-	JSON            types.String     `tfsdk:"json" json:"-"`
-	ApiVersion      *string          `tfsdk:"-" json:"apiVersion"`
-	Kind            *string          `tfsdk:"-" json:"kind"`
-	Metadata        BrokerMetadata   `tfsdk:"metadata" json:"metadata"`
-	Spec            *BrokerSpec      `tfsdk:"spec" json:"spec"`
-	Sensitive       types.Bool       `tfsdk:"sensitive" json:"-"`
-	SensitiveResult *manifest.Result `tfsdk:"sensitive_result" json:"-"`
+	YAML       types.String  `tfsdk:"yaml" json:"-"`
+	JSON       types.String  `tfsdk:"json" json:"-"`
+	ApiVersion *string       `tfsdk:"-" json:"apiVersion"`
+	Kind       *string       `tfsdk:"-" json:"kind"`
+	Metadata   types.Dynamic `tfsdk:"metadata" json:"metadata"`
+	Spec       types.Dynamic `tfsdk:"spec" json:"spec"`
 }
 
 // MarshalJSON writes the manifest as Read does, without checking it.
@@ -74,57 +72,3 @@ func (data *MessagingExampleComBrokerV1ManifestData) UnmarshalJSON(text []byte) 
 	data.ApiVersion, data.Kind, err = kindMessagingExampleComBrokerV1Manifest.Unmarshal(text, data)
 	return err
 }
-
-// BrokerMetadata is an object at metadata.
-type BrokerMetadata struct {
-	Name            string                          `tfsdk:"name" json:"name"`
-	Labels          map[string]string               `tfsdk:"labels" json:"labels,omitzero"`
-	Annotations     map[string]string               `tfsdk:"annotations" json:"annotations,omitzero"`
-	GenerateName    *string                         `tfsdk:"generate_name" json:"generateName,omitzero"`
-	Finalizers      []string                        `tfsdk:"finalizers" json:"finalizers,omitzero"`
-	OwnerReferences []BrokerMetadataOwnerReferences `tfsdk:"owner_references" json:"ownerReferences,omitzero"`
-}
-
-// BrokerMetadataOwnerReferences is an object at metadata.owner_references.
-type BrokerMetadataOwnerReferences struct {
-	APIVersion         string `tfsdk:"api_version" json:"apiVersion"`
-	Kind               string `tfsdk:"kind" json:"kind"`
-	Name               string `tfsdk:"name" json:"name"`
-	UID                string `tfsdk:"uid" json:"uid"`
-	Controller         *bool  `tfsdk:"controller" json:"controller,omitzero"`
-	BlockOwnerDeletion *bool  `tfsdk:"block_owner_deletion" json:"blockOwnerDeletion,omitzero"`
-}
-
-// BrokerSpec is an object at spec.
-type BrokerSpec struct {
-	ExtraObjects  []string              `tfsdk:"extra_objects" json:"extraObjects,omitzero"`
-	HighWatermark *float64              `tfsdk:"high_watermark" json:"highWatermark,omitzero"`
-	Host          string                `tfsdk:"host" json:"host"`
-	Listeners     []BrokerSpecListeners `tfsdk:"listeners" json:"listeners,omitzero"`
-	Plugins       map[string]string     `tfsdk:"plugins" json:"plugins,omitzero"`
-	Resources     *BrokerSpecResources  `tfsdk:"resources" json:"resources,omitzero"`
-	TLS           *BrokerSpecTLS        `tfsdk:"tls" json:"tls,omitzero"`
-}
-
-// BrokerSpecListeners is an object at spec.listeners.
-type BrokerSpecListeners struct {
-	Name     string  `tfsdk:"name" json:"name"`
-	Port     string  `tfsdk:"port" json:"port"`
-	Protocol *string `tfsdk:"protocol" json:"protocol,omitzero"`
-}
-
-// BrokerSpecResources is an object at spec.resources.
-type BrokerSpecResources struct {
-	Limits   map[string]string `tfsdk:"limits" json:"limits,omitzero"`
-	Requests map[string]string `tfsdk:"requests" json:"requests,omitzero"`
-}
-
-// BrokerSpecTLS is an object at spec.tls.
-type BrokerSpecTLS struct {
-	CaBundle   *string                  `tfsdk:"ca_bundle" json:"caBundle,omitzero"`
-	SecretName *string                  `tfsdk:"secret_name" json:"secretName,omitzero"`
-	SelfSigned *BrokerSpecTLSSelfSigned `tfsdk:"self_signed" json:"selfSigned,omitzero"`
-}
-
-// BrokerSpecTLSSelfSigned is an object at spec.tls.self_signed.
-type BrokerSpecTLSSelfSigned struct{}

@@ -46,7 +46,7 @@ func (*MessagingExampleComQueueV1Manifest) Read(ctx context.Context, request dat
 	kindMessagingExampleComQueueV1Manifest.Read(ctx, request, response)
 }
 
-// Kind returns what the function manifest checks objects of this kind with.
+// Kind returns what the provider's functions check objects of this kind with.
 func (*MessagingExampleComQueueV1Manifest) Kind() *manifest.Kind {
 	return kindMessagingExampleComQueueV1Manifest
 }
@@ -54,14 +54,12 @@ func (*MessagingExampleComQueueV1Manifest) Kind() *manifest.Kind {
 // MessagingExampleComQueueV1ManifestData is the configuration and state of the data source,
 // for Config.Get and State.Set.
 type MessagingExampleComQueueV1ManifestData struct {
-	YAML            types.String     `tfsdk:"yaml" json:"-"`
-	JSON            types.String     `tfsdk:"json" json:"-"`
-	ApiVersion      *string          `tfsdk:"-" json:"apiVersion"`
-	Kind            *string          `tfsdk:"-" json:"kind"`
-	Metadata        QueueMetadata    `tfsdk:"metadata" json:"metadata"`
-	Spec            *QueueSpec       `tfsdk:"spec" json:"spec"`
-	Sensitive       types.Bool       `tfsdk:"sensitive" json:"-"`
-	SensitiveResult *manifest.Result `tfsdk:"sensitive_result" json:"-"`
+	YAML       types.String  `tfsdk:"yaml" json:"-"`
+	JSON       types.String  `tfsdk:"json" json:"-"`
+	ApiVersion *string       `tfsdk:"-" json:"apiVersion"`
+	Kind       *string       `tfsdk:"-" json:"kind"`
+	Metadata   types.Dynamic `tfsdk:"metadata" json:"metadata"`
+	Spec       types.Dynamic `tfsdk:"spec" json:"spec"`
 }
 
 // MarshalJSON writes the manifest as Read does, without checking it.
@@ -73,64 +71,4 @@ func (data MessagingExampleComQueueV1ManifestData) MarshalJSON() ([]byte, error)
 func (data *MessagingExampleComQueueV1ManifestData) UnmarshalJSON(text []byte) (err error) {
 	data.ApiVersion, data.Kind, err = kindMessagingExampleComQueueV1Manifest.Unmarshal(text, data)
 	return err
-}
-
-// QueueMetadata is an object at metadata.
-type QueueMetadata struct {
-	Name            string                         `tfsdk:"name" json:"name"`
-	Namespace       *string                        `tfsdk:"namespace" json:"namespace,omitzero"`
-	Labels          map[string]string              `tfsdk:"labels" json:"labels,omitzero"`
-	Annotations     map[string]string              `tfsdk:"annotations" json:"annotations,omitzero"`
-	GenerateName    *string                        `tfsdk:"generate_name" json:"generateName,omitzero"`
-	Finalizers      []string                       `tfsdk:"finalizers" json:"finalizers,omitzero"`
-	OwnerReferences []QueueMetadataOwnerReferences `tfsdk:"owner_references" json:"ownerReferences,omitzero"`
-}
-
-// QueueMetadataOwnerReferences is an object at metadata.owner_references.
-type QueueMetadataOwnerReferences struct {
-	APIVersion         string `tfsdk:"api_version" json:"apiVersion"`
-	Kind               string `tfsdk:"kind" json:"kind"`
-	Name               string `tfsdk:"name" json:"name"`
-	UID                string `tfsdk:"uid" json:"uid"`
-	Controller         *bool  `tfsdk:"controller" json:"controller,omitzero"`
-	BlockOwnerDeletion *bool  `tfsdk:"block_owner_deletion" json:"blockOwnerDeletion,omitzero"`
-}
-
-// QueueSpec is an object at spec.
-type QueueSpec struct {
-	Arguments        *QueueSpecArguments        `tfsdk:"arguments" json:"arguments,omitzero"`
-	BrokerName       string                     `tfsdk:"broker_name" json:"brokerName"`
-	ConsumerSelector *QueueSpecConsumerSelector `tfsdk:"consumer_selector" json:"consumerSelector,omitzero"`
-	DeadLetter       *QueueSpecDeadLetter       `tfsdk:"dead_letter" json:"deadLetter,omitzero"`
-	Delivery         *string                    `tfsdk:"delivery" json:"delivery,omitzero"`
-	Durable          *bool                      `tfsdk:"durable" json:"durable,omitzero"`
-	MaxSize          *string                    `tfsdk:"max_size" json:"maxSize,omitzero"`
-	Partitions       *int64                     `tfsdk:"partitions" json:"partitions,omitzero"`
-	RoutingKeys      []string                   `tfsdk:"routing_keys" json:"routingKeys,omitzero"`
-	TTLSeconds       *int64                     `tfsdk:"ttl_seconds" json:"ttlSeconds,omitzero"`
-}
-
-// QueueSpecArguments is an object at spec.arguments.
-type QueueSpecArguments struct {
-	XMaxPriority         *int64        `tfsdk:"x_max_priority" json:"x-max-priority,omitzero"`
-	AdditionalProperties types.Dynamic `tfsdk:"additional_properties" json:"-"`
-}
-
-// QueueSpecConsumerSelector is an object at spec.consumer_selector.
-type QueueSpecConsumerSelector struct {
-	MatchExpressions []QueueSpecConsumerSelectorMatchExpressions `tfsdk:"match_expressions" json:"matchExpressions,omitzero"`
-	MatchLabels      map[string]string                           `tfsdk:"match_labels" json:"matchLabels,omitzero"`
-}
-
-// QueueSpecConsumerSelectorMatchExpressions is an object at spec.consumer_selector.match_expressions.
-type QueueSpecConsumerSelectorMatchExpressions struct {
-	Key      string   `tfsdk:"key" json:"key"`
-	Operator string   `tfsdk:"operator" json:"operator"`
-	Values   []string `tfsdk:"values" json:"values,omitzero"`
-}
-
-// QueueSpecDeadLetter is an object at spec.dead_letter.
-type QueueSpecDeadLetter struct {
-	MaxAttempts *int64 `tfsdk:"max_attempts" json:"maxAttempts,omitzero"`
-	QueueName   string `tfsdk:"queue_name" json:"queueName"`
 }

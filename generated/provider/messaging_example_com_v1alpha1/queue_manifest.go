@@ -46,7 +46,7 @@ func (*MessagingExampleComQueueV1alpha1Manifest) Read(ctx context.Context, reque
 	kindMessagingExampleComQueueV1alpha1Manifest.Read(ctx, request, response)
 }
 
-// Kind returns what the function manifest checks objects of this kind with.
+// Kind returns what the provider's functions check objects of this kind with.
 func (*MessagingExampleComQueueV1alpha1Manifest) Kind() *manifest.Kind {
 	return kindMessagingExampleComQueueV1alpha1Manifest
 }
@@ -54,14 +54,12 @@ func (*MessagingExampleComQueueV1alpha1Manifest) Kind() *manifest.Kind {
 // MessagingExampleComQueueV1alpha1ManifestData is the configuration and state of the data source,
 // for Config.Get and State.Set.
 type MessagingExampleComQueueV1alpha1ManifestData struct {
-	YAML            types.String     `tfsdk:"yaml" json:"-"`
-	JSON            types.String     `tfsdk:"json" json:"-"`
-	ApiVersion      *string          `tfsdk:"-" json:"apiVersion"`
-	Kind            *string          `tfsdk:"-" json:"kind"`
-	Metadata        QueueMetadata    `tfsdk:"metadata" json:"metadata"`
-	Spec            *QueueSpec       `tfsdk:"spec" json:"spec"`
-	Sensitive       types.Bool       `tfsdk:"sensitive" json:"-"`
-	SensitiveResult *manifest.Result `tfsdk:"sensitive_result" json:"-"`
+	YAML       types.String  `tfsdk:"yaml" json:"-"`
+	JSON       types.String  `tfsdk:"json" json:"-"`
+	ApiVersion *string       `tfsdk:"-" json:"apiVersion"`
+	Kind       *string       `tfsdk:"-" json:"kind"`
+	Metadata   types.Dynamic `tfsdk:"metadata" json:"metadata"`
+	Spec       types.Dynamic `tfsdk:"spec" json:"spec"`
 }
 
 // MarshalJSON writes the manifest as Read does, without checking it.
@@ -73,39 +71,4 @@ func (data MessagingExampleComQueueV1alpha1ManifestData) MarshalJSON() ([]byte, 
 func (data *MessagingExampleComQueueV1alpha1ManifestData) UnmarshalJSON(text []byte) (err error) {
 	data.ApiVersion, data.Kind, err = kindMessagingExampleComQueueV1alpha1Manifest.Unmarshal(text, data)
 	return err
-}
-
-// QueueMetadata is an object at metadata.
-type QueueMetadata struct {
-	Name            string                         `tfsdk:"name" json:"name"`
-	Namespace       *string                        `tfsdk:"namespace" json:"namespace,omitzero"`
-	Labels          map[string]string              `tfsdk:"labels" json:"labels,omitzero"`
-	Annotations     map[string]string              `tfsdk:"annotations" json:"annotations,omitzero"`
-	GenerateName    *string                        `tfsdk:"generate_name" json:"generateName,omitzero"`
-	Finalizers      []string                       `tfsdk:"finalizers" json:"finalizers,omitzero"`
-	OwnerReferences []QueueMetadataOwnerReferences `tfsdk:"owner_references" json:"ownerReferences,omitzero"`
-}
-
-// QueueMetadataOwnerReferences is an object at metadata.owner_references.
-type QueueMetadataOwnerReferences struct {
-	APIVersion         string `tfsdk:"api_version" json:"apiVersion"`
-	Kind               string `tfsdk:"kind" json:"kind"`
-	Name               string `tfsdk:"name" json:"name"`
-	UID                string `tfsdk:"uid" json:"uid"`
-	Controller         *bool  `tfsdk:"controller" json:"controller,omitzero"`
-	BlockOwnerDeletion *bool  `tfsdk:"block_owner_deletion" json:"blockOwnerDeletion,omitzero"`
-}
-
-// QueueSpec is an object at spec.
-type QueueSpec struct {
-	BrokerName string                `tfsdk:"broker_name" json:"brokerName"`
-	DeadLetter []QueueSpecDeadLetter `tfsdk:"dead_letter" json:"deadLetter,omitzero"`
-	Durable    *bool                 `tfsdk:"durable" json:"durable,omitzero"`
-	Partitions *int64                `tfsdk:"partitions" json:"partitions,omitzero"`
-}
-
-// QueueSpecDeadLetter is an object at spec.dead_letter.
-type QueueSpecDeadLetter struct {
-	MaxAttempts *int64 `tfsdk:"max_attempts" json:"maxAttempts,omitzero"`
-	QueueName   string `tfsdk:"queue_name" json:"queueName"`
 }

@@ -49,7 +49,7 @@ func dataSourceFile(source *tfapi.DataSource, structs structNames, importPath st
 	for _, stencil := range dataSourceStencils() {
 		f.Stamp(stencil, holes...)
 	}
-	dataStruct(f, source, structs, importPath)
+	dataStruct(f, source, structs)
 	for _, stencil := range codecStencils() {
 		f.Stamp(stencil, holes...)
 	}
@@ -89,7 +89,7 @@ var dataSourceStencils = sync.OnceValue(func() []*printer.Stencil {
 		method("Schema", "returns its attributes.", "_", "_", jen.Id("response").Dot("Schema").Op("=").Add(typeNameWith("kind", "")).Dot("Schema").Call()),
 		delegate("ValidateConfig", "reports what an API server would refuse, as far as values are known."),
 		delegate("Read", "checks the configuration, and sets yaml and json."),
-		printer.Declaration(jen.Comment("Kind returns what the function manifest checks objects of this kind with."),
+		printer.Declaration(jen.Comment("Kind returns what the provider's functions check objects of this kind with."),
 			jen.Func().Params(typeNameWith("*", "")).Id("Kind").Params().Op("*").Add(printer.Hole(runtimeHole)).Dot("Kind").Block(jen.Return(typeNameWith("kind", "")))),
 	}
 })

@@ -1,6 +1,7 @@
 package terraform
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strconv"
@@ -15,13 +16,13 @@ import (
 // Docs returns a data source's page and its example, which writes this object,
 // where the Terraform Registry and its tools look for them.
 func Docs(provider string, source *tfapi.DataSource, object map[string]any) []emit.File {
-	example := fmt.Sprintf("%s\noutput %q {\n  value = data.%s.example.yaml\n}\n", source.HCL("example", object), source.ShortName, source.Name)
+	example := fmt.Sprintf("%s\noutput %q {\n  value     = data.%s.example.yaml\n  sensitive = true\n}\n", source.HCL("example", object), source.ShortName, source.Name)
 	file := emit.File{Path: "examples/data-sources/" + source.ExampleFolder + "/data-source.tf", Content: []byte(example)}
 	if len(example) > textLimit {
 		example = "# See " + file.Path + "\n"
 	}
 	passages := attributeLists([]passage{{text: introduction(provider, source, example)}}, source.Root, "", "\n### %s\n\n")
-	passages = append(passages, passage{text: resultAttributes(source)})
+	passages = append(passages, passage{text: resultAttributes})
 	return append(paginate(source, nestedSchemas(passages, source.Root, "")), file)
 }
 
@@ -29,40 +30,40 @@ func Docs(provider string, source *tfapi.DataSource, object map[string]any) []em
 func warning(docsFolder string) string {
 	return "!> **A misspelled key is lost without a word.** Below the top level of a data source, Terraform drops every key that is not one of " +
 		"its attributes, before the provider sees it. That includes keys in camel case, as `yamldecode` gives them. The function " +
-		"[`manifest`](" + docsFolder + "functions/manifest.md) refuses such keys, and so does a provider generated with `--strict`."
+		"[`manifest`](" + docsFolder + "functions/manifest.md) refuses such keys, and so does a provider generated without `--strict=false`."
 }
+
+// schemaAlone is the callout of a built-in or aggregated kind.
+const schemaAlone = "~> **A built-in or aggregated kind is checked by its schema alone.** A server has more rules for it in its own code, " +
+	"and may refuse what a plan accepts."
+
+// subcategory returns the heading under which the Registry lists a kind.
+func subcategory(kind *schema.Kind) string { return cmp.Or(kind.Group, "core") }
 
 func introduction(provider string, source *tfapi.DataSource, example string) string {
 	kind := source.Kind
 	var out strings.Builder
 	fmt.Fprintf(&out, "---\npage_title: %q\nsubcategory: %q\ndescription: %q\n---\n\n",
-		source.Name+" Data Source - terraform-provider-"+provider, kind.Group, "Writes the manifest of a "+kind.APIVersion()+" "+kind.Name+".")
+		source.Name+" Data Source - terraform-provider-"+provider, subcategory(kind), "Writes the manifest of a "+kind.APIVersion()+" "+kind.Name+".")
 	fmt.Fprintf(&out, "# %s (Data Source)\n\n", source.Name)
 	if !source.Strict {
 		out.WriteString(warning("../") + "\n\n")
 	}
 	out.WriteString(clip(paragraph(description(kind))) + "\n\n")
+	if kind.Native {
+		out.WriteString(schemaAlone + "\n\n")
+	}
 	if kind.Deprecated {
 		fmt.Fprintf(&out, "~> **Deprecated.** %s\n\n", clip(prose(deprecation(kind))))
 	}
 	fmt.Fprintf(&out, "## Example Usage\n\n```terraform\n%s```\n\n", example)
-	fmt.Fprintf(&out, "~> A plan shows `yaml` and `json` in clear, even if a sensitive value went into them. To hide them, set `%s = true` and read `%s.yaml`.\n\n## Schema",
-		source.Sensitive, source.SensitiveResult)
+	out.WriteString("## Schema")
 	return out.String()
 }
 
-func resultAttributes(source *tfapi.DataSource) string {
-	return fmt.Sprintf(`
-### Settings
-
-- %[1]s (bool) Whether to return the manifest in %[2]s alone, and to leave values out of errors. It is not written to the manifest.
-
-### Read-Only
-
-- %[3]s (string) The manifest, as JSON.
-- %[4]s (string) The manifest, as YAML.
-- %[2]s (object) If %[1]s is true: %[4]s and %[3]s, marked as sensitive.`, code(source.Sensitive), code(source.SensitiveResult), code("json"), code("yaml"))
-}
+const resultAttributes = "\n### Read-Only\n\n" +
+	"- `json` (string, sensitive) The manifest, as JSON.\n" +
+	"- `yaml` (string, sensitive) The manifest, as YAML. Wrap it in `nonsensitive()` to see it in a plan."
 
 func nestedSchemas(passages []passage, object *tfapi.Type, parent string) []passage {
 	for _, attribute := range object.Attributes {
@@ -88,7 +89,11 @@ func attributeLists(passages []passage, object *tfapi.Type, parent, headingForma
 			if attribute.Required != (title == "Required") {
 				continue
 			}
-			line := slices.Insert(sentences(attribute), 0, "- `"+attribute.Name+"` ("+attribute.Type.String()+")")
+			sort := attribute.Type.String()
+			if attribute.Sensitive {
+				sort += ", sensitive"
+			}
+			line := slices.Insert(sentences(attribute), 0, "- `"+attribute.Name+"` ("+sort+")")
 			item := passage{text: heading + clip(strings.Join(line, " "))}
 			if len(attribute.Type.Innermost().Attributes) > 0 {
 				item.link = anchor(joinPath(parent, attribute.Name))

@@ -19,8 +19,6 @@ func attributesFile(source *tfapi.DataSource) []byte {
 	w.value(strings.TrimSpace(description(kind) + "\n\n" + shortWarning(source.Strict)))
 	w.text("deprecation", deprecation(kind))
 	w.flag("strict", source.Strict)
-	w.text("sensitive", source.Sensitive)
-	w.text("sensitiveResult", source.SensitiveResult)
 	w.flag("native", kind.Native)
 	w.flag("namespaced", kind.Namespaced)
 	w.flag("statusSubresource", kind.HasStatusSubresource)
@@ -41,7 +39,7 @@ func shortWarning(strict bool) string {
 	if strict {
 		return ""
 	}
-	return "Terraform silently drops a misspelled key below the top level. The function manifest does not."
+	return "Terraform silently drops a misspelled key below the top level. The provider's functions do not."
 }
 
 func description(kind *schema.Kind) string {
@@ -103,6 +101,7 @@ func (w jsonWriter) valueType(of *tfapi.Type, newline string, describe, describe
 		w.flag("required", attribute.Required)
 		w.flag("writesNull", attribute.WritesNull)
 		w.flag("rest", attribute.Rest)
+		w.flag("sensitive", attribute.Sensitive)
 		if describe {
 			w.text("description", attribute.Description)
 		}

@@ -111,7 +111,7 @@ func fixedPackages(importPath string) []emit.File {
 		}
 	}
 	return append(files, printer.CopyPackage(templates.ServerRulesPackage, templates.ServerRulesSource, templates.ServerRulesFolder,
-		"schema.go", "kind.go", "manifest.go", "pending.go", "unknownfields.go")...)
+		"schema.go", "kind.go", "manifest.go", "nulls.go", "pending.go", "redact.go", "unknownfields.go")...)
 }
 
 func constructorList(facts overview) []byte {

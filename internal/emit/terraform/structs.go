@@ -85,7 +85,7 @@ func (n structNames) addBelow(object *tfapi.Type, parent *structName, speller *n
 
 func joinPath(parent, name string) string { return strings.TrimPrefix(parent+"."+name, ".") }
 
-func dataStruct(f *printer.File, source *tfapi.DataSource, names structNames, importPath string) {
+func dataStruct(f *printer.File, source *tfapi.DataSource, names structNames) {
 	text := f.Qualifier(typesPath) + ".String"
 	fields := append([]printer.Field{
 		{Name: "YAML", Type: text, Tag: `tfsdk:"yaml" json:"-"`},
@@ -93,14 +93,6 @@ func dataStruct(f *printer.File, source *tfapi.DataSource, names structNames, im
 		{Name: "ApiVersion", Type: "*string", Tag: `tfsdk:"-" json:"apiVersion"`},
 		{Name: "Kind", Type: "*string", Tag: `tfsdk:"-" json:"kind"`},
 	}, structFields(f, source.Root, names, source.Strict)...)
-	addUnderFreeName := func(name, goType, attribute string) {
-		name = naming.Untaken(name, func(name string) bool {
-			return slices.ContainsFunc(fields, func(field printer.Field) bool { return field.Name == name })
-		})
-		fields = append(fields, printer.Field{Name: name, Type: goType, Tag: `tfsdk:"` + attribute + `" json:"-"`})
-	}
-	addUnderFreeName("Sensitive", f.Qualifier(typesPath)+".Bool", source.Sensitive)
-	addUnderFreeName("SensitiveResult", "*"+f.Qualifier(importPath+"/"+runtimeFolder)+".Result", source.SensitiveResult)
 	doc := []string{source.GoName + "Data is the configuration and state of the data source,", "for Config.Get and State.Set."}
 	f.Struct(printer.Comment{Doc: doc}, source.GoName+"Data", fields)
 }

@@ -54,6 +54,8 @@ type Attribute struct {
 	WritesNull bool
 	// Rest says that it holds the unknown fields of an open object.
 	Rest bool
+	// Sensitive says that it holds a Secret's values.
+	Sensitive bool
 	// IsObjectName marks metadata.name, for which an empty string means unset.
 	IsObjectName bool
 }
@@ -164,6 +166,7 @@ func (d *DataSource) attribute(property *schema.Node, at place) *Attribute {
 		Description: property.Description,
 		Required:    needed && !property.Nullable,
 		WritesNull:  needed && property.Nullable,
+		Sensitive:   property.Parent == d.Kind.Schema && d.Kind.IsSecretData(property.Key),
 	}
 	d.byNode[property] = attribute
 	return attribute

@@ -50,9 +50,6 @@ func TestRootAndMetadata(t *testing.T) {
 	if got := outline(source.Root.Attributes[0].Type); got != want {
 		t.Errorf("metadata has %s", got)
 	}
-	if source.Sensitive != "sensitive_" || source.SensitiveResult != "sensitive_result" {
-		t.Errorf("our own attributes are %s and %s", source.Sensitive, source.SensitiveResult)
-	}
 }
 
 func TestHCL(t *testing.T) {

@@ -3,7 +3,6 @@
 package tfapi
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/crdloom/crdloom/internal/naming"
@@ -48,9 +47,6 @@ type DataSource struct {
 	Root *Type
 	// Strict is that of the Provider.
 	Strict bool
-	// Sensitive names the argument that moves yaml and json into the attribute
-	// called SensitiveResult. Both give way to the CRD's own root fields.
-	Sensitive, SensitiveResult string
 
 	byNode map[*schema.Node]*Attribute
 }
@@ -123,15 +119,7 @@ func (p *Provider) DataSource(kind *schema.Kind) *DataSource {
 	}
 	source := &DataSource{Names: *names, Kind: kind, Strict: p.Strict, byNode: map[*schema.Node]*Attribute{}}
 	source.Root = source.object(kind.Schema, place{})
-	source.Sensitive, source.SensitiveResult = source.freeName("sensitive"), source.freeName("sensitive_result")
 	return source
-}
-
-// freeName adds underscores to a name until no argument has it.
-func (d *DataSource) freeName(name string) string {
-	return naming.Untaken(name, func(name string) bool {
-		return slices.ContainsFunc(d.Root.Attributes, func(attribute *Attribute) bool { return attribute.Name == name })
-	})
 }
 
 // Attribute returns the attribute of a property. It returns nil for one that has

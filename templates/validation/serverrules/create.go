@@ -65,35 +65,6 @@ func (k *Kind) AcceptsScale(object map[string]any) bool {
 	return len(checkReplicas(object, k.SpecReplicas))+len(k.checkScaleStatus(object)) == 0
 }
 
-// dropMalformedMetadata removes each part of the metadata that a server cannot decode, such as a label that is a number.
-func dropMalformedMetadata(object map[string]any) (errs field.ErrorList) {
-	isMalformed := func(at *field.Path, metadata any) bool {
-		_, err := receiveMetadata(map[string]any{"metadata": metadata})
-		if err != nil {
-			errs = append(errs, field.TypeInvalid(at, field.OmitValueType{}, err.Detail))
-		}
-		return err != nil
-	}
-	at := field.NewPath("metadata")
-	metadata, isObject := object["metadata"].(map[string]any)
-	if !isObject && isMalformed(at, object["metadata"]) {
-		delete(object, "metadata")
-	}
-	maps.DeleteFunc(metadata, func(key string, value any) bool {
-		if entries, isMap := value.(map[string]any); isMap && (key == "labels" || key == "annotations") {
-			maps.DeleteFunc(entries, func(name string, entry any) bool {
-				if _, isText := entry.(string); isText || entry == nil {
-					return false
-				}
-				errs = append(errs, field.TypeInvalid(at.Child(key).Key(name), entry, "must be a string, so write it in quotes"))
-				return true
-			})
-		}
-		return isMalformed(at.Child(key), map[string]any{key: value})
-	})
-	return errs
-}
-
 // withSkippedRules adds the broken CEL rules that a server would report only once the other
 // errors are mended. A rule that cannot be evaluated is left out, since those errors are the likely cause.
 func (s *Schema) withSkippedRules(errs field.ErrorList, object map[string]any) field.ErrorList {

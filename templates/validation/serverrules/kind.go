@@ -33,6 +33,8 @@ type Kind struct {
 	// SkipOptionalOldSelf is for a caller that cannot tell a creation from an
 	// update. A rule with optionalOldSelf may allow one and refuse the other.
 	SkipOptionalOldSelf bool
+	// SkipMessageExpressions is for a caller that must not show values, which such an expression may quote.
+	SkipMessageExpressions bool
 	// OptionalStatus is for a caller that cannot set a status, even if the schema requires one.
 	OptionalStatus bool
 	// UnknownPaths is set if the kind's Go type remembers what its fields do not show.
@@ -56,21 +58,28 @@ func (k *Kind) prepare() error {
 		}
 		if err != nil {
 			k.loadErr = fmt.Errorf("reading the schema of %s: %w", k.Name, err)
-		} else if k.SkipOptionalOldSelf {
-			removeOptionalOldSelf(k.schema.structural)
+		} else if k.SkipOptionalOldSelf || k.SkipMessageExpressions {
+			visitor := structuralschema.Visitor{Structural: k.adjustRules}
+			visitor.Visit(k.schema.structural)
 		}
 	})
 	return k.loadErr
 }
 
-func removeOptionalOldSelf(root *structuralschema.Structural) {
-	visitor := structuralschema.Visitor{Structural: func(node *structuralschema.Structural) (changed bool) {
-		node.XValidations = slices.DeleteFunc(node.XValidations, func(rule apiextensionsv1.ValidationRule) bool {
-			return rule.OptionalOldSelf != nil && *rule.OptionalOldSelf
-		})
-		return true
-	}}
-	visitor.Visit(root)
+func (k *Kind) adjustRules(node *structuralschema.Structural) (changed bool) {
+	node.XValidations = slices.DeleteFunc(node.XValidations, func(rule apiextensionsv1.ValidationRule) bool {
+		return k.SkipOptionalOldSelf && rule.OptionalOldSelf != nil && *rule.OptionalOldSelf
+	})
+	for i, rule := range node.XValidations {
+		if k.SkipMessageExpressions && rule.MessageExpression != "" {
+			node.XValidations[i].MessageExpression = ""
+			if rule.Message == "" {
+				// The expression's source says more than the rule alone.
+				node.XValidations[i].Message = "failed rule: " + strings.TrimSpace(rule.Rule) + ", whose message is " + rule.MessageExpression
+			}
+		}
+	}
+	return true
 }
 
 // checkCreate returns why a server would refuse to create a received object, which it changes.

@@ -10,5 +10,6 @@ data "k8s_cloud_example_com_database_v1beta1_manifest" "example" {
 }
 
 output "cloud_example_com_database_v1beta1_manifest" {
-  value = data.k8s_cloud_example_com_database_v1beta1_manifest.example.yaml
+  value     = data.k8s_cloud_example_com_database_v1beta1_manifest.example.yaml
+  sensitive = true
 }

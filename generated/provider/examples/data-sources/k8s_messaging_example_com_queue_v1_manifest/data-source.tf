@@ -9,5 +9,6 @@ data "k8s_messaging_example_com_queue_v1_manifest" "example" {
 }
 
 output "messaging_example_com_queue_v1_manifest" {
-  value = data.k8s_messaging_example_com_queue_v1_manifest.example.yaml
+  value     = data.k8s_messaging_example_com_queue_v1_manifest.example.yaml
+  sensitive = true
 }
