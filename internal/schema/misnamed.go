@@ -1,6 +1,7 @@
 package schema
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -12,7 +13,10 @@ import (
 // the keys apiVersion and kind is at fault. It returns nothing for a kind that the
 // inputs define, and for one that is foreign to them, such as a Secret.
 func (a *API) Misnamed(apiVersion, name string) (key, message string) {
-	group, version, _ := strings.Cut(apiVersion, "/")
+	group, version, hasGroup := strings.Cut(apiVersion, "/")
+	if !hasGroup {
+		group, version = "", apiVersion
+	}
 	var kinds, versions []string
 	for _, known := range a.Known {
 		if known.Group != group {
@@ -27,7 +31,7 @@ func (a *API) Misnamed(apiVersion, name string) (key, message string) {
 	case len(versions) > 0 && !slices.Contains(versions, version):
 		return "apiVersion", fmt.Sprintf("%s has no version %q, only %s", name, version, strings.Join(versions, ", "))
 	case len(versions) == 0 && suggestion != "":
-		return "kind", fmt.Sprintf("the CRDs have no kind %q in %s%s", name, group, suggestion)
+		return "kind", fmt.Sprintf("the CRDs have no kind %q in %s%s", name, cmp.Or(group, apiVersion), suggestion)
 	default:
 		return "", ""
 	}

@@ -65,6 +65,8 @@ type Node struct {
 	// EmbeddedResource says that the object has apiVersion, kind and metadata,
 	// whether Properties has them or not.
 	EmbeddedResource bool
+	// Native is that of the Kind.
+	Native bool
 
 	Format      string
 	Description string
@@ -232,11 +234,12 @@ func (n *Node) IsInt32() bool {
 		!namesWider(n.Default) && !slices.ContainsFunc(n.Enum, namesWider)
 }
 
-const quantityPattern = `^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$`
+// QuantityPattern is the pattern that controller-gen gives a resource quantity.
+const QuantityPattern = `^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$`
 
 // IsQuantity reports whether the node is a Kubernetes resource quantity.
 func (n *Node) IsQuantity() bool {
-	return n.Type == IntOrString && n.Pattern == quantityPattern
+	return n.Type == IntOrString && n.Pattern == QuantityPattern
 }
 
 // IsZero reports whether compact JSON, such as a default, is "", 0, false, [] or {}.

@@ -10,8 +10,8 @@ import (
 // with a warning comes out as it was understood.
 func (n *Node) Props() apiextensionsv1.JSONSchemaProps { return n.props(true) }
 
-// ValidationProps is Props without descriptions, titles and examples, and without
-// a format of int32 that the limits contradict.
+// ValidationProps is Props of the node as it is checked. It has no descriptions, titles
+// and examples, and no format of int32 that the limits contradict.
 func (n *Node) ValidationProps() apiextensionsv1.JSONSchemaProps { return n.props(false) }
 
 // OpenAPI returns the keyword type, or "" for a type that has none.
@@ -20,6 +20,9 @@ func (t Type) OpenAPI() string {
 }
 
 func (n *Node) props(withDocs bool) apiextensionsv1.JSONSchemaProps {
+	if !withDocs {
+		n = n.AsChecked()
+	}
 	props := apiextensionsv1.JSONSchemaProps{
 		Type:              n.Type.OpenAPI(),
 		Format:            n.Format,

@@ -19,7 +19,7 @@ type reader struct {
 	// current is the node whose path introduces a message, if any.
 	current *Node
 
-	// legacy is set for v1beta1, where schemas need not be structural.
+	// legacy is set for v1beta1 and for OpenAPI documents, where schemas need not be structural.
 	legacy bool
 	// keepsUnknown is the CRD's spec.preserveUnknownFields.
 	keepsUnknown bool

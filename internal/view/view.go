@@ -34,6 +34,8 @@ type Plan struct {
 
 // NewPlan reports the entries of the config that do not fit the model. options.Naming must be set.
 func NewPlan(api *schema.API, file *config.Config, options config.Types, diags *diag.List) Plan {
+	// Built-in kinds have Go types already.
+	api = api.WithoutBuiltIn()
 	p := Plan{api: api, options: options, resolve: resolve.Options{
 		ImportPath:   options.Module,
 		GroupFolders: groupFolders(file, api.Known, diags),

@@ -26,6 +26,7 @@ type place struct {
 
 // schema returns the keywords for the value at a place.
 func (p place) schema(takesNull bool) *keywords {
+	p.node = p.node.AsChecked()
 	n := p.node
 	k := annotations(n)
 	k.Type = namesOfType[n.Type]

@@ -141,11 +141,12 @@ var definitionSigns = sync.OnceValue(func() []*regexp.Regexp {
 		regexp.MustCompile(`openAPIV3Schema["']?\s*:`),
 		regexp.MustCompile(`kind["']?\s*:[\s\x{a0}]*["']?(Custom|Composite|Managed)ResourceDefinition`),
 		regexp.MustCompile(`apiVersion["']?\s*:[\s\x{a0}]*["']?apiextensions\.k8s\.io`),
+		regexp.MustCompile(`x-kubernetes-group-version-kind["']?\s*:`),
 	}
 })
 
 // NamesDefinition reports whether a file, which need not parse or even decode, may
-// hold a CRD or an XRD. Callers use it to tell an error from a file that they can skip.
+// hold a CRD, an XRD or an OpenAPI document. Callers use it to tell an error from a file that they can skip.
 func NamesDefinition(content []byte) bool {
 	// UTF-16 without a byte order mark cannot be decoded, but a CRD in it must not be
 	// skipped. Without its zeros it reads as ASCII.

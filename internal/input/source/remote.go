@@ -24,6 +24,8 @@ func (r resolver) origin(input string) (origin, error) {
 	scheme, _, _ := strings.Cut(input, ":")
 	scheme = strings.ToLower(scheme)
 	switch {
+	case scheme == "cluster" && strings.HasSuffix(input, "//"+openAPIPath):
+		return clusterOpenAPI{cluster{context: strings.TrimSuffix(strings.TrimPrefix(input, "cluster:"), "//"+openAPIPath)}}, nil
 	case scheme == "cluster":
 		return cluster{context: strings.TrimPrefix(input, "cluster:")}, nil
 	case scheme == "oci":

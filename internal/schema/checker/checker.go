@@ -58,7 +58,7 @@ func (c *Checker) rules(props apiextensionsv1.JSONSchemaProps) *serverrules.Kind
 
 func (c *Checker) withoutSchema() *serverrules.Kind {
 	rules := &serverrules.Kind{
-		APIVersion: c.kind.APIVersion(), Name: c.kind.Name, Namespaced: c.kind.Namespaced,
+		APIVersion: c.kind.APIVersion(), Name: c.kind.Name, Namespaced: c.kind.Namespaced, Native: c.kind.Native,
 		StatusSubresource: c.kind.HasStatusSubresource && !c.options.KeepsStatus,
 	}
 	if scale := c.kind.Scale; scale != nil {

@@ -19,19 +19,26 @@ type kindCopy struct {
 	variant int
 }
 
-// copiesByKind returns the copies of each version of each kind, by position.
+// copiesByKind returns the copies of each version of each kind, by position. An OpenAPI
+// document has only a part of what a CRD says, so it counts only for kinds that have no CRD.
 func copiesByKind(files []File) [][]kindCopy {
-	byName := map[string][]kindCopy{}
+	byName, hasCRD := map[string][]kindCopy{}, map[[2]string]bool{}
 	for _, file := range files {
 		for _, d := range file.Definitions {
 			for _, kind := range d.Kinds {
 				byName[kind.String()] = append(byName[kind.String()], kindCopy{Kind: kind, from: d})
+				if !d.isPublished {
+					hasCRD[[2]string{kind.Group, kind.Name}] = true
+				}
 			}
 		}
 	}
 	var all [][]kindCopy
 	for _, name := range slices.Sorted(maps.Keys(byName)) {
-		copies := byName[name]
+		copies := slices.DeleteFunc(byName[name], func(c kindCopy) bool { return c.from.isPublished && hasCRD[[2]string{c.Group, c.Name}] })
+		if len(copies) == 0 {
+			continue
+		}
 		slices.SortStableFunc(copies, func(a, b kindCopy) int { return a.Pos.Compare(b.Pos) })
 		var variants []*schema.Kind
 		for i, c := range copies {

@@ -17,6 +17,7 @@ import (
 	"github.com/crdloom/crdloom/internal/parallel"
 	"github.com/crdloom/crdloom/internal/schema"
 	"github.com/crdloom/crdloom/internal/schema/definition"
+	"github.com/crdloom/crdloom/internal/schema/openapi"
 	"github.com/crdloom/crdloom/internal/schema/xrd"
 )
 
@@ -46,10 +47,12 @@ type partialCRD struct {
 	faults []diag.Diagnostic
 }
 
-// Definition is one CRD or XRD, as one file has it.
+// Definition is one CRD, XRD or OpenAPI document, as one file has it.
 type Definition struct {
 	Source *source.File
 	Kinds  []*schema.Kind
+	// isPublished says that it is an OpenAPI document.
+	isPublished bool
 	// documents are set only if Parse is to keep them.
 	documents []definition.Document
 }
@@ -136,6 +139,13 @@ func parseFile(file *source.File, keepsDocuments bool) File {
 			if keepsDocuments {
 				one.Definitions[0].documents = definition.Read(document)
 			}
+		case openapi.Is(document):
+			one.Definitions = []*Definition{{Source: file, Kinds: openapi.Decode(file.Name, document, diags), isPublished: true}}
+			one.others = []string{"OpenAPI document without Kubernetes kinds"}
+		case openapi.Lookalike(document) != "" && file.Found:
+			diags.Notef(diag.Position{File: file.Name}, "passing over the file: %s", openapi.Lookalike(document))
+		case openapi.Lookalike(document) != "":
+			diags.Errorf(yamltree.Position(file.Name, document), "%s", openapi.Lookalike(document))
 		default:
 			schema.CheckOther(file.Name, document, diags)
 			one.others = []string{yamltree.Text(document, "kind")}

@@ -29,13 +29,13 @@ type defaults struct {
 // machineryOf returns what Crossplane adds to a kind of this form: root, spec,
 // status and columns. Having no line of its own, it stands where at does.
 func machineryOf(form string, policies defaults, at *yaml.Node) *yaml.Node {
-	added := placed(yamltree.Get(machinery(), form), at)
+	added := yamltree.Placed(yamltree.Get(machinery(), form), at)
 	switch form {
 	case claim:
-		return withNested(added, text(at, policies.delete), "spec", "compositeDeletePolicy", "default")
+		return yamltree.WithNested(added, yamltree.TextAt(at, policies.delete), "spec", "compositeDeletePolicy", "default")
 	case legacyCluster:
-		return withNested(added, text(at, policies.update), "spec", "compositionUpdatePolicy", "default")
+		return yamltree.WithNested(added, yamltree.TextAt(at, policies.update), "spec", "compositionUpdatePolicy", "default")
 	default:
-		return withNested(added, text(at, policies.update), "spec", "crossplane", "properties", "compositionUpdatePolicy", "default")
+		return yamltree.WithNested(added, yamltree.TextAt(at, policies.update), "spec", "crossplane", "properties", "compositionUpdatePolicy", "default")
 	}
 }

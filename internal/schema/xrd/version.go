@@ -26,25 +26,25 @@ func (v *version) mappingAt(parent *yaml.Node, key string) *yaml.Node {
 	node := yamltree.Get(parent, key)
 	switch {
 	case node == nil:
-		return mapping(parent)
+		return yamltree.Mapping(parent)
 	case node.Kind != yaml.MappingNode:
 		v.report(diag.Error, node, "%s is %s; it must be a mapping", key, yamltree.Describe(node))
-		return mapping(node)
+		return yamltree.Mapping(node)
 	default:
 		return node
 	}
 }
 
 func (v *version) derive(entry, machinery *yaml.Node) *yaml.Node {
-	derived := only(entry, "name", "served", "deprecated", "deprecationWarning")
+	derived := yamltree.Only(entry, "name", "served", "deprecated", "deprecationWarning")
 	if referenceable := yamltree.Get(entry, "referenceable"); referenceable != nil {
 		if referenceable.Tag == yamltree.Bool {
-			derived = with(derived, "storage", referenceable)
+			derived = yamltree.With(derived, "storage", referenceable)
 		} else {
 			v.report(diag.Error, referenceable, "referenceable is %s; it must be true or false", yamltree.Describe(referenceable))
 		}
 	}
-	derived = with(derived, "subresources", with(only(v.mappingAt(entry, "subresources"), "scale"), "status", mapping(entry)))
+	derived = yamltree.With(derived, "subresources", yamltree.With(yamltree.Only(v.mappingAt(entry, "subresources"), "scale"), "status", yamltree.Mapping(entry)))
 
 	columns := yamltree.Get(machinery, "columns")
 	if own := yamltree.Get(entry, "additionalPrinterColumns"); own != nil {
@@ -52,13 +52,13 @@ func (v *version) derive(entry, machinery *yaml.Node) *yaml.Node {
 		joined.Content = slices.Concat(own.Content, columns.Content)
 		columns = &joined
 	}
-	derived = with(derived, "additionalPrinterColumns", columns)
+	derived = yamltree.With(derived, "additionalPrinterColumns", columns)
 
 	if yamltree.Get(entry, "schema", "openAPIV3Schema") == nil {
 		v.report(diag.Error, entry, "the version has no schema.openAPIV3Schema, which Crossplane refuses; add one")
 	}
 	own := v.mappingAt(v.mappingAt(entry, "schema"), "openAPIV3Schema")
-	return with(derived, "schema", with(mapping(entry), "openAPIV3Schema", v.root(own, machinery)))
+	return yamltree.With(derived, "schema", yamltree.With(yamltree.Mapping(entry), "openAPIV3Schema", v.root(own, machinery)))
 }
 
 // The keywords that Crossplane takes from the root, status and spec of an XRD's schema.
@@ -78,14 +78,14 @@ func (v *version) root(own, machinery *yaml.Node) *yaml.Node {
 	limit := yamltree.Get(declared, "metadata", "properties", "name", "maxLength")
 	if limit != nil {
 		if length, isWhole := yamltree.Value(limit).(int64); isWhole && length < longestName {
-			properties = withNested(properties, limit, "metadata", "properties", "name", "maxLength")
+			properties = yamltree.WithNested(properties, limit, "metadata", "properties", "name", "maxLength")
 		}
 	}
-	sections := only(declared, "spec", "status")
-	sections = with(sections, "spec", v.section("spec", v.mappingAt(declared, "spec"), specKeywords, machinery))
-	sections = with(sections, "status", v.section("status", v.mappingAt(declared, "status"), statusKeywords, machinery))
-	root := merged(v.taken("the root", own, rootKeywords, "required"), yamltree.Get(machinery, "root"))
-	return with(root, "properties", merged(properties, sections))
+	sections := yamltree.Only(declared, "spec", "status")
+	sections = yamltree.With(sections, "spec", v.section("spec", v.mappingAt(declared, "spec"), specKeywords, machinery))
+	sections = yamltree.With(sections, "status", v.section("status", v.mappingAt(declared, "status"), statusKeywords, machinery))
+	root := yamltree.Merged(v.taken("the root", own, rootKeywords, "required"), yamltree.Get(machinery, "root"))
+	return yamltree.With(root, "properties", yamltree.Merged(properties, sections))
 }
 
 // longestName is that of a label's value, which is where Crossplane puts a name.
@@ -98,7 +98,7 @@ func (v *version) section(name string, own *yaml.Node, keywords []string, machin
 			v.report(diag.Warning, key, "Crossplane replaces %s.%s with a field of its own; rename or remove it", name, key.Value)
 		}
 	}
-	return with(with(v.taken(name, own, keywords), "type", text(own, "object")), "properties", merged(declared, added))
+	return yamltree.With(yamltree.With(v.taken(name, own, keywords), "type", yamltree.TextAt(own, "object")), "properties", yamltree.Merged(declared, added))
 }
 
 // taken returns the keywords that Crossplane takes, and warns of those that it
@@ -109,5 +109,5 @@ func (v *version) taken(place string, own *yaml.Node, keywords []string, replace
 			v.report(diag.Warning, key, "Crossplane ignores %s on %s of an XRD's schema; leaving it out", key.Value, place)
 		}
 	}
-	return only(own, keywords...)
+	return yamltree.Only(own, keywords...)
 }

@@ -112,9 +112,9 @@ func (d *definition) kinds(form string, names *yaml.Node, policies defaults) []*
 	if form == claim {
 		category = "claim"
 	}
-	spec := with(only(d.spec, "group", "versions", "conversion"), "scope", text(d.spec, scope))
+	spec := yamltree.With(yamltree.Only(d.spec, "group", "versions", "conversion"), "scope", yamltree.TextAt(d.spec, scope))
 	if names != nil {
-		spec = with(spec, "names", names)
+		spec = yamltree.With(spec, "names", names)
 	}
 	var problems [][]diag.Diagnostic
 	if versions := yamltree.Get(spec, "versions"); versions != nil && versions.Kind == yaml.SequenceNode {
@@ -125,9 +125,9 @@ func (d *definition) kinds(form string, names *yaml.Node, policies defaults) []*
 			derived.Content = append(derived.Content, v.derive(entry, machineryOf(form, policies, entry)))
 			problems = append(problems, v.problems)
 		}
-		spec = with(spec, "versions", &derived)
+		spec = yamltree.With(spec, "versions", &derived)
 	}
-	crd := with(with(mapping(d.spec), "apiVersion", text(d.spec, "apiextensions.k8s.io/v1")), "spec", spec)
+	crd := yamltree.With(yamltree.With(yamltree.Mapping(d.spec), "apiVersion", yamltree.TextAt(d.spec, "apiextensions.k8s.io/v1")), "spec", spec)
 	kinds := schema.Decode(d.file, crd, d.diags)
 	for i, kind := range kinds {
 		kind.Categories = append(kind.Categories, category)
