@@ -72,7 +72,7 @@ func clientsetKey(code *goCode, options clients.Options) (cache.Digest, bool) {
 
 func clientOptions(api *schema.API, file *config.Config, options config.Types, diags *diag.List) clients.Options {
 	folders := map[string]string{}
-	for _, kind := range api.Known {
+	for _, kind := range api.WithoutBuiltIn().Known {
 		folders[kind.Group] = naming.Folder(kind.Group)
 	}
 	for _, group := range file.Groups {

@@ -124,8 +124,8 @@ func distinctTargets(targets []target, all []*inputs) (picked []int) {
 func othersGroups(own *inputs, all []*inputs) (groups []string) {
 	for _, in := range all {
 		for _, kind := range in.known() {
-			if in != own && !slices.Contains(groups, kind.Group) && !matchesAny(kind.Group, own.known()) {
-				groups = append(groups, kind.Group)
+			if in != own && !slices.Contains(groups, kind.GroupName()) && !matchesAny(kind.GroupName(), own.known()) {
+				groups = append(groups, kind.GroupName())
 			}
 		}
 	}

@@ -33,6 +33,7 @@ func selectionOf(release config.Release, t target) config.Selection {
 
 func (p *Project) docsFiles(ctx context.Context, code *goCode, plan *plan, diags *diag.List) []emit.File {
 	site := docs.Site{
+		API:        code.API,
 		Groups:     code.groups,
 		Provider:   tfapi.NewProvider(plan.docs.Provider, code.API),
 		References: docs.ReferenceFinder(code.config, code.API, diags),

@@ -107,6 +107,9 @@ func (p *Project) generate(ctx context.Context, plans []*plan) Result {
 // changes gets what is said of new names and of removals, which the next run does not repeat.
 func (p *Project) make(ctx context.Context, plan *plan, diags, changes *diag.List) (files []emit.File) {
 	crds := plan.inputs.load(diags)
+	if plan.Types != nil {
+		crds = withoutBuiltIn(crds, diags)
+	}
 	if diags.HasErrors() {
 		return nil
 	}

@@ -46,7 +46,7 @@ func (p *Project) manifestFiles(ctx context.Context, inputs []config.Text, selec
 func resourcesOf(kinds []*schema.Kind) []source.Resource {
 	var storage, others []source.Resource
 	for _, kind := range kinds {
-		resource := source.Resource{Group: kind.Group, Version: kind.Version, Plural: kind.Plural}
+		resource := source.Resource{Group: kind.Group, Version: kind.Version, Plural: kind.Plural, Kind: kind.Name}
 		if kind.Storage {
 			storage = append(storage, resource)
 		} else {

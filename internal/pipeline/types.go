@@ -3,6 +3,7 @@ package pipeline
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"path"
 	"slices"
 	"strings"
@@ -21,11 +22,33 @@ import (
 	"github.com/crdloom/crdloom/internal/naming"
 	"github.com/crdloom/crdloom/internal/output/gomod"
 	"github.com/crdloom/crdloom/internal/parallel"
+	"github.com/crdloom/crdloom/internal/schema"
 	"github.com/crdloom/crdloom/internal/schema/crossplane"
 	"github.com/crdloom/crdloom/internal/schema/definition"
+	"github.com/crdloom/crdloom/internal/schema/load"
 	"github.com/crdloom/crdloom/internal/view/goapi"
 	"github.com/crdloom/crdloom/internal/view/skew"
 )
+
+// withoutBuiltIn says where the Go types of the built-in kinds are. It is an error if there is no other kind.
+func withoutBuiltIn(crds load.CRDs, diags *diag.List) load.CRDs {
+	builtIn := slices.DeleteFunc(slices.Collect(crds.Kinds()), func(kind *schema.Kind) bool { return kind.GoPackage == "" })
+	if len(builtIn) == 0 {
+		return crds
+	}
+	first := builtIn[0]
+	advice := fmt.Sprintf("%s is built into Kubernetes, so import its type from %s", first.Name, first.GoPackage)
+	if len(builtIn) > 1 {
+		advice = fmt.Sprintf("%d kinds are built into Kubernetes, so import their types from k8s.io/api and its like, as %s from %s", len(builtIn), first.Name, first.GoPackage)
+	}
+	crds.API = crds.WithoutBuiltIn()
+	if len(crds.Groups) == 0 {
+		diags.Errorf(first.Pos, "there is no Go to generate: %s", advice)
+	} else {
+		diags.Notef(diag.Position{}, "%s", advice)
+	}
+	return crds
+}
 
 // goFiles returns the files of gen types.
 func (p *Project) goFiles(ctx context.Context, code *goCode, diags *diag.List) []emit.File {

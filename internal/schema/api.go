@@ -4,6 +4,7 @@
 package schema
 
 import (
+	"cmp"
 	"iter"
 	"regexp"
 	"slices"
@@ -61,6 +62,9 @@ func (n Names) APIVersion() string {
 	}
 	return n.Group + "/" + n.Version
 }
+
+// GroupName is Group, or "core" where that is empty.
+func (n Names) GroupName() string { return cmp.Or(n.Group, "core") }
 
 // IsSecret reports whether the kind is Kubernetes' Secret, whose values no message or page may show.
 func (n Names) IsSecret() bool { return n.Group == "" && n.Name == "Secret" }

@@ -11,6 +11,7 @@ import (
 // Filter picks kinds. A pattern is a group, a version, a kind, Kind.group or
 // plural.group, or two or three of group, version and kind joined by slashes.
 // Each part may hold the wildcards of path.Match, and case does not matter.
+// The group of Pod and ConfigMap is called core.
 type Filter struct {
 	// Include picks every kind when it is empty.
 	Include []string
@@ -33,9 +34,10 @@ func (n Names) Matches(pattern string) bool {
 }
 
 func (n Names) spellings() []string {
+	group := n.GroupName()
 	return []string{
-		n.Group, n.Version, n.Name, n.Name + "." + n.Group, n.Plural + "." + n.Group,
-		n.APIVersion(), n.Group + "/" + n.Name, n.Version + "/" + n.Name, n.String(),
+		group, n.Version, n.Name, n.Name + "." + group, n.Plural + "." + group,
+		group + "/" + n.Version, group + "/" + n.Name, n.Version + "/" + n.Name, group + "/" + n.Version + "/" + n.Name,
 	}
 }
 

@@ -25,8 +25,8 @@ func DecodePublished(file string, kind *Kind, root *yaml.Node) {
 	})
 }
 
-// wrappedBase64 is what Go decodes into bytes. Unlike the format byte, it may be empty and have line breaks.
-const wrappedBase64 = `^[\r\n]*(([A-Za-z0-9+/][\r\n]*){4})*(([A-Za-z0-9+/][\r\n]*){2}(=[\r\n]*){2}|([A-Za-z0-9+/][\r\n]*){3}=[\r\n]*)?$`
+// Base64Pattern matches what Go decodes into bytes. Unlike the format byte, it may be empty and have line breaks.
+const Base64Pattern = `^[\r\n]*(([A-Za-z0-9+/][\r\n]*){4})*(([A-Za-z0-9+/][\r\n]*){2}(=[\r\n]*){2}|([A-Za-z0-9+/][\r\n]*){3}=[\r\n]*)?$`
 
 // AsChecked returns the node by whose keywords a value is judged. That is the node itself, unless it is
 // Native: the same keywords would then refuse values that the server's own code accepts.
@@ -42,7 +42,7 @@ func (n *Node) AsChecked() *Node {
 		checked.Type = Any
 		checked.AnyOf = []*Node{{Parent: n, Role: Branch, Type: String, Constraints: noConstraints}, {Parent: n, Role: Branch, Type: Number, Constraints: noConstraints}}
 	case n.Type == String && n.Format == "byte":
-		checked.Format, checked.Pattern = "", wrappedBase64
+		checked.Format, checked.Pattern = "", Base64Pattern
 	case n.Type == String && len(n.Enum) > 0 && !n.Required && !slices.Contains(n.StringEnum(), ""):
 		// An empty string means unset.
 		checked.Enum = append(slices.Clip(n.Enum), json.RawMessage(`""`))

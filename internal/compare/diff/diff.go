@@ -8,6 +8,7 @@ package diff
 
 import (
 	"cmp"
+	"path"
 	"slices"
 
 	"github.com/crdloom/crdloom/internal/compare/diff/witness"
@@ -94,7 +95,7 @@ type Resource struct {
 func resourceOf(kind *schema.Kind) Resource { return Resource{kind.Group, kind.Version, kind.Name} }
 
 // String returns group/version Kind.
-func (r Resource) String() string { return r.Group + "/" + r.Version + " " + r.Kind }
+func (r Resource) String() string { return path.Join(r.Group, r.Version) + " " + r.Kind }
 
 // ObjectChange is a change to what an API server accepts or stores.
 type ObjectChange struct {

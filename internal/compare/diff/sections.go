@@ -2,6 +2,7 @@ package diff
 
 import (
 	"fmt"
+	"path"
 	"slices"
 	"strings"
 
@@ -42,7 +43,7 @@ func (r *Report) sections(quote quoter) []section {
 		}
 	}
 	for _, addition := range r.Added {
-		added = append(added, entry{heading: addition.Group + "/" + addition.Version, line: quote(addition.Kind) + ": " + addition.summary()})
+		added = append(added, entry{heading: path.Join(addition.Group, addition.Version), line: quote(addition.Kind) + ": " + addition.summary()})
 	}
 	return slices.DeleteFunc([]section{
 		{"Your Go that stops compiling", true, lines},

@@ -106,7 +106,7 @@ func (c *comparison) refuseAsGone(newer *schema.API) {
 	if key, message := newer.Misnamed(c.apiVersion, c.kind); key == "apiVersion" {
 		c.refuseWhole(key, message)
 	} else {
-		c.refuseWhole("kind", fmt.Sprintf("the CRDs no longer have %s of %s", c.kind, c.Group))
+		c.refuseWhole("kind", fmt.Sprintf("the CRDs no longer have %s of %s", c.kind, cmp.Or(c.Group, c.Version)))
 	}
 }
 

@@ -20,6 +20,8 @@ type summary struct {
 	Findings []Finding   `json:"findings"`
 	NoSchema []kindCount `json:"noSchema"`
 	Excluded []kindCount `json:"excluded"`
+	// SchemaOnly counts the valid objects of built-in and aggregated kinds.
+	SchemaOnly int `json:"schemaOnly,omitempty"`
 }
 
 type kindCount struct {
@@ -50,6 +52,9 @@ func (r Report) summary() summary {
 			s.Invalid++
 		} else if result.skipped == "" {
 			s.Valid++
+			if result.isNative {
+				s.SchemaOnly++
+			}
 		}
 	}
 	return s
@@ -83,7 +88,11 @@ func (s summary) totals() string {
 		}
 		return fmt.Sprintf("; %s: %s", reason, strings.Join(names, ", "))
 	}
-	return fmt.Sprintf("%s: %d valid, %d invalid", diag.Counted(s.Objects, "object"), s.Valid, s.Invalid) + list(noSchema, s.NoSchema) + list(excluded, s.Excluded)
+	valid := fmt.Sprintf("%d valid", s.Valid)
+	if s.SchemaOnly > 0 {
+		valid += fmt.Sprintf(" (%d by the schema alone, without the server's own rules)", s.SchemaOnly)
+	}
+	return fmt.Sprintf("%s: %s, %d invalid", diag.Counted(s.Objects, "object"), valid, s.Invalid) + list(noSchema, s.NoSchema) + list(excluded, s.Excluded)
 }
 
 func (s summary) text() (out []byte) {

@@ -25,6 +25,7 @@ type result struct {
 	// skipped says why no schema was applied, if none was.
 	skipped  skipReason
 	findings []Finding
+	isNative bool
 }
 
 type skipReason string
@@ -41,7 +42,7 @@ func Run(files []source.File, api *schema.API, requireSchemas bool, diags *diag.
 	results := judgeAll(files, diags, func(o object) result {
 		r := result{start: o.finding(o.root(nil), ""), typeName: o.typeName}
 		if j := judges[o.typeName]; j != nil {
-			r.findings = j.findings(o)
+			r.findings, r.isNative = j.findings(o), j.kind.Native
 		} else if key, message := api.Misnamed(o.apiVersion, o.kind); message != "" {
 			r.findings = []Finding{o.finding(o.root(nil).Key(key), message)}
 		} else if api.Defines(o.apiVersion, o.kind) {

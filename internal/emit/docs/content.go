@@ -26,7 +26,10 @@ type content struct {
 func (s Site) contentOf(p *page, releases []*release) *content {
 	source := s.Provider.DataSource(p.Kind)
 	tree := &treeBuilder{page: p, source: source, releases: releases, requiredBy: map[*schema.Node][]fact{}}
-	root := &field{node: p.Schema, inGo: literal.Root(p.pkg, p.goKind), lineage: lineageOf(p.Kind, releases)}
+	root := &field{node: p.Schema, lineage: lineageOf(p.Kind, releases)}
+	if p.goKind != nil {
+		root.inGo = literal.Root(p.pkg, p.goKind)
+	}
 	c := &content{
 		page:        p,
 		Description: paragraphs(p.Schema.Description),
@@ -69,7 +72,14 @@ func identity(p *page, source *tfapi.DataSource) []fact {
 	if p.stored != nil && !p.Storage {
 		facts.add("Stored as", span{text: p.stored.Version, isCode: true, href: p.stored.Href()})
 	}
-	facts.add("Go type", code(p.pkg.Name+"."+p.goKind.Root.Name))
+	if p.Native {
+		facts.add("Validation", plain("The server has rules of its own for this kind, which the schema does not show."))
+	}
+	if p.goKind != nil {
+		facts.add("Go type", code(p.pkg.Name+"."+p.goKind.Root.Name))
+	} else {
+		facts.add("Go type", code(p.GoPackage+"."+p.Name))
+	}
 	if source != nil {
 		facts.add("Terraform data source", code(source.Name))
 	}

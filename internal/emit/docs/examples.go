@@ -22,6 +22,10 @@ func ReadExamples(files []source.File, api *schema.API, diags *diag.List) map[*s
 			explainUnusedExample(at, apiVersion, name, api, diags)
 			return
 		}
+		if kind.IsSecret() {
+			diags.Notef(at, "the example is not used, since a page would show the Secret's data")
+			return
+		}
 		if _, err := yamltree.JSON(document); err != nil {
 			diags.Warnf(at, "the example is not used: it has no JSON form: %v", err)
 			return

@@ -68,7 +68,7 @@ func (b *treeBuilder) children(parent *field) []*field {
 	var fields []*field
 	inGo := parent.inGo.Fields()
 	for _, node := range holder.Properties {
-		if b.page.goKind.LacksField(node) {
+		if b.page.goKind != nil && b.page.goKind.LacksField(node) {
 			delete(inGo, node.Key)
 		}
 		fields = append(fields, b.field(parent, node, inGo[node.Key]))

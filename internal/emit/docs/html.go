@@ -51,7 +51,7 @@ func execute(name string, data any) []byte {
 	return out.Bytes()
 }
 
-// assets go in a folder that no group can have, since a group's name has a dot.
+// assets go in a folder that no group has, since a group's name has a dot unless it is built in.
 func assets() []emit.File {
 	var files []emit.File
 	names, _ := fs.Glob(templates.DocsAssets, "docs/*")

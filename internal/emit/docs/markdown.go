@@ -63,7 +63,7 @@ func versionLinks(versions []*page, shown *page, root string) string {
 
 func markdownPage(c *content) []byte {
 	var w markdownWriter
-	w.block("[API reference](%sindex.md) / %s", toRoot, markdownText(c.Group))
+	w.block("[API reference](%sindex.md) / %s", toRoot, markdownText(c.GroupName()))
 	w.block("# %s", markdownText(c.Name))
 	versions := versionLinks(c.NearVersions(), c.page, toRoot)
 	if len(c.Versions) > linkedVersions {

@@ -39,7 +39,9 @@ type page struct {
 	// versionAt is the place in Versions, and kindAt that of Current in InGroup.Kinds.
 	versionAt, kindAt int
 	// stored is the storage version, if the site has it.
-	stored     *page
+	stored   *page
+	fileStem string
+	// pkg and goKind are nil for a built-in kind, whose Go type is not ours.
 	pkg        *goapi.Package
 	goKind     *goapi.Kind
 	targets    map[*schema.Node]*relation
@@ -53,7 +55,7 @@ const toRoot = "../../"
 func (p *page) Href() string { return toRoot + p.Path }
 
 // ExampleFile is the name of the manifest beside the page.
-func (p *page) ExampleFile() string { return naming.Portable(p.goKind.FileStem + ".example.yaml") }
+func (p *page) ExampleFile() string { return naming.Portable(p.fileStem + ".example.yaml") }
 
 // A page links to this many kinds of its group, and versions of its kind. Links to
 // all would make a site grow with the square of their number. The index has all.
@@ -82,18 +84,29 @@ func (p *page) Summary() string {
 }
 
 // pagesOf gives each kind and version its page, and each page its neighbours.
-func pagesOf(goGroups []*goapi.Group, extension string) (groups []*group, pages []*page) {
-	for _, goGroup := range goGroups {
-		g := &group{Name: goGroup.Schema.Name}
+func pagesOf(api *schema.API, goGroups []*goapi.Group, extension string) (groups []*group, pages []*page) {
+	packages, goKinds := map[*schema.Kind]*goapi.Package{}, map[*schema.Kind]*goapi.Kind{}
+	for _, pkg := range goapi.Packages(goGroups) {
+		for _, kind := range pkg.Kinds {
+			packages[kind.Schema], goKinds[kind.Schema] = pkg, kind
+		}
+	}
+	for _, apiGroup := range api.Groups {
+		g := &group{Name: schema.Names{Group: apiGroup.Name}.GroupName()}
 		folder := naming.Portable(g.Name)
 		if folder == "index"+extension {
 			folder += naming.ReservedSuffix
 		}
 		versionsOf := map[string][]*page{}
-		for _, pkg := range goGroup.Packages {
-			for _, kind := range pkg.Kinds {
-				file := path.Join(folder, naming.Portable(pkg.Schema.Name), naming.Portable(kind.FileStem+extension))
-				p := &page{Kind: kind.Schema, Path: file, InGroup: g, pkg: pkg, goKind: kind}
+		for _, version := range apiGroup.Versions {
+			var names []string
+			for _, kind := range version.Kinds {
+				names = append(names, kind.Name)
+			}
+			for i, stem := range naming.FileStems(names) {
+				kind := version.Kinds[i]
+				file := path.Join(folder, naming.Portable(version.Name), naming.Portable(stem+extension))
+				p := &page{Kind: kind, Path: file, InGroup: g, fileStem: stem, pkg: packages[kind], goKind: goKinds[kind]}
 				pages, versionsOf[p.Name] = append(pages, p), append(versionsOf[p.Name], p)
 			}
 		}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
+	"path"
 	"slices"
 )
 
@@ -103,7 +104,7 @@ func (s *releaseSection) fill(r *release, pageOf map[Resource]*page, effects ...
 		if len(changes) == 0 {
 			continue
 		}
-		entry := releaseEntry{Name: resource.Kind, APIVersion: resource.Group + "/" + resource.Version, Href: hrefFromRelease(pageOf[resource])}
+		entry := releaseEntry{Name: resource.Kind, APIVersion: path.Join(resource.Group, resource.Version), Href: hrefFromRelease(pageOf[resource])}
 		entry.List = listChanges(fmt.Sprint(s.ID, "-", len(lists)), rowsOf(changes, pageOf[resource], entry.Href))
 		s.Entries, lists = append(s.Entries, entry), append(lists, entry.List)
 	}

@@ -33,7 +33,8 @@ type sample struct {
 	// Problems are why an API server would refuse it.
 	Problems []string
 
-	object map[string]any
+	object   map[string]any
+	isNative bool
 }
 
 // refusal opens the notice on an example that has Problems.
@@ -44,16 +45,16 @@ func (*sample) Refusal() string { return refusal }
 
 // Origin says where the example is from, and how far it can be trusted.
 func (s *sample) Origin() string {
-	switch {
-	case s.IsMadeUp && len(s.Problems) == 0:
-		return "Made up from the schema, with placeholder values. It passes the API server's validation, CEL rules included."
-	case s.IsMadeUp:
-		return "Made up from the schema, with placeholder values."
-	case len(s.Problems) == 0:
-		return "It passes the API server's validation, CEL rules included."
-	default:
-		return ""
+	var sentences []string
+	if s.IsMadeUp {
+		sentences = append(sentences, "Made up from the schema, with placeholder values.")
 	}
+	if len(s.Problems) == 0 && s.isNative {
+		sentences = append(sentences, "It is checked by the schema alone, so an API server may still refuse it.")
+	} else if len(s.Problems) == 0 {
+		sentences = append(sentences, "It passes the API server's validation, CEL rules included.")
+	}
+	return strings.Join(sentences, " ")
 }
 
 // file is the manifest beside the page.
@@ -90,9 +91,12 @@ func (s Site) samples(p *page, source *tfapi.DataSource) []*sample {
 	}
 	all := append(distinct(valid), distinct(invalid)...)
 	for _, each := range all {
-		file := literal.NewFile("example")
-		file.Add("New"+p.goKind.Root.Name, "", literal.Object{Package: p.pkg, Kind: p.goKind, Value: each.object})
-		each.Go = file.Source()
+		each.isNative = p.Native
+		if p.goKind != nil {
+			file := literal.NewFile("example")
+			file.Add("New"+p.goKind.Root.Name, "", literal.Object{Package: p.pkg, Kind: p.goKind, Value: each.object})
+			each.Go = file.Source()
+		}
 		if source != nil {
 			each.HCL = source.HCL("example", each.object)
 		}

@@ -19,6 +19,7 @@ import (
 
 // Site is what a reference is made of.
 type Site struct {
+	API      *schema.API
 	Groups   []*goapi.Group
 	Provider *tfapi.Provider
 	// References lists those of a kind, with their targets.
@@ -40,7 +41,7 @@ func (s Site) Files(ctx context.Context) []emit.File {
 	if s.Markdown {
 		extension, writeIndex, writePage, writeRelease = ".md", markdownIndex, markdownPage, markdownRelease
 	}
-	groups, pages := pagesOf(s.Groups, extension)
+	groups, pages := pagesOf(s.API, s.Groups, extension)
 	relate(pages, s.References)
 	parallel.Each(pages, func(p *page) {
 		if p.Previous != nil {

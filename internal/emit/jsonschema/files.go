@@ -19,8 +19,10 @@ import (
 )
 
 // Path returns where a kind's schema is, in the layout of kubeconform and the public CRD catalog.
+// kubeconform takes the start of an apiVersion for the group, which for the core group is v1.
 func Path(kind schema.Names) string {
-	return strings.ToLower(path.Join(kind.Group, kind.Name+"_"+kind.Version+".json"))
+	group, _, _ := strings.Cut(kind.APIVersion(), "/")
+	return strings.ToLower(path.Join(group, kind.Name+"_"+kind.Version+".json"))
 }
 
 // Files returns the schemas of an API's kinds.

@@ -20,10 +20,14 @@ const (
 func rootMetadata(kind *schema.Kind) *keywords {
 	k := checkedMetadata(kind.Namespaced)
 	k.Type = typeNames{"object"}
-	name, prefix := k.Properties["name"], k.Properties["generateName"]
-	name.addPattern(`^(`+dnsSubdomain+`)?$`, "a lower-case DNS subdomain")
-	prefix.addPattern(`^(`+dnsSubdomain+`-*)?$`, "the start of a lower-case DNS subdomain")
-	name.MaxLength, prefix.MaxLength = new(int64(253)), new(int64(253))
+	if kind.Native {
+		k.limitNameToPathSegment()
+	} else {
+		name, prefix := k.Properties["name"], k.Properties["generateName"]
+		name.addPattern(`^(`+dnsSubdomain+`)?$`, "a lower-case DNS subdomain")
+		prefix.addPattern(`^(`+dnsSubdomain+`-*)?$`, "the start of a lower-case DNS subdomain")
+		name.MaxLength, prefix.MaxLength = new(int64(253)), new(int64(253))
+	}
 	given := func(key string) *keywords {
 		return &keywords{Required: []string{key}, Properties: map[string]*keywords{key: {Type: typeNames{"string"}, MinLength: new(int64(1))}}}
 	}
@@ -33,10 +37,14 @@ func rootMetadata(kind *schema.Kind) *keywords {
 
 func embeddedMetadata() *keywords {
 	k := checkedMetadata(true)
-	k.Properties["name"].addPattern(`^(\.?[^./%][^/%]*|\.\.[^/%]+)?$`, "a segment of a path")
-	k.Properties["generateName"].addPattern(`^[^/%]*$`, "the start of a segment of a path")
+	k.limitNameToPathSegment()
 	k.Properties["generation"].Minimum = new(0.0)
 	return k
+}
+
+func (k *keywords) limitNameToPathSegment() {
+	k.Properties["name"].addPattern(`^(\.?[^./%][^/%]*|\.\.[^/%]+)?$`, "a segment of a path")
+	k.Properties["generateName"].addPattern(`^[^/%]*$`, "the start of a segment of a path")
 }
 
 // checkedMetadata has the rules that a server applies to all metadata. It clears the namespace of an object that has no use for one.

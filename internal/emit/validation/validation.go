@@ -89,6 +89,9 @@ func rulesVariable(f *printer.File, goKind *goapi.Kind, name, openAPI, runtimePa
 		set("Name", jen.Lit(kind.Name))
 		set("Namespaced", jen.Lit(kind.Namespaced))
 		set("StatusSubresource", jen.Lit(kind.HasStatusSubresource))
+		if kind.Native {
+			set("Native", jen.True())
+		}
 		if goKind.Root.Remembers {
 			set("UnknownPaths", jen.Qual(goKind.Root.Package.PathOf(goapi.CodecFolder), "UnknownPaths"))
 		}

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"net/http"
 	"path"
+	"strconv"
 	"strings"
 
 	"github.com/crdloom/crdloom/internal/diag"
@@ -15,7 +16,7 @@ import (
 const objectsPerPage = 500
 
 // Resource is one version of a kind, as the path of a request has it.
-type Resource struct{ Group, Version, Plural string }
+type Resource struct{ Group, Version, Plural, Kind string }
 
 // IsCluster reports whether an input is cluster: or cluster:CONTEXT.
 func IsCluster(input string) bool { return strings.HasPrefix(input, "cluster:") }
@@ -31,19 +32,17 @@ func StoredObjects(ctx context.Context, input string, resources []Resource, diag
 	var files []File
 	isRead := map[string]bool{}
 	for _, resource := range resources {
-		name := resource.Plural + "." + resource.Group
+		name := strings.TrimSuffix(resource.Plural+"."+resource.Group, ".")
 		if isRead[name] {
 			continue
 		}
 		address := server.JoinPath("apis", resource.Group, resource.Version, resource.Plural)
-		items, err := listAll(ctx, client, address, name, objectsPerPage, func(item json.RawMessage) (string, []byte, error) {
-			var object struct {
-				Metadata struct{ Namespace, Name string }
-			}
-			err := json.Unmarshal(item, &object)
-			return path.Join(object.Metadata.Namespace, object.Metadata.Name), item, err
-		})
-		if status, _ := errors.AsType[statusError](err); status.code == http.StatusNotFound {
+		if resource.Group == "" {
+			address = server.JoinPath("api", resource.Version, resource.Plural)
+		}
+		items, err := listAll(ctx, client, address, name, objectsPerPage, resource.complete)
+		// Some kinds, such as TokenReview, are only ever created.
+		if status, _ := errors.AsType[statusError](err); status.code == http.StatusNotFound || status.code == http.StatusMethodNotAllowed {
 			continue
 		} else if err != nil {
 			diags.Errorf(diag.Position{File: input}, "%v", err)
@@ -57,4 +56,15 @@ func StoredObjects(ctx context.Context, input string, resources []Resource, diag
 		}
 	}
 	return eachOnce(files)
+}
+
+// complete returns an item's namespace and name, and the item with the apiVersion and kind that a built-in list leaves out.
+func (r Resource) complete(item map[string]json.RawMessage) (key string, object []byte, err error) {
+	var metadata struct{ Namespace, Name string }
+	if err := json.Unmarshal(item["metadata"], &metadata); err != nil {
+		return "", nil, err
+	}
+	item["apiVersion"], item["kind"] = []byte(strconv.Quote(path.Join(r.Group, r.Version))), []byte(strconv.Quote(r.Kind))
+	object, err = json.Marshal(item)
+	return path.Join(metadata.Namespace, metadata.Name), object, err
 }

@@ -6,6 +6,7 @@ package checker
 import (
 	"cmp"
 	"slices"
+	"strings"
 	"sync"
 
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
@@ -101,10 +102,22 @@ func (c *Checker) CheckOne(object map[string]any) Verdict {
 
 func (c *Checker) check(rules *serverrules.Kind, object map[string]any) Verdict {
 	verdict := Verdict(rules.Create(object))
+	if c.kind.IsSecret() {
+		hideValues(verdict.Faults)
+	}
 	if c.options.Storage != nil {
 		rules.StoreAs(c.storage(), verdict.Object)
 	}
 	return verdict
+}
+
+// hideValues takes the refused values out of a Secret's faults. An annotation may hold a copy of the data.
+func hideValues(faults field.ErrorList) {
+	for _, fault := range faults {
+		if !strings.HasPrefix(fault.Field, "metadata.") || strings.HasPrefix(fault.Field, "metadata.annotations[") {
+			fault.BadValue = field.OmitValueType{}
+		}
+	}
 }
 
 // Errors returns why kubectl could not create the object, unknown fields included, in a fixed order.

@@ -90,7 +90,13 @@ func All(api *schema.API, documents []Document, diags *diag.List) []*CRD {
 		parts[name] = append(parts[name], document.crd)
 	}
 	var all []*CRD
-	for _, name := range slices.Sorted(maps.Keys(parts)) {
+	for _, name := range slices.Sorted(maps.Keys(selected)) {
+		if parts[name] == nil {
+			if !selected[name].Native {
+				diags.Errorf(selected[name].Pos, "--embed-crds needs the CRD %s, of which an OpenAPI document has only a part; add it to the inputs", name)
+			}
+			continue
+		}
 		crd := join(parts[name])
 		crd.TypeMeta = metav1.TypeMeta{APIVersion: apiextensionsv1.SchemeGroupVersion.String(), Kind: "CustomResourceDefinition"}
 		crd.Metadata.Name = name

@@ -114,9 +114,9 @@ func Select(files []File, selection Selection, diags *diag.List) CRDs {
 	return crds
 }
 
-// Preferred returns the definitions that Select would choose from, once charts and kustomizations have ruled out others.
+// Preferred returns the CRDs and XRDs that Select would choose from, once charts and kustomizations have ruled out others.
 func Preferred(files []File, diags *diag.List) []*Definition {
-	return definitionsOf(dropOutranked(copiesByKind(files), diags))
+	return slices.DeleteFunc(definitionsOf(dropOutranked(copiesByKind(files), diags)), func(d *Definition) bool { return d.isPublished })
 }
 
 func parseFile(file *source.File, keepsDocuments bool) File {

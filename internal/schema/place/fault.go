@@ -9,6 +9,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/crdloom/crdloom/internal/input/yamltree"
+	"github.com/crdloom/crdloom/internal/schema"
 )
 
 // maxShownValue is the length from which a message leaves out the string that it is about.
@@ -28,6 +29,7 @@ func (p Place) Fault(fault *field.Error) (at Place, message string) {
 	}
 	plain.Detail = strings.TrimPrefix(strings.TrimPrefix(plain.Detail, plain.Field+" in body "), " in body ")
 	at = p.Find(plain.Field)
+	plain.Detail = strings.Replace(plain.Detail, "should match '"+schema.Base64Pattern+"'", "must be base64", 1)
 	// The server gives the name of the wrong type as if it were the value.
 	if match := wrongType.FindStringSubmatch(plain.Detail); match != nil && at.Written != nil {
 		return at, match[1] + ", and is " + yamltree.Describe(at.Written)
