@@ -9,14 +9,16 @@ bin=$prefix/bin
 has() { [ -x "$bin/$1" ] || command -v "$1" >/dev/null; }
 
 from_conda_forge() {
-	local installer action=create
+	local installer provider action=create
 	installer=$(command -v micromamba || command -v mamba || command -v conda) || return 1
 	[ -d "$prefix/conda-meta" ] && action=install
 	[ "$action" = create ] && [ -e "$prefix" ] && return 1
 	"$installer" "$action" --yes --quiet --prefix "$prefix" --override-channels --channel conda-forge \
 		'kubernetes-server=1.34' 'kubernetes-client=1.34' etcd opentofu terraform 'kubernetes-helm=4' actionlint 'golangci-lint=2.12' \
-		'terraform-provider-google=7.33' &&
-		ln -sf "$prefix"/plugins/*/hashicorp/google/*/*/terraform-provider-google* "$bin/terraform-provider-google"
+		'terraform-provider-google=7.33' 'terraform-provider-kubernetes=3.1.0' || return 1
+	for provider in google kubernetes; do
+		ln -sf "$prefix"/plugins/*/hashicorp/"$provider"/*/*/terraform-provider-* "$bin/terraform-provider-$provider"
+	done
 }
 
 from_go() {
@@ -38,7 +40,7 @@ from_npm() {
 }
 
 missing() {
-	for program in kube-apiserver etcd kubectl tofu terraform terraform-provider-google helm actionlint golangci-lint; do
+	for program in kube-apiserver etcd kubectl tofu terraform terraform-provider-{google,kubernetes} helm actionlint golangci-lint; do
 		has "$program" || printf '%s ' "$program"
 	done
 }

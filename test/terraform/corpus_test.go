@@ -106,7 +106,7 @@ func BenchmarkProviderOf300CRDs(b *testing.B) {
 	for i := range inputs {
 		inputs[i] = all[i*len(all)/count]
 	}
-	for name, flags := range map[string][]string{"typed": nil, "strict": {"--strict"}} {
+	for name, flags := range map[string][]string{"typed": {"--strict=false"}, "strict": nil} {
 		b.Run(name, func(b *testing.B) {
 			for b.Loop() {
 				measureProvider(b, generateWith(b, testenv.NewModule(b), flags, inputs...))

@@ -59,6 +59,54 @@ func TestDiagnostics(t *testing.T) {
 	}
 }
 
+func TestStrictIsTheDefaultEverywhere(t *testing.T) {
+	module := testenv.NewModule(t)
+	module.Write("crd.yaml", widgetCRD("true", ""))
+	module.Write("crdloom.yaml", `{version: 1, inputs: [crd.yaml], targets: [
+		{terraform: {output: unset}}, {terraform: {output: strict, strict: true}}, {terraform: {output: typed, strict: false}}]}`)
+	const attributes = "example_com_v1/widget.attributes.json"
+	check := func(folder string, want bool) {
+		t.Helper()
+		if got := strings.Contains(testenv.ReadFile(t, module.Path(folder+"/"+attributes)), `"strict": true`); got != want {
+			t.Errorf("%s is strict: %v", folder, got)
+		}
+	}
+	module.Gen("run")
+	check("unset", true)
+	check("strict", true)
+	check("typed", false)
+	module.Gen("terraform", "--config", "crdloom.yaml", "-o", "typed", "--strict")
+	check("typed", true)
+
+	if files, _ := inMemory(t, "k8s", widgetCRD("true", "")); !strings.Contains(files[attributes], `"strict": true`) {
+		t.Error("the zero options are not strict")
+	}
+	options := crdloom.TerraformOptions{Dir: module.Path("library")}
+	if err := options.Set("strict", "false"); err != nil {
+		t.Fatal(err)
+	}
+	result, err := crdloom.Terraform(t.Context(), crdloom.Options{Inputs: []string{module.Path("crd.yaml")}, NoCache: true}, options)
+	if err != nil || !strings.Contains(fmt.Sprint(result.Diagnostics), "with --strict=false") {
+		t.Errorf("Set gives %v, %v", result, err)
+	}
+}
+
+func TestPagesSayHowABuiltInKindIsChecked(t *testing.T) {
+	module := testenv.NewModule(t)
+	module.Write("crd.yaml", widgetCRD("true", ""))
+	module.Gen("terraform", "crd.yaml", builtInDocuments(module)[0], "-o", "provider", "--include", "Secret", "--include", "Widget")
+	files := testenv.ReadTree(t, module.Path("provider/docs"))
+	secret := files["data-sources/secret_v1_manifest.md"]
+	for page, want := range map[string]bool{files["index.md"]: true, secret: true, files["data-sources/example_com_widget_v1_manifest.md"]: false} {
+		if page == "" || strings.Contains(page, "checked by its schema alone") != want {
+			t.Errorf("want the notice: %v, in\n%s", want, page)
+		}
+	}
+	if !strings.Contains(secret, `subcategory: "core"`) || !strings.Contains(secret, "`string_data` (map of string, sensitive)") {
+		t.Errorf("the page of Secret is\n%s", secret)
+	}
+}
+
 func TestABadAddress(t *testing.T) {
 	module := testenv.NewModule(t)
 	result := module.TryGen("terraform", testdata("gadgets.yaml"), "-o", "provider", "--address", "acme/k8s")

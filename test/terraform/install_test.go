@@ -1,6 +1,7 @@
 package terraform
 
 import (
+	"debug/pe"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -16,7 +17,7 @@ func initPlanAndApply(t *testing.T, p *provider, tool, cliConfig string, env ...
 	w := p.workspace(t, tool, map[string]string{
 		"settings": `provider "k8s" { offline = true }`,
 		"function": p.read(t, "examples/functions/manifest/function.tf"),
-		"gadget":   gadget("g", "") + output("gadget", "data."+gadgetSource+".g.yaml"),
+		"gadget":   gadget("g", "") + output("gadget", "nonsensitive(data."+gadgetSource+".g.yaml)"),
 	})
 	testenv.WriteTree(t, w.dir, map[string]string{"cli.tfrc": cliConfig})
 	w.env = append(append(w.env, "TF_CLI_CONFIG_FILE="+filepath.Join(w.dir, "cli.tfrc")), env...)
@@ -48,9 +49,44 @@ func testInstall(t *testing.T, p *provider) {
 	if got := install("-version", "1.2.3"); !strings.Contains(got.Stdout, "It replaces another build of 1.2.3") {
 		t.Errorf("got %+v", got)
 	}
-	for want, args := range map[string][]string{`"../1" is not of the form 1.2.3`: {"-version", "../1"}, "name a folder with -mirror": {"folder"}} {
+	for want, args := range map[string][]string{
+		`"../1" is not of the form 1.2.3`:        {"-version", "../1"},
+		"name a folder with -mirror":             {"folder"},
+		`"linux" is not of the form linux_arm64`: {"-platform", "linux"},
+		"needs go and the provider's module":     {"-platform", "plan9_amd64"},
+	} {
 		if got := install(args...); got.ExitCode == 0 || !strings.Contains(got.Stderr, want) {
 			t.Errorf("%v gives %+v", args, got)
 		}
+	}
+}
+
+// A whole provider takes minutes to build for a new platform, so this program has only its install command.
+const installOnly = `package main
+
+import (
+	"log"
+	"os"
+
+	"` + testenv.ModulePath + `/provider/internal/mirror"
+)
+
+func main() {
+	if err := mirror.Install("example.com/acme/k8s", os.Args[1:]); err != nil {
+		log.Fatal(err)
+	}
+}
+`
+
+func testInstallForAnotherPlatform(t *testing.T, p *provider) {
+	p.module.Write("provider/installonly/main.go", installOnly)
+	p.module.Go("run", "./provider/installonly", "-mirror", "other", "-platform", "windows_arm64")
+	program, err := pe.Open(p.module.Path("other/example.com/acme/k8s/0.1.0/windows_arm64/terraform-provider-k8s_v0.1.0.exe"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer program.Close()
+	if program.Machine != pe.IMAGE_FILE_MACHINE_ARM64 {
+		t.Errorf("it is built for the machine %#x", program.Machine)
 	}
 }

@@ -40,7 +40,7 @@ func testValues(t *testing.T, p *provider) {
 		{`spec = { patches = [jsonencode({ op = 1 }), jsonencode("a")] }`, "spec:\n  patches:\n  - op: 1\n  - a\n"},
 		{`spec = { open = { known_key = 1, additional_properties = { otherKey = 2 } } }`, "spec:\n  open:\n    knownKey: 1\n    otherKey: 2\n"},
 		{`spec = { grid = [[{ row = 1 }, { row = 2, cell_text = "a" }], []] }`, "spec:\n  grid:\n  - - row: 1\n    - cellText: a\n      row: 2\n  - []\n"},
-		{`spec = { template = { api_version = "v1", kind = "Pod", metadata = { name = "p" } } }`,
+		{`spec = { template = { api_version = "v1", kind = "Pod", metadata = { name = "p", namespace = null } } }`,
 			"spec:\n  template:\n    apiVersion: v1\n    kind: Pod\n    metadata:\n      name: p\n"},
 		{`spec = { min_size = 10 }`, "spec:\n  minSize: 10\n"},
 		{`spec = { replicas = "3", enabled = "true", frozen = 0.1, texts = [false], tags = toset(["b", "a"]) }`,
@@ -117,15 +117,15 @@ func testErrors(t *testing.T, p *provider) {
 	cases := []refusal{
 		{`metadata = {}`, "metadata.name", "name or generateName is required"},
 		{`metadata = { generate_name = "Not_DNS" }`, "metadata.generate_name", "RFC 1123 subdomain"},
-		{`metadata = { name = "g", finalizers = ["a b"] }`, "metadata.finalizers", "a b"},
+		{`metadata = { name = "g", finalizers = ["a b"] }`, "metadata.finalizers", "name part must consist of"},
 		{`metadata = { name = "g", owner_references = [{ api_version = "v1", kind = "Pod", name = "p", uid = null }] }`, "", "uid"},
 		{`spec = { backend_refs = [{ name = null }] }`, "spec.backend_refs[0].name", "Required value"},
 		{`spec = { backend_refs = [{ name = null, max_weight = length(local.later) }] }`, "spec.backend_refs[0].name", "Required value"},
 		{`spec = { backend_refs = [null] }`, "spec.backend_refs[0]", "must be of type object"},
 		{`metadata = { name = "Not_DNS" }`, "metadata.name", "RFC 1123 subdomain"},
 		{`metadata = { name = "g", namespace = "a.b" }`, "metadata.namespace", "must not contain dots"},
-		{`metadata = { name = "g", labels = { a = "b c" } }`, "metadata.labels", "a valid label must"},
-		{`metadata = { name = "g", annotations = { "a/b/c" = "" } }`, "metadata.annotations", "a/b/c"},
+		{`metadata = { name = "g", labels = { a = "b c" } }`, `metadata.labels["a"]`, "a valid label must"},
+		{`metadata = { name = "g", annotations = { "a/b/c" = "" } }`, "metadata.annotations", "with an optional DNS subdomain prefix"},
 		{`metadata = { name = "forbidden" }`, "", "Invalid Gadget: that name is forbidden"},
 		{`spec = { grid = [[{ cell_text = "a" }]] }`, "spec.grid[0][0].row", "Required value"},
 		{`spec = { mode = "quick" }`, "spec.mode", `supported values: "fast", "slow"`},
@@ -133,6 +133,7 @@ func testErrors(t *testing.T, p *provider) {
 		{`spec = { slug = "abcdef" }`, "spec.slug", "Too long"},
 		{`spec = { ratio = 1.5 }`, "spec.ratio", "less than or equal to 1"},
 		{`spec = { small = 3000000000 }`, "spec.small", "int32"},
+		{`spec = { replicas = 1.5 }`, "spec.replicas", "must be of type integer"},
 		{`spec = { replicas = -1 }`, "spec.replicas", "non-negative"},
 		{`spec = { host_ip = "nowhere" }`, "spec.host_ip", "ipv4"},
 		{`spec = { tags = ["a", "b", "c"] }`, "spec.tags", "at most 2 items"},
@@ -148,7 +149,7 @@ func testErrors(t *testing.T, p *provider) {
 		{`spec = { patches = ["text"] }`, "spec.patches[0]", "jsonencode"},
 		{`spec = { open = { additional_properties = { knownKey = 1 } } }`, "spec.open.additional_properties", "Set it with the attribute known_key"},
 		{`spec = { open = { additional_properties = [] } }`, "spec.open.additional_properties", "must be an object"},
-		{`spec = { template = { api_version = "a/b/c", kind = "Pod" } }`, "spec.template.api_version", "a/b/c"},
+		{`spec = { template = { api_version = "a/b/c", kind = "Pod" } }`, "spec.template.api_version", "must be <group>/<version>"},
 
 		// What is known is checked beside what is not.
 		{`spec = { slug = local.later, mode = "quick" }`, "spec.mode", "supported values"},
@@ -156,12 +157,10 @@ func testErrors(t *testing.T, p *provider) {
 		{`spec = { backend_refs = [{ name = local.later, max_weight = 101 }] }`, "spec.backend_refs[0].max_weight", "spec.backendRefs[0].maxWeight in body"},
 		{`spec = { slug = local.later, data_source = {} }`, "spec.data_source", "one and only one schema"},
 		{`spec = { tags = [local.later, "a", "b"] }`, "spec.tags", "at most 2 items"},
-		{`metadata = { name = local.later, labels = { "a b" = local.later } }`, "metadata.labels", "a b"},
+		{`metadata = { name = local.later, labels = { "a b" = local.later } }`, "metadata.labels", "name part must consist of"},
 	}
 	if !p.view.Strict {
-		cases = append(cases,
-			refusal{`spec = { backend_refs = [{}] }`, "", `attribute "name" is required`},
-			refusal{`spec = { replicas = 1.5 }`, "", "is not an integer"})
+		cases = append(cases, refusal{`spec = { backend_refs = [{}] }`, "", `attribute "name" is required`})
 	}
 	checkRefusals(t, p.workspace(t, "tofu", filesOf(cases)).errors("plan"), cases)
 }

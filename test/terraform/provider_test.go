@@ -39,7 +39,7 @@ func generateWith(tb testing.TB, module *testenv.Module, flags []string, inputs 
 	tb.Helper()
 	result := module.Gen(slices.Concat([]string{"terraform", "-o", "provider", "--module", testenv.ModulePath + "/provider"}, flags, inputs)...)
 	p := &provider{module: module, view: tfapi.NewProvider("k8s", roundtrip.Load(tb, inputs...)), kinds: map[string]*schema.Kind{}, warnings: result.Stderr}
-	p.view.Strict, p.view.Address = slices.Contains(flags, "--strict"), sourceLine.FindStringSubmatch(p.read(tb, "examples/provider/provider.tf"))[1]
+	p.view.Strict, p.view.Address = !slices.Contains(flags, "--strict=false"), sourceLine.FindStringSubmatch(p.read(tb, "examples/provider/provider.tf"))[1]
 	for _, kind := range p.view.Kinds {
 		p.kinds[kind.String()] = kind
 	}
@@ -164,8 +164,15 @@ func (w *workspace) apply() map[string]manifest {
 // errors runs a command, and returns the errors of each file, one a line.
 func (w *workspace) errors(args ...string) map[string]string {
 	w.tb.Helper()
+	byFile, _ := w.errorsAndOutput(args...)
+	return byFile
+}
+
+// errorsAndOutput also returns all that the command printed.
+func (w *workspace) errorsAndOutput(args ...string) (byFile map[string]string, printed string) {
+	w.tb.Helper()
 	result := testenv.Run(w.tb, w.dir, w.env, w.tool, append(args, "-json", "-input=false")...)
-	byFile := map[string]string{}
+	byFile = map[string]string{}
 	for line := range strings.Lines(result.Stdout) {
 		var message struct {
 			Diagnostic struct {
@@ -180,7 +187,7 @@ func (w *workspace) errors(args ...string) map[string]string {
 	if (result.ExitCode == 0) != (len(byFile) == 0) {
 		w.tb.Fatalf("%v: exit %d with errors %v\n%s", args, result.ExitCode, byFile, result.Stderr)
 	}
-	return byFile
+	return byFile, result.Stdout + result.Stderr
 }
 
 func decode(tb testing.TB, text string, target any) {
@@ -209,7 +216,9 @@ func forBothTools(t *testing.T, p *provider, test func(t *testing.T, p *provider
 
 func (p *provider) checkClean(t *testing.T) {
 	t.Helper()
-	if strings.Contains(p.warnings, "warning") {
+	// The one warning says what --strict=false costs.
+	want := map[bool]int{false: 1}[p.view.Strict]
+	if strings.Count(p.warnings, "warning") != want || strings.Count(p.warnings, "silently drops a misspelled key") != want {
 		t.Errorf("unexpected warnings:\n%s", p.warnings)
 	}
 	p.module.CheckFormat("provider")
@@ -220,18 +229,52 @@ func TestProvider(t *testing.T) {
 	installed := []string{testenv.Repo("crds"), testdata("gadgets.yaml"), testdata("awkward.yaml")}
 	module := testenv.NewModule(t)
 	writeRandomCRDs(t, module)
-	p := generate(t, module, append([]string{module.Path("random")}, installed...)...).build()
+	p := generate(t, module, slices.Concat([]string{module.Path("random")}, installed, builtInDocuments(module))...).build()
+	p.checkClean(t)
+	server := startServer(t, installed...)
+
+	t.Run("examples", func(t *testing.T) { testExamples(t, p, server) })
+	t.Run("values", func(t *testing.T) { testValues(t, p) })
+	t.Run("errors", func(t *testing.T) { testErrors(t, p) })
+	t.Run("unknown keys", func(t *testing.T) { forBothTools(t, p, testUnknownKeys) })
+	t.Run("wrong types", func(t *testing.T) { testWrongTypes(t, p) })
+	t.Run("unknown values", func(t *testing.T) { testUnknownValues(t, p) })
+	t.Run("random objects", func(t *testing.T) { testRandomObjects(t, p) })
+	t.Run("functions", func(t *testing.T) { forBothTools(t, p, testFunctions) })
+	t.Run("errors of functions", func(t *testing.T) { forBothTools(t, p, testFunctionErrors) })
+	t.Run("documents", func(t *testing.T) { testDocuments(t, p, server) })
+	t.Run("errors of documents", func(t *testing.T) { testErrorsOfDocuments(t, p) })
+	t.Run("recipes in tofu", func(t *testing.T) { testRecipes(t, p, "tofu", server) })
+	t.Run("recipes in terraform", func(t *testing.T) { testRecipes(t, p, "terraform", startServer(t, testenv.Repo("crds"))) })
+	t.Run("secrets in plans", func(t *testing.T) { forBothTools(t, p, testSecretsInPlans) })
+	t.Run("secrets in errors", func(t *testing.T) { forBothTools(t, p, testSecretsInErrors) })
+	t.Run("data of a Secret", func(t *testing.T) { forBothTools(t, p, testDataOfASecret) })
+	t.Run("install", func(t *testing.T) { testInstall(t, p) })
+	t.Run("install for another platform", func(t *testing.T) { testInstallForAnotherPlatform(t, p) })
+}
+
+// builtInDocuments returns client-go's OpenAPI documents of the groups core and apps.
+func builtInDocuments(module *testenv.Module) []string {
+	clientGo := strings.TrimSpace(module.Go("list", "-m", "-f", "{{.Dir}}", "k8s.io/client-go").Stdout)
+	folder := filepath.Join(clientGo, "openapi", "openapitest", "testdata")
+	return []string{filepath.Join(folder, "api__v1_openapi.json"), filepath.Join(folder, "apis__apps__v1_openapi.json")}
+}
+
+// A provider with typed attributes must give the same results for what it takes.
+func TestTypedProvider(t *testing.T) {
+	module := testenv.NewModule(t)
+	writeRandomCRDs(t, module)
+	flags := []string{"--strict=false", "--address", "Registry.example.com/Acme/k8s"}
+	p := generateWith(t, module, flags, module.Path("random"), testdata("gadgets.yaml"), testdata("awkward.yaml")).build()
 	p.checkClean(t)
 
-	t.Run("examples", func(t *testing.T) { testExamples(t, p, startServer(t, installed...)) })
 	t.Run("values", func(t *testing.T) { testValues(t, p) })
 	t.Run("errors", func(t *testing.T) { testErrors(t, p) })
 	t.Run("unknown values", func(t *testing.T) { testUnknownValues(t, p) })
 	t.Run("random objects", func(t *testing.T) { testRandomObjects(t, p) })
-	t.Run("function", func(t *testing.T) { forBothTools(t, p, testFunction) })
-	t.Run("errors of the function", func(t *testing.T) { forBothTools(t, p, testFunctionErrors) })
-	t.Run("secrets", func(t *testing.T) { forBothTools(t, p, testSecrets) })
-	t.Run("install", func(t *testing.T) { testInstall(t, p) })
+	t.Run("secrets in plans", func(t *testing.T) { forBothTools(t, p, testSecretsInPlans) })
+	t.Run("secrets in errors", func(t *testing.T) { testSecretsInErrors(t, p, "tofu") })
+	t.Run("install", func(t *testing.T) { forBothTools(t, p, testInitFromANamedMirror) })
 }
 
 func TestProviderOfSharedCRDs(t *testing.T) {
@@ -239,7 +282,8 @@ func TestProviderOfSharedCRDs(t *testing.T) {
 	for _, set := range []string{"cases", "reference/ocm", gatewayAPI} {
 		inputs = append(inputs, testenv.Shared(t, set, "crds"))
 	}
-	p := generate(t, testenv.NewModule(t), inputs...).build()
+	// Only typed attributes show their names to Terraform.
+	p := generateWith(t, testenv.NewModule(t), []string{"--strict=false"}, inputs...).build()
 	p.checkClean(t)
 	server := startServer(t, inputs...)
 

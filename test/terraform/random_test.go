@@ -75,7 +75,7 @@ func testRandomObjects(t *testing.T, p *provider) {
 	}
 	checkDataStructs(t, p, all)
 	checkRoundTrip(t, p, "tofu", valid, expectedOfAny)
-	if !p.view.Strict {
+	if p.view.Strict {
 		checkFunctionRoundTrip(t, p, "tofu", validWithStatus)
 	}
 }
@@ -83,7 +83,7 @@ func testRandomObjects(t *testing.T, p *provider) {
 // One provider holds a CRD for each of 300 seeds, since linking is the largest cost.
 func TestCorpusOfManySeeds(t *testing.T) {
 	needFullCorpus(t)
-	for name, flags := range map[string][]string{"typed": nil, "strict": {"--strict"}} {
+	for name, flags := range map[string][]string{"typed": {"--strict=false"}, "strict": nil} {
 		t.Run(name, func(t *testing.T) {
 			module := testenv.NewModule(t)
 			for each := testenv.Seed(); each < testenv.Seed()+300; each++ {

@@ -20,17 +20,27 @@ import (
 
 const gatewayAPI = "corpus/operators/gateway-api"
 
-type server struct{ client dynamic.Interface }
+type server struct {
+	client     dynamic.Interface
+	kubeconfig string
+}
 
 func startServer(t *testing.T, crdPaths ...string) server {
 	t.Helper()
-	config := cluster.Start(t, crdPaths...).Config
+	started := cluster.Start(t, crdPaths...)
+	config := started.Config
 	config.QPS, config.WarningHandler = -1, rest.NoWarnings{}
 	client, err := dynamic.NewForConfig(config)
 	if err != nil {
 		t.Fatal(err)
 	}
-	return server{client}
+	return server{client, started.Kubeconfig}
+}
+
+func (s server) kubectl(t *testing.T, dir string, args ...string) string {
+	t.Helper()
+	env := []string{"KUBECONFIG=" + s.kubeconfig, "KUBECACHEDIR=" + filepath.Join(dir, "cache")}
+	return testenv.MustRun(t, dir, env, testenv.Tool(t, "kubectl"), args...).Stdout
 }
 
 // create tries an object out, as kubectl create --dry-run=server does.
@@ -55,7 +65,8 @@ func testExamples(t *testing.T, p *provider, server server) {
 				if p.kindOf(t, object) != kind {
 					t.Errorf("the example of %s is a %v", kind, object["kind"])
 				}
-				if isRandom(kind) {
+				// A server has more rules for a built-in kind than its schema gives.
+				if isRandom(kind) || kind.Native {
 					continue
 				}
 				if err := server.create(t, kind, object); err != nil {

@@ -14,8 +14,8 @@ spec:
       openAPIV3Schema:
         type: object
         properties:
-          sensitive: {type: string}
-          sensitiveResult: {type: string}
+          yaml: {type: string}
+          json: {type: string}
 ---
 # A status that must be sent, which only the function can do.
 apiVersion: apiextensions.k8s.io/v1

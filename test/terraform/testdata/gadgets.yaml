@@ -18,7 +18,7 @@ spec:
       openAPIV3Schema:
         type: object
         x-kubernetes-validations:
-        - {rule: "self.metadata.name != 'forbidden' && !has(self.status)", message: that name is forbidden}
+        - {rule: "!self.metadata.name.startsWith('forbidden') && !has(self.status)", message: that name is forbidden}
         properties:
           count: {type: integer}
           status:
@@ -51,6 +51,13 @@ spec:
                 x-kubernetes-validations:
                 - {rule: self == oldSelf}
                 - {rule: oldSelf.hasValue(), optionalOldSelf: true}
+              code:
+                type: string
+                maxLength: 20
+                x-kubernetes-validations:
+                - {rule: self.size() < 3, messageExpression: "self + ' is too long'"}
+                - {rule: "{'s': 1}[self] > 0", message: it names a size}
+                - {rule: timestamp(self) > timestamp(0), message: it is a time}
               lease:
                 type: object
                 required: [owner]
