@@ -1,7 +1,6 @@
 package terraform
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strconv"
@@ -30,21 +29,18 @@ func Docs(provider string, source *tfapi.DataSource, object map[string]any) []em
 func warning(docsFolder string) string {
 	return "!> **A misspelled key is lost without a word.** Below the top level of a data source, Terraform drops every key that is not one of " +
 		"its attributes, before the provider sees it. That includes keys in camel case, as `yamldecode` gives them. The function " +
-		"[`manifest`](" + docsFolder + "functions/manifest.md) refuses such keys, and so does a provider generated without `--strict=false`."
+		"[`object`](" + docsFolder + "functions/object.md) refuses such keys, and so does a provider generated without `--strict=false`."
 }
 
 // schemaAlone is the callout of a built-in or aggregated kind.
 const schemaAlone = "~> **A built-in or aggregated kind is checked by its schema alone.** A server has more rules for it in its own code, " +
 	"and may refuse what a plan accepts."
 
-// subcategory returns the heading under which the Registry lists a kind.
-func subcategory(kind *schema.Kind) string { return cmp.Or(kind.Group, "core") }
-
 func introduction(provider string, source *tfapi.DataSource, example string) string {
 	kind := source.Kind
 	var out strings.Builder
 	fmt.Fprintf(&out, "---\npage_title: %q\nsubcategory: %q\ndescription: %q\n---\n\n",
-		source.Name+" Data Source - terraform-provider-"+provider, subcategory(kind), "Writes the manifest of a "+kind.APIVersion()+" "+kind.Name+".")
+		source.Name+" Data Source - terraform-provider-"+provider, kind.GroupName(), "Writes the manifest of a "+kind.APIVersion()+" "+kind.Name+".")
 	fmt.Fprintf(&out, "# %s (Data Source)\n\n", source.Name)
 	if !source.Strict {
 		out.WriteString(warning("../") + "\n\n")

@@ -59,7 +59,9 @@ func Files(ctx context.Context, api *schema.API, options config.Terraform, spell
 
 // firstValidExample returns the first valid example of any kind, or the last invalid one if there is none.
 func firstValidExample(kinds []*schema.Kind) (object map[string]any) {
-	for _, kind := range kinds {
+	// A server refuses most built-in objects that have only what their schema requires, but not a ConfigMap.
+	preferred := slices.DeleteFunc(slices.Clone(kinds), func(kind *schema.Kind) bool { return kind.Native && kind.Name != "ConfigMap" })
+	for _, kind := range slices.Concat(preferred, kinds) {
 		var faults field.ErrorList
 		if object, faults = example.Make(kind); len(faults) == 0 {
 			break

@@ -60,7 +60,7 @@ func paginate(source *tfapi.DataSource, passages []passage) []emit.File {
 		if page > 0 {
 			title := fmt.Sprintf("%s, part %d", source.Name, page+1)
 			text = fmt.Sprintf("---\npage_title: %q\nsubcategory: %q\n---\n\n# %s\n\nContinued from [part %d](../%s).\n\n%s",
-				title, subcategory(source.Kind), title, page, pathOf(page-1), strings.TrimLeft(text, "\n"))
+				title, source.Kind.GroupName(), title, page, pathOf(page-1), strings.TrimLeft(text, "\n"))
 		}
 		if page < len(pages)-1 {
 			text += fmt.Sprintf("\nContinued in [part %d](../%s).\n", page+2, pathOf(page+1))

@@ -8,12 +8,14 @@ package terraform
 import (
 	"bytes"
 	"fmt"
+	"maps"
 	"path"
 	"slices"
 	"strings"
 	"text/template"
 
 	"github.com/dave/jennifer/jen"
+	"sigs.k8s.io/yaml"
 
 	"github.com/crdloom/crdloom/internal/emit"
 	"github.com/crdloom/crdloom/internal/emit/printer"
@@ -49,8 +51,10 @@ type overview struct {
 	Sources               []listedSource
 	// ListsSources is false if a table of them would make the index page too large.
 	ListsSources bool
-	// Example is a configuration that calls the function. Warning is a paragraph on unknown keys.
-	Example, Warning string
+	// Examples has a configuration that calls each function, by its name.
+	Examples map[string]string
+	// Warning is a paragraph on unknown keys. SchemaAlone is one on built-in kinds, if there are any.
+	Warning, SchemaAlone string
 }
 
 type listedSource struct {
@@ -58,18 +62,21 @@ type listedSource struct {
 	Kind, APIVersion string
 }
 
-// Provider returns the files that belong to no single data source. The function's
-// example writes the object.
+// Provider returns the files that belong to no single data source. The examples
+// of the functions take the object.
 func Provider(provider *tfapi.Provider, importPath string, object map[string]any) []emit.File {
 	facts := overview{
 		Provider: provider, ImportPath: importPath, GoVersion: goVersion, Requirements: Requirements,
-		ListsSources: true, Example: functionExample(provider, object), Warning: warning(""),
+		ListsSources: true, Examples: functionExamples(provider, object), Warning: warning(""),
 	}
 	if provider.Strict {
 		facts.Warning = "To refuse unknown keys, data sources take their objects untyped. Editors therefore complete only the top level; each page lists the rest."
 	}
 	for _, kind := range provider.Kinds {
 		facts.Sources = append(facts.Sources, listedSource{provider.Names(kind), kind.Name, kind.APIVersion()})
+		if kind.Native {
+			facts.SchemaAlone = schemaAlone
+		}
 	}
 	pages := template.Must(template.ParseFS(templates.Terraform, "terraform/*.tmpl"))
 	fill := func(name string) []byte {
@@ -79,22 +86,36 @@ func Provider(provider *tfapi.Provider, importPath string, object map[string]any
 	}
 	// The Registry lists every page beside the index in any case.
 	facts.ListsSources = len(fill("index.md.tmpl")) <= pageLimit
-	return slices.Concat([]emit.File{
+	var functions []emit.File
+	for _, name := range slices.Sorted(maps.Keys(facts.Examples)) {
+		functions = append(functions,
+			emit.File{Path: "docs/functions/" + name + ".md", Content: fill(name + ".md.tmpl")},
+			emit.File{Path: "examples/functions/" + name + "/function.tf", Content: []byte(facts.Examples[name])})
+	}
+	objectText, err := yaml.Marshal(object)
+	mustSucceed(err)
+	return slices.Concat(functions, []emit.File{
 		{Path: "README.md", Content: fill("README.md.tmpl")},
 		{Path: ReleaseConfig, Content: fill("goreleaser.yaml.tmpl")},
 		{Path: RegistryManifest, Content: fill("terraform-registry-manifest.json.tmpl")},
 		{Path: "docs/index.md", Content: fill("index.md.tmpl")},
-		{Path: "docs/functions/manifest.md", Content: fill("function.md.tmpl")},
 		{Path: "examples/provider/provider.tf", Content: fill("provider.tf.tmpl")},
-		{Path: "examples/functions/manifest/function.tf", Content: []byte(facts.Example)},
+		{Path: "examples/functions/objects/objects.yaml", Content: objectText},
 		{Path: "main.go", Content: append([]byte(printer.Header+"\n"), fill("main.go.tmpl")...)},
 		{Path: "datasources/all.go", Content: constructorList(facts)},
 	}, fixedPackages(importPath), packageDocs(facts.Sources))
 }
 
-func functionExample(provider *tfapi.Provider, object map[string]any) string {
+func functionExamples(provider *tfapi.Provider, object map[string]any) map[string]string {
 	call := strings.ReplaceAll(provider.FunctionCall(object), "\n", "\n  ")
-	return "locals {\n  manifest = " + call + "\n}\n\noutput \"manifest\" {\n  value = local.manifest\n}\n"
+	example := func(name, call string) string {
+		return fmt.Sprintf("locals {\n  %[1]s = %[2]s\n}\n\noutput %[1]q {\n  value = local.%[1]s\n}\n", name, call)
+	}
+	return map[string]string{
+		"manifest": example("manifest", call),
+		"object":   example("object", strings.Replace(call, "::manifest(", "::object(", 1)),
+		"objects":  example("objects", "provider::"+provider.Name+`::objects(file("${path.module}/objects.yaml"))`),
+	}
 }
 
 // fixedPackages returns the Go code that is the same in every provider.

@@ -99,6 +99,11 @@ func (t *valueType) terraformContent(as tftypes.Type, value any) (content any, e
 		if t.Sort == intOrStringSort {
 			return strconv.FormatInt(value, 10), nil
 		}
+	case float64:
+		// A built-in kind's quantity may be a fraction.
+		if t.Sort == intOrStringSort {
+			return strconv.FormatFloat(value, 'f', -1, 64), nil
+		}
 	case []any:
 		if list, isList := as.(tftypes.List); isList {
 			items := make([]tftypes.Value, len(value))

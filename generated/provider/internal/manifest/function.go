@@ -69,7 +69,16 @@ func (kinds catalog) object(argument tftypes.Value) (tftypes.Value, error) {
 	if err != nil {
 		return tftypes.Value{}, err
 	}
-	return keptParts(argument, checked), nil
+	object, isKindKnown := checked.(map[string]any)
+	if !isKindKnown {
+		return unknownOfAnyType, nil
+	}
+	kind, err := kinds.find(object)
+	if err != nil {
+		return tftypes.Value{}, err
+	}
+	kept, _ := kind.definition().keptParts(argument, object)
+	return kept, nil
 }
 
 func (kinds catalog) objects(argument tftypes.Value) (tftypes.Value, error) {

@@ -8,12 +8,12 @@ import (
 	"example.com/shop/provider/internal/manifest"
 )
 
-// Functions returns the constructor of the function manifest, which takes an
-// object of any kind that has a data source in All.
+// Functions returns the constructors of the functions manifest, object and objects,
+// which take any kind that has a data source in All.
 func Functions() []func() function.Function {
 	var kinds []*manifest.Kind
 	for _, newSource := range All() {
 		kinds = append(kinds, newSource().(interface{ Kind() *manifest.Kind }).Kind())
 	}
-	return []func() function.Function{func() function.Function { return manifest.NewFunction(kinds) }}
+	return manifest.Functions(kinds)
 }

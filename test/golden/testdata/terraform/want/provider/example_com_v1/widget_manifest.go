@@ -46,7 +46,7 @@ func (*ExampleComWidgetV1Manifest) Read(ctx context.Context, request datasource.
 	kindExampleComWidgetV1Manifest.Read(ctx, request, response)
 }
 
-// Kind returns what the function manifest checks objects of this kind with.
+// Kind returns what the provider's functions check objects of this kind with.
 func (*ExampleComWidgetV1Manifest) Kind() *manifest.Kind {
 	return kindExampleComWidgetV1Manifest
 }
@@ -54,14 +54,12 @@ func (*ExampleComWidgetV1Manifest) Kind() *manifest.Kind {
 // ExampleComWidgetV1ManifestData is the configuration and state of the data source,
 // for Config.Get and State.Set.
 type ExampleComWidgetV1ManifestData struct {
-	YAML            types.String     `tfsdk:"yaml" json:"-"`
-	JSON            types.String     `tfsdk:"json" json:"-"`
-	ApiVersion      *string          `tfsdk:"-" json:"apiVersion"`
-	Kind            *string          `tfsdk:"-" json:"kind"`
-	Metadata        types.Dynamic    `tfsdk:"metadata" json:"metadata"`
-	Spec            types.Dynamic    `tfsdk:"spec" json:"spec,omitzero"`
-	Sensitive       types.Bool       `tfsdk:"sensitive" json:"-"`
-	SensitiveResult *manifest.Result `tfsdk:"sensitive_result" json:"-"`
+	YAML       types.String  `tfsdk:"yaml" json:"-"`
+	JSON       types.String  `tfsdk:"json" json:"-"`
+	ApiVersion *string       `tfsdk:"-" json:"apiVersion"`
+	Kind       *string       `tfsdk:"-" json:"kind"`
+	Metadata   types.Dynamic `tfsdk:"metadata" json:"metadata"`
+	Spec       types.Dynamic `tfsdk:"spec" json:"spec,omitzero"`
 }
 
 // MarshalJSON writes the manifest as Read does, without checking it.

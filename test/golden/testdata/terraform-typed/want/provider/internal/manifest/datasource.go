@@ -9,6 +9,9 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/datasource"
 	"github.com/hashicorp/terraform-plugin-framework/diag"
 	"github.com/hashicorp/terraform-plugin-go/tftypes"
+	"k8s.io/apimachinery/pkg/util/validation/field"
+
+	"example.com/shop/provider/internal/serverrules"
 )
 
 // ValidateConfig reports what an API server would refuse, as far as values are known.
@@ -29,6 +32,7 @@ func (k *Kind) Read(_ context.Context, request datasource.ReadRequest, response 
 	if response.Diagnostics.Append(diagnostics.Errors()...); response.Diagnostics.HasError() {
 		return
 	}
+	k.rulesLessStatus().DropNulls(object)
 	yamlText, err := encodeYAML(object)
 	if err != nil {
 		response.Diagnostics.AddError("Cannot write the manifest as YAML", err.Error())
@@ -39,49 +43,48 @@ func (k *Kind) Read(_ context.Context, request datasource.ReadRequest, response 
 		response.Diagnostics.AddError("Cannot write the manifest as JSON", err.Error())
 		return
 	}
-	result := map[string]tftypes.Value{"yaml": tftypes.NewValue(tftypes.String, yamlText), "json": tftypes.NewValue(tftypes.String, jsonText)}
 	state := maps.Clone(as[map[string]tftypes.Value](config))
-	if name := k.definition().SensitiveResult; k.mayBeSensitive(config) {
-		state[name] = tftypes.NewValue(state[name].Type(), result)
-	} else {
-		maps.Copy(state, result)
-	}
+	state["yaml"], state["json"] = tftypes.NewValue(tftypes.String, yamlText), tftypes.NewValue(tftypes.String, jsonText)
 	response.State.Raw = tftypes.NewValue(config.Type(), state)
-}
-
-func (k *Kind) mayBeSensitive(config tftypes.Value) bool {
-	setting := as[map[string]tftypes.Value](config)[k.definition().Sensitive]
-	return !setting.IsKnown() || as[bool](setting)
 }
 
 // checkedObject returns the manifest that a configuration describes, and what is wrong with it.
 func (k *Kind) checkedObject(config tftypes.Value) (map[string]any, diag.Diagnostics) {
-	object, diagnostics := k.object(config)
-	if diagnostics.HasError() {
-		return nil, diagnostics
+	object, problems := k.object(config)
+	var faults field.ErrorList
+	if len(problems) == 0 {
+		var unknown []serverrules.UnknownField
+		unknown, faults = k.rulesLessStatus().CheckManifest(object)
+		problems = k.describe(object, unknown, faults)
 	}
-	defined := k.definition()
-	unknown, faults := k.rulesLessStatus().CheckManifest(object)
-	// Only a free-form attribute can hold these, such as an embedded resource's metadata.
-	for _, field := range unknown {
-		at := defined.locate(field.Path, object)
-		summary, detail := "Unknown field in "+at.String(), "An API server would drop or refuse "+field.Path+". "+suggest(field.Key, field.Known)
-		if defined.Strict {
-			diagnostics.AddAttributeError(at, summary, detail)
-		} else {
-			diagnostics.AddAttributeWarning(at, summary, detail)
-		}
-	}
-	for _, fault := range faults {
-		at := defined.locate(fieldOf(fault), object)
-		if k.mayBeSensitive(config) {
-			fault = withoutValue(fault)
-		}
-		if len(at.Steps()) > 0 {
-			diagnostics.AddAttributeError(at, "Invalid value for "+at.String(), messageOf(fault))
-		} else {
-			diagnostics.AddError("Invalid "+k.name, messageOf(fault))
+	var diagnostics diag.Diagnostics
+	for _, each := range problems {
+		detail := each.detail + "\n\nThis is in the " + k.rulesLessStatus().Identify(object, faults) + "."
+		switch {
+		case each.isWarning:
+			diagnostics.AddAttributeWarning(each.at, each.summary, detail)
+		case len(each.at.Steps()) == 0:
+			diagnostics.AddError("Invalid "+k.name, detail)
+		default:
+			diagnostics.AddAttributeError(each.at, each.summary, detail)
 		}
 	}
 	return object, diagnostics
+}
+
+// describe puts each of a server's objections on the attribute that it is about.
+func (k *Kind) describe(object map[string]any, unknown []serverrules.UnknownField, faults field.ErrorList) (problems []problem) {
+	defined := k.definition()
+	// Only a free-form attribute can hold these, such as an embedded resource's metadata.
+	for _, each := range unknown {
+		at := defined.locate(each.Path, object)
+		problems = append(problems, problem{
+			at: at, summary: "Unknown field in " + at.String(), isWarning: !defined.Strict,
+			detail: "An API server would drop or refuse " + each.Path + ". " + suggest(each.Key, each.Known),
+		})
+	}
+	for _, fault := range faults {
+		problems = append(problems, invalidValue(defined.locate(fieldOf(fault), object), messageOf(fault)))
+	}
+	return problems
 }

@@ -42,25 +42,19 @@ type attribute struct {
 	WritesNull bool `json:"writesNull"`
 	// Rest says that it holds the unknown fields of an open object, and has no Key.
 	Rest bool `json:"rest"`
+	// Sensitive marks the maps that hold a Secret's values.
+	Sensitive bool `json:"sensitive"`
 	valueType
-}
-
-// Result is the manifest of a data source that is set to be sensitive.
-type Result struct {
-	YAML types.String `tfsdk:"yaml"`
-	JSON types.String `tfsdk:"json"`
 }
 
 // Schema returns the schema of the kind's data source.
 func (k *Kind) Schema() schema.Schema { return k.definition().schema(k.definition().Strict) }
 
 func (d *definition) schema(strict bool) schema.Schema {
-	attributes := resultAttributes(false)
-	attributes[d.Sensitive] = schema.BoolAttribute{Optional: true, Description: "Whether to return the manifest in " + d.SensitiveResult + " alone."}
-	// The object itself is not marked, and is null unless asked for. Otherwise a
-	// data source could no longer be output whole without being called sensitive.
-	attributes[d.SensitiveResult] = schema.SingleNestedAttribute{
-		Computed: true, Description: "The manifest, hidden from plans, if " + d.Sensitive + " is true.", Attributes: resultAttributes(true),
+	// Terraform does not tell a provider whether an argument was sensitive.
+	attributes := map[string]schema.Attribute{
+		"yaml": schema.StringAttribute{Computed: true, Sensitive: true, Description: "The manifest, as YAML."},
+		"json": schema.StringAttribute{Computed: true, Sensitive: true, Description: "The manifest, as JSON."},
 	}
 	for _, a := range d.Attributes {
 		if strict && a.holdsObjects() {
@@ -71,13 +65,6 @@ func (d *definition) schema(strict bool) schema.Schema {
 		}
 	}
 	return schema.Schema{Description: d.Description, DeprecationMessage: d.Deprecation, Attributes: attributes}
-}
-
-func resultAttributes(sensitive bool) map[string]schema.Attribute {
-	return map[string]schema.Attribute{
-		"yaml": schema.StringAttribute{Computed: true, Sensitive: sensitive, Description: "The manifest, as YAML."},
-		"json": schema.StringAttribute{Computed: true, Sensitive: sensitive, Description: "The manifest, as JSON."},
-	}
 }
 
 func (t *valueType) holdsObjects() bool {
@@ -104,16 +91,15 @@ func (a *attribute) schemaAttribute() schema.Attribute {
 	switch a.Sort {
 	case boolSort:
 		return schema.BoolAttribute{Required: required, Optional: optional, Description: text}
-	case integerSort:
-		return schema.Int64Attribute{Required: required, Optional: optional, Description: text}
-	case numberSort:
+	// The framework's Int64 would quote a number that it refuses.
+	case integerSort, numberSort:
 		return schema.NumberAttribute{Required: required, Optional: optional, Description: text}
 	case dynamicSort:
 		return schema.DynamicAttribute{Required: required, Optional: optional, Description: text}
 	case listSort:
 		return schema.ListAttribute{Required: required, Optional: optional, Description: text, ElementType: a.Elem.frameworkType()}
 	case mapSort:
-		return schema.MapAttribute{Required: required, Optional: optional, Description: text, ElementType: a.Elem.frameworkType()}
+		return schema.MapAttribute{Required: required, Optional: optional, Sensitive: a.Sensitive, Description: text, ElementType: a.Elem.frameworkType()}
 	case objectSort:
 		return schema.SingleNestedAttribute{Required: required, Optional: optional, Description: text, Attributes: a.schemaAttributes()}
 	default:
@@ -126,9 +112,7 @@ func (t *valueType) frameworkType() attr.Type {
 	switch t.Sort {
 	case boolSort:
 		return types.BoolType
-	case integerSort:
-		return types.Int64Type
-	case numberSort:
+	case integerSort, numberSort:
 		return types.NumberType
 	case listSort:
 		return types.ListType{ElemType: t.Elem.frameworkType()}

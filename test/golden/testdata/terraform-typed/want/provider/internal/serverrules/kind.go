@@ -28,11 +28,15 @@ type Kind struct {
 	StatusSubresource bool
 	// The paths of the scale subresource.
 	SpecReplicas, StatusReplicas, LabelSelector string
+	// Native is set for a built-in or aggregated kind. Each has its own rule for names, which its schema does not give.
+	Native bool
 	// OpenAPI is the schema, as JSON.
 	OpenAPI string
 	// SkipOptionalOldSelf is for a caller that cannot tell a creation from an
 	// update. A rule with optionalOldSelf may allow one and refuse the other.
 	SkipOptionalOldSelf bool
+	// SkipMessageExpressions is for a caller that must not show values, which such an expression may quote.
+	SkipMessageExpressions bool
 	// OptionalStatus is for a caller that cannot set a status, even if the schema requires one.
 	OptionalStatus bool
 	// UnknownPaths is set if the kind's Go type remembers what its fields do not show.
@@ -56,21 +60,28 @@ func (k *Kind) prepare() error {
 		}
 		if err != nil {
 			k.loadErr = fmt.Errorf("reading the schema of %s: %w", k.Name, err)
-		} else if k.SkipOptionalOldSelf {
-			removeOptionalOldSelf(k.schema.structural)
+		} else if k.SkipOptionalOldSelf || k.SkipMessageExpressions {
+			visitor := structuralschema.Visitor{Structural: k.adjustRules}
+			visitor.Visit(k.schema.structural)
 		}
 	})
 	return k.loadErr
 }
 
-func removeOptionalOldSelf(root *structuralschema.Structural) {
-	visitor := structuralschema.Visitor{Structural: func(node *structuralschema.Structural) (changed bool) {
-		node.XValidations = slices.DeleteFunc(node.XValidations, func(rule apiextensionsv1.ValidationRule) bool {
-			return rule.OptionalOldSelf != nil && *rule.OptionalOldSelf
-		})
-		return true
-	}}
-	visitor.Visit(root)
+func (k *Kind) adjustRules(node *structuralschema.Structural) (changed bool) {
+	node.XValidations = slices.DeleteFunc(node.XValidations, func(rule apiextensionsv1.ValidationRule) bool {
+		return k.SkipOptionalOldSelf && rule.OptionalOldSelf != nil && *rule.OptionalOldSelf
+	})
+	for i, rule := range node.XValidations {
+		if k.SkipMessageExpressions && rule.MessageExpression != "" {
+			node.XValidations[i].MessageExpression = ""
+			if rule.Message == "" {
+				// The expression's source says more than the rule alone.
+				node.XValidations[i].Message = "failed rule: " + strings.TrimSpace(rule.Rule) + ", whose message is " + rule.MessageExpression
+			}
+		}
+	}
+	return true
 }
 
 // checkCreate returns why a server would refuse to create a received object, which it changes.
@@ -102,7 +113,19 @@ func (k *Kind) fillMetadata(object map[string]any) metav1.Object {
 }
 
 func (k *Kind) checkMetadata(metadata metav1.Object) field.ErrorList {
-	return metavalidation.ValidateObjectMetaAccessor(metadata, k.Namespaced, metavalidation.NameIsDNSSubdomain, field.NewPath("metadata"))
+	checkName := metavalidation.NameIsDNSSubdomain
+	if k.Native {
+		checkName = nameFitsURL
+	}
+	return metavalidation.ValidateObjectMetaAccessor(metadata, k.Namespaced, checkName, field.NewPath("metadata"))
+}
+
+// nameFitsURL is the one rule that the names of all kinds follow.
+func nameFitsURL(name string, isPrefix bool) []string {
+	if strings.ContainsAny(name, "/%") || !isPrefix && (name == "." || name == "..") {
+		return []string{`may not be "." or "..", nor contain "/" or "%"`}
+	}
+	return nil
 }
 
 func keysOfPath(path string) []string { return strings.Split(strings.TrimPrefix(path, "."), ".") }

@@ -3,6 +3,7 @@
 package serverrules
 
 import (
+	"maps"
 	"slices"
 	"strings"
 
@@ -11,8 +12,8 @@ import (
 )
 
 // CheckManifest returns the fields of a manifest that a server does not know, and
-// why else it would refuse to create it, both in a fixed order. The manifest may
-// hold Pending values, and is left as it is.
+// why else it would refuse to create it, both in a fixed order. No error shows a
+// value. The manifest may hold Pending values, and is left as it is.
 func (k *Kind) CheckManifest(manifest map[string]any) ([]UnknownField, field.ErrorList) {
 	if err := k.prepare(); err != nil {
 		return nil, field.ErrorList{field.InternalError(nil, err)}
@@ -26,14 +27,19 @@ func (k *Kind) CheckManifest(manifest map[string]any) ([]UnknownField, field.Err
 	case HasPending(manifest):
 		errs = k.checkSettledParts(copyObject(manifest, Pending{}))
 	case malformedMetadata != nil:
-		errs = field.ErrorList{malformedMetadata}
+		errs = dropMalformedMetadata(received)
 	case malformed != nil:
 		errs = field.ErrorList{malformed}
 	default:
 		errs = k.checkCreate(received)
 	}
-	slices.SortStableFunc(errs, func(a, b *field.Error) int { return strings.Compare(a.Error(), b.Error()) })
-	return k.schema.describeUnknown(manifest, append(inMetadata, unknown...)), WithoutNotice(errs)
+	errs = WithoutNotice(errs)
+	for i, err := range errs {
+		errs[i] = redact(err, manifest)
+	}
+	slices.SortFunc(errs, func(a, b *field.Error) int { return strings.Compare(a.Error(), b.Error()) })
+	errs = slices.CompactFunc(errs, func(a, b *field.Error) bool { return a.Error() == b.Error() })
+	return k.schema.describeUnknown(manifest, append(inMetadata, unknown...)), errs
 }
 
 // receiveMetadata is Schema.Receive for an object's own metadata, which no schema describes.
@@ -46,4 +52,33 @@ func receiveMetadata(object map[string]any) (unknown []string, malformed *field.
 		return nil, field.Invalid(field.NewPath("metadata"), field.OmitValueType{}, err.Error())
 	}
 	return unknown, nil
+}
+
+// dropMalformedMetadata removes each part of the metadata that a server cannot decode, such as a label that is a number.
+func dropMalformedMetadata(object map[string]any) (errs field.ErrorList) {
+	isMalformed := func(at *field.Path, metadata any) bool {
+		_, err := receiveMetadata(map[string]any{"metadata": metadata})
+		if err != nil {
+			errs = append(errs, field.TypeInvalid(at, field.OmitValueType{}, err.Detail))
+		}
+		return err != nil
+	}
+	at := field.NewPath("metadata")
+	metadata, isObject := object["metadata"].(map[string]any)
+	if !isObject && isMalformed(at, object["metadata"]) {
+		delete(object, "metadata")
+	}
+	maps.DeleteFunc(metadata, func(key string, value any) bool {
+		if entries, isMap := value.(map[string]any); isMap && (key == "labels" || key == "annotations") {
+			maps.DeleteFunc(entries, func(name string, entry any) bool {
+				if _, isText := entry.(string); isText || entry == nil {
+					return false
+				}
+				errs = append(errs, field.TypeInvalid(at.Child(key).Key(name), entry, "must be a string, so write it in quotes"))
+				return true
+			})
+		}
+		return isMalformed(at.Child(key), map[string]any{key: value})
+	})
+	return errs
 }

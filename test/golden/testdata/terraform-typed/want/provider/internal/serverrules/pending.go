@@ -97,7 +97,7 @@ func (k *Kind) checkSettledMetadata(value any) field.ErrorList {
 	}
 	holder := map[string]any{"metadata": metadata}
 	if _, malformed := receiveMetadata(holder); malformed != nil {
-		return field.ErrorList{malformed}
+		return dropMalformedMetadata(holder)
 	}
 	return k.checkMetadata(k.fillMetadata(holder))
 }

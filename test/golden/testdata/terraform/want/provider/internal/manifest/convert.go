@@ -3,11 +3,11 @@
 package manifest
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
 
-	"github.com/hashicorp/terraform-plugin-framework/diag"
 	"github.com/hashicorp/terraform-plugin-framework/path"
 	"github.com/hashicorp/terraform-plugin-go/tftypes"
 	"k8s.io/apimachinery/pkg/util/json"
@@ -21,11 +21,22 @@ var anyValue = &valueType{Sort: dynamicSort}
 // numbers. A strict data source gets its objects as they were written, so the
 // converter takes no type on trust.
 type converter struct {
-	diagnostics diag.Diagnostics
+	problems []problem
+}
+
+// problem is what is wrong at an attribute. It never shows the value, which may be a secret.
+type problem struct {
+	at              path.Path
+	summary, detail string
+	isWarning       bool
+}
+
+func invalidValue(at path.Path, detail string) problem {
+	return problem{at: at, summary: "Invalid value for " + at.String(), detail: detail}
 }
 
 // object returns the manifest that a configuration describes.
-func (k *Kind) object(config tftypes.Value) (map[string]any, diag.Diagnostics) {
+func (k *Kind) object(config tftypes.Value) (map[string]any, []problem) {
 	var c converter
 	object := map[string]any{"apiVersion": k.apiVersion, "kind": k.name}
 	c.addAttributes(path.Empty(), &k.definition().valueType, as[map[string]tftypes.Value](config), object)
@@ -33,11 +44,11 @@ func (k *Kind) object(config tftypes.Value) (map[string]any, diag.Diagnostics) {
 	if metadata, _ := object["metadata"].(map[string]any); metadata["name"] == "" {
 		delete(metadata, "name")
 	}
-	return object, c.diagnostics
+	return object, c.problems
 }
 
 func (c *converter) fail(at path.Path, format string, args ...any) {
-	c.diagnostics.AddAttributeError(at, "Invalid value for "+at.String(), fmt.Sprintf(format, args...))
+	c.problems = append(c.problems, invalidValue(at, fmt.Sprintf(format, args...)))
 }
 
 func (c *converter) value(at path.Path, of *valueType, value tftypes.Value) any {
@@ -100,11 +111,12 @@ func (c *converter) refuseAttribute(at path.Path, of *valueType, name string) {
 	}
 	advice := suggest(name, names)
 	if a := of.attributeOf(name); a != nil {
-		advice = fmt.Sprintf("Did you mean %q? Only the function manifest takes keys as Kubernetes spells them.", a.Name)
+		advice = fmt.Sprintf("Did you mean %q? Only the provider's functions take keys as Kubernetes spells them.", a.Name)
 	} else if rest := of.rest(); rest != nil {
 		advice += " Fields that the schema does not list go in " + rest.Name + "."
 	}
-	c.diagnostics.AddAttributeError(at, "Unknown attribute "+at.String(), fmt.Sprintf("There is no attribute %q here. %s", name, advice))
+	detail := fmt.Sprintf("There is no attribute %q here. %s", name, advice)
+	c.problems = append(c.problems, problem{at: at, summary: "Unknown attribute " + at.String(), detail: detail})
 }
 
 func (c *converter) addAttributes(at path.Path, of *valueType, values map[string]tftypes.Value, object map[string]any) {
@@ -145,11 +157,7 @@ func (c *converter) addRest(at path.Path, of *valueType, rest any, object map[st
 func (c *converter) list(at path.Path, of *valueType, value tftypes.Value) []any {
 	list := []any{}
 	for i, item := range as[[]tftypes.Value](value) {
-		if of.Sort == listSort {
-			list = append(list, c.value(at.AtListIndex(i), of.Elem, item))
-		} else {
-			list = append(list, c.value(at, anyValue, item))
-		}
+		list = append(list, c.value(at.AtListIndex(i), cmp.Or(of.Elem, anyValue), item))
 	}
 	return list
 }
@@ -159,7 +167,7 @@ func (c *converter) mapping(at path.Path, of *valueType, value tftypes.Value) ma
 	for key, item := range as[map[string]tftypes.Value](value) {
 		switch {
 		case of.Sort != mapSort:
-			mapping[key] = c.value(at, anyValue, item)
+			mapping[key] = c.value(at.AtName(key), anyValue, item)
 		// In Terraform null means unset, unless the schema gives it a meaning.
 		case !item.IsNull() || of.Elem.Nullable:
 			mapping[key] = c.value(at.AtMapKey(key), of.Elem, item)
@@ -169,8 +177,9 @@ func (c *converter) mapping(at path.Path, of *valueType, value tftypes.Value) ma
 }
 
 func (c *converter) decode(at path.Path, text string) (decoded any) {
-	if err := json.Unmarshal([]byte(text), &decoded); err != nil {
-		c.fail(at, "A free-form value inside a list or map must be JSON. Wrap it in jsonencode(...): %v.", err)
+	// The parser's own error would quote the text.
+	if json.Unmarshal([]byte(text), &decoded) != nil {
+		c.fail(at, "A free-form value inside a list or map must be JSON. Wrap it in jsonencode(...).")
 	}
 	return decoded
 }

@@ -24,13 +24,14 @@ func (k *Kind) Marshal(data any) ([]byte, error) {
 	if diagnostics := state.Set(context.Background(), data); diagnostics.HasError() {
 		return nil, asError(diagnostics)
 	}
-	object, diagnostics := k.object(state.Raw)
-	if diagnostics.HasError() {
-		return nil, asError(diagnostics)
+	object, problems := k.object(state.Raw)
+	if len(problems) > 0 {
+		return nil, fmt.Errorf("%s: %s", problems[0].summary, problems[0].detail)
 	}
 	if serverrules.HasPending(object) {
 		return nil, errors.New("a manifest can be written only once all of its values are known")
 	}
+	k.rulesLessStatus().DropNulls(object)
 	text, err := encodeJSON(object)
 	return []byte(text), err
 }
@@ -98,6 +99,11 @@ func (t *valueType) terraformContent(as tftypes.Type, value any) (content any, e
 		if t.Sort == intOrStringSort {
 			return strconv.FormatInt(value, 10), nil
 		}
+	case float64:
+		// A built-in kind's quantity may be a fraction.
+		if t.Sort == intOrStringSort {
+			return strconv.FormatFloat(value, 'f', -1, 64), nil
+		}
 	case []any:
 		if list, isList := as.(tftypes.List); isList {
 			items := make([]tftypes.Value, len(value))
@@ -163,19 +169,17 @@ func dynamicValue(value any) tftypes.Value {
 	case float64:
 		return tftypes.NewValue(tftypes.Number, big.NewFloat(value))
 	case []any:
-		items, itemTypes := make([]tftypes.Value, len(value)), make([]tftypes.Type, len(value))
+		items := make([]tftypes.Value, len(value))
 		for i, item := range value {
 			items[i] = dynamicValue(item)
-			itemTypes[i] = items[i].Type()
 		}
-		return tftypes.NewValue(tftypes.Tuple{ElementTypes: itemTypes}, items)
+		return tupleOf(items)
 	case map[string]any:
-		items, itemTypes := map[string]tftypes.Value{}, map[string]tftypes.Type{}
+		items := make(map[string]tftypes.Value, len(value))
 		for key, item := range value {
 			items[key] = dynamicValue(item)
-			itemTypes[key] = items[key].Type()
 		}
-		return tftypes.NewValue(tftypes.Object{AttributeTypes: itemTypes}, items)
+		return objectOf(items)
 	default:
 		return tftypes.NewValue(tftypes.DynamicPseudoType, nil)
 	}

@@ -3,125 +3,128 @@
 package manifest
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
 
+	"github.com/hashicorp/terraform-plugin-framework/attr"
 	"github.com/hashicorp/terraform-plugin-framework/function"
-	"github.com/hashicorp/terraform-plugin-framework/path"
-	"github.com/hashicorp/terraform-plugin-framework/types"
+	"github.com/hashicorp/terraform-plugin-go/tftypes"
 
 	"example.com/shop/provider/internal/serverrules"
 )
 
-// NewFunction returns the function manifest, for objects of these kinds.
-func NewFunction(kinds []*Kind) function.Function { return manifestFunction{kinds} }
-
-type manifestFunction struct{ kinds []*Kind }
-
-func (manifestFunction) Metadata(_ context.Context, _ function.MetadataRequest, response *function.MetadataResponse) {
-	response.Name = "manifest"
-}
-
-func (manifestFunction) Definition(_ context.Context, _ function.DefinitionRequest, response *function.DefinitionResponse) {
-	response.Definition = function.Definition{
-		Summary:     "Checks a Kubernetes object, and returns it as YAML.",
-		Description: "It fails on what an API server would refuse under strict field validation. The result is sensitive if any part of the object is.",
-		Parameters: []function.Parameter{function.DynamicParameter{
-			Name: "object", Description: "A whole object with its apiVersion and kind, and keys as Kubernetes spells them.",
-			// What is known already is checked in the plan.
-			AllowUnknownValues: true,
-		}},
-		Return: function.StringReturn{},
+// Functions returns the constructors of manifest, object and objects, for objects of these kinds.
+func Functions(kinds []*Kind) []func() function.Function {
+	const checks = "It fails on what an API server would refuse under strict field validation. The result is sensitive if any part of the argument is."
+	define := func(name, summary string, parameter function.Parameter, result function.Return, run runner) func() function.Function {
+		definition := function.Definition{Summary: summary, Description: checks, Parameters: []function.Parameter{parameter}, Return: result}
+		return func() function.Function { return providerFunction{name, definition, run} }
+	}
+	// With AllowUnknownValues, what is known already is checked in the plan.
+	value := func(description string) function.Parameter {
+		return function.DynamicParameter{Name: "value", Description: description, AllowUnknownValues: true}
+	}
+	text := function.StringParameter{Name: "text", Description: "YAML or JSON, with any number of documents."}
+	return []func() function.Function{
+		define("manifest", "Checks a Kubernetes object, and returns it as YAML.",
+			value("A whole object as Kubernetes spells it, or the text of one."), function.StringReturn{}, catalog(kinds).manifest),
+		define("object", "Checks a Kubernetes object, and returns it.",
+			value("A whole object as Kubernetes spells it."), function.DynamicReturn{}, catalog(kinds).object),
+		define("objects", "Reads Kubernetes objects as kubectl does, checks each, and returns a list of them.",
+			text, function.DynamicReturn{}, catalog(kinds).objects),
 	}
 }
 
-func (f manifestFunction) Run(ctx context.Context, request function.RunRequest, response *function.RunResponse) {
-	var argument types.Dynamic
+func (kinds catalog) manifest(argument tftypes.Value) (tftypes.Value, error) {
+	var checked any
+	if argument.IsKnown() && argument.Type().Is(tftypes.String) {
+		objects, err := kinds.checkText(as[string](argument))
+		if err != nil {
+			return tftypes.Value{}, err
+		}
+		if len(objects) != 1 {
+			return tftypes.Value{}, fmt.Errorf("the text has %d objects, and must have one; the function objects takes any number", len(objects))
+		}
+		checked = objects[0]
+	} else {
+		var err error
+		if checked, err = kinds.checkValue(argument); err != nil {
+			return tftypes.Value{}, err
+		}
+	}
+	if serverrules.HasPending(checked) {
+		return tftypes.NewValue(tftypes.String, tftypes.UnknownValue), nil
+	}
+	text, err := encodeYAML(checked)
+	return tftypes.NewValue(tftypes.String, text), err
+}
+
+func (kinds catalog) object(argument tftypes.Value) (tftypes.Value, error) {
+	if argument.Type().Is(tftypes.String) {
+		return tftypes.Value{}, errors.New("it must be an object; the function objects takes text")
+	}
+	checked, err := kinds.checkValue(argument)
+	if err != nil {
+		return tftypes.Value{}, err
+	}
+	object, isKindKnown := checked.(map[string]any)
+	if !isKindKnown {
+		return unknownOfAnyType, nil
+	}
+	kind, err := kinds.find(object)
+	if err != nil {
+		return tftypes.Value{}, err
+	}
+	kept, _ := kind.definition().keptParts(argument, object)
+	return kept, nil
+}
+
+func (kinds catalog) objects(argument tftypes.Value) (tftypes.Value, error) {
+	objects, err := kinds.checkText(as[string](argument))
+	return dynamicValue(objects), err
+}
+
+type runner func(argument tftypes.Value) (tftypes.Value, error)
+
+// providerFunction is a function of one argument.
+type providerFunction struct {
+	name       string
+	definition function.Definition
+	run        runner
+}
+
+func (f providerFunction) Metadata(_ context.Context, _ function.MetadataRequest, response *function.MetadataResponse) {
+	response.Name = f.name
+}
+
+func (f providerFunction) Definition(_ context.Context, _ function.DefinitionRequest, response *function.DefinitionResponse) {
+	response.Definition = f.definition
+}
+
+func (f providerFunction) Run(ctx context.Context, request function.RunRequest, response *function.RunResponse) {
+	var argument attr.Value
 	if response.Error = request.Arguments.Get(ctx, &argument); response.Error != nil {
 		return
 	}
-	text, err := f.write(ctx, argument)
+	result, err := f.call(ctx, argument)
 	if err != nil {
 		// Terraform ends the message with a full stop of its own.
 		response.Error = function.NewArgumentFuncError(0, strings.TrimSuffix(err.Error(), "."))
 		return
 	}
-	response.Error = response.Result.Set(ctx, text)
+	response.Result = function.NewResultData(result)
 }
 
-// write returns the YAML of a valid object, which is unknown while any part of the object is.
-func (f manifestFunction) write(ctx context.Context, argument types.Dynamic) (text types.String, err error) {
+func (f providerFunction) call(ctx context.Context, argument attr.Value) (attr.Value, error) {
 	written, err := argument.ToTerraformValue(ctx)
 	if err != nil {
-		return text, err
+		return nil, err
 	}
-	var c converter
-	value := c.value(path.Root("object"), anyValue, written)
-	if c.diagnostics.HasError() {
-		return text, asError(c.diagnostics)
-	}
-	if err := f.check(value); err != nil {
-		return text, err
-	}
-	if serverrules.HasPending(value) {
-		return types.StringUnknown(), nil
-	}
-	yamlText, err := encodeYAML(value)
-	return types.StringValue(yamlText), err
-}
-
-func (f manifestFunction) check(value any) error {
-	object, isObject := value.(map[string]any)
-	if !isObject && value != (serverrules.Pending{}) {
-		return errors.New("it must be one object; pass YAML text through yamldecode, and a list through a for expression")
-	}
-	if !isObject || serverrules.HasPending(object["apiVersion"]) || serverrules.HasPending(object["kind"]) {
-		return nil
-	}
-	kind, err := f.kindOf(object)
+	result, err := f.run(written)
 	if err != nil {
-		return err
+		return nil, err
 	}
-	var problems []string
-	unknown, faults := kind.rules().CheckManifest(object)
-	for _, field := range unknown {
-		problems = append(problems, field.Path+": unknown field. "+suggest(field.Key, field.Known))
-	}
-	for _, fault := range faults {
-		// Terraform does not tell a provider which values are sensitive.
-		problems = append(problems, messageOf(withoutValue(fault)))
-	}
-	if len(problems) == 0 {
-		return nil
-	}
-	return fmt.Errorf("an API server would refuse this %s:\n- %s", kind.name, strings.Join(problems, "\n- "))
-}
-
-func (f manifestFunction) kindOf(object map[string]any) (*Kind, error) {
-	apiVersion, _ := object["apiVersion"].(string)
-	name, _ := object["kind"].(string)
-	if apiVersion == "" || name == "" {
-		return nil, errors.New(`it needs the strings "apiVersion" and "kind", spelled just so`)
-	}
-	for _, kind := range f.kinds {
-		if kind.apiVersion == apiVersion && kind.name == name {
-			return kind, nil
-		}
-	}
-	// A kind's name is short beside its group, so each edit to it counts for more.
-	const nameWeight, listed = 4, 3
-	distances := make(map[*Kind]int, len(f.kinds))
-	for _, kind := range f.kinds {
-		distances[kind] = nameWeight*distance(name, kind.name) + distance(apiVersion, kind.apiVersion)
-	}
-	nearest := slices.SortedStableFunc(slices.Values(f.kinds), func(a, b *Kind) int { return cmp.Compare(distances[a], distances[b]) })
-	message := fmt.Sprintf("this provider has no kind %s in %s. The nearest are:", name, apiVersion)
-	for _, kind := range nearest[:min(len(nearest), listed)] {
-		message += "\n- " + kind.name + " in " + kind.apiVersion
-	}
-	return nil, errors.New(message)
+	return f.definition.Return.GetType().ValueFromTerraform(ctx, result)
 }

@@ -43,24 +43,6 @@ func messageOf(err *field.Error) string {
 	return err.Error()
 }
 
-var jsonTypes = []string{"array", "boolean", "integer", "null", "number", "object", "string"}
-
-// withoutValue returns an error that does not repeat a value, which may be a
-// secret. The object's own metadata is taken to hold none.
-func withoutValue(err *field.Error) *field.Error {
-	text, isText := err.BadValue.(string)
-	// An error of type has the name of a type in place of the value.
-	if strings.HasPrefix(err.Field, "metadata.") || slices.Contains(jsonTypes, text) {
-		return err
-	}
-	hidden := *err
-	hidden.BadValue = field.OmitValueType{}
-	if isText {
-		hidden.Detail = strings.ReplaceAll(err.Detail, strconv.Quote(text), "(hidden)")
-	}
-	return &hidden
-}
-
 // locate returns the innermost attribute that holds a path of a manifest. Keys
 // may have dots and brackets of their own, so the path is read along the value.
 func (t *valueType) locate(fieldPath string, value any) path.Path {

@@ -64,7 +64,7 @@ func (c *converter) number(at path.Path, number *big.Float) any {
 	}
 	float, _ := number.Float64()
 	if math.IsInf(float, 0) {
-		c.fail(at, "The number %s is too large for a manifest.", number.Text('g', 6))
+		c.fail(at, "This number is too large for a manifest.")
 	}
 	return float
 }

@@ -61,12 +61,20 @@ func (fields unknownFields) find(path string, value any, s *Schema, builtIn refl
 			var inner reflect.Type
 			if key == "metadata" && s.isResource() {
 				inner = reflect.TypeFor[metav1.ObjectMeta]()
-			} else if key == "ownerReferences" && builtIn != nil {
-				inner = reflect.TypeFor[metav1.OwnerReference]()
+			} else if builtIn != nil {
+				inner = structInMetadata(key)
 			}
 			fields.find(path+key, item, s.property(key), inner)
 		}
 	}
+}
+
+// structInMetadata returns the Go struct of the items at a key of metadata, or nil.
+func structInMetadata(key string) reflect.Type {
+	if key == "ownerReferences" {
+		return reflect.TypeFor[metav1.OwnerReference]()
+	}
+	return nil
 }
 
 // isResource reports whether an object has apiVersion, kind and metadata without the schema listing them.

@@ -9,5 +9,6 @@ data "shop_example_com_widget_v1_manifest" "example" {
 }
 
 output "example_com_widget_v1_manifest" {
-  value = data.shop_example_com_widget_v1_manifest.example.yaml
+  value     = data.shop_example_com_widget_v1_manifest.example.yaml
+  sensitive = true
 }

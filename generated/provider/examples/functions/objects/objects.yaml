@@ -1,0 +1,7 @@
+apiVersion: cloud.example.com/v1beta1
+kind: Database
+metadata:
+  name: example
+spec:
+  forProvider:
+    region: example
