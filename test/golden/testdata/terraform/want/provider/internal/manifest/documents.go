@@ -36,6 +36,10 @@ var (
 // readDocuments reads a text with kubectl's own readers, and flattens its lists.
 // It splits the text at --- itself, since their decoder keeps no count of lines.
 func readDocuments(text string) ([]document, error) {
+	if strings.Contains(text, "\r---") {
+		// kubectl would skip every later document, without a word.
+		return nil, errors.New("the text has lines that end in CR alone; save it with LF or CRLF")
+	}
 	var documents []document
 	parts := yaml.NewYAMLReader(bufio.NewReader(strings.NewReader(strings.TrimPrefix(text, "\uFEFF"))))
 	for firstLine, number := 1, 1; ; {
