@@ -7,6 +7,7 @@ package terraform
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
 	"maps"
 	"path"
@@ -15,7 +16,7 @@ import (
 	"text/template"
 
 	"github.com/dave/jennifer/jen"
-	"sigs.k8s.io/yaml"
+	"go.yaml.in/yaml/v3"
 
 	"github.com/crdloom/crdloom/internal/emit"
 	"github.com/crdloom/crdloom/internal/emit/printer"
@@ -92,15 +93,13 @@ func Provider(provider *tfapi.Provider, importPath string, object map[string]any
 			emit.File{Path: "docs/functions/" + name + ".md", Content: fill(name + ".md.tmpl")},
 			emit.File{Path: "examples/functions/" + name + "/function.tf", Content: []byte(facts.Examples[name])})
 	}
-	objectText, err := yaml.Marshal(object)
-	mustSucceed(err)
 	return slices.Concat(functions, []emit.File{
 		{Path: "README.md", Content: fill("README.md.tmpl")},
 		{Path: ReleaseConfig, Content: fill("goreleaser.yaml.tmpl")},
 		{Path: RegistryManifest, Content: fill("terraform-registry-manifest.json.tmpl")},
 		{Path: "docs/index.md", Content: fill("index.md.tmpl")},
 		{Path: "examples/provider/provider.tf", Content: fill("provider.tf.tmpl")},
-		{Path: "examples/functions/objects/objects.yaml", Content: objectText},
+		{Path: "examples/functions/objects/objects.yaml", Content: asYAML(object)},
 		{Path: "main.go", Content: append([]byte(printer.Header+"\n"), fill("main.go.tmpl")...)},
 		{Path: "datasources/all.go", Content: constructorList(facts)},
 	}, fixedPackages(importPath), packageDocs(facts.Sources))
@@ -116,6 +115,14 @@ func functionExamples(provider *tfapi.Provider, object map[string]any) map[strin
 		"object":   example("object", strings.Replace(call, "::manifest(", "::object(", 1)),
 		"objects":  example("objects", "provider::"+provider.Name+`::objects(file("${path.module}/objects.yaml"))`),
 	}
+}
+
+func asYAML(object map[string]any) []byte {
+	var text bytes.Buffer
+	encoder := yaml.NewEncoder(&text)
+	encoder.SetIndent(2)
+	mustSucceed(errors.Join(encoder.Encode(object), encoder.Close()))
+	return text.Bytes()
 }
 
 // fixedPackages returns the Go code that is the same in every provider.
