@@ -1,6 +1,7 @@
 package tfapi
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"regexp"
@@ -25,13 +26,14 @@ func (d *DataSource) CommentedHCL(label string, object map[string]any, notes *co
 	for _, key := range []string{"apiVersion", "kind", "status"} {
 		delete(arguments, key)
 	}
-	return commentLines(notes.Heading()) + "data " + quote(d.Name) + " " + quote(label) + " " + braces(objectEntries(d.Root, arguments, notes)) + "\n"
+	body := finished(braces(objectEntries(d.Root, arguments, notes)))
+	return commentLines(notes.Heading()) + "data " + quote(d.Name) + " " + quote(label) + " " + body + "\n"
 }
 
 // FunctionCall writes a call of the function manifest on an object, laid out as
 // terraform fmt would at the start of a line.
 func (p *Provider) FunctionCall(object map[string]any) string {
-	return "provider::" + p.Name + "::manifest(" + expression(anyValue, object, nil) + ")"
+	return "provider::" + p.Name + "::manifest(" + expression(anyQuoted, object, nil) + ")"
 }
 
 func commentLines(lines []string) string {
@@ -48,20 +50,24 @@ type entry struct {
 	comment     []string
 }
 
-var anyValue = &Type{Sort: Dynamic}
+// Both are free-form. anyQuoted has no heredoc at any depth, so its lines can be indented later.
+var anyValue, anyQuoted = &Type{Sort: Dynamic}, &Type{Sort: Dynamic}
 
 func expression(of *Type, value any, notes *comments.Tree) string {
 	if of.Sort == Encoded && value != nil {
-		return "jsonencode(" + expression(anyValue, value, notes) + ")"
+		return call("jsonencode", expression(anyValue, value, notes))
 	}
-	elem := of.Elem
-	if elem == nil {
-		elem = anyValue
+	elem := cmp.Or(of.Elem, anyValue)
+	if of == anyQuoted {
+		elem = of
 	}
 	switch value := value.(type) {
 	case nil:
 		return "null"
 	case string:
+		if lines := heredoc(value); lines != "" && of != anyQuoted {
+			return lines
+		}
 		return quote(value)
 	case float64:
 		return strconv.FormatFloat(value, 'f', -1, 64)
@@ -128,14 +134,16 @@ func objectKey(key string) string {
 }
 
 // braces aligns the equals signs of neighbours that take one line each, with no comment between them.
+// terraform fmt counts a heredoc as one line.
 func braces(entries []entry) string {
 	if len(entries) == 0 {
 		return "{}"
 	}
+	isAligned := func(e entry) bool { return isOneLine(e.value) || isHeredoc(e.value) }
 	var body strings.Builder
 	for start := 0; start < len(entries); {
 		end, width := start+1, utf8.RuneCountInString(entries[start].name)
-		for ; end < len(entries) && isOneLine(entries[start].value) && isOneLine(entries[end].value) && len(entries[end].comment) == 0; end++ {
+		for ; end < len(entries) && isAligned(entries[start]) && isAligned(entries[end]) && len(entries[end].comment) == 0; end++ {
 			width = max(width, utf8.RuneCountInString(entries[end].name))
 		}
 		for _, line := range entries[start:end] {
@@ -149,7 +157,7 @@ func braces(entries []entry) string {
 func brackets(elem *Type, values []any, notes *comments.Tree) string {
 	items := make([]string, len(values))
 	for i, value := range values {
-		items[i] = commentLines(notes.Item(i).Lines()) + element(elem, value, notes.Item(i))
+		items[i] = commentLines(notes.Item(i).Lines()) + closed(element(elem, value, notes.Item(i)))
 	}
 	if joined := strings.Join(items, ", "); isOneLine(joined) && len(joined) <= 80 {
 		return "[" + joined + "]"
