@@ -29,7 +29,8 @@ func Go(manifests []*Manifest, groups []*goapi.Group, pkg string, diags *diag.Li
 			}
 			return "New" + object.Kind.Base + speller.Segment(words)
 		})
-		for _, misfit := range file.Add(name, fmt.Sprintf("%s returns the %s %+q.", name, m.kind.Name, m.name), object) {
+		file.Add(name, fmt.Sprintf("%s returns the %s %+q.", name, m.kind.Name, m.name), object)
+		for _, misfit := range object.Misfits() {
 			diags.Errorf(m.placeOf(misfit.Path), "%s has the Go type %s, which cannot hold this value", misfit.Path, misfit.TypeName)
 		}
 	}

@@ -8,9 +8,8 @@ import (
 	"github.com/crdloom/crdloom/internal/view/goapi"
 )
 
-// crossplaneDefinitions describe the types of Crossplane's runtimes, which
-// this module does not import. A struct is its fields, each "Name key Type", or
-// just "Type" where it is inlined. A test compiles what is spelled from them.
+// crossplaneDefinitions describe the types of Crossplane's runtimes, for
+// parseDefinition. A test compiles what is spelled from them.
 var crossplaneDefinitions = map[string]string{
 	"ResourceSpec": "{WriteConnectionSecretToReference writeConnectionSecretToRef *SecretReference;" +
 		"PublishConnectionDetailsTo publishConnectionDetailsTo *PublishConnectionDetailsTo; ProviderConfigReference providerConfigRef *Reference;" +
@@ -24,7 +23,8 @@ var crossplaneDefinitions = map[string]string{
 	"ManagedResourceStatus": "{ConditionedStatus; ObservedStatus}",
 	"ConditionedStatus":     "{Conditions conditions []Condition}",
 	"ObservedStatus":        "{ObservedGeneration observedGeneration int64; LastHandledReconcileAt lastHandledReconcileAt string}",
-	"Condition": "{Type type ConditionType; Status status corev1.ConditionStatus; LastTransitionTime lastTransitionTime metav1.Time;" +
+	"Condition": "{Type type ConditionType; Status status k8s.io/api/core/v1.ConditionStatus;" +
+		"LastTransitionTime lastTransitionTime " + goapi.MetaPath + ".Time;" +
 		"Reason reason ConditionReason; Message message string; ObservedGeneration observedGeneration int64}",
 
 	"Reference":               "{Name name string; Policy policy *Policy}",
@@ -40,7 +40,7 @@ var crossplaneDefinitions = map[string]string{
 	"SecretKeySelector":          "{SecretReference; Key key string}",
 	"LocalSecretKeySelector":     "{LocalSecretReference; Key key string}",
 	"PublishConnectionDetailsTo": "{Name name string; Metadata metadata *ConnectionSecretMetadata; SecretStoreConfigRef configRef *Reference}",
-	"ConnectionSecretMetadata":   "{Labels labels map[string]string; Annotations annotations map[string]string; Type type *corev1.SecretType}",
+	"ConnectionSecretMetadata":   "{Labels labels map[string]string; Annotations annotations map[string]string; Type type *k8s.io/api/core/v1.SecretType}",
 
 	"ManagementPolicies": "[]ManagementAction",
 	"ManagementAction":   "string",
@@ -64,43 +64,18 @@ func crossplaneType(t *goapi.Type) *goapi.Type {
 	if !isKnown {
 		return nil
 	}
-	if definition[0] != '{' {
-		return parseType(definition, t.ImportPath)
-	}
-	decl := &goapi.Decl{Name: t.Name}
-	for line := range strings.SplitSeq(strings.Trim(definition, "{}"), ";") {
-		words := strings.Fields(line)
-		field := &goapi.Field{Name: words[0], Embedded: len(words) == 1, Type: parseType(words[len(words)-1], t.ImportPath)}
-		if !field.Embedded {
-			field.Key = words[1]
-		}
-		if !slices.Contains(crossplaneAlwaysWritten, field.Key) {
-			field.Presence = goapi.OmitEmpty
-		}
-		decl.Fields = append(decl.Fields, field)
-	}
-	return goapi.TypeOf(decl)
-}
-
-func parseType(source, importPath string) *goapi.Type {
-	if rest, found := strings.CutPrefix(source, "*"); found {
-		return parseType(rest, importPath).Nilable()
-	}
-	if rest, found := strings.CutPrefix(source, "[]"); found {
-		return goapi.SliceOf(parseType(rest, importPath))
-	}
-	if rest, found := strings.CutPrefix(source, "map[string]"); found {
-		return goapi.MapOf(parseType(rest, importPath))
-	}
-	if pkg, name, found := strings.Cut(source, "."); found {
-		return goapi.ImportedType(map[string]string{"corev1": "k8s.io/api/core/v1", "metav1": goapi.MetaPath}[pkg], name)
-	}
-	if source[0] >= 'a' {
-		return goapi.BuiltinType(source)
-	}
+	importPath := t.ImportPath
 	// The namespaced spec of early v2 has a package of its own, and the types of its fields do not.
 	if crossplane.EarlyV2.HasPackage(importPath) {
 		importPath = crossplane.EarlyV2.TypesPath
 	}
-	return goapi.ImportedType(importPath, source)
+	defined := parseDefinition(t.Name, definition, importPath)
+	if defined.Decl != nil {
+		for _, field := range defined.Decl.Fields {
+			if !slices.Contains(crossplaneAlwaysWritten, field.Key) {
+				field.Presence = goapi.OmitEmpty
+			}
+		}
+	}
+	return defined
 }

@@ -1,5 +1,5 @@
-// Package literal spells objects and fields as a user of the generated Go types
-// would write them. A kind's Go view goes in; functions that build objects come
+// Package literal spells objects and fields as a user of the generated Go types,
+// or of k8s.io/api, would write them. A kind's Go view goes in; functions that build objects come
 // out, and the selector and type of each field. Reference pages and gen convert
 // both use it.
 package literal
@@ -115,7 +115,7 @@ func Underlying(t *goapi.Type) *goapi.Type {
 	case t.Form == goapi.Imported && isCrossplane(t.ImportPath):
 		return Underlying(crossplaneType(t))
 	case t.Form == goapi.Imported:
-		return kubernetesTypes()[t.ImportPath+"."+t.Name]
+		return kubernetesType(t)
 	case t.Decl != nil && (t.Decl.Form == goapi.Alias || t.Decl.Form == goapi.Defined):
 		return Underlying(t.Decl.Target)
 	default:

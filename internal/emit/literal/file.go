@@ -27,31 +27,47 @@ type Object struct {
 }
 
 // Misfit is a value that its Go type cannot hold, such as "90d" for a metav1.Duration.
-// The function that has it panics.
-type Misfit struct{ Path, TypeName string }
+// The function that has it panics, unless the value is rounded or lacking.
+type Misfit struct {
+	Path, TypeName string
+	// RoundedTo is set for a number or a quantity that the type holds only roughly.
+	RoundedTo string
+	// IsLacking says that the struct TypeName has no field for the value, which is left out.
+	IsLacking bool
+}
+
+// Misfits returns the values that a function would not give back.
+func (o Object) Misfits() []Misfit {
+	w := &writer{File: NewFile("scratch"), pkg: o.Package}
+	w.body(o)
+	return w.misfits
+}
 
 // NewFile starts a file of the named package.
 func NewFile(pkg string) *File { return &File{file: printer.NewFile(pkg)} }
 
 // Add appends a function that returns the object. doc may be empty.
-func (f *File) Add(name, doc string, object Object) []Misfit {
+func (f *File) Add(name, doc string, object Object) {
 	f.file.Alias(object.Package.ImportPath, importName(object.Package))
 	w := &writer{File: f, pkg: object.Package}
-	root := goapi.TypeOf(object.Kind.Root).Nilable()
-	// The manifest's own heading goes inside, where gofmt does not rewrite it.
-	body := commented(object.Comments.Heading())
-	if path := unheldPath(object); path != "" {
-		body.Add(commented([]string{"No Go field holds " + path + ", so only decoding can set it."})).Return(w.decoded(root, object.Value))
-	} else {
-		body.Return(w.value(root, object.Value, origin{comments: object.Comments.WithoutHeading()}, false))
-	}
-	function := jen.Func().Id(name).Params().Add(w.name(root)).Block(body)
+	function := jen.Func().Id(name).Params().Add(w.name(object.pointer())).Block(w.body(object))
 	if doc == "" {
 		f.file.Add(function)
 	} else {
 		f.file.Add(jen.Comment(doc), function)
 	}
-	return w.misfits
+}
+
+func (o Object) pointer() *goapi.Type { return goapi.TypeOf(o.Kind.Root).Nilable() }
+
+// body spells the statement that returns an object.
+func (w *writer) body(object Object) *jen.Statement {
+	// The manifest's own heading goes inside, where gofmt does not rewrite it.
+	body := commented(object.Comments.Heading())
+	if path := unheldPath(object); path != "" {
+		return body.Add(commented([]string{"No Go field holds " + path + ", so only decoding can set it."})).Return(w.decoded(object.pointer(), object.Value))
+	}
+	return body.Return(w.value(object.pointer(), object.Value, origin{comments: object.Comments.WithoutHeading()}, false))
 }
 
 // Source finishes the file. It is not marked as generated, since it is the user's to edit.

@@ -1,70 +1,69 @@
 package literal
 
 import (
-	"encoding/json"
-	"reflect"
-	"slices"
+	_ "embed" // for kubernetesDefinitions
+	"path"
 	"strings"
 	"sync"
 
-	corev1 "k8s.io/api/core/v1"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"github.com/dave/jennifer/jen"
 
+	"github.com/crdloom/crdloom/internal/schema"
 	"github.com/crdloom/crdloom/internal/view/goapi"
-	"github.com/crdloom/crdloom/internal/view/reuse"
 )
 
-// kubernetesTypes has the definition of each type of Kubernetes that fields can have,
-// by import path and name. One with a JSON form of its own has none.
-var kubernetesTypes = sync.OnceValue(func() definitions {
-	defined := definitions{}
-	for _, root := range append([]any{metav1.Condition{}, metav1.LabelSelector{}, corev1.Secret{}, corev1.ConditionTrue}, reuse.Roots...) {
-		defined.add(reflect.TypeOf(root))
+// kubernetesDefinitions describe the type of each built-in kind, and all that those hold, but for the
+// types with a JSON form of their own. Linking the packages would make gen a fifth larger.
+//
+//go:embed kubernetes.txt
+var kubernetesDefinitions string
+
+// kubernetesTypes are by import path and name. Each is parsed when it is first needed.
+var kubernetesTypes = sync.OnceValue(func() map[[2]string]func() *goapi.Type {
+	types, current := map[[2]string]func() *goapi.Type{}, ""
+	for line := range strings.Lines(kubernetesDefinitions) {
+		switch name, definition, _ := strings.Cut(strings.TrimSpace(line), " "); name {
+		case "", "#":
+		case "package":
+			current = definition
+		default:
+			importPath := current
+			types[[2]string{importPath, name}] = sync.OnceValue(func() *goapi.Type { return parseDefinition(name, definition, importPath) })
+		}
 	}
-	return defined
+	return types
 })
 
-type definitions map[string]*goapi.Type
-
-// add defines a type and all that it holds, and returns its name.
-func (d definitions) add(t reflect.Type) *goapi.Type {
-	if t.PkgPath() == "" {
-		return d.define(t)
+// kubernetesType returns the definition of one of Kubernetes' types, or nil.
+func kubernetesType(t *goapi.Type) *goapi.Type {
+	if definition := kubernetesTypes()[[2]string{t.ImportPath, t.Name}]; definition != nil {
+		return definition()
 	}
-	name := t.PkgPath() + "." + t.Name()
-	if _, met := d[name]; !met {
-		d[name] = nil
-		if !reflect.PointerTo(t).Implements(reflect.TypeFor[json.Unmarshaler]()) {
-			d[name] = d.define(t)
-		}
-	}
-	return goapi.ImportedType(t.PkgPath(), t.Name())
+	return nil
 }
 
-func (d definitions) define(t reflect.Type) *goapi.Type {
-	switch t.Kind() {
-	case reflect.Pointer:
-		return &goapi.Type{Form: goapi.Pointer, Elem: d.add(t.Elem())}
-	case reflect.Slice:
-		return goapi.SliceOf(d.add(t.Elem()))
-	case reflect.Map:
-		defined := goapi.MapOf(d.add(t.Elem()))
-		if key := t.Key(); key.PkgPath() != "" {
-			defined.Key = goapi.ImportedType(key.PkgPath(), key.Name())
-		}
-		return defined
-	case reflect.Uint8:
-		return goapi.Bytes.Elem
-	case reflect.Struct:
-		decl := &goapi.Decl{Name: t.Name()}
-		for field := range t.Fields() {
-			if key, options, _ := strings.Cut(field.Tag.Get("json"), ","); field.IsExported() && key != "-" {
-				presence := goapi.Presence(max(0, slices.Index(goapi.PresenceNames, options)))
-				decl.Fields = append(decl.Fields, &goapi.Field{Name: field.Name, Key: key, Embedded: field.Anonymous, Type: d.add(field.Type), Presence: presence})
-			}
-		}
-		return goapi.TypeOf(decl)
-	default:
-		return goapi.BuiltinType(t.Kind().String())
+// BuiltIn returns the Go view of a kind whose type is Kubernetes' own, for Root and for an Object.
+// Both results are nil if our release of Kubernetes lacks the type.
+func BuiltIn(kind *schema.Kind) (*goapi.Package, *goapi.Kind) {
+	target := goapi.ImportedType(kind.GoPackage, kind.Name)
+	if kubernetesType(target) == nil {
+		return nil, nil
 	}
+	parent, version := path.Split(kind.GoPackage)
+	pkg := &goapi.Package{Schema: &schema.Version{Group: path.Base(parent)}, Name: version, ImportPath: kind.GoPackage}
+	return pkg, &goapi.Kind{Schema: kind, Base: kind.Name, Root: &goapi.Decl{Form: goapi.Alias, Name: kind.Name, Package: pkg, Target: target}}
+}
+
+// union spells the braces of a type in a CRD's schema that holds either another schema or something
+// else, such as that of items. It returns nil for any other type, and for a value that is no schema.
+func (w *writer) union(t *goapi.Type, value any, at origin) *jen.Statement {
+	if _, isSchema := value.(map[string]any); !isSchema || t.ImportPath != goapi.APIExtensionsPath || !strings.HasPrefix(t.Name, "JSONSchemaPropsOr") {
+		return nil
+	}
+	var fields []jen.Code
+	if t.Name == "JSONSchemaPropsOrBool" {
+		fields = append(fields, jen.Id("Allows").Op(":").True())
+	}
+	held := goapi.PointerTo(goapi.ImportedType(t.ImportPath, "JSONSchemaProps"))
+	return jen.Custom(lines, append(fields, jen.Id("Schema").Op(":").Add(w.value(held, value, at, false)))...)
 }

@@ -56,9 +56,9 @@ func TestValuesOfHandWrittenTypes(t *testing.T) {
 
 func TestValuesThatTheirTypesCannotHoldAreNamed(t *testing.T) {
 	pkg, kind := authorsKind()
-	got := literal.NewFile("example").Add("New", "", literal.Object{Package: pkg, Kind: kind, Value: map[string]any{
+	got := literal.Object{Package: pkg, Kind: kind, Value: map[string]any{
 		"ports": []any{int64(1), int64(70000)}, "wait": "90d", "foreign": map[string]any{"key": true},
-	}})
+	}}.Misfits()
 	if want := []literal.Misfit{{Path: "ports[1]", TypeName: "common.Port"}, {Path: "wait", TypeName: "metav1.Duration"}}; !slices.Equal(got, want) {
 		t.Errorf("got %v, want %v", got, want)
 	}

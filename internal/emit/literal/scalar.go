@@ -12,6 +12,7 @@ import (
 
 	"github.com/dave/jennifer/jen"
 	"k8s.io/apimachinery/pkg/api/resource"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/crdloom/crdloom/internal/view/goapi"
 )
@@ -31,20 +32,15 @@ func (w *writer) scalar(t *goapi.Type, value any) (code *jen.Statement, isUntype
 	case t.Is(goapi.IntOrString) && constant(goapi.Int32, value) != nil:
 		return jen.Qual(t.ImportPath, "FromInt32").Call(constant(goapi.Int32, value)), false
 	case t.Is(goapi.Quantity):
-		if number, isWhole := value.(int64); isWhole {
-			text = strconv.FormatInt(number, 10)
-		}
+		text = quantityText(value)
 		if quantity, err := resource.ParseQuantity(text); err == nil {
 			w.isInexact = w.isInexact || value != quantity.String()
 			return jen.Qual(t.ImportPath, "MustParse").Call(jen.Lit(text)), false
 		}
 	case t.Is(goapi.Time):
-		if at, err := time.Parse(time.RFC3339, text); err == nil {
-			at = at.UTC()
-			w.isInexact = w.isInexact || at.IsZero() || text != at.Format(time.RFC3339)
-			return jen.Qual(t.ImportPath, "Date").Call(jen.Lit(at.Year()), jen.Qual("time", at.Month().String()), jen.Lit(at.Day()),
-				jen.Lit(at.Hour()), jen.Lit(at.Minute()), jen.Lit(at.Second()), jen.Lit(at.Nanosecond()), jen.Qual("time", "UTC")), false
-		}
+		return w.date(t, "Date", time.RFC3339, text), false
+	case t.Is(microTime):
+		return w.date(t, "DateMicro", metav1.RFC3339Micro, text), false
 	case t.Is(goapi.Duration):
 		if span, err := time.ParseDuration(text); err == nil {
 			w.isInexact = w.isInexact || text != span.String()
@@ -53,7 +49,7 @@ func (w *writer) scalar(t *goapi.Type, value any) (code *jen.Statement, isUntype
 	case shape == nil:
 	case shape.Form == goapi.Slice && shape.Elem.Is(goapi.Bytes.Elem) && isText:
 		if decoded, err := base64.StdEncoding.DecodeString(text); err == nil {
-			return w.name(t).Call(jen.Lit(string(decoded))), false
+			return w.name(t).Call(w.text(string(decoded))), false
 		}
 	case shape.Decl != nil && shape.Decl.Form == goapi.Enum && isText:
 		return w.text(text), true
@@ -65,10 +61,24 @@ func (w *writer) scalar(t *goapi.Type, value any) (code *jen.Statement, isUntype
 	return nil, false
 }
 
+var microTime = goapi.ImportedType(goapi.MetaPath, "MicroTime")
+
+// date spells a time with a constructor of the type t, which writes it in that layout. It returns nil for any other text.
+func (w *writer) date(t *goapi.Type, constructor, layout, text string) *jen.Statement {
+	at, err := time.Parse(time.RFC3339, text)
+	if err != nil {
+		return nil
+	}
+	at = at.UTC()
+	w.isInexact = w.isInexact || at.IsZero() || text != at.Format(layout)
+	return jen.Qual(t.ImportPath, constructor).Call(jen.Lit(at.Year()), jen.Qual("time", at.Month().String()), jen.Lit(at.Day()),
+		jen.Lit(at.Hour()), jen.Lit(at.Minute()), jen.Lit(at.Second()), jen.Lit(at.Nanosecond()), jen.Qual("time", "UTC"))
+}
+
 // isKnownScalar reports whether scalar spells every value that a type can hold.
 func isKnownScalar(t *goapi.Type) bool {
 	shape := Underlying(t)
-	return slices.ContainsFunc([]*goapi.Type{goapi.IntOrString, goapi.Quantity, goapi.Time, goapi.Duration}, withoutAliases(t).Is) ||
+	return slices.ContainsFunc([]*goapi.Type{goapi.IntOrString, goapi.Quantity, goapi.Time, microTime, goapi.Duration}, withoutAliases(t).Is) ||
 		shape != nil && shape.Form == goapi.Builtin && (shape.Is(goapi.String) || shape.Is(goapi.Bool) || fitsInteger("0", shape.Name))
 }
 
@@ -150,7 +160,7 @@ func (w *writer) text(text string) *jen.Statement {
 
 // quoted prefers a raw string where that reads better.
 func quoted(text string) *jen.Statement {
-	if strings.ContainsAny(text, "\"\\\n") && strconv.CanBackquote(strings.ReplaceAll(text, "\n", "")) {
+	if strings.ContainsAny(text, "\"\\\n") && strconv.CanBackquote(strings.ReplaceAll(text, "\n", " ")) {
 		return jen.Id("`" + text + "`")
 	}
 	return jen.Lit(text)

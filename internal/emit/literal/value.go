@@ -66,10 +66,13 @@ func (w *writer) value(t *goapi.Type, value any, at origin, isElement bool) *jen
 		}
 	}
 	scalar, isUntyped := w.scalar(held, value)
+	if rounded := roundedBy(held, value); rounded != "" {
+		w.note(held, Misfit{Path: at.path, RoundedTo: rounded})
+	}
 	switch {
 	case scalar == nil:
-		if isKnownScalar(held) {
-			w.misfits = append(w.misfits, Misfit{at.path, SeenFrom(w.pkg, held).Source(qualifier)})
+		if isKnownScalar(held) || isOtherSort(held, value) {
+			w.note(held, Misfit{Path: at.path})
 		}
 		return w.decoded(t, value)
 	case held == t:
@@ -78,6 +81,27 @@ func (w *writer) value(t *goapi.Type, value any, at origin, isElement bool) *jen
 		return jen.Qual("k8s.io/utils/ptr", "To").Types(w.name(held)).Call(scalar)
 	default:
 		return jen.Qual("k8s.io/utils/ptr", "To").Call(scalar)
+	}
+}
+
+// note records a value that does not fit the type t.
+func (w *writer) note(t *goapi.Type, misfit Misfit) {
+	misfit.TypeName = SeenFrom(w.pkg, t).Source(qualifier)
+	w.misfits = append(w.misfits, misfit)
+}
+
+// isOtherSort reports whether one of Kubernetes' structs, or a collection, is given a value of another sort.
+func isOtherSort(t *goapi.Type, value any) bool {
+	_, isObject := value.(map[string]any)
+	_, isList := value.([]any)
+	shape := Underlying(t)
+	switch {
+	case shape == nil || value == nil:
+		return false
+	case shape.Form == goapi.Slice:
+		return !isList
+	default:
+		return !isObject && (shape.Form == goapi.Map || t.Form == goapi.Imported && shape.Decl != nil)
 	}
 }
 
@@ -97,7 +121,7 @@ func (w *writer) composite(t *goapi.Type, value any, at origin) *jen.Statement {
 	case withoutAliases(t).Is(goapi.RawExtension) || withoutAliases(t).Is(goapi.JSON):
 		return jen.Values(jen.Id("Raw").Op(":").Index().Byte().Call(jsonText(value)))
 	case shape == nil:
-		return nil
+		return w.union(t, value, at)
 	case shape.Form == goapi.Slice && isList:
 		isShort := len(list) <= 4 && shape.Elem.Form == goapi.Builtin
 		for i, item := range list {
@@ -117,7 +141,10 @@ func (w *writer) composite(t *goapi.Type, value any, at origin) *jen.Statement {
 		}
 		rest := maps.Clone(object)
 		elements = w.fields(shape.Decl, rest, at)
-		w.isInexact = w.isInexact || len(rest) > 0 && !shape.Decl.Open
+		if len(rest) > 0 && !shape.Decl.Open {
+			w.isInexact = true
+			w.note(t, Misfit{Path: at.key(slices.Min(slices.Collect(maps.Keys(rest)))).path, IsLacking: true})
+		}
 	default:
 		return nil
 	}
