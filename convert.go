@@ -13,6 +13,7 @@ type ConvertOptions = config.Convert
 
 // Convert turns manifests into Go for the generated types, or into HCL for the
 // generated provider. The code is the report's Content. options.Inputs are the CRDs.
+// Each manifest that is not converted gets a warning, and the report is then Failed.
 func Convert(ctx context.Context, options Options, convert ConvertOptions) (*Report, error) {
 	return report(ctx, func(diags *diag.List) pipeline.Report { return pipeline.Convert(ctx, options, convert, diags) })
 }

@@ -11,7 +11,8 @@ import (
 type Report struct {
 	// Content is what the command prints.
 	Content []byte
-	// Failed says that Diff found a breaking change, Verify a difference, or Validate a fault.
+	// Failed says that Diff found a breaking change, Verify a difference, or Validate a fault,
+	// or that Convert has left some manifests out of Content.
 	Failed      bool
 	Diagnostics []Diagnostic
 }

@@ -3,7 +3,6 @@ package validate
 import (
 	"cmp"
 	"math"
-	"slices"
 	"strings"
 	"sync"
 
@@ -60,7 +59,7 @@ func judgeAll[Result any](files []source.File, diags *diag.List, judge func(obje
 			}
 			mu.Lock()
 			defer mu.Unlock()
-			results, isUnrelated = append(results, made...), isUnrelated && !resemblesObject(document)
+			results, isUnrelated = append(results, made...), isUnrelated && !load.ResemblesObject(document)
 		})
 		if !isUnrelated {
 			problems.Add(kindless.Sorted()...)
@@ -81,10 +80,6 @@ func judgeAll[Result any](files []source.File, diags *diag.List, judge func(obje
 		diags.Notef(diag.Position{}, "passing over what holds no Kubernetes object: %s", manifest.Summary(unrelated))
 	}
 	return results
-}
-
-func resemblesObject(document *yaml.Node) bool {
-	return slices.ContainsFunc([]string{"apiVersion", "kind", "metadata", "spec"}, func(key string) bool { return yamltree.Get(document, key) != nil })
 }
 
 // readObject reports a document that kubectl would not even send.

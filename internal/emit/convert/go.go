@@ -2,51 +2,69 @@ package convert
 
 import (
 	"fmt"
-	"strconv"
+	"slices"
 
-	"github.com/crdloom/crdloom/internal/diag"
 	"github.com/crdloom/crdloom/internal/emit/literal"
 	"github.com/crdloom/crdloom/internal/naming"
 	"github.com/crdloom/crdloom/internal/schema"
 	"github.com/crdloom/crdloom/internal/view/goapi"
+	"github.com/crdloom/crdloom/internal/view/skew"
 )
 
+// NeedsTypes reports whether Go needs the generated types, which built-in kinds do not.
+func (b *Batch) NeedsTypes() bool {
+	return slices.ContainsFunc(b.manifests, func(m *checked) bool { return m.kind.GoPackage == "" })
+}
+
 // Go returns a file of the named package, with a function for each manifest.
-func Go(manifests []*Manifest, groups []*goapi.Group, pkg string, diags *diag.List) []byte {
+func (b *Batch) Go(groups []*goapi.Group, pkg string) []byte {
 	types := map[*schema.Kind]literal.Object{}
 	for _, p := range goapi.Packages(groups) {
 		for _, kind := range p.Kinds {
 			types[kind.Schema] = literal.Object{Package: p, Kind: kind}
 		}
 	}
-	file, speller, taken := literal.NewFile(pkg), naming.NewSpeller(), naming.Scope{}
-	for _, m := range manifests {
+	file, speller, taken := literal.NewFile(pkg), naming.NewSpeller(), identifiers{}
+	for _, m := range b.manifests {
 		object := types[m.kind]
+		if m.kind.GoPackage != "" {
+			object.Package, object.Kind = literal.BuiltIn(m.kind)
+		}
+		if object.Kind == nil {
+			b.leave(m.placeOf("kind"), "%s has no type %s in Kubernetes %s, whose types this crdloom knows", m.kind.GoPackage, m.kind.Name, skew.Newest)
+			continue
+		}
 		object.Value, object.Comments = m.object, m.comments
-		name := m.take(taken, "", func(words string) string {
+		if !b.fits(m, object.Misfits()) {
+			continue
+		}
+		name := taken.take(m, "", func(words string) string {
 			if words == "" {
 				return "New" + object.Kind.Base
 			}
 			return "New" + object.Kind.Base + speller.Segment(words)
 		})
 		file.Add(name, fmt.Sprintf("%s returns the %s %+q.", name, m.kind.Name, m.name), object)
-		for _, misfit := range object.Misfits() {
-			diags.Errorf(m.placeOf(misfit.Path), "%s has the Go type %s, which cannot hold this value", misfit.Path, misfit.TypeName)
-		}
 	}
 	return []byte(file.Source())
 }
 
-// take returns an identifier for a manifest that is not yet taken: its name, else
-// its namespace and name, else its name and a number.
-func (m *Manifest) take(taken naming.Scope, separator string, spell func(words string) string) string {
-	name := spell(m.name)
-	if taken[name] && m.namespace != "" {
-		name = spell(m.namespace + "-" + m.name)
+// fits reports a manifest's misfits, and returns whether it can be converted despite them.
+func (b *Batch) fits(m *checked, misfits []literal.Misfit) bool {
+	if i := slices.IndexFunc(misfits, func(misfit literal.Misfit) bool { return misfit.IsLacking }); i >= 0 {
+		release := ""
+		if m.kind.GoPackage != "" {
+			release = fmt.Sprintf(" in Kubernetes %s, whose types this crdloom knows", skew.Newest)
+		}
+		b.leave(m.placeOf(misfits[i].Path), "%s has no field for %s%s", misfits[i].TypeName, misfits[i].Path, release)
+		return false
 	}
-	for n := 2; taken[name]; n++ {
-		name = spell(m.name) + separator + strconv.Itoa(n)
+	for _, misfit := range misfits {
+		if at := m.placeOf(misfit.Path); misfit.RoundedTo != "" {
+			b.diags.Warnf(at, "%s is rounded to %s by its Go type, %s", misfit.Path, misfit.RoundedTo, misfit.TypeName)
+		} else {
+			b.diags.Errorf(at, "%s has the Go type %s, which cannot hold this value", misfit.Path, misfit.TypeName)
+		}
 	}
-	taken.Reserve(name)
-	return name
+	return true
 }

@@ -10,27 +10,26 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"github.com/crdloom/crdloom/internal/diag"
-	"github.com/crdloom/crdloom/internal/naming"
 	"github.com/crdloom/crdloom/internal/schema"
 	"github.com/crdloom/crdloom/internal/view/tfapi"
 )
 
 // HCL returns a data source for each manifest. It warns of each value that the
 // data source would not give back as it was.
-func HCL(manifests []*Manifest, provider *tfapi.Provider, diags *diag.List) []byte {
-	sources, labels := map[*schema.Kind]*tfapi.DataSource{}, map[*schema.Kind]naming.Scope{}
+func (b *Batch) HCL(provider *tfapi.Provider) []byte {
+	sources, labels := map[*schema.Kind]*tfapi.DataSource{}, map[*schema.Kind]identifiers{}
 	var blocks []string
-	for _, m := range manifests {
+	for _, m := range b.manifests {
 		if sources[m.kind] == nil {
-			sources[m.kind], labels[m.kind] = provider.DataSource(m.kind), naming.Scope{}
+			sources[m.kind], labels[m.kind] = provider.DataSource(m.kind), identifiers{}
 		}
 		source := sources[m.kind]
 		if source == nil {
-			diags.Errorf(m.placeOf("apiVersion"), "%s of %s is not served, so the provider has no data source for it", m.kind.Name, m.kind.APIVersion())
+			b.leave(m.placeOf("apiVersion"), "%s of %s is not served, so the provider has no data source for it", m.kind.Name, m.kind.APIVersion())
 			continue
 		}
-		lossFinder{m, diags}.object("", source.Root, m.object)
-		blocks = append(blocks, source.CommentedHCL(m.take(labels[m.kind], "_", labelOf), m.object, m.comments))
+		lossFinder{m, b.diags}.object("", source.Root, m.object)
+		blocks = append(blocks, source.CommentedHCL(labels[m.kind].take(m, "_", labelOf), m.object, m.comments))
 	}
 	return []byte(strings.Join(blocks, "\n"))
 }
@@ -47,7 +46,7 @@ func labelOf(name string) string {
 
 // lossFinder walks an object beside the types of its data source.
 type lossFinder struct {
-	*Manifest
+	*checked
 	diags *diag.List
 }
 
@@ -58,7 +57,10 @@ var freeForm = &tfapi.Type{Sort: tfapi.Dynamic}
 func (f lossFinder) value(path string, of *tfapi.Type, value any) {
 	switch value := value.(type) {
 	case string:
-		if number, err := strconv.ParseInt(value, 10, 64); of.Sort == tfapi.IntOrString && err == nil && strconv.FormatInt(number, 10) == value {
+		number, err := strconv.ParseInt(value, 10, 64)
+		// A server's own code reads the quantities "1" and 1 alike.
+		isSameAsNumber := of.Node != nil && of.Node.Native && of.Node.IsQuantity()
+		if of.Sort == tfapi.IntOrString && err == nil && strconv.FormatInt(number, 10) == value && !isSameAsNumber {
 			f.warn(path, "is a string of digits, which the data source writes as a number")
 		}
 		f.text(path, value)

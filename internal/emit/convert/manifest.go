@@ -1,5 +1,5 @@
-// Package convert turns manifests into code. YAML documents and the views of
-// their kinds go in; a Go file, or HCL for the generated provider, comes out.
+// Package convert turns manifests into code. Files and the views of their kinds go in; a Go
+// file, or HCL for the generated provider, comes out, with a warning for all that is left.
 package convert
 
 import (
@@ -13,14 +13,13 @@ import (
 	"github.com/crdloom/crdloom/internal/diag"
 	"github.com/crdloom/crdloom/internal/input/yamltree"
 	"github.com/crdloom/crdloom/internal/schema"
-	"github.com/crdloom/crdloom/internal/schema/checker"
 	"github.com/crdloom/crdloom/internal/schema/place"
 	"github.com/crdloom/crdloom/internal/view/comments"
 )
 
-// Manifest is an object that fits its kind, without what a server sets.
-type Manifest struct {
-	Pos  diag.Position
+// checked is an object that fits its kind, without what a server sets.
+type checked struct {
+	file string
 	kind *schema.Kind
 	// name is the generateName where there is no other.
 	name, namespace string
@@ -29,15 +28,15 @@ type Manifest struct {
 	root            place.Place
 }
 
-// Read takes a document of a kind. A key or a value that the kind's types cannot
+// check takes a document of a kind. A key or a value that the kind's types cannot
 // hold is an error. Whatever else a server would refuse is a warning.
-func Read(file string, document *yaml.Node, kind *schema.Kind, diags *diag.List) *Manifest {
-	m := &Manifest{
-		Pos: yamltree.Position(file, document), kind: kind, comments: comments.Of(document), root: place.Root(file, document, kind.Schema),
+func check(file string, document *yaml.Node, kind knownKind, diags *diag.List) *checked {
+	m := &checked{
+		file: file, kind: kind.Kind, comments: comments.Of(document), root: place.Root(file, document, kind.Schema),
 		name:      cmp.Or(yamltree.Text(document, "metadata", "name"), yamltree.Text(document, "metadata", "generateName")),
 		namespace: yamltree.Text(document, "metadata", "namespace"),
 	}
-	r := &reader{Manifest: m, diags: diags}
+	r := &reader{checked: m, diags: diags}
 	m.object = r.mapping("", withoutServerFields(document), kind.Schema)
 	if status := yamltree.Get(document, "status"); status != nil && len(status.Content) > 0 && !kind.HasStatusSubresource {
 		diags.Warnf(yamltree.Position(file, status), "status is left out, though %s has no status subresource and a server would store it", kind.Name)
@@ -45,7 +44,7 @@ func Read(file string, document *yaml.Node, kind *schema.Kind, diags *diag.List)
 	if r.failed {
 		return m
 	}
-	for _, problem := range checker.New(kind, checker.Options{}).CheckOne(m.object).Errors() {
+	for _, problem := range kind.checker.Check(m.object).Errors() {
 		at, _ := m.root.Fault(problem)
 		diags.Warnf(at.Pos, "an API server would refuse this %s: %s", kind.Name, strings.TrimPrefix(problem.Error(), "<nil>: "))
 	}
@@ -53,25 +52,25 @@ func Read(file string, document *yaml.Node, kind *schema.Kind, diags *diag.List)
 }
 
 // placeOf returns where a value was written, or else its nearest parent.
-func (m *Manifest) placeOf(path string) diag.Position { return m.root.Find(path).Pos }
+func (m *checked) placeOf(path string) diag.Position { return m.root.Find(path).Pos }
 
 func itemPath(path string, index int) string { return fmt.Sprintf("%s[%d]", path, index) }
 
 // reader walks a document beside its schema.
 type reader struct {
-	*Manifest
+	*checked
 	diags  *diag.List
 	failed bool
 }
 
 func (r *reader) refuse(at *yaml.Node, format string, args ...any) {
-	r.diags.Errorf(yamltree.Position(r.Pos.File, at), format, args...)
+	r.diags.Errorf(yamltree.Position(r.file, at), format, args...)
 	r.failed = true
 }
 
 func (r *reader) value(path string, written *yaml.Node, node *schema.Node) any {
 	if wanted := mismatch(written, node); wanted != "" {
-		r.refuse(written, "%s is %s; it must be %s", path, describe(written), wanted)
+		r.refuse(written, "%s is %s; it must be %s", path, r.describe(written), wanted)
 		return nil
 	}
 	switch written.Kind {
@@ -84,8 +83,19 @@ func (r *reader) value(path string, written *yaml.Node, node *schema.Node) any {
 		}
 		return list
 	default:
+		if rounded := roundedTo(written); rounded != "" && !r.kind.IsSecret() {
+			r.diags.Warnf(r.placeOf(path), "%s is rounded to %s, the nearest number that a float64 holds", path, rounded)
+		}
 		return yamltree.Value(written)
 	}
+}
+
+// describe shows a value in a message, unless it is a Secret's.
+func (r *reader) describe(written *yaml.Node) string {
+	if written.Kind != yaml.ScalarNode || yamltree.IsNull(written) || r.kind.IsSecret() {
+		return yamltree.Describe(written)
+	}
+	return fmt.Sprintf("%s, %.40q", yamltree.Describe(written), written.Value)
 }
 
 func (r *reader) mapping(path string, written *yaml.Node, node *schema.Node) map[string]any {

@@ -2,7 +2,6 @@ package convert
 
 import (
 	"encoding/base64"
-	"fmt"
 	"math"
 	"time"
 
@@ -13,13 +12,6 @@ import (
 	"github.com/crdloom/crdloom/internal/schema"
 )
 
-func describe(written *yaml.Node) string {
-	if written.Kind != yaml.ScalarNode || yamltree.IsNull(written) {
-		return yamltree.Describe(written)
-	}
-	return fmt.Sprintf("%s, %.40q", yamltree.Describe(written), written.Value)
-}
-
 // mismatch returns what a value must be for a node's type to hold it, or "" if it is that.
 func mismatch(written *yaml.Node, node *schema.Node) string {
 	unless := func(fits bool, wanted string) string {
@@ -28,28 +20,32 @@ func mismatch(written *yaml.Node, node *schema.Node) string {
 		}
 		return wanted
 	}
-	number, isNumber := numberOf(written)
-	isWhole := func(limit float64) bool {
-		return isNumber && number == math.Trunc(number) && number >= -limit-1 && number <= limit
+	var scalar any
+	if written.Kind == yaml.ScalarNode {
+		scalar = yamltree.Value(written)
 	}
+	integer, isInteger := scalar.(int64)
+	float, isFloat := scalar.(float64)
+	isInt32 := isInteger && integer >= math.MinInt32 && integer <= math.MaxInt32
 	switch {
-	case isNumber && (math.IsNaN(number) || math.IsInf(number, 0)):
+	case math.IsNaN(float) || math.IsInf(float, 0):
 		return "a value that JSON has"
 	case node.Type == schema.Any, yamltree.IsNull(written) && node.Nullable:
 		return ""
 	case node.Type == schema.Boolean:
 		return unless(written.Tag == yamltree.Bool, "true or false")
 	case node.IsInt32():
-		return unless(isWhole(math.MaxInt32), "a whole number of 32 bits")
+		return unless(isInt32, "a whole number of 32 bits")
 	case node.Type == schema.Integer:
-		return unless(isWhole(math.MaxInt64), "a whole number")
+		return unless(isInteger, "a whole number of 64 bits")
 	case node.Type == schema.Number:
-		return unless(isNumber, "a number")
+		return unless(isInteger || isFloat, "a number")
 	case node.IsQuantity():
 		_, err := resource.ParseQuantity(written.Value)
-		return unless(isWhole(math.MaxInt64) || written.Tag == yamltree.String && err == nil, `a whole number, or a quantity such as "500m"`)
+		// Only a server's own code takes a fraction, as in cpu: 0.5.
+		return unless(isInteger || isFloat && node.Native || written.Tag == yamltree.String && err == nil, `a whole number, or a quantity such as "500m"`)
 	case node.Type == schema.IntOrString:
-		return unless(isWhole(math.MaxInt32) || written.Tag == yamltree.String, "a string, or a whole number of 32 bits")
+		return unless(isInt32 || written.Tag == yamltree.String, "a string, or a whole number of 32 bits")
 	case node.Type == schema.String && (written.Kind != yaml.ScalarNode || yamltree.IsNull(written)):
 		return "a string"
 	case node.Type == schema.String && written.Tag != yamltree.String:
@@ -66,19 +62,5 @@ func mismatch(written *yaml.Node, node *schema.Node) string {
 		return unless(written.Kind == yaml.SequenceNode, "a list")
 	default:
 		return unless(written.Kind == yaml.MappingNode, "a mapping")
-	}
-}
-
-func numberOf(written *yaml.Node) (number float64, isNumber bool) {
-	if written.Kind != yaml.ScalarNode {
-		return 0, false
-	}
-	switch value := yamltree.Value(written).(type) {
-	case int64:
-		return float64(value), true
-	case float64:
-		return value, true
-	default:
-		return 0, false
 	}
 }

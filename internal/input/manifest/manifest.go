@@ -40,6 +40,8 @@ type File struct {
 	IsStored bool
 	// Project is the folder of the chart or kustomization that installs the file, if any.
 	Project string
+	// Unbuilt is set for a file that is of use only to build Project, where that was not done.
+	Unbuilt ProjectSort
 	// Ranks has, for each chart or kustomization around the file, how far the file is
 	// from what that installs by default, which has rank 0. Where copies of a CRD
 	// differ within one of them, the lowest rank counts.
@@ -50,6 +52,15 @@ type File struct {
 	// SourceOf, if set, returns the place in a template that a line was made from.
 	SourceOf func(line int) diag.Position
 }
+
+// ProjectSort says which program builds a folder.
+type ProjectSort string
+
+// The sorts of project.
+const (
+	Chart         ProjectSort = "chart"
+	Kustomization ProjectSort = "kustomization"
+)
 
 // Ranked returns the file with a rank in one more project, or with a lower one.
 func (f File) Ranked(project string, rank int) File {
@@ -64,6 +75,7 @@ func (f File) Ranked(project string, rank int) File {
 // Join adds what another way to the same file has shown.
 func (f File) Join(other File) File {
 	f.Found, f.Project = f.Found && other.Found, cmp.Or(f.Project, other.Project)
+	f.Unbuilt = cmp.Or(f.Unbuilt, other.Unbuilt)
 	for project, rank := range other.Ranks {
 		f = f.Ranked(project, rank)
 	}

@@ -57,7 +57,7 @@ func readFileDocuments(file File, visitsAll bool, diags *diag.List, visit func(*
 		case isUnrelated && problem.Message == webPageAdvice:
 			// This may be a download that failed.
 			problem.Severity = diag.Warning
-		case file.Found && problem.Message == unrenderedCRD && !bytes.Contains(content, []byte("plural")):
+		case file.Found && problem.Message == UnrenderedTemplate && !bytes.Contains(content, []byte("plural")):
 			problem.Severity, problem.Message = diag.Warning, "passing over a template that has only a part of a CRD, and is in no chart"
 		case isUnrelated:
 			problem.Severity = diag.Detail

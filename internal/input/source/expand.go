@@ -8,13 +8,16 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync/atomic"
 
 	"github.com/bmatcuk/doublestar/v4"
+	"go.yaml.in/yaml/v3"
 
 	"github.com/crdloom/crdloom/internal/diag"
 	"github.com/crdloom/crdloom/internal/input/helm"
 	"github.com/crdloom/crdloom/internal/input/kustomize"
 	"github.com/crdloom/crdloom/internal/input/manifest"
+	"github.com/crdloom/crdloom/internal/input/yamltree"
 )
 
 // listing is the files that an input names, before charts and kustomizations apply.
@@ -58,6 +61,9 @@ func (r resolver) expand(ctx context.Context, input listing) []File {
 	case input.tree == nil:
 	case r.PlainObjects:
 		dropTemplates(files, input, charts)
+	case r.MarksUnbuilt:
+		markCharts(folder, input, charts)
+		kustomize.MarkParts(folder, kustomizations)
 	case r.AllObjects:
 		if len(charts) > 0 {
 			helm.RenderAll(ctx, folder, charts, r.Helm, r.APIVersions(), r.engines)
@@ -74,12 +80,44 @@ func (r resolver) expand(ctx context.Context, input listing) []File {
 // dropTemplates leaves out the templates of charts that would need rendering.
 func dropTemplates(files map[string]File, input listing, charts []string) {
 	for _, entry := range input.entries {
-		if slices.ContainsFunc(charts, func(dir string) bool { return strings.HasPrefix(entry.path, path.Join(dir, "templates")+"/") }) {
-			if content, _ := entry.Read(); bytes.Contains(content, []byte("{{")) {
-				delete(files, entry.ID)
-			}
+		if isTemplate(entry, charts) {
+			delete(files, entry.ID)
 		}
 	}
+}
+
+func isTemplate(e entry, charts []string) bool {
+	if !slices.ContainsFunc(charts, func(dir string) bool { return strings.HasPrefix(e.path, path.Join(dir, "templates")+"/") }) {
+		return false
+	}
+	content, _ := e.Read()
+	return bytes.Contains(content, []byte("{{"))
+}
+
+// markCharts marks the templates of charts as Unbuilt, and their files that hold no object, such as values.
+func markCharts(folder manifest.Folder, input listing, charts []string) {
+	// A chart comes before those inside it.
+	slices.Sort(charts)
+	for _, entry := range input.entries {
+		file, isListed := folder.Files[entry.ID]
+		i := slices.IndexFunc(charts, func(dir string) bool { return dir == "." || strings.HasPrefix(entry.path, dir+"/") })
+		if isListed && i >= 0 && (isTemplate(entry, charts) || holdsNoObject(file)) {
+			file.Unbuilt, file.Project = manifest.Chart, folder.Tree.File(charts[i]).Name
+			folder.Files[entry.ID] = file
+		}
+	}
+}
+
+// holdsNoObject is false of a file that cannot be read.
+func holdsNoObject(file File) bool {
+	var hasObject atomic.Bool
+	var problems diag.List
+	Manifests(file, &problems, func(document *yaml.Node) {
+		if hasKind(document) && yamltree.Get(document, "apiVersion") != nil {
+			hasObject.Store(true)
+		}
+	})
+	return !hasObject.Load() && !problems.HasErrors()
 }
 
 // dropUninstalled leaves out what a walk has found beside a chart or a kustomization, and is no part of

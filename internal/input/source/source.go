@@ -44,6 +44,8 @@ type Options struct {
 	// PlainObjects is for inputs that hold objects and not CRDs. Their charts and
 	// kustomizations are not built.
 	PlainObjects bool
+	// MarksUnbuilt is PlainObjects, but keeps every file, and marks those that only a build would use.
+	MarksUnbuilt bool
 	// AllObjects builds charts and kustomizations for all that they install, and not only for their CRDs.
 	AllObjects bool
 	// APIVersions must be set with AllObjects. It is called, from any goroutine, only if there is a chart.
@@ -117,7 +119,7 @@ func (r resolver) all(ctx context.Context, inputs []string) []File {
 	for _, pattern := range r.ExcludePaths {
 		if _, isUsed := r.UsedExcludePaths.Load(pattern); !doublestar.ValidatePattern(pattern) {
 			r.diags.Errorf(diag.Position{}, "the excluded path %q is not a valid glob", pattern)
-		} else if !isUsed && !r.lockedOnly && !r.AllObjects && !r.diags.HasErrors() {
+		} else if !isUsed && !r.lockedOnly && !r.AllObjects && !r.MarksUnbuilt && !r.diags.HasErrors() {
 			r.diags.Warnf(diag.Position{}, "the excluded path %q matches no file of the inputs", pattern)
 		}
 	}

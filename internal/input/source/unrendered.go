@@ -13,7 +13,8 @@ import (
 	"github.com/crdloom/crdloom/internal/input/yamltree"
 )
 
-const unrenderedCRD = "this is an unrendered Helm template; name the chart's own folder, which has Chart.yaml, so that it is rendered"
+// UnrenderedTemplate is the error for a file that Helm would have to render first.
+const UnrenderedTemplate = "this is an unrendered Helm template; name the chart's own folder, which has Chart.yaml, so that it is rendered"
 
 var (
 	definition = regexp.MustCompile(`(?m)^kind: *["']?(Custom|Composite|Managed)ResourceDefinition\b`)
@@ -80,7 +81,7 @@ func (t *templateFinds) report(file yamltree.Span, isNeeded bool, diags *diag.Li
 	switch {
 	case t.first == nil:
 	case isNeeded || t.inDefinition || definition.Match(file.Text):
-		diags.Errorf(*t.first, unrenderedCRD)
+		diags.Errorf(*t.first, UnrenderedTemplate)
 	default:
 		diags.Warnf(*t.first, "passing over an unrendered Helm template; if you need its objects, run `helm template CHART`, and use its output as the input")
 	}

@@ -18,6 +18,11 @@ import (
 // NoObject is the message for a document that lacks an apiVersion or a kind.
 const NoObject = "this is no Kubernetes object: it needs an apiVersion and a kind"
 
+// ResemblesObject reports whether a document has any of the keys that most objects have.
+func ResemblesObject(document *yaml.Node) bool {
+	return slices.ContainsFunc([]string{"apiVersion", "kind", "metadata", "spec"}, func(key string) bool { return yamltree.Get(document, key) != nil })
+}
+
 // Objects visits a user's own manifests, from any goroutine. kind is nil for
 // one that is of no selected kind.
 func Objects(files []source.File, api *schema.API, diags *diag.List, visit func(file string, document *yaml.Node, kind *schema.Kind)) {
