@@ -39,11 +39,11 @@ func withoutBuiltIn(crds load.CRDs, diags *diag.List) load.CRDs {
 	first := builtIn[0]
 	advice := fmt.Sprintf("%s is built into Kubernetes, so import its type from %s", first.Name, first.GoPackage)
 	if len(builtIn) > 1 {
-		advice = fmt.Sprintf("%d kinds are built into Kubernetes, so import their types from k8s.io/api and its like, as %s from %s", len(builtIn), first.Name, first.GoPackage)
+		advice = fmt.Sprintf("%d kinds are built into Kubernetes, so import its own types, such as %s from %s", len(builtIn), first.Name, first.GoPackage)
 	}
 	crds.API = crds.WithoutBuiltIn()
 	if len(crds.Groups) == 0 {
-		diags.Errorf(first.Pos, "there is no Go to generate: %s", advice)
+		diags.Errorf(first.Pos, "no selected kind needs generated Go: %s", advice)
 	} else {
 		diags.Notef(diag.Position{}, "%s", advice)
 	}

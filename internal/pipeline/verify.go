@@ -48,6 +48,9 @@ func (p *Project) verify(ctx context.Context, in *inputs, options GoOptions, rea
 	if code == nil {
 		return Report{}
 	}
+	if code.CRDs = withoutBuiltIn(code.CRDs, p.diags); p.stopped(ctx) {
+		return Report{}
+	}
 	target := verify.Target{Packages: goapi.AllPackages(code.groups), Files: p.goFiles(ctx, code, p.diags), Options: options.Types, ImportPath: options.Module}
 	if readsFolder {
 		target.Dir, target.Listed = options.Dir, output.Listed(options.Dir)

@@ -13,8 +13,8 @@ import (
 // the keys apiVersion and kind is at fault. It returns nothing for a kind that the
 // inputs define, and for one that is foreign to them, such as a Secret.
 func (a *API) Misnamed(apiVersion, name string) (key, message string) {
-	group, version, hasGroup := strings.Cut(apiVersion, "/")
-	if !hasGroup {
+	group, version, _ := strings.Cut(apiVersion, "/")
+	if conventionalVersion.MatchString(apiVersion) {
 		group, version = "", apiVersion
 	}
 	var kinds, versions []string

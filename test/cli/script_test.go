@@ -40,13 +40,14 @@ spec:
 
 // TestScripts runs testdata/*.txtar. A server at $URL serves each script's folder www.
 func TestScripts(t *testing.T) {
-	gen := testenv.Gen(t)
+	gen, builtIn := testenv.Gen(t), testenv.BuiltInDocuments(t)
 	testscript.Run(t, testscript.Params{
 		Dir: "testdata",
 		Setup: func(env *testscript.Env) error {
 			server := httptest.NewServer(http.FileServer(http.Dir(filepath.Join(env.WorkDir, "www"))))
 			env.Defer(server.Close)
 			env.Setenv("URL", server.URL)
+			env.Setenv("BUILT_IN", builtIn)
 			env.Setenv("CRDLOOM_CACHE", filepath.Join(env.WorkDir, ".cache"))
 			return nil
 		},

@@ -104,6 +104,13 @@ func TestCorpusCatalog(t *testing.T) {
 	counts.check(t)
 }
 
+func TestBuiltInKinds(t *testing.T) {
+	t.Parallel()
+	counts := tally{}
+	counts.walkKinds(t, random.New(1), roundtrip.Load(t, testenv.BuiltInDocuments(t)), 200)
+	counts.check(t)
+}
+
 // walkKinds starts from each kind's example, if the server accepts it.
 func (c tally) walkKinds(t *testing.T, source *random.Source, api *schema.API, steps int) {
 	judgeOf := judgesOf(t, api)

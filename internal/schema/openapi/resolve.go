@@ -20,6 +20,9 @@ const (
 
 const preserveUnknown = "x-kubernetes-preserve-unknown-fields"
 
+// microTimePattern replaces the format date-time, whose Go type writes whole seconds. A server wants exactly six digits more.
+const microTimePattern = `^\d{4}-(0[1-9]|1[0-2])-(0[1-9]|[12]\d|3[01])T([01]\d|2[0-3]):[0-5]\d:[0-5]\d\.\d{6}(Z|[-+]\d\d:\d\d)$`
+
 // resolver rewrites the schemas of one document as a CRD would have them, with no references.
 type resolver struct {
 	file    string
@@ -63,9 +66,6 @@ func (r *resolver) resolve(written *yaml.Node, depth int) *yaml.Node {
 	}
 	if reference, beside := cutReference(written); reference != nil {
 		return r.follow(reference, beside, depth)
-	}
-	if yamltree.Get(written, "x-kubernetes-embedded-resource") != nil {
-		written = withPlainMetadata(written)
 	}
 	resolved := yamltree.Mapping(written)
 	for key, value := range yamltree.Pairs(r.inKeywordsOfCRD(written)) {
@@ -113,6 +113,8 @@ func (r *resolver) follow(reference, beside *yaml.Node, depth int) *yaml.Node {
 		return r.errorf(reference, "the reference %q leads to no schema under components.schemas of this document", reference.Value)
 	case canonicalName(name) == apimachinery+"pkg.api.resource.Quantity":
 		target = yamltree.With(intOrString(target), "pattern", yamltree.TextAt(target, schema.QuantityPattern))
+	case canonicalName(name) == apimachinery+"pkg.apis.meta.v1.MicroTime":
+		target = yamltree.With(yamltree.Without(target, "format"), "pattern", yamltree.TextAt(target, microTimePattern))
 	case slices.Contains(r.following, name):
 		// The schema holds itself, so the value is free-form from here on.
 		target = yamltree.With(yamltree.Only(target, "description", "type"), preserveUnknown, yamltree.TrueAt(target))
@@ -122,8 +124,11 @@ func (r *resolver) follow(reference, beside *yaml.Node, depth int) *yaml.Node {
 	return r.resolve(yamltree.Merged(target, beside), depth+1)
 }
 
-// inKeywordsOfCRD rewrites what is published for a Go type. The schema of a CRD is published as it was written.
+// inKeywordsOfCRD rewrites what is published for a Go type, and undoes what a server adds to the schema of a CRD.
 func (r *resolver) inKeywordsOfCRD(written *yaml.Node) *yaml.Node {
+	if yamltree.Get(written, "x-kubernetes-embedded-resource") != nil {
+		return withoutHeader(written)
+	}
 	if !r.kind.Native {
 		return written
 	}
@@ -148,7 +153,20 @@ func intOrString(written *yaml.Node) *yaml.Node {
 	return yamltree.With(yamltree.Without(written, "type", "format", "oneOf", "anyOf"), "x-kubernetes-int-or-string", yamltree.TrueAt(written))
 }
 
-// withPlainMetadata leaves the metadata of a resource without fields, as a CRD does. A server knows them.
+// withoutHeader removes apiVersion, kind and metadata, which an embedded resource has without saying so.
+func withoutHeader(embedded *yaml.Node) *yaml.Node {
+	if properties := yamltree.Get(embedded, "properties"); properties != nil {
+		embedded = yamltree.With(embedded, "properties", yamltree.Without(properties, "apiVersion", "kind", "metadata"))
+	}
+	if required := yamltree.Get(embedded, "required"); required != nil {
+		others := *required
+		others.Content = slices.DeleteFunc(slices.Clone(required.Content), func(key *yaml.Node) bool { return key.Value == "apiVersion" || key.Value == "kind" })
+		embedded = yamltree.With(embedded, "required", &others)
+	}
+	return embedded
+}
+
+// withPlainMetadata leaves the metadata of a kind without fields, as a CRD does. A server knows them.
 func withPlainMetadata(resource *yaml.Node) *yaml.Node {
 	metadata := yamltree.Get(resource, "properties", "metadata")
 	if reference, _ := cutReference(metadata); reference == nil {

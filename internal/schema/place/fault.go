@@ -17,6 +17,11 @@ const maxShownValue = 200
 
 var wrongType = regexp.MustCompile(`^(must be of type (?:string|integer|number|boolean|array|object)[a-z,]*): "\w+"$`)
 
+// ownPatterns stand in for a server's decoding of a native kind, and are in no schema that the user could look up.
+var ownPatterns = strings.NewReplacer(
+	"should match '"+schema.Base64Pattern+"'", "must be base64",
+	"should match '"+schema.QuantityPattern+"'", "must be a quantity, such as 500m or 1Gi")
+
 // Fault returns where a server's error is, and its message without the path.
 func (p Place) Fault(fault *field.Error) (at Place, message string) {
 	plain := *fault
@@ -29,7 +34,9 @@ func (p Place) Fault(fault *field.Error) (at Place, message string) {
 	}
 	plain.Detail = strings.TrimPrefix(strings.TrimPrefix(plain.Detail, plain.Field+" in body "), " in body ")
 	at = p.Find(plain.Field)
-	plain.Detail = strings.Replace(plain.Detail, "should match '"+schema.Base64Pattern+"'", "must be base64", 1)
+	if at.Schema != nil && at.Schema.Native {
+		plain.Detail = ownPatterns.Replace(plain.Detail)
+	}
 	// The server gives the name of the wrong type as if it were the value.
 	if match := wrongType.FindStringSubmatch(plain.Detail); match != nil && at.Written != nil {
 		return at, match[1] + ", and is " + yamltree.Describe(at.Written)
