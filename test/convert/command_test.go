@@ -2,6 +2,7 @@ package convert_test
 
 import (
 	"errors"
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -14,8 +15,12 @@ const queue = "apiVersion: messaging.example.com/v1\nkind: Queue\nmetadata:\n  n
 // convertText converts standard input through the Go API, and returns the code and the messages.
 func convertText(t *testing.T, to, manifest string) (code, messages string) {
 	t.Helper()
+	crds := []string{testenv.Repo("crds"), "../docs/testdata/pumps.yaml", "testdata/notes.yaml"}
+	if strings.HasPrefix(manifest, "apiVersion: v1\n") {
+		crds = []string{filepath.Join(testenv.BuiltInDocuments(t), "api__v1_openapi.json")}
+	}
 	report, err := crdloom.Convert(t.Context(),
-		crdloom.Options{Inputs: []string{testenv.Repo("crds"), "../docs/testdata/pumps.yaml"}, Stdin: strings.NewReader(manifest)},
+		crdloom.Options{Inputs: crds, Stdin: strings.NewReader(manifest)},
 		crdloom.ConvertOptions{Manifests: []string{"-"}, To: to, Types: &crdloom.TypesOptions{Dir: t.TempDir(), Module: "example.com/user/api"}})
 	if failure, ok := errors.AsType[*crdloom.Error](err); ok {
 		report = &crdloom.Report{Diagnostics: failure.Diagnostics}
@@ -41,7 +46,8 @@ func TestBadManifestsAreRefusedAtTheirLine(t *testing.T) {
 		queue + "spec: {maxSize: lots}\n":                                             `a quantity such as "500m"`,
 		queue + "spec: {routingKeys: [null]}\n":                                       "spec.routingKeys[0] is null; it must be a string",
 		queue + "spec: {arguments: {x: .nan}}\n":                                      "it must be a value that JSON has",
-		queue + "spec: {brokerName: b}\n---\napiVersion: v1\nkind: Secret\n":          `:8:7: the CRDs have no kind "Secret" of "v1"; only custom resources`,
+		note + "spec: {count: 9223372036854775808}\n":                                 "it must be a whole number of 64 bits",
+		"apiVersion: v1\nkind: Secert\n":                                              `:2:7: the CRDs have no kind "Secert" in v1; did you mean "Secret"?`,
 		strings.Replace(queue, "Queue", "Qeueu", 1):                                   `:2:7: the CRDs have no kind "Qeueu" in messaging.example.com; did you mean "Queue"?`,
 		strings.Replace(queue, "/v1", "/v9", 1):                                       `:1:13: Queue has no version "v9", only `,
 		"replicas: 3\n":                                                               ":1:1: this is no Kubernetes object",
@@ -62,6 +68,7 @@ func TestWhatWouldChangeOrBeRefusedIsAWarning(t *testing.T) {
 		queue + "spec:\n  brokerName: b\n  ttlSeconds: null\n": ":7:3: warning: spec.ttlSeconds is null, which Terraform takes for unset",
 		queue + "spec:\n  brokerName: b\n  maxSize: '80'\n":    "spec.maxSize is a string of digits",
 		queue + "spec:\n  brokerName: \"e\\u0301\"\n":          "Unicode NFC",
+		note + `spec: {freeItems: ["a\n\u0301"]}`:              "spec.freeItems[0] has an accent after an escape",
 		pump + "metadata: {name: a, namespace: b}\n":           "metadata.namespace is left out",
 		pump + "metadata: {name: a}\nstatus: {on: true}\n":     ":5:9: warning: status is left out",
 	} {

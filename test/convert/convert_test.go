@@ -46,7 +46,7 @@ func streamFile[Object any](tb testing.TB, objects []Object) string {
 		if err != nil {
 			tb.Fatal(err)
 		}
-		stream = append(stream, string(encoded))
+		stream = append(stream, strings.ReplaceAll(string(encoded), "\uFEFF", `\uFEFF`))
 	}
 	dir := tb.TempDir()
 	testenv.WriteTree(tb, dir, map[string]string{"objects.yaml": strings.Join(stream, "\n---\n")})

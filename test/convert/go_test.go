@@ -34,7 +34,7 @@ func (c goCase) isReused(node *schema.Node) bool {
 func TestGoBuildsTheManifests(t *testing.T) {
 	own := awkward(t)
 	everyField := own.with(t, roundtrip.RandomObjects(roundtrip.Load(t, own.crds...), 6))
-	sources := checkGo(t, goCase{own, ""}, goCase{everyField, "--naming=path --reuse-k8s --share-types"}, goCase{everyField, ""}, goCase{randomSet(t), ""})
+	sources := checkGo(t, goCase{own, ""}, goCase{everyField, "--naming=path --reuse-k8s --share-types"}, goCase{everyField, ""}, goCase{randomSet(t), ""}, goCase{textSet(t), ""})
 	wantAll(t, sources[0], commentsOfAwkward...)
 	wantAll(t, sources[0], "package manifests", "func NewQueueOrders()", "func NewQueueArchiveOrders()", "func NewQueueOrders2()", "QueueDeliveryAtMostOnce")
 }
@@ -63,30 +63,13 @@ var constructor = regexp.MustCompile(`(?m)^func (New\S+)\(\)`)
 // checkGo compiles and runs the Go of each case, and returns the sources.
 func checkGo(t *testing.T, cases ...goCase) (sources []string) {
 	module := testenv.NewModule(t)
-	var imports, calls strings.Builder
 	for i, c := range cases {
 		flags := append(strings.Fields(c.flags), "-o", fmt.Sprint("api", i))
 		module.Gen(slices.Concat([]string{"types"}, c.crds, flags)...)
-		source := c.convert(module, append(flags, "--to=go")...).Stdout
-		module.Write(fmt.Sprintf("converted/set%d/objects.go", i), source)
-		fmt.Fprintf(&imports, "import set%d \"%s/converted/set%[1]d\"\n", i, testenv.ModulePath)
-		calls.WriteString("{")
-		for _, match := range constructor.FindAllStringSubmatch(source, -1) {
-			fmt.Fprintf(&calls, "set%d.%s(),", i, match[1])
-		}
-		calls.WriteString("},")
-		sources = append(sources, source)
+		sources = append(sources, c.convert(module, append(flags, "--to=go")...).Stdout)
 	}
-	module.CheckFormat("converted")
-	module.Write("main.go", "package main\nimport (\"encoding/json\"; \"os\")\n"+imports.String()+
-		"func main() { if err := json.NewEncoder(os.Stdout).Encode([][]any{"+calls.String()+"}); err != nil { panic(err) } }")
-	var built []any
-	output := module.Go("run", "-ldflags=-w", "-gcflags="+testenv.ModulePath+"/...=-N -l -dwarf=false", ".").Stdout
-	if err := json.Unmarshal([]byte(output), &built); err != nil {
-		t.Fatal(err)
-	}
-	for i, c := range cases {
-		objects := built[i].([]any)
+	for i, objects := range runGo(t, module, sources) {
+		c := cases[i]
 		if t.Logf("%s %s: %d objects", c.crds[0], c.flags, len(objects)); len(objects) != len(c.objects) || len(objects) == 0 {
 			t.Fatalf("want %d objects", len(c.objects))
 		}
@@ -97,4 +80,30 @@ func checkGo(t *testing.T, cases ...goCase) (sources []string) {
 		}
 	}
 	return sources
+}
+
+// runGo returns the objects that the functions of each source build.
+func runGo(t *testing.T, module *testenv.Module, sources []string) (built [][]any) {
+	var imports, calls strings.Builder
+	for i, source := range sources {
+		module.Write(fmt.Sprintf("converted/set%d/objects.go", i), source)
+		fmt.Fprintf(&imports, "import set%d \"%s/converted/set%[1]d\"\n", i, testenv.ModulePath)
+		calls.WriteString("{")
+		for _, match := range constructor.FindAllStringSubmatch(source, -1) {
+			fmt.Fprintf(&calls, "set%d.%s(),", i, match[1])
+		}
+		calls.WriteString("},")
+	}
+	module.CheckFormat("converted")
+	module.Write("main.go", "package main\nimport (\"encoding/json\"; \"os\")\n"+imports.String()+
+		"func main() { if err := json.NewEncoder(os.Stdout).Encode([][]any{"+calls.String()+"}); err != nil { panic(err) } }")
+	output := module.Go("run", "-ldflags=-w", "-gcflags="+testenv.ModulePath+"/...=-N -l -dwarf=false", ".").Stdout
+	var lists []any
+	if err := json.Unmarshal([]byte(output), &lists); err != nil {
+		t.Fatal(err)
+	}
+	for _, list := range lists {
+		built = append(built, list.([]any))
+	}
+	return built
 }

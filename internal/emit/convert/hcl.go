@@ -2,6 +2,7 @@ package convert
 
 import (
 	"cmp"
+	"encoding/json"
 	"regexp"
 	"slices"
 	"strconv"
@@ -54,7 +55,16 @@ func (f lossFinder) warn(path, what string) { f.diags.Warnf(f.placeOf(path), "%s
 
 var freeForm = &tfapi.Type{Sort: tfapi.Dynamic}
 
+var accentedEscape = regexp.MustCompile(`\\([bfnrt]|u[0-9a-f]{4})\p{Mn}`)
+
 func (f lossFinder) value(path string, of *tfapi.Type, value any) {
+	if of.Sort == tfapi.Encoded {
+		// What was read as JSON or YAML can be written as JSON.
+		encoded, _ := json.Marshal(value)
+		if !norm.NFC.IsNormal(encoded) && accentedEscape.Match(encoded) {
+			f.warn(path, `has an accent after an escape such as \n, which Terraform's jsonencode joins into invalid JSON`)
+		}
+	}
 	switch value := value.(type) {
 	case string:
 		number, err := strconv.ParseInt(value, 10, 64)

@@ -75,7 +75,7 @@ func identity(p *page, source *tfapi.DataSource) []fact {
 	if p.Native {
 		facts.add("Validation", plain("The server has rules of its own for this kind, which the schema does not show."))
 	}
-	if p.goKind != nil {
+	if p.GoPackage == "" {
 		facts.add("Go type", code(p.pkg.Name+"."+p.goKind.Root.Name))
 	} else {
 		facts.add("Go type", code(p.GoPackage+"."+p.Name))

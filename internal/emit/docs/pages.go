@@ -9,6 +9,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/crdloom/crdloom/internal/emit/literal"
 	"github.com/crdloom/crdloom/internal/naming"
 	"github.com/crdloom/crdloom/internal/schema"
 	"github.com/crdloom/crdloom/internal/view/goapi"
@@ -41,7 +42,7 @@ type page struct {
 	// stored is the storage version, if the site has it.
 	stored   *page
 	fileStem string
-	// pkg and goKind are nil for a built-in kind, whose Go type is not ours.
+	// pkg and goKind are nil for a built-in kind that our release of Kubernetes lacks.
 	pkg        *goapi.Package
 	goKind     *goapi.Kind
 	targets    map[*schema.Node]*relation
@@ -107,6 +108,9 @@ func pagesOf(api *schema.API, goGroups []*goapi.Group, extension string) (groups
 				kind := version.Kinds[i]
 				file := path.Join(folder, naming.Portable(version.Name), naming.Portable(stem+extension))
 				p := &page{Kind: kind, Path: file, InGroup: g, fileStem: stem, pkg: packages[kind], goKind: goKinds[kind]}
+				if kind.GoPackage != "" {
+					p.pkg, p.goKind = literal.BuiltIn(kind)
+				}
 				pages, versionsOf[p.Name] = append(pages, p), append(versionsOf[p.Name], p)
 			}
 		}

@@ -92,16 +92,23 @@ func (s Site) samples(p *page, source *tfapi.DataSource) []*sample {
 	all := append(distinct(valid), distinct(invalid)...)
 	for _, each := range all {
 		each.isNative = p.Native
-		if p.goKind != nil {
-			file := literal.NewFile("example")
-			file.Add("New"+p.goKind.Root.Name, "", literal.Object{Package: p.pkg, Kind: p.goKind, Value: each.object})
-			each.Go = file.Source()
-		}
+		each.Go = p.goExample(each.object)
 		if source != nil {
 			each.HCL = source.HCL("example", each.object)
 		}
 	}
 	return all
+}
+
+// goExample is "" where our release of Kubernetes lacks a built-in kind, or one of the object's fields.
+func (p *page) goExample(value map[string]any) string {
+	object := literal.Object{Package: p.pkg, Kind: p.goKind, Value: value}
+	if p.goKind == nil || p.GoPackage != "" && slices.ContainsFunc(object.Misfits(), func(m literal.Misfit) bool { return m.IsLacking }) {
+		return ""
+	}
+	file := literal.NewFile("example")
+	file.Add("New"+p.goKind.Root.Name, "", object)
+	return file.Source()
 }
 
 func distinct(samples []*sample) []*sample {

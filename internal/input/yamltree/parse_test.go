@@ -38,7 +38,7 @@ func TestMessages(t *testing.T) {
 		"a:\n\tc: 2\n":                     "f:2: invalid YAML: found character that cannot start any token; indent with spaces",
 		"a: 1\nb: \"open\nc: 2\nd: 3\n":    "f:2: invalid YAML: found unexpected end of stream",
 		"a: 1\nb: *.example\n":             "f:2: invalid YAML",
-		"a: &x 1\n---\nb: 1\nc: *x\n":      "f:4:4: the alias *x has no anchor",
+		"a: &x 1\n---\nb: 1\nc: *x\n":      "f:4:4: the alias has no anchor",
 		"a: 1\nb: caf\xe9\n":               "f:2:7: the text is not UTF-8",
 		"{\"a\": 1,\n\"b\": \"caf\xe9\"}":  "f:2:6: the text is not UTF-8",
 		"a\x00:\x00":                       "f:1:2: the text has a NUL byte",

@@ -38,7 +38,7 @@ func (n *normalizer) taggedScalar(node *yaml.Node) {
 		plain.Tag = plain.ShortTag()
 		resolvePlain(&plain)
 		if plain.Tag != node.Tag && (plain.Tag != Int || node.Tag != Float) {
-			n.refuse(node, "%q is not a valid %s; remove the tag", node.Value, node.Tag)
+			n.refuse(node, "the value is not a valid %s; remove the tag", node.Tag)
 		}
 		node.Value = plain.Value
 	case "!!binary":

@@ -45,7 +45,7 @@ func (s Span) explain(err error) (diag.Position, string) {
 	}
 	if match := unknownAnchor.FindStringSubmatch(problem); match != nil {
 		return s.From(max(0, bytes.Index(s.Text, []byte("*"+match[1])))).Start,
-			fmt.Sprintf("the alias *%s has no anchor before it in this document; if it is meant as text, put it in quotes", match[1])
+			"the alias has no anchor before it in this document; if it is meant as text, put it in quotes"
 	}
 	if isGrammar := grammarFault.MatchString(problem); isGrammar || strings.Contains(problem, "tab character") || strings.Contains(problem, "escape") {
 		// That line is where the enclosing value starts. kubectl's parser names the fault's own.

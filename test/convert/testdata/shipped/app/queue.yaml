@@ -1,0 +1,6 @@
+apiVersion: messaging.example.com/v1
+kind: Queue
+metadata:
+  name: orders
+spec:
+  brokerName: main

@@ -1,0 +1,1 @@
+- {op: replace, path: /metadata/name, value: sales}

@@ -1,0 +1,4 @@
+apiVersion: messaging.example.com/v1
+kind: Queue
+metadata:
+  name: "{{ .Release.Name }}"
