@@ -49,6 +49,7 @@ func TestAFolderIsTakenAsItShips(t *testing.T) {
 		{"more", 1, "", `more/crd.yaml:2 more/kustomization.yaml:2 more/template.yaml:6 more/values.yaml:1`, `no kind "Kustomization" of "kustomize.toolkit.fluxcd.io/v1"`},
 		{"in --include Queue", 0, queues, "", "leave out 11 manifests"},
 		{"in --exclude Namespace,secret,deployments.apps,Kustomization,Chart --exclude-path renovate.json", 0, queues, "", ""},
+		{"in/app --exclude core,apps --exclude-path kustomization.yaml", 1, "NewQueueOrders", "in/app/fewer-partitions.yaml:1 in/app/rename.yaml:1 in/app/settings.yaml:1", ""},
 		{"in --include Namespace" + builtIn, 0, "NewNamespaceShop", "", ""},
 		{"in/chart --include Queue --exclude Chrat", 0, "NewQueueFixed", "", `exclude "Chrat" matches no group, version or kind; did you mean "Chart"?`},
 		{"in slip --include Queue", 0, queues, "", `slip/queue.yaml:2:7: warning: --include leaves this out, but the CRDs have no kind "Qeueu"`},

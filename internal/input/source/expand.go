@@ -43,7 +43,8 @@ func (r resolver) expand(ctx context.Context, input listing) []File {
 	files := map[string]File{}
 	var charts, kustomizations []string
 	for _, entry := range input.entries {
-		if r.excludes(input, entry.Name) {
+		// A patch is still no object when its kustomization is left out.
+		if r.excludes(input, entry.Name) && !r.MarksUnbuilt {
 			continue
 		}
 		if isChartFile(entry.path) {
