@@ -1,5 +1,14 @@
 // Package golden runs gen on each folder of testdata, and compares all that it
-// writes and prints with what the folder expects. docs/testing.md has the format.
+// writes and prints with what the folder expects. A folder has:
+//
+//   - input/, the files that the case starts with;
+//   - flags, the arguments of gen, one run on each line. They are split at spaces, and "# " starts a comment line;
+//   - want/, every file that the runs add or change, less the fixed package jsoncodec;
+//   - want-messages, what each run prints, and its exit code.
+//
+// To add a case, write a small input/ and flags, run make golden, and read the diff. A test fails
+// for any command, flag or choice of a flag that no case uses. make quick skips the cases that build
+// a Go program, such as --clients and gen verify.
 package golden
 
 import (

@@ -1,6 +1,16 @@
 // Package release holds two promises: a program that was written against the
 // release keeps working, and the files that the release wrote still open.
-// testdata has what the release did, and upgrade_test.go also runs a build of it.
+//
+// testdata/api lists the commands and flags, the library's API, and that of generated code under
+// each flag. It describes them as a caller sees them, so a type may move behind an alias. An old
+// line may vanish only with an upgrade step in CHANGELOG.md.
+//
+// testdata/project is a config with every key, and written.txtar has the lock and the output folders
+// that the release made of it. upgrade_test.go builds the released commit, and checks that a rerun
+// keeps every declaration. It skips in a checkout without history.
+//
+// To record a new release, run make build in a checkout of it, and then
+// go -C test test ./release -record CHECKOUT.
 package release
 
 import (
