@@ -20,6 +20,7 @@ kustomizations are built, and a cluster stands for its stored objects.
 What no argument gives, the CRDs too, comes from crdloom.yaml if the current folder has one.` + inputsHelp,
 		Example: `  gen validate manifests/ --crds crds/
   gen validate overlays/prod --crds cluster: --format github
+  gen validate manifests/ --crds crds/ --crds cluster://openapi
   gen validate charts/app --helm-values prod.yaml --crds crds/`,
 		Args: func(_ *cobra.Command, manifests []string) error {
 			validate.Manifests = manifests
