@@ -1,6 +1,9 @@
 // Package schema is the model between inputs and emitters. YAML documents that
 // define kinds go in; groups, versions, kinds and typed nodes come out, sorted,
 // each with its source position. It knows no output language.
+//
+// Schemas are read straight from YAML nodes, since Kubernetes' CRD structs have no positions and
+// take twice as long to fill. Node.Props gives those structs to the code that calls Kubernetes' libraries.
 package schema
 
 import (
