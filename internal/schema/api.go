@@ -100,6 +100,9 @@ type Kind struct {
 	// ConversionStrategy is "None", "Webhook" or "".
 	ConversionStrategy string
 
+	// Published says that the kind is from an OpenAPI document. That has only the served versions, and says
+	// nothing of storage, conversion, deprecation, scale, columns, selectable fields or further names.
+	Published bool
 	// Native says that a server has code of its own for the kind, which is built in or
 	// aggregated. The schema is then only a part of what that server checks.
 	Native bool

@@ -1,7 +1,9 @@
 package schema
 
 import (
+	"cmp"
 	"encoding/json"
+	"math"
 	"slices"
 	"strings"
 
@@ -17,7 +19,8 @@ func DecodePublished(file string, kind *Kind, root *yaml.Node) {
 	if kind.Group != "" && !isGroup(kind.Group) || !isLabel(kind.Version) || !isKind(kind.Name) || !isKind(kind.ListKind) || !isLabel(kind.Plural) {
 		r.report(diag.Error, kind.Pos, "the kind %q, its list %q or its plural %q is not a valid name", kind, kind.ListKind, kind.Plural)
 	}
-	kind.Served, kind.Singular, kind.Schema = true, strings.ToLower(kind.Name), r.node(root, root, &Node{Role: Root}, false)
+	kind.Published, kind.Served = true, true
+	kind.Singular, kind.Schema = strings.ToLower(kind.Name), r.node(root, root, &Node{Role: Root}, false)
 	kind.Problems = append(kind.Problems, r.problems...)
 	kind.Schema.Walk(func(n *Node) bool {
 		n.Native = kind.Native
@@ -29,7 +32,7 @@ func DecodePublished(file string, kind *Kind, root *yaml.Node) {
 const Base64Pattern = `^[\r\n]*(([A-Za-z0-9+/][\r\n]*){4})*(([A-Za-z0-9+/][\r\n]*){2}(=[\r\n]*){2}|([A-Za-z0-9+/][\r\n]*){3}=[\r\n]*)?$`
 
 // AsChecked returns the node by whose keywords a value is judged. That is the node itself, unless it is
-// Native: the same keywords would then refuse values that the server's own code accepts.
+// Native: the server's own code then accepts other values than the same keywords would in a CRD.
 func (n *Node) AsChecked() *Node {
 	if !n.Native {
 		return n
@@ -41,6 +44,8 @@ func (n *Node) AsChecked() *Node {
 		// A quantity may also be a fraction, as in cpu: 0.5.
 		checked.Type = Any
 		checked.AnyOf = []*Node{{Parent: n, Role: Branch, Type: String, Constraints: noConstraints}, {Parent: n, Role: Branch, Type: Number, Constraints: noConstraints}}
+	case n.Type == IntOrString:
+		checked.Minimum, checked.Maximum = cmp.Or(n.Minimum, new(float64(math.MinInt32))), cmp.Or(n.Maximum, new(float64(math.MaxInt32)))
 	case n.Type == String && n.Format == "byte":
 		checked.Format, checked.Pattern = "", Base64Pattern
 	case n.Type == String && len(n.Enum) > 0 && !n.Required && !slices.Contains(n.StringEnum(), ""):

@@ -47,17 +47,24 @@ func TestBadManifestsAreRefusedAtTheirLine(t *testing.T) {
 		queue + "spec: {routingKeys: [null]}\n":                                       "spec.routingKeys[0] is null; it must be a string",
 		queue + "spec: {arguments: {x: .nan}}\n":                                      "it must be a value that JSON has",
 		note + "spec: {count: 9223372036854775808}\n":                                 "it must be a whole number of 64 bits",
-		"apiVersion: v1\nkind: Secert\n":                                              `:2:7: the CRDs have no kind "Secert" in v1; did you mean "Secret"?`,
-		strings.Replace(queue, "Queue", "Qeueu", 1):                                   `:2:7: the CRDs have no kind "Qeueu" in messaging.example.com; did you mean "Queue"?`,
-		strings.Replace(queue, "/v1", "/v9", 1):                                       `:1:13: Queue has no version "v9", only `,
-		"replicas: 3\n":                                                               ":1:1: this is no Kubernetes object",
-		"# nothing\n":                                                                 "there is nothing to convert",
+		"replicas: 3\n": ":1:1: this is no Kubernetes object",
+		"# nothing\n":   "there is nothing to convert",
 	} {
 		for _, to := range []string{"go", "hcl"} {
 			if code, messages := convertText(t, to, manifest); code != "" || !strings.Contains(messages, want) {
 				t.Errorf("--to %s of\n%sgives %d bytes and %q, want none and %q", to, manifest, len(code), messages, want)
 			}
 		}
+	}
+}
+
+func TestASlipInTheKindLeavesTheOtherObjects(t *testing.T) {
+	for manifest, want := range map[string]string{
+		strings.Replace(queue, "Queue", "Qeueu", 1): `:2:7: warning: not converted: the CRDs have no kind "Qeueu" in messaging.example.com; did you mean "Queue"?`,
+		strings.Replace(queue, "/v1", "/v9", 1):     `:1:13: warning: not converted: Queue has no version "v9", only `,
+	} {
+		code, messages := convertText(t, "hcl", manifest+"---\n"+queue+"spec: {brokerName: kept}\n")
+		wantAll(t, messages+code, want, `"kept"`)
 	}
 }
 

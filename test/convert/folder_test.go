@@ -53,7 +53,7 @@ func TestAFolderIsTakenAsItShips(t *testing.T) {
 		{"in --include Namespace" + builtIn, 0, "NewNamespaceShop", "", ""},
 		{"in/chart --include Queue --exclude Chrat", 0, "NewQueueFixed", "", `exclude "Chrat" matches no group, version or kind; did you mean "Chart"?`},
 		{"in slip --include Queue", 0, queues, "", `slip/queue.yaml:2:7: warning: --include leaves this out, but the CRDs have no kind "Qeueu"`},
-		{"in slip", 2, "", "-", `slip/queue.yaml:2:7: the CRDs have no kind "Qeueu"`},
+		{"in slip", 1, queues, "-", `slip/queue.yaml:2:7: warning: not converted: the CRDs have no kind "Qeueu"`},
 		{"in nameless", 2, "", "-", "nameless/queue.yaml:1:1: this is no Kubernetes object"},
 		{"in --include Qeue", 2, "", "", `include "Qeue" matches no group, version or kind; did you mean "Queue"?`},
 		{"in --include Broker", 2, "", "", "there is nothing to convert"},

@@ -20,7 +20,8 @@ var _ = v1.TreeSpec{Variety: "Boskoop", Water: new(resource.MustParse("1")), Row
 var _ v1.SurveyList`)
 	m.Go("build", "./use")
 	m.Write("tree.yaml", `{apiVersion: orchard.example.com/v1, kind: Tree, metadata: {name: a},
-  spec: {variety: a, water: 0.5, notes: {a: 1}, trunk: {branches: [{length: 1.5, branches: [{length: 2}]}]}}}`)
+  spec: {variety: a, water: 0.5, notes: {a: 1}, tags: {a: {b: 1}}, row: 1, trunk: {branches: [{length: 1.5, branches: [{length: 2}]}]}}}`)
+	m.Gen("validate", "tree.yaml", "--crds", "aggregated.yaml")
 	api := roundtrip.Load(t, "testdata/aggregated.yaml")
 	roundtrip.Check(t, m, roundtrip.Set{Dir: "api", API: api, Objects: append(roundtrip.RandomObjects(api, 30), roundtrip.ReadObjects(t, m.Path("tree.yaml"))...)})
 }

@@ -168,7 +168,7 @@ func changeOneValue(source *random.Source, node *schema.Node, value any) any {
 		}
 		return object
 	}
-	values := []any{true, int64(1), 0.5, "", "a", "1Gi", "YQ==\n", map[string]any{}}
+	values := []any{true, int64(1), int64(1) << 40, 0.5, "", "a", "1Gi", "YQ==\n", map[string]any{}}
 	return values[source.IntN(len(values))]
 }
 
@@ -183,6 +183,15 @@ func checkCommands(t *testing.T) {
 	}
 
 	m.Copy(testenv.Repo("crds"), "crds")
+	for _, sides := range [][2]string{{"crds", input}, {input, "crds"}} {
+		var changes struct{ Go, Objects, Compatible []json.RawMessage }
+		if err := json.Unmarshal([]byte(m.Gen("diff", sides[0], sides[1], "--include", "*.example.com", "--format", "json").Stdout), &changes); err != nil {
+			t.Fatal(err)
+		}
+		if all := slices.Concat(changes.Go, changes.Objects, changes.Compatible); len(all) > 0 {
+			t.Errorf("from %s to %s, gen diff finds %s", sides[0], sides[1], all)
+		}
+	}
 	m.Gen("types", "crds", "-o", "api")
 	m.Write("crdloom.yaml", "version: 1\ninputs: [crds, '"+input+"']\ntargets:\n- types: {output: api}\n- jsonschema: {output: schemas}\n")
 	before := testenv.ReadTree(t, m.Path("api"))

@@ -79,4 +79,9 @@ func testRecipes(t *testing.T, p *provider, tool string, server server) {
 			t.Errorf("%s has %q, want %q", c.object, got, c.want)
 		}
 	}
+
+	w.must("apply", "-auto-approve", "-var=broker=other", "-target=kubernetes_manifest.in_a_map", "-target=kubernetes_manifest.unknowns")
+	if got := server.kubectl(t, w.dir, "get", "configmap/in-a-map", "-o", "jsonpath={.data}"); got != `{"broker":"other","fixed":"yes"}` {
+		t.Errorf("after an update to an unknown value, the map is %s", got)
+	}
 }

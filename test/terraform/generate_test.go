@@ -94,7 +94,7 @@ func TestStrictIsTheDefaultEverywhere(t *testing.T) {
 func TestPagesSayHowABuiltInKindIsChecked(t *testing.T) {
 	module := testenv.NewModule(t)
 	module.Write("crd.yaml", widgetCRD("true", ""))
-	module.Gen("terraform", "crd.yaml", builtInDocuments(module)[0], "-o", "provider", "--include", "Secret", "--include", "Widget")
+	module.Gen("terraform", "crd.yaml", builtInDocuments(t)[0], "-o", "provider", "--include", "Secret", "--include", "Widget")
 	files := testenv.ReadTree(t, module.Path("provider/docs"))
 	secret := files["data-sources/secret_v1_manifest.md"]
 	for page, want := range map[string]bool{files["index.md"]: true, secret: true, files["data-sources/example_com_widget_v1_manifest.md"]: false} {

@@ -229,7 +229,7 @@ func TestProvider(t *testing.T) {
 	installed := []string{testenv.Repo("crds"), testdata("gadgets.yaml"), testdata("awkward.yaml")}
 	module := testenv.NewModule(t)
 	writeRandomCRDs(t, module)
-	p := generate(t, module, slices.Concat([]string{module.Path("random")}, installed, builtInDocuments(module))...).build()
+	p := generate(t, module, slices.Concat([]string{module.Path("random")}, installed, builtInDocuments(t))...).build()
 	p.checkClean(t)
 	server := startServer(t, installed...)
 
@@ -254,9 +254,8 @@ func TestProvider(t *testing.T) {
 }
 
 // builtInDocuments returns client-go's OpenAPI documents of the groups core and apps.
-func builtInDocuments(module *testenv.Module) []string {
-	clientGo := strings.TrimSpace(module.Go("list", "-m", "-f", "{{.Dir}}", "k8s.io/client-go").Stdout)
-	folder := filepath.Join(clientGo, "openapi", "openapitest", "testdata")
+func builtInDocuments(t *testing.T) []string {
+	folder := testenv.BuiltInDocuments(t)
 	return []string{filepath.Join(folder, "api__v1_openapi.json"), filepath.Join(folder, "apis__apps__v1_openapi.json")}
 }
 

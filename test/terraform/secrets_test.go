@@ -134,7 +134,7 @@ func testDataOfASecret(t *testing.T, p *provider, tool string) {
 		"refused":  source("refused", "metadata = { name = \"s\" }\ndata = { a = local.refused }"),
 	})
 	result := testenv.Run(t, w.dir, w.env, w.tool, "plan", "-no-color")
-	if text := result.Stdout + result.Stderr; strings.Contains(text, secret) || !strings.Contains(text, `Invalid value for data["a"]`) {
+	if text := result.Stdout + result.Stderr; strings.Contains(text, secret) || !strings.Contains(text, `Invalid value for data["a"]`) || !strings.Contains(text, "base64") {
 		t.Errorf("want a refusal of data, and no secret:\n%s", text)
 	}
 	w.write("refused", "")

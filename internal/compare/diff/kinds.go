@@ -43,7 +43,10 @@ func (r *Report) compareKinds(older, newer *schema.API) {
 	}
 	diffs := parallel.Map(slices.Collect(older.Kinds()), func(old *schema.Kind) *kindDiff {
 		d := &kindDiff{resource: resourceOf(old)}
-		if gone := news.lacks(old); gone != "" {
+		if gone := news.lacks(old); gone == "version" && !old.Served && news[Resource{Group: old.Group, Kind: old.Name}].Published {
+			// An OpenAPI document would not show this version.
+			return d
+		} else if gone != "" {
 			d.ofKind(true, Change{Code: gone + "-removed", Message: gone + " removed"})
 			// A version that is neither served nor stored has objects only if they were stored earlier.
 			if !old.Served && !old.Storage {
@@ -54,8 +57,10 @@ func (r *Report) compareKinds(older, newer *schema.API) {
 		now := news[d.resource]
 		d.settings(old, now)
 		d.node(old.Schema, now.Schema)
-		d.versions(older, newer, old, now)
-		d.newFields(newer, old, now)
+		if !old.Published && !now.Published {
+			d.versions(older, newer, old, now)
+			d.newFields(newer, old, now)
+		}
 		var finder *witness.Finder
 		if old.Served {
 			finder = witness.NewFinder(older, newer, old, now)
@@ -107,7 +112,17 @@ func (d *kindDiff) ofKind(breaks bool, change Change) {
 	}
 }
 
+// asPublished returns a kind less what an OpenAPI document does not say.
+func asPublished(kind *schema.Kind) *schema.Kind {
+	published := &schema.Kind{Names: kind.Names, Served: kind.Served, HasStatusSubresource: kind.HasStatusSubresource, Schema: kind.Schema}
+	published.Singular = ""
+	return published
+}
+
 func (d *kindDiff) settings(old, now *schema.Kind) {
+	if old.Published || now.Published {
+		old, now = asPublished(old), asPublished(now)
+	}
 	setting := func(breaks bool, code, name, was, is string) {
 		if was != is {
 			d.ofKind(breaks, Change{Code: code, Message: name + " changed", Old: orNone(was), New: orNone(is)})

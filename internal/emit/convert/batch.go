@@ -112,12 +112,12 @@ func (b *Batch) pick(finds []find, picks schema.Filter) (picked []find) {
 	return picked
 }
 
-// explainKind reports an object whose kind cannot be converted. A slip is an error.
+// explainKind lists an object whose kind cannot be converted.
 func (b *Batch) explainKind(f find) {
 	apiVersion, name := f.names.APIVersion(), f.names.Name
 	switch key, slip := b.api.Misnamed(apiVersion, name); {
 	case slip != "":
-		b.diags.Errorf(f.posOf(key), "%s", slip)
+		b.leave(f.posOf(key), "%s", slip)
 	case b.api.Defines(apiVersion, name):
 		b.leave(f.posOf("kind"), "%s of %s is not generated, since include or exclude in the config leaves it out", name, apiVersion)
 	default:

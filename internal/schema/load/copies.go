@@ -27,7 +27,7 @@ func copiesByKind(files []File) [][]kindCopy {
 		for _, d := range file.Definitions {
 			for _, kind := range d.Kinds {
 				byName[kind.String()] = append(byName[kind.String()], kindCopy{Kind: kind, from: d})
-				if !d.isPublished {
+				if !kind.Published {
 					hasCRD[[2]string{kind.Group, kind.Name}] = true
 				}
 			}
@@ -35,7 +35,7 @@ func copiesByKind(files []File) [][]kindCopy {
 	}
 	var all [][]kindCopy
 	for _, name := range slices.Sorted(maps.Keys(byName)) {
-		copies := slices.DeleteFunc(byName[name], func(c kindCopy) bool { return c.from.isPublished && hasCRD[[2]string{c.Group, c.Name}] })
+		copies := slices.DeleteFunc(byName[name], func(c kindCopy) bool { return c.Published && hasCRD[[2]string{c.Group, c.Name}] })
 		if len(copies) == 0 {
 			continue
 		}

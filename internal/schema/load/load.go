@@ -51,8 +51,6 @@ type partialCRD struct {
 type Definition struct {
 	Source *source.File
 	Kinds  []*schema.Kind
-	// isPublished says that it is an OpenAPI document.
-	isPublished bool
 	// documents are set only if Parse is to keep them.
 	documents []definition.Document
 }
@@ -116,7 +114,7 @@ func Select(files []File, selection Selection, diags *diag.List) CRDs {
 
 // Preferred returns the CRDs and XRDs that Select would choose from, once charts and kustomizations have ruled out others.
 func Preferred(files []File, diags *diag.List) []*Definition {
-	return slices.DeleteFunc(definitionsOf(dropOutranked(copiesByKind(files), diags)), func(d *Definition) bool { return d.isPublished })
+	return slices.DeleteFunc(definitionsOf(dropOutranked(copiesByKind(files), diags)), func(d *Definition) bool { return d.Kinds[0].Published })
 }
 
 func parseFile(file *source.File, keepsDocuments bool) File {
@@ -140,7 +138,7 @@ func parseFile(file *source.File, keepsDocuments bool) File {
 				one.Definitions[0].documents = definition.Read(document)
 			}
 		case openapi.Is(document):
-			one.Definitions = []*Definition{{Source: file, Kinds: openapi.Decode(file.Name, document, diags), isPublished: true}}
+			one.Definitions = []*Definition{{Source: file, Kinds: openapi.Decode(file.Name, document, diags)}}
 			one.others = []string{"OpenAPI document without Kubernetes kinds"}
 		case openapi.Lookalike(document) != "" && file.Found:
 			diags.Notef(diag.Position{File: file.Name}, "passing over the file: %s", openapi.Lookalike(document))

@@ -7,6 +7,7 @@ package openapi
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 
 	"go.yaml.in/yaml/v3"
@@ -77,8 +78,7 @@ func Decode(file string, document *yaml.Node, diags *diag.List) []*schema.Kind {
 		kind := &schema.Kind{
 			Names: schema.Names{Group: r.Group, Version: r.Version, Name: r.Kind, ListKind: r.Kind + "List", Plural: r.plural, Namespaced: r.isNamespaced},
 			Pos:   yamltree.Position(file, root.name), HasStatusSubresource: r.hasStatus, GoPackage: goPackageOf(name),
-			// A server names the schema of a CRD after its group, and any other after its Go package.
-			Native: name != util.ToRESTFriendlyName(r.Group+"/"+r.Version+"/"+r.Kind),
+			Native: !isOfCRD(r.groupVersionKind, root),
 		}
 		if listed := yamltree.Get(resolver.schemas[r.listSchema], kindExtension); listed != nil && len(listed.Content) == 1 {
 			kind.ListKind = yamltree.Text(listed.Content[0], "kind")
@@ -87,6 +87,18 @@ func Decode(file string, document *yaml.Node, diags *diag.List) []*schema.Kind {
 		kinds = append(kinds, kind)
 	}
 	return kinds
+}
+
+// isOfCRD knows the schema that a server publishes for a CRD. It is named after the group, has
+// the server's own words for metadata, and refers to no other schema than that of metadata.
+func isOfCRD(kind groupVersionKind, root component) bool {
+	return root.name.Value == util.ToRESTFriendlyName(kind.Group+"/"+kind.Version+"/"+kind.Kind) &&
+		strings.HasPrefix(yamltree.Text(root.schema, "properties", "metadata", "description"), "Standard object's metadata.") && !refersToOthers(root.schema)
+}
+
+func refersToOthers(node *yaml.Node) bool {
+	reference := yamltree.Text(node, "$ref")
+	return reference != "" && !strings.HasSuffix(reference, ".ObjectMeta") || slices.ContainsFunc(node.Content, refersToOthers)
 }
 
 // warnOfMissingPaths passes over the documents that describe only discovery, of which every server has many.

@@ -144,6 +144,9 @@ func (r *resolver) inKeywordsOfCRD(written *yaml.Node) *yaml.Node {
 	case yamltree.Text(written, "type") == "object" && yamltree.Get(written, "properties") == nil && yamltree.Get(written, "additionalProperties") == nil:
 		// This is how a type that decodes itself is published, such as RawExtension.
 		return yamltree.With(written, preserveUnknown, yamltree.TrueAt(written))
+	case yamltree.Get(written, "additionalProperties") != nil && yamltree.Get(written, "additionalProperties").Value == "true":
+		// In a CRD, that would keep the keys but prune the objects under them.
+		return yamltree.With(yamltree.Without(written, "additionalProperties"), preserveUnknown, yamltree.TrueAt(written))
 	default:
 		return written
 	}

@@ -15,7 +15,7 @@ paths:
       x-kubernetes-group-version-kind: {group: orchard.example.com, version: v1, kind: Survey}
 components:
   schemas:
-    com.example.orchard.apis.v1.Tree:
+    com.example.orchard.v1.Tree:
       type: object
       x-kubernetes-group-version-kind: [{group: orchard.example.com, version: v1, kind: Tree}]
       properties:
@@ -30,6 +30,7 @@ components:
             soil: {type: string, default: loam, enum: [clay, loam]}
             water: {$ref: "#/components/schemas/io.k8s.apimachinery.pkg.api.resource.Quantity"}
             row: {$ref: "#/components/schemas/io.k8s.apimachinery.pkg.util.intstr.IntOrString"}
+            tags: {type: object, additionalProperties: true}
             photo: {type: string, format: byte}
             notes: {$ref: "#/components/schemas/io.k8s.apimachinery.pkg.runtime.RawExtension"}
             trunk: {description: The first branch., default: {}, allOf: [$ref: "#/components/schemas/example.com~1orchard~1v1.Branch"]}
@@ -37,7 +38,7 @@ components:
           type: object
           properties:
             apples: {type: integer, format: int32, default: 0}
-    com.example.orchard.apis.v1.Survey:
+    com.example.orchard.v1.Survey:
       type: object
       x-kubernetes-group-version-kind: [{group: orchard.example.com, version: v1, kind: Survey}]
       properties:

@@ -39,3 +39,4 @@ spec:
       volumes:
       - name: app
         secret: {secretName: app, defaultMode: 0400}
+status: {}

@@ -1,7 +1,11 @@
 # What the documented recipes refer to, and the cases that they have no room for.
 
 resource "terraform_data" "broker" {
-  input = "main"
+  input = var.broker
+}
+
+variable "broker" {
+  default = "main"
 }
 
 variable "partitions" {
@@ -57,6 +61,15 @@ resource "kubernetes_manifest" "unknowns" {
         }
       }
     }
+  })
+}
+
+resource "kubernetes_manifest" "in_a_map" {
+  manifest = provider::k8s::object({
+    apiVersion = "v1"
+    kind       = "ConfigMap"
+    metadata   = { name = "in-a-map", namespace = "default" }
+    data       = { broker = local.broker, fixed = "yes" }
   })
 }
 

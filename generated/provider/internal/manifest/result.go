@@ -17,7 +17,7 @@ var (
 )
 
 // keptParts returns a value as it was written, less the nulls that its checked form has lost.
-// Collections become tuples and objects, since their elements may no longer be of one type.
+// Most collections become tuples and objects, since their elements may no longer be of one type.
 //
 // isTyped is false if it holds an unknown of no type where the schema has one. kubernetes_manifest
 // cannot plan a list or map with such an element, so the whole of that becomes unknown.
@@ -53,7 +53,13 @@ func (t *valueType) keptParts(written tftypes.Value, checked any) (kept tftypes.
 			}
 			items[key] = keep(of, all[key], item)
 		}
-		kept = objectOf(items)
+		// kubernetes_manifest overlooks an update to an unknown value in a map, if that map is given as an object.
+		if typed, isOfOneType := t.mapOf(items); isOfOneType {
+			return typed, true
+		}
+		kept, isTyped = objectOf(items), isTyped && (t.Sort != mapSort || written.IsFullyKnown())
+	case nil:
+		return tftypes.NewValue(cmp.Or(scalarTypes[t.Sort], written.Type()), nil), true
 	default:
 		return written, true
 	}
@@ -77,6 +83,18 @@ func (t *valueType) unknown(written tftypes.Type) (value tftypes.Value, isTyped 
 	default:
 		return unknownOfAnyType, isFreeForm
 	}
+}
+
+// mapOf returns a map of strings, numbers or bools, if that is what the type and the items are.
+func (t *valueType) mapOf(items map[string]tftypes.Value) (typed tftypes.Value, isOfOneType bool) {
+	if t.Sort != mapSort || scalarTypes[t.Elem.Sort] == nil {
+		return typed, false
+	}
+	mapType := tftypes.Map{ElementType: scalarTypes[t.Elem.Sort]}
+	if tftypes.ValidateValue(mapType, items) != nil {
+		return typed, false
+	}
+	return tftypes.NewValue(mapType, items), true
 }
 
 func tupleOf(items []tftypes.Value) tftypes.Value {

@@ -40,8 +40,14 @@ func messageOf(err *field.Error) string {
 	if hasNoField(err) && err.Detail != "" {
 		return err.Detail
 	}
-	return err.Error()
+	return base64Fault.ReplaceAllString(quantityFault.ReplaceAllString(err.Error(), "must be a quantity, such as 500m or 1Gi"), "must be base64")
 }
+
+// These match the long patterns that stand for a quantity and for a built-in kind's bytes.
+var (
+	quantityFault = regexp.MustCompile(`should match '\^\(\\\+\|-\)\?.*\[KMGTPE\]i.*'$`)
+	base64Fault   = regexp.MustCompile(`should match '\^\[\\r\\n\]\*\(\(\[A-Za-z0-9\+/\].*'$`)
+)
 
 // locate returns the innermost attribute that holds a path of a manifest. Keys
 // may have dots and brackets of their own, so the path is read along the value.
