@@ -12,7 +12,7 @@ import (
 	"github.com/crdloom/crdloom/internal/schema"
 )
 
-// A few references can multiply into any size. The core group has about 6,000 schemas, 14 deep.
+// A few references can multiply into any size, so a document has limits.
 const (
 	maxSchemas = 500_000
 	maxDepth   = 256
