@@ -37,6 +37,17 @@ func (a *API) Misnamed(apiVersion, name string) (key, message string) {
 	}
 }
 
+// SuggestAPIVersion returns diag.Suggest's advice among the API versions in which the inputs have a kind of this name.
+func (a *API) SuggestAPIVersion(apiVersion, name string) string {
+	var apiVersions []string
+	for _, known := range a.Known {
+		if known.Name == name {
+			apiVersions = append(apiVersions, known.APIVersion())
+		}
+	}
+	return diag.Suggest(apiVersion, apiVersions)
+}
+
 // Defines reports whether the inputs have a kind, selected or not.
 func (a *API) Defines(apiVersion, name string) bool {
 	return slices.ContainsFunc(a.Known, func(known Names) bool { return known.Name == name && known.APIVersion() == apiVersion })

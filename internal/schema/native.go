@@ -58,16 +58,25 @@ func (n *Node) AsChecked() *Node {
 	return &checked
 }
 
-// WithoutBuiltIn returns the API less the kinds that have a GoPackage.
-func (a *API) WithoutBuiltIn() *API {
-	isBuiltIn := func(kind *Kind) bool { return kind.GoPackage != "" }
-	builtIn := map[Names]bool{}
+func isBuiltIn(kind *Kind) bool { return kind.GoPackage != "" }
+
+// AllBuiltIn returns the kinds that have a GoPackage, selected or not, in no order.
+func (a *API) AllBuiltIn() (kinds []*Kind) {
 	for _, versions := range a.versions {
 		for _, kind := range versions {
 			if isBuiltIn(kind) {
-				builtIn[kind.Names] = true
+				kinds = append(kinds, kind)
 			}
 		}
+	}
+	return kinds
+}
+
+// WithoutBuiltIn returns the API less the kinds that have a GoPackage.
+func (a *API) WithoutBuiltIn() *API {
+	builtIn := map[Names]bool{}
+	for _, kind := range a.AllBuiltIn() {
+		builtIn[kind.Names] = true
 	}
 	if len(builtIn) == 0 {
 		return a

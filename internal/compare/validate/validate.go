@@ -67,13 +67,7 @@ func Run(files []source.File, api *schema.API, requireSchemas bool, diags *diag.
 
 // withoutSchema only warns of a group that looks like a slip, since real ones can be as near as eks.aws and ecs.aws.
 func withoutSchema(o object, api *schema.API, requireSchemas bool, diags *diag.List) []Finding {
-	var apiVersions []string
-	for _, known := range api.Known {
-		if known.Name == o.kind {
-			apiVersions = append(apiVersions, known.APIVersion())
-		}
-	}
-	suggestion := diag.Suggest(o.apiVersion, apiVersions)
+	suggestion := api.SuggestAPIVersion(o.apiVersion, o.kind)
 	message := fmt.Sprintf("the CRDs have no schema for %s of %s%s", o.kind, o.apiVersion, suggestion)
 	if requireSchemas {
 		return []Finding{o.finding(o.root(nil).Key("kind"), message)}

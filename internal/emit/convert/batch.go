@@ -63,12 +63,8 @@ type knownKind struct {
 
 func kindsOf(api *schema.API, hasAllBuiltIn bool) map[string]knownKind {
 	all := slices.Collect(api.Kinds())
-	for _, names := range api.Known {
-		for _, kind := range api.AllVersionsOf(&schema.Kind{Names: names}) {
-			if hasAllBuiltIn && kind.GoPackage != "" && kind.Names == names {
-				all = append(all, kind)
-			}
-		}
+	if hasAllBuiltIn {
+		all = append(all, api.AllBuiltIn()...)
 	}
 	kinds := map[string]knownKind{}
 	for _, kind := range all {
@@ -127,13 +123,7 @@ func (b *Batch) explainKind(f find) {
 
 // adviceFor only suggests another group, since real ones can be as near as eks.aws and ecs.aws.
 func (b *Batch) adviceFor(unknown schema.Names) string {
-	var apiVersions []string
-	for _, known := range b.api.Known {
-		if known.Name == unknown.Name {
-			apiVersions = append(apiVersions, known.APIVersion())
-		}
-	}
-	suggestion := diag.Suggest(unknown.APIVersion(), apiVersions)
+	suggestion := b.api.SuggestAPIVersion(unknown.APIVersion(), unknown.Name)
 	if suggestion == "" && (!strings.Contains(unknown.Group, ".") || strings.HasSuffix(unknown.Group, ".k8s.io")) {
 		return "; if it is built in, add Kubernetes' OpenAPI documents, as with --crds cluster://openapi"
 	}

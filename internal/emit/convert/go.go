@@ -6,7 +6,6 @@ import (
 
 	"github.com/crdloom/crdloom/internal/emit/literal"
 	"github.com/crdloom/crdloom/internal/naming"
-	"github.com/crdloom/crdloom/internal/schema"
 	"github.com/crdloom/crdloom/internal/view/goapi"
 	"github.com/crdloom/crdloom/internal/view/skew"
 )
@@ -18,23 +17,14 @@ func (b *Batch) NeedsTypes() bool {
 
 // Go returns a file of the named package, with a function for each manifest.
 func (b *Batch) Go(groups []*goapi.Group, pkg string) []byte {
-	types := map[*schema.Kind]literal.Object{}
-	for _, p := range goapi.Packages(groups) {
-		for _, kind := range p.Kinds {
-			types[kind.Schema] = literal.Object{Package: p, Kind: kind}
-		}
-	}
-	file, speller, taken := literal.NewFile(pkg), naming.NewSpeller(), identifiers{}
+	file, speller, taken, viewOf := literal.NewFile(pkg), naming.NewSpeller(), identifiers{}, literal.Views(groups)
 	for _, m := range b.manifests {
-		object := types[m.kind]
-		if m.kind.GoPackage != "" {
-			object.Package, object.Kind = literal.BuiltIn(m.kind)
-		}
+		object := literal.Object{Value: m.object, Comments: m.comments}
+		object.Package, object.Kind = viewOf(m.kind)
 		if object.Kind == nil {
 			b.leave(m.placeOf("kind"), "%s has no type %s in Kubernetes %s, whose types this crdloom knows", m.kind.GoPackage, m.kind.Name, skew.Newest)
 			continue
 		}
-		object.Value, object.Comments = m.object, m.comments
 		if !b.fits(m, object.Misfits()) {
 			continue
 		}

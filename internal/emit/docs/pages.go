@@ -86,12 +86,7 @@ func (p *page) Summary() string {
 
 // pagesOf gives each kind and version its page, and each page its neighbours.
 func pagesOf(api *schema.API, goGroups []*goapi.Group, extension string) (groups []*group, pages []*page) {
-	packages, goKinds := map[*schema.Kind]*goapi.Package{}, map[*schema.Kind]*goapi.Kind{}
-	for _, pkg := range goapi.Packages(goGroups) {
-		for _, kind := range pkg.Kinds {
-			packages[kind.Schema], goKinds[kind.Schema] = pkg, kind
-		}
-	}
+	viewOf := literal.Views(goGroups)
 	for _, apiGroup := range api.Groups {
 		g := &group{Name: schema.Names{Group: apiGroup.Name}.GroupName()}
 		folder := naming.Portable(g.Name)
@@ -107,10 +102,8 @@ func pagesOf(api *schema.API, goGroups []*goapi.Group, extension string) (groups
 			for i, stem := range naming.FileStems(names) {
 				kind := version.Kinds[i]
 				file := path.Join(folder, naming.Portable(version.Name), naming.Portable(stem+extension))
-				p := &page{Kind: kind, Path: file, InGroup: g, fileStem: stem, pkg: packages[kind], goKind: goKinds[kind]}
-				if kind.GoPackage != "" {
-					p.pkg, p.goKind = literal.BuiltIn(kind)
-				}
+				p := &page{Kind: kind, Path: file, InGroup: g, fileStem: stem}
+				p.pkg, p.goKind = viewOf(kind)
 				pages, versionsOf[p.Name] = append(pages, p), append(versionsOf[p.Name], p)
 			}
 		}

@@ -8,6 +8,7 @@ import (
 	"sync"
 
 	"github.com/crdloom/crdloom/internal/emit/printer"
+	"github.com/crdloom/crdloom/internal/schema"
 	"github.com/crdloom/crdloom/internal/view/goapi"
 )
 
@@ -21,6 +22,23 @@ type Place struct {
 	Type *goapi.Type
 	// pkg is that of the kind.
 	pkg *goapi.Package
+}
+
+// Views returns a function that finds the Go view of a kind, for Root and for an Object: among the
+// generated groups, or else in Kubernetes' own packages. Its results are nil for a kind that neither has.
+func Views(groups []*goapi.Group) func(*schema.Kind) (*goapi.Package, *goapi.Kind) {
+	generated := map[*schema.Kind]Object{}
+	for _, pkg := range goapi.Packages(groups) {
+		for _, kind := range pkg.Kinds {
+			generated[kind.Schema] = Object{Package: pkg, Kind: kind}
+		}
+	}
+	return func(kind *schema.Kind) (*goapi.Package, *goapi.Kind) {
+		if kind.GoPackage != "" {
+			return builtInView(kind)
+		}
+		return generated[kind].Package, generated[kind].Kind
+	}
 }
 
 // Root returns the place of a kind's own struct.

@@ -42,9 +42,8 @@ func kubernetesType(t *goapi.Type) *goapi.Type {
 	return nil
 }
 
-// BuiltIn returns the Go view of a kind whose type is Kubernetes' own, for Root and for an Object.
-// Both results are nil if our release of Kubernetes lacks the type.
-func BuiltIn(kind *schema.Kind) (*goapi.Package, *goapi.Kind) {
+// builtInView returns the Go view of a kind whose type is Kubernetes' own, or nils if our release lacks the type.
+func builtInView(kind *schema.Kind) (*goapi.Package, *goapi.Kind) {
 	target := goapi.ImportedType(kind.GoPackage, kind.Name)
 	if kubernetesType(target) == nil {
 		return nil, nil

@@ -204,7 +204,7 @@ func withKindFromList(list, item *yaml.Node) *yaml.Node {
 			continue
 		}
 		for _, text := range pair {
-			completed.Content = append(completed.Content, &yaml.Node{Kind: yaml.ScalarNode, Tag: yamltree.String, Value: text, Line: item.Line, Column: item.Column})
+			completed.Content = append(completed.Content, yamltree.TextAt(item, text))
 		}
 	}
 	return &completed

@@ -122,6 +122,7 @@ func parseFile(file *source.File, keepsDocuments bool) File {
 	parsed, diags := File{Source: file}, new(diag.List)
 	parsed.isUnreadable = !source.Objects(*file, diags, func(document *yaml.Node) {
 		var one File
+		lookalike := openapi.Lookalike(document)
 		switch isCRD, isXRD := schema.IsCRD(document), xrd.Is(document); {
 		case (isCRD || isXRD) && file.Found && schema.IsPatch(document):
 			var faults diag.List
@@ -140,10 +141,10 @@ func parseFile(file *source.File, keepsDocuments bool) File {
 		case openapi.Is(document):
 			one.Definitions = []*Definition{{Source: file, Kinds: openapi.Decode(file.Name, document, diags)}}
 			one.others = []string{"OpenAPI document without Kubernetes kinds"}
-		case openapi.Lookalike(document) != "" && file.Found:
-			diags.Notef(diag.Position{File: file.Name}, "passing over the file: %s", openapi.Lookalike(document))
-		case openapi.Lookalike(document) != "":
-			diags.Errorf(yamltree.Position(file.Name, document), "%s", openapi.Lookalike(document))
+		case lookalike != "" && file.Found:
+			diags.Notef(diag.Position{File: file.Name}, "passing over the file: %s", lookalike)
+		case lookalike != "":
+			diags.Errorf(yamltree.Position(file.Name, document), "%s", lookalike)
 		default:
 			schema.CheckOther(file.Name, document, diags)
 			one.others = []string{yamltree.Text(document, "kind")}

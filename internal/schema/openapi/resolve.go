@@ -138,13 +138,13 @@ func (r *resolver) inKeywordsOfCRD(written *yaml.Node) *yaml.Node {
 			written = yamltree.Without(written, "default")
 		}
 	}
-	switch {
+	switch others := yamltree.Get(written, "additionalProperties"); {
 	case yamltree.Text(written, "format") == "int-or-string":
 		return intOrString(written)
-	case yamltree.Text(written, "type") == "object" && yamltree.Get(written, "properties") == nil && yamltree.Get(written, "additionalProperties") == nil:
+	case yamltree.Text(written, "type") == "object" && yamltree.Get(written, "properties") == nil && others == nil:
 		// This is how a type that decodes itself is published, such as RawExtension.
 		return yamltree.With(written, preserveUnknown, yamltree.TrueAt(written))
-	case yamltree.Get(written, "additionalProperties") != nil && yamltree.Get(written, "additionalProperties").Value == "true":
+	case others != nil && others.Value == "true":
 		// In a CRD, that would keep the keys but prune the objects under them.
 		return yamltree.With(yamltree.Without(written, "additionalProperties"), preserveUnknown, yamltree.TrueAt(written))
 	default:

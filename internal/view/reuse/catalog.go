@@ -21,9 +21,9 @@ import (
 	"github.com/crdloom/crdloom/internal/view/goapi"
 )
 
-// Roots hold the types that CRDs embed. Every stable struct of k8s.io/api below them
+// roots hold the types that CRDs embed. Every stable struct of k8s.io/api below them
 // can be reused. Of two that fit equally well, the one met first is taken.
-var Roots = []any{
+var roots = []any{
 	corev1.PodTemplateSpec{}, corev1.PersistentVolumeClaim{}, corev1.ServiceSpec{}, corev1.ObjectReference{},
 	corev1.PersistentVolumeSpec{}, corev1.Taint{}, corev1.ResourceQuotaSpec{}, corev1.LimitRangeSpec{},
 	corev1.LoadBalancerStatus{}, corev1.TopologySelectorTerm{},
@@ -71,7 +71,7 @@ type catalog struct {
 
 var known = sync.OnceValue(func() *catalog {
 	c := &catalog{byType: map[reflect.Type]*structure{}, having: map[string][]*structure{}}
-	for _, root := range Roots {
+	for _, root := range roots {
 		c.add(reflect.TypeOf(root))
 	}
 	// No root has it, but MetaTypeFor gives it to schemas that may outgrow it.
