@@ -14,6 +14,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/crdloom/crdloom"
+	"github.com/crdloom/crdloom/internal/input/engine"
+	"github.com/crdloom/crdloom/internal/input/kustomize"
 )
 
 const (
@@ -27,6 +29,7 @@ const (
 var errFound = errors.New("found")
 
 func main() {
+	engine.Link(kustomize.Engine, kustomize.ServeBuilds)
 	// A run is short and its garbage plentiful, so collect late, within a limit.
 	if os.Getenv("GOGC") == "" && os.Getenv("GOMEMLIMIT") == "" {
 		debug.SetGCPercent(400)

@@ -6,7 +6,6 @@ package engine
 import (
 	"bytes"
 	"context"
-	_ "embed"
 	"encoding/gob"
 	"encoding/json"
 	"errors"
@@ -14,12 +13,9 @@ import (
 	"os/exec"
 	"path/filepath"
 	"strings"
-	"sync"
 	"time"
 
 	"github.com/crdloom/crdloom/internal/cache"
-	"github.com/crdloom/crdloom/internal/memfile"
-	"github.com/crdloom/crdloom/internal/toolchain"
 )
 
 // The limits that docs/inputs.md states. They grow with each MiB that an engine is given.
@@ -33,52 +29,12 @@ const (
 // resultsLimit is the size of the cache of responses.
 const resultsLimit = 256 << 20
 
-//go:embed serve.go
-var serveSource []byte
-
-// Runner is what the sessions of one run share. Its owner must Close it.
-type Runner struct {
-	// CacheDir keeps built programs, and responses if KeepsResults is set. Empty turns that off.
-	CacheDir     string
-	KeepsResults bool
-	// Progress, if set, is told when a build is taking a while.
-	Progress func(stage string, done, total int)
-
-	build   sync.Once
-	module  *toolchain.Module
-	program string
-	err     error
-}
-
-// Program builds, on the first call, the one engine that is too large to link
-// into this program. Its sources join package main, as does serve.go.
-func (r *Runner) Program(ctx context.Context, name string, sources ...memfile.File) (string, error) {
-	r.build.Do(func() {
-		if r.Progress != nil {
-			defer time.AfterFunc(time.Second, func() { r.Progress("building the "+name+" engine, once", 0, 1) }).Stop()
-		}
-		if r.module, r.err = toolchain.New(r.CacheDir); r.err == nil {
-			serve := memfile.File{Path: "serve.go", Content: bytes.Replace(serveSource, []byte("package engine"), []byte("package main"), 1)}
-			r.program, r.err = r.module.Driver(ctx, name, append(sources, serve)...)
-		}
-	})
-	return r.program, r.err
-}
-
-// Close removes what Program has built. What stays is left to the system's
-// cleaning of temporary files.
-func (r *Runner) Close() {
-	if r.module != nil {
-		_ = r.module.Close()
-	}
-}
-
 // Session is one process, which starts on the first request that the cache
 // cannot answer. Its owner must Close it.
 type Session[Setup, Request, Response any] struct {
 	Runner *Runner
-	// Command returns a program that calls Serve with the same types.
-	Command func(context.Context) (*exec.Cmd, error)
+	// Program calls Serve with the same types.
+	Program Program
 	// Setup holds for all requests. Size is that of all the text that they involve.
 	Setup Setup
 	Size  int
@@ -137,7 +93,7 @@ func (s *Session[Setup, Request, Response]) limits() limits {
 }
 
 func (s *Session[Setup, Request, Response]) start(ctx context.Context) error {
-	command, err := s.Command(ctx)
+	command, err := s.Runner.command(ctx, s.Program)
 	if err != nil {
 		return err
 	}

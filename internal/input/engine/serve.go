@@ -1,6 +1,6 @@
 package engine
 
-// This file is also compiled into the program that has Helm's engine, so it
+// This file is also compiled into each engine that is built, so it
 // imports only the standard library.
 
 import (

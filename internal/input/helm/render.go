@@ -48,7 +48,7 @@ type output struct {
 
 func newRenderer(r *release, all *library, given Values, runner *engine.Runner) *renderer {
 	made := &renderer{release: r, library: all, given: given, renderedFiles: map[string]bool{}}
-	made.session.Runner, made.session.Command = runner, made.command
+	made.session.Runner, made.session.Program = runner, program
 	return made
 }
 

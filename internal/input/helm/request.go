@@ -1,19 +1,18 @@
 package helm
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	_ "embed"
 	"encoding/json"
 	"fmt"
-	"os/exec"
 	"path"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/crdloom/crdloom/internal/diag"
+	"github.com/crdloom/crdloom/internal/input/engine"
 	"github.com/crdloom/crdloom/internal/input/manifest"
 	"github.com/crdloom/crdloom/internal/memfile"
 )
@@ -30,15 +29,7 @@ var (
 // unset stands in for a required value, and for the output of a missing dependency's template.
 const unset = "crdloom-unset"
 
-func (r *renderer) command(ctx context.Context) (*exec.Cmd, error) {
-	program, err := r.session.Runner.Program(ctx, "helm",
-		memfile.File{Path: "main.go", Content: driverSource},
-		memfile.File{Path: "protocol.go", Content: bytes.Replace(protocolSource, []byte("package helm"), []byte("package main"), 1)})
-	if err != nil {
-		return nil, fmt.Errorf("the engine of Helm is built on first need, and that failed: %w", err)
-	}
-	return exec.CommandContext(ctx, program), nil
-}
+var program = engine.Program{Name: "helm", Sources: []memfile.File{{Path: "main.go", Content: driverSource}, {Path: "protocol.go", Content: protocolSource}}}
 
 // prepare reads what the engine needs besides templates.
 func (r *renderer) prepare(jobs []*job) {

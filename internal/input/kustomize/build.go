@@ -3,8 +3,6 @@ package kustomize
 import (
 	"context"
 	"errors"
-	"os"
-	"os/exec"
 	"path"
 	"path/filepath"
 	"slices"
@@ -17,7 +15,7 @@ import (
 
 // build runs kustomize on a copy of the files that a kustomization refers to.
 func (a *applier) build(ctx context.Context, k *kustomization) (manifest.File, []diag.Diagnostic) {
-	session := engine.Session[files, string, buildResult]{Runner: a.runner, Command: command, Setup: files{Contents: map[string][]byte{}, Folders: map[string]string{}}}
+	session := engine.Session[files, string, buildResult]{Runner: a.runner, Program: engine.Program{Name: Engine}, Setup: files{Contents: map[string][]byte{}, Folders: map[string]string{}}}
 	defer session.Close()
 	session.Setup.AllObjects = a.allObjects
 	for _, part := range k.closure() {
@@ -47,17 +45,6 @@ func (a *applier) build(ctx context.Context, k *kustomization) (manifest.File, [
 		Read:  func() ([]byte, error) { return result.Definitions, nil },
 		Trace: newTracer(a.Tree, k).trace,
 	}, nil
-}
-
-// command starts this very program again, which then serves from init.
-func command(ctx context.Context) (*exec.Cmd, error) {
-	program, err := os.Executable()
-	if err != nil {
-		return nil, err
-	}
-	child := exec.CommandContext(ctx, program)
-	child.Env = append(child.Environ(), serveVariable+"=1")
-	return child, nil
 }
 
 // explain finds the place of a fault, since kustomize's own messages have no lines.

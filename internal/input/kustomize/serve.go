@@ -4,7 +4,6 @@ import (
 	"errors"
 	"io/fs"
 	"net/http"
-	"os"
 	"path/filepath"
 	"strings"
 
@@ -15,15 +14,13 @@ import (
 	"github.com/crdloom/crdloom/internal/input/engine"
 )
 
-// serveVariable is set in the process that builds a kustomization.
-const serveVariable = "CRDLOOM_SERVE_KUSTOMIZE"
+// Engine is the name under which a program links ServeBuilds.
+const Engine = "kustomize"
 
-// This is not left to main, so that programs which use crdloom as a library need do nothing.
-func init() {
-	if os.Getenv(serveVariable) != "" {
-		http.DefaultTransport = noNetwork{}
-		engine.Serve(buildInProcess)
-	}
+// ServeBuilds makes this process the engine.
+func ServeBuilds() {
+	http.DefaultTransport = noNetwork{}
+	engine.Serve(buildInProcess)
 }
 
 type noNetwork struct{}

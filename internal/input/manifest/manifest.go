@@ -92,6 +92,15 @@ type Tree interface {
 	File(path string) File
 	// Unpack opens the archive at a path, whose root is then ".".
 	Unpack(path string) (Tree, error)
+	// Repository returns the root of the repository or archive that holds a folder, if one does.
+	Repository(dir string) (root string, ok bool)
+}
+
+// IsInside reports whether a chart or a kustomization that is confined to a folder may read a path, whose
+// links have been followed. Git's own folder does not count as inside, since it may hold credentials.
+func IsInside(resolved, dir string) bool {
+	relative, err := filepath.Rel(dir, resolved)
+	return err == nil && filepath.IsLocal(relative) && !slices.Contains(strings.Split(strings.ToLower(filepath.ToSlash(relative)), "/"), ".git")
 }
 
 // Folder is what one input names, while its charts and kustomizations are applied.

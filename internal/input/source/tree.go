@@ -52,6 +52,18 @@ func (t diskTree) Unpack(name string) (manifest.Tree, error) {
 	return unpackTree(t.File(name), archive{})
 }
 
+func (diskTree) Repository(dir string) (root string, ok bool) {
+	for dir = realPath(dir); ; dir = filepath.Dir(dir) {
+		// In a submodule or a work tree, .git is a file.
+		if _, err := os.Lstat(filepath.Join(dir, ".git")); err == nil {
+			return filepath.ToSlash(dir), true
+		}
+		if dir == filepath.Dir(dir) {
+			return "", false
+		}
+	}
+}
+
 // packedTree is the entries of an archive, a repository or a module. No path
 // or link in it leads to the disk.
 type packedTree struct {
@@ -116,6 +128,8 @@ func (t *packedTree) File(name string) File {
 func (t *packedTree) Unpack(name string) (manifest.Tree, error) {
 	return unpackTree(t.File(name), t.archive)
 }
+
+func (*packedTree) Repository(string) (root string, ok bool) { return ".", true }
 
 // unpackTree opens a file that lies in another archive, or in none.
 func unpackTree(file File, around archive) (manifest.Tree, error) {
