@@ -1,6 +1,7 @@
 package config
 
 import (
+	"cmp"
 	"io"
 
 	"github.com/crdloom/crdloom/internal/diag"
@@ -16,7 +17,7 @@ type Options struct {
 
 	ExcludePaths []string `flag:"exclude-path,GLOB" doc:"Leave out the files and folders of the inputs that match."`
 	HelmValues   []string `flag:"helm-values,FILE" doc:"Render charts with the values in this file."`
-	HelmSet      []string `flag:"helm-set,KEY=VALUE" doc:"Render charts with this value."`
+	HelmSet      []string `flag:"helm-set,KEY=VALUE" doc:"Render charts with this value, as helm's --set takes it."`
 
 	// Config is the path of a crdloom.yaml, if any. It supplies those of the lists
 	// above that are empty, and crdloom.lock is kept beside it.
@@ -48,7 +49,10 @@ type Selection struct {
 
 	ExcludePaths []Text `yaml:"excludePaths" doc:"Leave out the files and folders of the inputs that match one of these globs."`
 	HelmValues   []Text `yaml:"helmValues" doc:"Files of values with which charts are rendered."`
-	HelmSet      []Text `yaml:"helmSet" doc:"Values with which charts are rendered, each as KEY=VALUE. They override those in helmValues."`
+	HelmSet      []Text `yaml:"helmSet" doc:"Values with which charts are rendered, each as helm's --set takes it. They override those in helmValues."`
+
+	// Kubernetes is the release for which charts are rendered. It is a types target's option, and no key of its own.
+	Kubernetes string `yaml:"-"`
 }
 
 // Selection returns the lists that the caller gave.
@@ -70,6 +74,7 @@ func (s Selection) Or(fallback Selection) Selection {
 	return Selection{
 		or(s.Inputs, fallback.Inputs), or(s.Include, fallback.Include), or(s.Exclude, fallback.Exclude),
 		or(s.ExcludePaths, fallback.ExcludePaths), or(s.HelmValues, fallback.HelmValues), or(s.HelmSet, fallback.HelmSet),
+		cmp.Or(s.Kubernetes, fallback.Kubernetes),
 	}
 }
 

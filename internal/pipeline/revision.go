@@ -114,7 +114,7 @@ func (b *baseline) readConfig(ctx context.Context) {
 func (b *baseline) earlierTarget(t target) target {
 	earlier := &Project{Config: b.config, options: b.options}
 	if len(b.config.Targets)+len(b.Config.Targets) == 0 {
-		t.selection = earlier.selection(config.Selection{})
+		t.selection = earlier.selection(config.Selection{Kubernetes: t.selection.Kubernetes})
 	}
 	for _, candidate := range earlier.configTargets() {
 		if candidate.Generator() == t.Generator() && output.RealPath(candidate.Dir()) == output.RealPath(t.Dir()) {

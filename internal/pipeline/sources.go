@@ -12,7 +12,9 @@ import (
 	"github.com/crdloom/crdloom/internal/diag"
 	"github.com/crdloom/crdloom/internal/input/helm"
 	"github.com/crdloom/crdloom/internal/input/source"
+	"github.com/crdloom/crdloom/internal/input/yamltree"
 	"github.com/crdloom/crdloom/internal/schema/load"
+	"github.com/crdloom/crdloom/internal/view/skew"
 )
 
 // crdFiles finds the files that hold a selection's CRDs.
@@ -43,7 +45,7 @@ func isInConfig(inputs []config.Text) bool { return len(inputs) > 0 && inputs[0]
 
 // readingKey is the same for selections that read the same files.
 func readingKey(s config.Selection) string {
-	return fmt.Sprint(isInConfig(s.Inputs) && s.Inputs[0].Value != "-", listKey(s.Inputs, s.ExcludePaths, s.HelmValues, s.HelmSet))
+	return fmt.Sprint(isInConfig(s.Inputs) && s.Inputs[0].Value != "-", listKey(s.Inputs, s.ExcludePaths, s.HelmValues, s.HelmSet), s.Kubernetes)
 }
 
 func listKey(lists ...[]config.Text) string {
@@ -95,22 +97,20 @@ func (p *Project) crdOptions(selection config.Selection) source.Options {
 		if file.Pos.File != "" {
 			name = p.Config.Path(name)
 		}
-		var values helm.Values
 		content, err := os.ReadFile(name)
 		if err == nil {
-			values, err = helm.ParseValues(content)
+			content, err = yamltree.DecodeText(content)
 		}
 		if err != nil {
 			p.diags.Errorf(file.Pos, "the Helm values in %s cannot be read: %v", name, err)
 		}
-		options.Helm = helm.Merge(options.Helm, values)
+		options.Helm.Values = append(options.Helm.Values, helm.Values{Text: string(content), File: name, At: file.Pos})
 	}
 	for _, setting := range selection.HelmSet {
-		values, err := helm.ParseSetting(setting.Value)
-		if err != nil {
-			p.diags.Errorf(setting.Pos, "the Helm value %q cannot be read: %v", setting.Value, err)
-		}
-		options.Helm = helm.Merge(options.Helm, values)
+		options.Helm.Values = append(options.Helm.Values, helm.Values{Text: setting.Value, At: setting.Pos})
+	}
+	if release, ok := skew.ParseRelease(selection.Kubernetes); ok {
+		options.Helm.Kubernetes = "v" + release.String() + ".0"
 	}
 	return options
 }

@@ -55,9 +55,17 @@ func (p *Project) configTargets() []target {
 		if entry.Docs != nil {
 			t.examples = textsAt(t.pos, entry.Docs.Options.Examples)
 		}
-		targets = append(targets, t)
+		targets = append(targets, t.withRelease())
 	}
 	return targets
+}
+
+// withRelease has the target's charts rendered for the release that its options name.
+func (t target) withRelease() target {
+	if t.Types != nil {
+		t.selection.Kubernetes = t.Types.Options.Kubernetes
+	}
+	return t
 }
 
 func textsAt(pos diag.Position, values []string) []config.Text {
@@ -79,7 +87,7 @@ func (p *Project) targetFor(flags config.Target) target {
 	if flags.Docs != nil && len(flags.Docs.Options.Examples) > 0 {
 		t.examples = config.Texts(flags.Docs.Options.Examples)
 	}
-	return t
+	return t.withRelease()
 }
 
 // nearest returns the config's target of a generator that best fits a selection: with
@@ -122,14 +130,14 @@ func (p *Project) describedTarget(flags *config.Types, selection config.Selectio
 	}
 	t, found := p.nearest("types", selection)
 	if !found {
-		return target{Target: given, selection: selection}
+		return target{Target: given, selection: selection}.withRelease()
 	}
 	t.Target = t.Overlay(given)
 	// The target's patterns were not written for other inputs.
 	if len(p.options.Inputs) > 0 && p.distance(t, selection) == 2 {
 		t.selection = selection
 	}
-	return t
+	return t.withRelease()
 }
 
 func typesTarget(flags *config.Types) config.Target {

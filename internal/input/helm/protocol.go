@@ -1,37 +1,89 @@
 package helm
 
-// This file is also compiled into the program that has Helm's engine.
+// This file is also compiled into the engine, which is in _driver. A file is known by its index in setup.Files.
 
-// chartData is a chart without its templates. A subchart comes after its parent.
-type chartData struct {
-	// Parent is an index, or -1.
-	Parent int
-	// Name is the alias, if the parent gives one.
-	Name             string
-	Metadata, Values []byte
-	Files            map[string][]byte
-}
+import "strings"
 
-// templateData is a file below templates/ in the chart with this index.
-type templateData struct {
-	Chart int
-	Path  string
-	Text  []byte
-}
-
-type renderRequest struct {
-	// Templates are the one to render, and then those that it may include.
-	Templates []templateData
-	// Values are JSON.
-	Values []byte
-	// Unset, unless empty, is what the function required gives for a missing value.
-	Unset string
+// setup is a chart, and what helm template would be told besides.
+type setup struct {
+	Files  []chartFile
+	Values []userValues
+	// Kubernetes is the cluster's version, if the user chose one.
+	Kubernetes string
 	// APIVersions are what the cluster has besides Kubernetes' own, as group/version and group/version/Kind.
 	APIVersions []string
+	// AllObjects keeps the documents that are no CRDs. Those may be Secrets, so no cache must keep the response.
+	AllObjects bool
 }
 
-type renderResponse struct {
-	// Texts has the output of each template, and Text that of the first.
-	Texts       []string
-	Text, Error string
+type chartFile struct {
+	Path    string
+	Content []byte
 }
+
+// userValues is the content of a file for --values, or else an argument for --set.
+type userValues struct {
+	Text   string
+	IsFile bool
+}
+
+// request asks which of some Paths the Rules of a .helmignore leave out. With no Paths, it asks for the chart to be rendered.
+type request struct {
+	Rules []byte
+	// Paths of folders end in a slash.
+	Paths []string
+
+	// Switches are arguments for --set, which the user's values override.
+	Switches []string
+	// Edited has other texts for some templates. Skipped ones only lend their named templates.
+	Edited  map[string][]byte
+	Skipped map[string]bool
+}
+
+type response struct {
+	IsIgnored []bool
+
+	// Charts are those that are switched on, each parent before its subcharts.
+	Charts []loadedChart
+	// Given has the keys that the user has set, and whether to false.
+	Given   map[string]bool
+	Warning string
+
+	Error string
+	// Failed is the template that Helm was running at the Error. BadValues counts from 1 in setup.Values.
+	Failed    string
+	BadValues int
+}
+
+// loadedChart writes keys as --set takes them.
+type loadedChart struct {
+	// File is its Chart.yaml. CRDs are the files that Helm installs from crds/, and Others the rest of .Files.
+	File         int
+	CRDs, Others []int
+	Templates    []loadedTemplate
+	Dependencies []dependency
+	// Prefix leads from the top chart's values to its own.
+	Prefix string
+	// Flags are its boolean values. Definitions has the JSON of each top value that may hold a CRD.
+	Flags       map[string]bool
+	Definitions map[string][]byte
+}
+
+type loadedTemplate struct {
+	Name string
+	File int
+	// IsPartial says that Helm takes no objects from it.
+	IsPartial bool
+	// Dropped are the documents that Helm leaves out, since their hooks are unknown to it.
+	Documents, Dropped []string
+}
+
+type dependency struct {
+	Name, Version, Repository string
+	// Keys are those of its conditions and tags.
+	Keys             []string
+	IsMissing, IsOff bool
+}
+
+// escapeKey writes one name in a key as --set takes it.
+var escapeKey = strings.NewReplacer(`\`, `\\`, ".", `\.`, ",", `\,`, "=", `\=`, "[", `\[`).Replace

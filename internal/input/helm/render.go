@@ -5,193 +5,170 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"maps"
+	"path"
+	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
-	"github.com/crdloom/crdloom/internal/cache"
 	"github.com/crdloom/crdloom/internal/diag"
-	"github.com/crdloom/crdloom/internal/input/engine"
-	"github.com/crdloom/crdloom/internal/input/manifest"
 )
 
-// renderer renders those templates of a release that may make CRDs, each alone,
-// so that what the others need does not matter.
-type renderer struct {
-	*release
-	library *library
-	given   Values
-	session engine.Session[[]chartData, renderRequest, renderResponse]
-	// changeValues are the templates that set values for the others, as some charts do for profiles.
-	changeValues []*template
-	// hasSwitched says that some CRD has needed other values.
-	hasSwitched bool
-	// renderedFiles has the IDs of the templates that lie outside templates/.
-	renderedFiles map[string]bool
+// rendering is what Helm makes of a chart with some values switched.
+type rendering struct {
+	request
+	response
+	templates []*template
+	// lost has the fault of each template that was left out, and cut those of the lines that were.
+	lost map[string]diag.Diagnostic
+	cut  []diag.Diagnostic
 }
 
-// job is one template to render.
-type job struct {
-	*template
-	reach
-	// fault is the first reason for which Helm has refused it, and isBroken says
-	// that this was with the values as they are.
-	fault    *diag.Diagnostic
-	isBroken bool
-	outputs  []output
-}
-
-// output is what a template gives with some values changed.
-type output struct {
-	text     []byte
-	settings []setting
-}
-
-func newRenderer(r *release, all *library, given Values, runner *engine.Runner) *renderer {
-	made := &renderer{release: r, library: all, given: given, renderedFiles: map[string]bool{}}
-	made.session.Runner, made.session.Program = runner, program
-	return made
-}
-
-func (r *renderer) renderAll(ctx context.Context) []manifest.File {
-	jobs := r.findJobs()
-	if len(jobs) == 0 {
-		return nil
-	}
-	if r.prepare(jobs); r.session.Runner == nil {
-		return nil
-	}
-	defer r.session.Close()
-	var files []manifest.File
-	var outputs []output
-	for _, j := range jobs {
-		if err := r.renderJob(ctx, j); err != nil {
-			isNeeded := slices.ContainsFunc(jobs, func(j *job) bool { return j.hasTemplated })
-			r.report(diag.Diagnostic{Position: j.start(), Message: "the template cannot be rendered: " + err.Error()}, isNeeded)
-			return nil
+// render leaves out what fails, and tries again, since Helm stops at the first fault. It starts
+// from what an earlier rendering has left out. The fault that it returns is one of the whole chart.
+func (r *installer) render(ctx context.Context, earlier *rendering, switches ...string) (*rendering, *diag.Diagnostic) {
+	made := &rendering{lost: map[string]diag.Diagnostic{}, cut: slices.Clip(earlier.cut)}
+	made.request = request{Switches: slices.Concat(earlier.Switches, switches), Edited: map[string][]byte{}, Skipped: map[string]bool{}}
+	maps.Copy(made.Edited, earlier.Edited)
+	maps.Copy(made.Skipped, earlier.Skipped)
+	maps.Copy(made.lost, earlier.lost)
+	for {
+		var err error
+		if made.response, err = r.session.Call(ctx, made.request); err != nil {
+			r.isStopped = true
+			return nil, r.explainStop(err)
 		}
-		for _, made := range j.outputs {
-			files, outputs = append(files, r.fileOf(j, made)), append(outputs, made)
+		if made.templates = r.templatesOf(made.Charts); made.Error == "" {
+			return made, nil
 		}
-	}
-	plurals := r.noteSwitches(outputs)
-	for _, j := range jobs {
-		r.reportMissing(j, plurals)
-	}
-	return files
-}
-
-// noteSwitches names the changes of values that have added a CRD, and returns the plurals of all CRDs.
-func (r *renderer) noteSwitches(outputs []output) (plurals []string) {
-	var changes []string
-	slices.SortStableFunc(outputs, func(a, b output) int { return len(a.settings) - len(b.settings) })
-	for _, made := range outputs {
-		own := pluralsIn(made.text)
-		if slices.ContainsFunc(own, func(plural string) bool { return !slices.Contains(plurals, plural) }) {
-			for _, s := range made.settings {
-				changes = append(changes, s.String())
+		at, line := made.locate()
+		failed := cmp.Or(made.template(made.Failed), at)
+		fault := r.explain(made, cmp.Or(at, failed), line)
+		if failed == nil || r.AllObjects {
+			return nil, &fault
+		}
+		text, isEdited := made.Edited[failed.key]
+		if !isEdited {
+			text = failed.Content
+		}
+		switch lines := bytes.Split(text, []byte("\n")); {
+		case made.Failed == "" && len(text) > 0:
+			// The template does not parse. If a line was cut, then that is the cause.
+			if made.Edited[failed.key] = nil; isEdited {
+				fault = made.cut[len(made.cut)-1]
 			}
+		case made.Failed == "" || made.Skipped[failed.key]:
+			return nil, &fault
+		case at == failed && hasDefinition(text) && r.isBesideSchemas(made, failed, lines, line-1):
+			lines[line-1] = nil
+			made.Edited[failed.key], made.cut = bytes.Join(lines, []byte("\n")), append(made.cut, fault)
+			continue
+		default:
+			made.Skipped[failed.key] = true
 		}
-		plurals = append(plurals, own...)
+		made.lost[failed.key] = fault
 	}
-	if slices.Sort(changes); len(changes) > 0 {
-		r.hasSwitched = true
-		r.diags.Notef(diag.Position{File: r.name}, "switching on CRDs that the chart leaves out by default, with %s", strings.Join(slices.Compact(changes), ", "))
-	}
-	return plurals
 }
 
-func (r *renderer) findJobs() []*job {
-	var jobs []*job
-	for _, t := range r.library.templates {
-		if t.isPartial() || !bytes.Contains(t.text, []byte("{{")) {
-			continue
-		}
-		found := r.library.reachOf(t)
-		if !found.hasDefinition {
-			continue
-		}
-		jobs = append(jobs, &job{template: t, reach: found})
-		for _, name := range found.files {
-			text, _ := t.chart.read(name)
-			r.renderedFiles[t.chart.file(name).ID] = isTemplated(text)
-		}
-	}
-	return jobs
-}
-
-// renderJob renders a template with the values as they are, and then with each
-// change of values that brings out another of its CRDs.
-func (r *renderer) renderJob(ctx context.Context, j *job) error {
-	// A plural may be there twice, for kinds of two groups.
-	wanted := j.plurals()
-	var have []string
-	var kept []setting
-	for _, change := range append([][]setting{nil}, combinations(r.library.switchesOf(j.template, j.reach))...) {
-		settings := slices.Concat(kept, change)
-		text, err := r.render(ctx, j, settings)
-		// Other values must not hide that the chart is broken as it stands.
-		if j.isBroken = change == nil && j.fault != nil; j.isBroken || err != nil {
-			return err
-		}
-		plurals, before := pluralsIn(text), len(have)
-		for _, plural := range plurals {
-			if count(have, plural) < count(plurals, plural) {
-				have = append(have, plural)
-			}
-		}
-		if hasDefinition(text) && (len(have) > before || len(j.outputs) == 0) {
-			kept, j.outputs = settings, append(j.outputs, output{text, settings})
-		} else {
-			have = have[:before]
-		}
-		if len(j.outputs) > 0 && !slices.ContainsFunc(wanted, func(plural string) bool { return count(have, plural) < count(wanted, plural) }) {
-			break
-		}
+func (made *rendering) template(name string) *template {
+	if i := slices.IndexFunc(made.templates, func(t *template) bool { return t.key == name }); i >= 0 {
+		return made.templates[i]
 	}
 	return nil
 }
 
-func (j *job) plurals() []string { return pluralsIn(bytes.Join(j.texts, []byte("\n"))) }
-
-func count(words []string, word string) int {
-	return len(slices.DeleteFunc(slices.Clone(words), func(other string) bool { return other != word }))
+// locate returns the first template that Helm's error names, if any, and the line.
+func (made *rendering) locate() (first *template, line int) {
+	earliest := len(made.Error)
+	for _, t := range made.templates {
+		if before, after, ok := strings.Cut(made.Error, t.key+":"); ok && len(before) < earliest {
+			first, earliest = t, len(before)
+			line, _ = strconv.Atoi(after[:len(after)-len(strings.TrimLeft(after, "0123456789"))])
+		}
+	}
+	return first, line
 }
 
-func (r *renderer) fileOf(j *job, made output) manifest.File {
-	source := j.chart.file(j.path)
-	file := manifest.File{Name: source.Name, ID: fmt.Sprintf("%s#%x", source.ID, cache.Sum(made.text)), Read: func() ([]byte, error) { return made.text, nil }}
-	return r.installed(traced(file, made.text, j.origins(r.library)), j.chart.rank+len(made.settings))
+// isBesideSchemas reports whether a line of a template lies in an object that is no CRD, or
+// in a CRD's metadata or conversion webhook. Then no type depends on it.
+func (r *installer) isBesideSchemas(made *rendering, t *template, lines [][]byte, index int) bool {
+	if index < 0 || index >= len(lines) || !bytes.Contains(lines[index], []byte("{{")) || len(r.reachOf(made, t, lines[index]).definitions) > 0 {
+		return false
+	}
+	// keys lead from the line up to the top of its document.
+	var keys []string
+	isOther, indent := false, len(lines[index])
+	for i := index; i >= 0 && !bytes.HasPrefix(lines[i], []byte("---")); i-- {
+		content := strings.TrimLeft(string(lines[i]), " ")
+		key, value, isKey := strings.Cut(content, ":")
+		if own := len(lines[i]) - len(content); isKey && !strings.ContainsAny(key, "{#") && own < indent {
+			keys, indent = append(keys, key), own
+		}
+		isOther = isOther || bytes.HasPrefix(lines[i], []byte("kind:")) && !strings.Contains(value, "{{") && !strings.Contains(value, "Definition") && !strings.Contains(value, "List")
+	}
+	slices.Reverse(keys)
+	// A line with no key of its own may go on with spec, after the webhook.
+	hasKey := bytes.Contains(bytes.Split(lines[index], []byte("{{"))[0], []byte(":"))
+	return isOther || indent == 0 && (keys[0] == "metadata" || len(keys) > 2 && keys[0] == "spec" && keys[1] == "conversion" && hasKey)
 }
 
-// report only warns where the CRDs are also in plain files, which are read in any case.
-func (r *renderer) report(fault diag.Diagnostic, isNeeded bool) {
-	if !isNeeded {
-		fault.Severity, fault.Message = diag.Warning, fault.Message+"; reading the chart's plain files instead"
+// explain puts the cause first. Helm's message has it last, after each template on the way.
+func (r *installer) explain(made *rendering, at *template, line int) diag.Diagnostic {
+	if made.BadValues > 0 {
+		bad := r.Values[made.BadValues-1]
+		subject := "values in " + bad.File
+		if bad.File == "" {
+			subject = "value " + strconv.Quote(bad.Text)
+		}
+		return diag.Diagnostic{Position: bad.At, Message: fmt.Sprintf("the Helm %s cannot be read: %s", subject, made.Error)}
 	}
-	r.diags.Add(fault)
+	if at == nil {
+		return r.explainLoading(made.Error)
+	}
+	cause, advice := made.Error, "; if it needs a value, give it with --helm-set or --helm-values"
+	if strings.HasPrefix(cause, "parse error") {
+		_, cause, _ = strings.Cut(cause, "): ")
+		cause, advice = "parse error: "+cause, ""
+	} else if strings.HasPrefix(cause, "execution error") {
+		_, cause, _ = strings.Cut(cause, "): ")
+	} else if last := max(strings.LastIndex(cause, ">:"), strings.LastIndex(cause, `": template: `)); last >= 0 {
+		cause = cause[last+len(">:"):]
+	}
+	if strings.Contains(cause, "nested reference name") {
+		cause, advice = "an include recurses without end: "+cause, ""
+	} else if strings.Contains(cause, "no template") || strings.Contains(cause, "not defined") {
+		advice = "; if a dependency has it, run `helm dependency build`"
+	}
+	return diag.Diagnostic{
+		Position: diag.Position{File: at.Name, Line: line},
+		Message:  fmt.Sprintf("Helm cannot render this: %.400s%s", strings.Join(strings.Fields(cause), " "), advice),
+	}
 }
 
-// reportMissing names the CRDs that are in a template, and that no template has given.
-func (r *renderer) reportMissing(j *job, plurals []string) {
-	if j.isBroken {
-		r.report(*j.fault, j.hasTemplated)
-		return
+// explainLoading follows the subcharts that Helm's message names, to the file and the line.
+func (r *installer) explainLoading(message string) diag.Diagnostic {
+	at, dir, name := diag.Position{File: r.name}, "", ChartFile
+	for _, match := range regexp.MustCompile(`error unpacking subchart (.+?) in .*?: |cannot load (\S+): |yaml: line (\d+)`).FindAllStringSubmatch(message, -1) {
+		if match[1] != "" {
+			dir, message = path.Join(dir, "charts", match[1]), strings.Replace(message, match[0], "", 1)
+		}
+		name = cmp.Or(match[2], name)
+		at.Line, _ = strconv.Atoi(match[3])
 	}
-	wanted := j.plurals()
-	missing := slices.DeleteFunc(slices.Clone(wanted), func(plural string) bool { return slices.Contains(plurals, plural) })
-	if !j.hasTemplated || len(missing) == 0 && (len(j.outputs) > 0 || len(wanted) > 0) {
-		return
+	if i := slices.IndexFunc(r.sources, func(s source) bool { return s.inChart == path.Join(dir, name) }); i >= 0 {
+		at.File = r.sources[i].Name
 	}
-	slices.Sort(missing)
-	names := cmp.Or(strings.Join(slices.Compact(missing), ", "), "in this template")
-	switch {
-	case r.library.isSetByUser(j):
-		r.diags.Notef(j.start(), "the values that were given leave out the CRD %s", names)
-	case j.fault != nil:
-		r.diags.Add(*j.fault)
-	default:
-		r.diags.Warnf(j.start(), "found no value that switches on the CRD %s, so it is missing; give the chart's values with --helm-set or --helm-values", names)
-	}
+	return diag.Diagnostic{Position: at, Message: "Helm cannot load the chart: " + message}
 }
 
-func (j *job) start() diag.Position { return diag.Position{File: j.chart.file(j.path).Name} }
+// explainStop names the template that the engine was running when it passed a limit.
+func (r *installer) explainStop(err error) *diag.Diagnostic {
+	fault := &diag.Diagnostic{Position: diag.Position{File: r.name}, Message: "the chart cannot be rendered: " + err.Error()}
+	if said := strings.Split(r.session.Stderr(), "\x00"); len(said) > 2 {
+		if index, err := strconv.Atoi(said[len(said)-2]); err == nil && index < len(r.sources) {
+			fault.Position.File = r.sources[index].Name
+		}
+	}
+	return fault
+}

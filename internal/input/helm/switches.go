@@ -2,138 +2,208 @@ package helm
 
 import (
 	"bytes"
-	"fmt"
+	"context"
 	"maps"
 	"slices"
 	"strings"
+
+	"github.com/crdloom/crdloom/internal/diag"
 )
 
-// maxSwitches bounds the values that are tried for one template.
-const maxSwitches = 16
+// These bound the search: the values that are tried for one template, alone and in pairs, and the renderings of one chart.
+const maxSwitches, maxPaired, maxTried = 16, 8, 200
 
-// setting is a value that may switch a CRD on. Its keys start from the top chart.
-type setting struct {
-	keys  []string
-	value any
+// suspect is a template that has CRDs within its reach.
+type suspect struct {
+	*template
+	reach
+	// hasOwn says that a CRD is in the template itself.
+	hasOwn bool
+	// fault is why it first failed with some value switched.
+	fault string
 }
 
-// String is as --helm-set takes it.
-func (s setting) String() string {
-	return fmt.Sprintf("%s=%v", strings.NewReplacer(".", `\.`, "\x00", ".").Replace(strings.Join(s.keys, "\x00")), s.value)
-}
-
-// switchesOf returns the changes of values that could turn a template's
-// conditions. What the user has set is never changed.
-func (l *library) switchesOf(t *template, found reach) []setting {
-	guards := l.guardsOf(found)
-	var switches []setting
-	add := func(keys []string, value any) {
-		candidate := setting{keys: keys, value: value}
-		if keys[0] != "global" {
-			candidate.keys = slices.Concat(t.chart.lineage(), keys)
-		}
-		isNew := !slices.ContainsFunc(switches, func(s setting) bool { return s.String() == candidate.String() })
-		if isNew && lookup(t.chart.given, keys...) == nil && len(switches) < maxSwitches {
-			switches = append(switches, candidate)
-		}
-	}
-	for _, keys := range valuesIn(guards) {
-		switch value := lookup(t.chart.values, keys...).(type) {
-		case bool:
-			add(keys, !value)
-		case nil:
-			add(keys, true)
-		}
-	}
-	for _, match := range patterns().comparison.FindAllSubmatch(guards, -1) {
-		keys, wanted := keysOf(slices.Concat(match[1], match[4])), string(match[2])+string(match[3])
-		if lookup(t.chart.values, keys...) != wanted {
-			add(keys, wanted)
-		}
-	}
-	// This finds the values that are reached through with, a variable, index or dig.
-	words := patterns().word.FindAllString(string(guards), -1)
-	var visit func(values Values, above []string)
-	visit = func(values Values, above []string) {
-		for _, key := range slices.Sorted(maps.Keys(values)) {
-			if !slices.Contains(words, key) {
-				continue
-			}
-			switch value := values[key].(type) {
-			case bool:
-				add(append(slices.Clone(above), key), !value)
-			case Values:
-				visit(value, append(slices.Clone(above), key))
+func (r *installer) suspectsAmong(made *rendering, templates []*template) (suspects []*suspect) {
+	for _, t := range templates {
+		if body := r.parsed(t)[""]; !t.loaded.IsPartial && len(t.loaded.Dropped) == 0 {
+			if found := r.reachOf(made, t, body); len(found.definitions) > 0 {
+				suspects = append(suspects, &suspect{template: t, reach: found, hasOwn: hasDefinition(body)})
 			}
 		}
 	}
-	visit(t.chart.values, nil)
-	return switches
+	return suspects
 }
 
-// valuesIn returns the keys of each value that actions name in full.
-func valuesIn(actions []byte) [][]string {
-	var all [][]string
-	for _, match := range patterns().value.FindAllSubmatch(actions, -1) {
-		all = append(all, keysOf(match[1]))
-	}
-	for _, match := range patterns().entry.FindAllSubmatch(actions, -1) {
-		keys := strings.Split(string(match[1]), ".")[1:]
-		for _, quoted := range patterns().literal.FindAllSubmatch(match[2], -1) {
-			keys = append(keys, string(quoted[1]))
-		}
-		all = append(all, keys)
-	}
-	return all
+// renders reports whether the suspect may pass a file to the function tpl.
+func (s *suspect) renders(file source) bool {
+	return slices.ContainsFunc(s.definitions, func(o origin) bool { return o.ID == file.ID }) && strings.Contains(strings.Join(s.actions, " "), "tpl ")
 }
 
-// guardsOf returns the conditions in a template and in the texts with its CRDs,
-// and then the named templates that those conditions ask.
-func (l *library) guardsOf(found reach) []byte {
-	var guards [][]byte
-	for i, text := range found.texts {
-		if i == 0 || hasDefinition(text) {
-			guards = append(guards, slices.DeleteFunc(patterns().action.FindAll(text, -1), func(action []byte) bool { return !patterns().guard.Match(action) })...)
-		}
-	}
-	asked := map[string]bool{}
-	for i := 0; i < len(guards); i++ {
-		for _, match := range patterns().include.FindAllSubmatch(guards[i], -1) {
-			if name := string(match[1]); !asked[name] {
-				asked[name], guards = true, append(guards, patterns().action.FindAll(l.named[name], -1)...)
+func (r *installer) hasOutput(s *suspect) bool {
+	return slices.ContainsFunc(r.outputs, func(o output) bool { return o.from == s.key && len(r.crdsIn(o.text)) > 0 })
+}
+
+// search tries the values that the suspects' conditions ask for: each alone, then in pairs, then all that turn something on.
+func (r *installer) search(ctx context.Context, base *rendering, suspects []*suspect) {
+	for _, isAlone := range []bool{true, false} {
+		for _, s := range suspects {
+			plurals, isComputed := s.plurals()
+			switches, _ := s.switches(base.Given)
+			for _, set := range combinations(switches, isAlone) {
+				isDone := len(r.lacking(plurals)) == 0 && (r.hasOutput(s) || !s.hasOwn) && !(isComputed && isAlone)
+				if _, isLost := base.lost[s.key]; isDone || isLost {
+					break
+				}
+				if made, _ := r.try(ctx, base, set...); made != nil && r.keepsNames(base, made) {
+					if r.take(made); s.fault == "" {
+						s.fault = made.lost[s.key].Message
+					}
+				}
 			}
 		}
 	}
-	return bytes.Join(guards, nil)
 }
 
-// combinations returns each switch alone, then each pair, then all that turn something on.
-func combinations(switches []setting) [][]setting {
-	var all [][]setting
-	for _, s := range switches {
-		all = append(all, []setting{s})
+// keepsNames tells a switch that adds CRDs from one that renames them, such as to another group.
+func (r *installer) keepsNames(base, made *rendering) bool {
+	names := func(t *template) (all []crdName) {
+		for _, document := range t.loaded.Documents {
+			all = append(all, r.crdsIn([]byte(document))...)
+		}
+		return all
 	}
-	for i, first := range switches {
-		for _, second := range switches[i+1:] {
-			all = append(all, []setting{first, second})
+	return !slices.ContainsFunc(base.templates, func(t *template) bool {
+		after := made.template(t.key)
+		_, isComputed := reach{definitions: []origin{{text: t.Content}}}.plurals()
+		return after != nil && isComputed && slices.ContainsFunc(names(t), func(name crdName) bool { return !slices.Contains(names(after), name) })
+	})
+}
+
+// try returns nothing for switches that it has tried before.
+func (r *installer) try(ctx context.Context, base *rendering, switches ...string) (*rendering, *diag.Diagnostic) {
+	key := strings.Join(slices.Sorted(slices.Values(slices.Concat(base.Switches, switches))), "\n")
+	if r.tried[key] || r.isStopped {
+		return nil, nil
+	} else if len(r.tried) == maxTried {
+		r.isStopped = true
+		r.diags.Warnf(diag.Position{File: r.name}, "CRDs that are off by default may be missing, since %d sets of values is the limit to try; switch them on with --helm-set", maxTried)
+		return nil, nil
+	}
+	r.tried[key] = true
+	made, fault := r.render(ctx, base, switches...)
+	if r.isStopped {
+		r.diags.Add(*fault)
+	}
+	return made, fault
+}
+
+// switchOn renders the chart with a subchart that is off by default.
+func (r *installer) switchOn(ctx context.Context, base *rendering, parent source, d dependency) {
+	if len(d.Keys) == 0 {
+		return
+	}
+	if made, fault := r.try(ctx, base, d.Keys[0]+"=true"); made != nil {
+		r.take(made)
+		r.visit(ctx, made)
+	} else if fault != nil {
+		r.diags.Warnf(diag.Position{File: parent.Name}, "the dependency %s cannot be switched on, so any CRDs of its own are missing: %s", d.Name, fault.Message)
+	}
+}
+
+// switches returns the settings that could turn a template's conditions, and whether the user has set one of their keys.
+func (s *suspect) switches(given map[string]bool) (settings []string, isGiven bool) {
+	var conditions, others []string
+	for _, action := range s.actions {
+		word, _, _ := strings.Cut(strings.TrimPrefix(action, "else "), " ")
+		if word == "if" || word == "with" || word == "range" || strings.HasPrefix(word, "$") && strings.Contains(action, ":=") {
+			conditions = append(conditions, action)
+		}
+		if word != "if" {
+			others = append(others, action)
 		}
 	}
-	if on := slices.DeleteFunc(slices.Clone(switches), func(s setting) bool { return s.value != true }); len(on) > 2 {
+	add := func(key, value string) {
+		if !strings.HasPrefix(key, "global.") {
+			key = s.chart.Prefix + key
+		}
+		if _, isSet := given[key]; isSet {
+			isGiven = true
+		} else if !slices.Contains(settings, key+"="+value) && len(settings) < maxSwitches {
+			settings = append(settings, key+"="+value)
+		}
+	}
+	code, printed := strings.Join(conditions, "\n"), strings.Join(others, "\n")
+	opposite := map[bool]string{true: "false", false: "true"}
+	for _, match := range patterns().value.FindAllStringSubmatch(code, -1) {
+		key, literals := strings.TrimPrefix(strings.ReplaceAll(match[2], ")", ""), "."), patterns().literal.FindAllStringSubmatch(match[3], -1)
+		switch flag, isFlag := s.chart.Flags[key]; {
+		case isFlag:
+			add(key, opposite[flag])
+		case match[1] != "":
+			add(key, escapeKey(match[1]))
+		case len(literals) > 0:
+			// This is a comparison, or else an entry of a map.
+			add(key, escapeKey(literals[0][1]))
+			for _, literal := range literals {
+				key = strings.TrimPrefix(key+"."+escapeKey(literal[1]), ".")
+			}
+			add(key, opposite[s.chart.Flags[key]])
+		case key != "" && !strings.Contains(printed, match[2]):
+			// A value that is also printed would put a made-up true into the CRD.
+			add(key, "true")
+		}
+	}
+	// This finds the flags that are reached through with, range, a variable or dig.
+	for _, key := range slices.Sorted(maps.Keys(s.chart.Flags)) {
+		if names := strings.Split(key, "."); strings.Contains(code, names[0]) && strings.Contains(code, names[len(names)-1]) {
+			add(key, opposite[s.chart.Flags[key]])
+		}
+	}
+	return settings, isGiven
+}
+
+func combinations(switches []string, isAlone bool) (all [][]string) {
+	if isAlone {
+		return slices.Collect(slices.Chunk(switches, 1))
+	}
+	paired := switches[:min(len(switches), maxPaired)]
+	for i, first := range paired {
+		for _, second := range paired[i+1:] {
+			all = append(all, []string{first, second})
+		}
+	}
+	if on := slices.DeleteFunc(slices.Clone(switches), func(s string) bool { return !strings.HasSuffix(s, "=true") }); len(on) > 2 {
 		all = append(all, on)
 	}
 	return all
 }
 
-// pluralsIn tells the CRDs in a text apart, though the text need not parse.
-func pluralsIn(text []byte) []string {
-	var plurals []string
-	for _, match := range patterns().plural.FindAllSubmatch(text, -1) {
-		plurals = append(plurals, string(match[1]))
+// reportLacking names the CRDs that are in templates, and that no switch has brought out.
+func (r *installer) reportLacking(base *rendering, suspects []*suspect) {
+	reported := map[string]bool{}
+	for _, s := range suspects {
+		// A plain file is read in any case.
+		plurals, _ := reach{definitions: slices.DeleteFunc(slices.Clone(s.definitions), func(o origin) bool {
+			return slices.Contains(s.chart.Others, o.index) && !(s.renders(o.source) && bytes.Contains(o.text, []byte("{{")))
+		})}.plurals()
+		lacking := slices.DeleteFunc(r.lacking(slices.Compact(slices.Sorted(slices.Values(plurals)))), func(plural string) bool { return reported[plural] })
+		if s.hasOwn && len(plurals) == 0 && !r.hasOutput(s) {
+			lacking = []string{"in this template"}
+		}
+		if _, isLost := base.lost[s.key]; isLost || len(lacking) == 0 {
+			continue
+		}
+		at, names := diag.Position{File: s.Name}, strings.Join(lacking, ", ")
+		switch _, isGiven := s.switches(base.Given); {
+		case isGiven:
+			r.diags.Notef(at, "the values that were given leave out the CRD %s", names)
+		case s.fault != "":
+			r.diags.Warnf(at, "the CRD %s is off by default, and is missing; switched on, %s", names, s.fault)
+		default:
+			r.diags.Warnf(at, "found no value that switches on the CRD %s, so it is missing; give the chart's values with --helm-set or --helm-values", names)
+		}
+		for _, plural := range plurals {
+			reported[plural] = true
+		}
 	}
-	return plurals
-}
-
-// isSetByUser reports whether the user has given a value that a template's conditions ask for.
-func (l *library) isSetByUser(j *job) bool {
-	return slices.ContainsFunc(valuesIn(l.guardsOf(j.reach)), func(keys []string) bool { return lookup(j.chart.given, keys...) != nil })
 }

@@ -12,29 +12,8 @@ import (
 	"github.com/crdloom/crdloom/internal/input/yamltree"
 )
 
-// origin is a file whose lines may be in a template's output.
-type origin struct {
-	name string
-	text []byte
-}
-
-// origins returns the template, and then the files and partials from which it may take CRDs.
-func (j *job) origins(all *library) []origin {
-	origins := []origin{{j.start().File, j.text}}
-	for _, name := range j.files {
-		text, _ := j.chart.read(name)
-		origins = append(origins, origin{j.chart.file(name).Name, text})
-	}
-	for _, t := range all.templates {
-		if t != j.template && (t.definesOthers || t.isPartial()) && hasDefinition(t.text) {
-			origins = append(origins, origin{t.chart.file(t.path).Name, t.text})
-		}
-	}
-	return origins
-}
-
 // traced makes the positions in a rendered file lead to its origins.
-func traced(file manifest.File, rendered []byte, origins []origin) manifest.File {
+func traced(file manifest.File, rendered []byte, origins []source) manifest.File {
 	positions := sync.OnceValue(func() []diag.Position { return align(rendered, origins) })
 	file.SourceOf = func(line int) diag.Position { return positions()[min(max(line, 1), len(positions()))-1] }
 	file.Trace = func(object *yaml.Node) {
@@ -55,19 +34,19 @@ func traced(file manifest.File, rendered []byte, origins []origin) manifest.File
 
 // align finds each rendered line in the origins, going forward where it can. A
 // line that an action has made gets the position of that action.
-func align(rendered []byte, origins []origin) []diag.Position {
+func align(rendered []byte, origins []source) []diag.Position {
 	// Three lines in a row are seldom found in the wrong place.
 	const run = 3
 	var lines []string
 	var places []diag.Position
 	for _, o := range origins {
-		for i, line := range trimmedLines(o.text) {
-			lines, places = append(lines, line), append(places, diag.Position{File: o.name, Line: i + 1})
+		for i, line := range trimmedLines(o.Content) {
+			lines, places = append(lines, line), append(places, diag.Position{File: o.Name, Line: i + 1})
 		}
 	}
 	// keyLines has the lines of the template itself that start with each key.
 	keyLines := map[string][]int{}
-	for i, line := range strings.Split(string(origins[0].text), "\n") {
+	for i, line := range strings.Split(string(origins[0].Content), "\n") {
 		keyLines[indentedKey(line)] = append(keyLines[indentedKey(line)], i)
 	}
 	delete(keyLines, "")

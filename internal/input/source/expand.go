@@ -58,6 +58,8 @@ func (r resolver) expand(ctx context.Context, input listing) []File {
 		}
 	}
 	folder := manifest.Folder{Tree: input.tree, Root: input.root, Files: files, Diags: r.diags, Excludes: func(name string) bool { return r.excludes(input, name) }}
+	packed, isPacked := input.tree.(*packedTree)
+	r.Helm.IsPackage = isPacked && isGzip(packed.archive.content) && input.root != "." && path.Dir(input.root) == "."
 	switch {
 	case input.tree == nil:
 	case r.PlainObjects:
@@ -67,7 +69,8 @@ func (r resolver) expand(ctx context.Context, input listing) []File {
 		kustomize.MarkParts(folder, kustomizations)
 	case r.AllObjects:
 		if len(charts) > 0 {
-			helm.RenderAll(ctx, folder, charts, r.Helm, r.APIVersions(), r.engines)
+			r.Helm.AllObjects, r.Helm.APIVersions = true, r.APIVersions()
+			helm.Apply(ctx, folder, charts, r.Helm, r.engines)
 		}
 		kustomize.BuildAll(ctx, folder, kustomizations, r.engines)
 		dropUninstalled(folder, slices.Concat(charts, kustomizations))

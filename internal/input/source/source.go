@@ -39,8 +39,8 @@ type Options struct {
 	Update bool
 	// ExcludePaths are globs of files and folders to leave out.
 	ExcludePaths []string
-	// Helm has the user's values for charts.
-	Helm helm.Values
+	// Helm has the user's values for charts, and the version of Kubernetes.
+	Helm helm.Options
 	// PlainObjects is for inputs that hold objects and not CRDs. Their charts and
 	// kustomizations are not built.
 	PlainObjects bool
