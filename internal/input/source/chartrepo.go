@@ -53,12 +53,12 @@ func newListedChart(input string, diags *diag.List) (origin, error) {
 }
 
 func (c listedChart) fetch(ctx context.Context, revision string) (snapshot, error) {
-	content, err := fetchURL(ctx, c.index.String())
+	listed, err := fetchURL(ctx, c.index.String())
 	if err != nil {
 		return snapshot{}, fmt.Errorf("%s: %w", c.index, err)
 	}
 	var index struct{ Entries map[string][]chartVersion }
-	if yaml.Unmarshal(content, &index) != nil || index.Entries == nil {
+	if yaml.Unmarshal(listed.content, &index) != nil || index.Entries == nil {
 		return snapshot{}, fmt.Errorf("%s is not the index of a chart repository", c.index)
 	}
 	versions := index.Entries[c.chart]
@@ -123,14 +123,19 @@ func (c listedChart) fetchArchive(ctx context.Context, chosen chartVersion) (sna
 	if address.RawQuery == "" && isSameServer(c.index, address) {
 		address.RawQuery = c.index.RawQuery
 	}
-	var got snapshot
-	if got.content, err = fetchURL(ctx, address.String()); err != nil {
-		return got, fmt.Errorf("%s: %w", address, err)
+	body, err := fetchURL(ctx, address.String())
+	if err != nil {
+		return snapshot{}, fmt.Errorf("%s: %w", address, err)
 	}
-	if listed := "sha256:" + strings.TrimPrefix(strings.ToLower(chosen.Digest), "sha256:"); chosen.Digest != "" && listed != got.digest() {
-		return got, fmt.Errorf("the archive of version %s has the digest %s, but the index says %s", chosen.Version, got.digest(), listed)
+	decoded, sent := snapshot{content: body.content}, snapshot{content: body.sent}
+	switch listed := "sha256:" + strings.TrimPrefix(strings.ToLower(chosen.Digest), "sha256:"); {
+	case chosen.Digest == "" || listed == decoded.digest():
+		return decoded, nil
+	case listed == sent.digest():
+		return sent, nil
+	default:
+		return snapshot{}, fmt.Errorf("the archive of version %s has the digest %s, but the index says %s", chosen.Version, sent.digest(), listed)
 	}
-	return got, nil
 }
 
 func (c listedChart) list(got snapshot, diags *diag.List) (listing, error) {

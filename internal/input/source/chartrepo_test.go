@@ -68,3 +68,41 @@ func TestChartRepository(t *testing.T) {
 	p.run(false, input).want(t, "v1.10.0", "")
 	p.run(true, input).want(t, "v1.11.0", "")
 }
+
+func TestContentEncoding(t *testing.T) {
+	files := tree{"op/Chart.yaml": "name: op", "op/crds/a.yaml": crd("a")}
+	packed := files.tgz(t)
+	digest := func(content string) string { return snapshot{content: []byte(content)}.digest() }
+	index := fmt.Sprintf(`entries:
+  labelled: [{version: 1.0.0, urls: [labelled.tgz], digest: %q}]
+  twice: [{version: 1.0.0, urls: [twice.tgz], digest: %[1]q}]
+  unsummed: [{version: 1.0.0, urls: [labelled.tgz]}]
+  wrong: [{version: 1.0.0, urls: [labelled.tgz], digest: abc}]
+`, digest(packed))
+	bodies := tree{
+		"/index.yaml": gzipped(t, index), "/labelled.tgz": packed, "/twice.tgz": gzipped(t, packed),
+		"/a.yaml": gzipped(t, crd("a")), "/plain.yaml": crd("a"), "/short.tgz": packed[:len(packed)/2],
+	}
+	server, _ := serve(t, func(_ int, w http.ResponseWriter, r *http.Request) {
+		w.Header().Set("Content-Encoding", "gzip")
+		fmt.Fprint(w, bodies[r.URL.Path])
+	})
+	// Existing locks hold the digest of the decoded body.
+	for input, pinned := range map[string]string{
+		"helm+" + server.URL + "/labelled":    packed,
+		"helm+" + server.URL + "/twice":       packed,
+		"helm+" + server.URL + "/unsummed":    files.tar(t),
+		server.URL + "/labelled.tgz//op/crds": files.tar(t),
+		server.URL + "/twice.tgz":             packed,
+		server.URL + "/a.yaml":                crd("a"),
+		server.URL + "/plain.yaml":            crd("a"),
+	} {
+		p := newProject(t)
+		p.run(false, input).want(t, "a", "")
+		if !strings.Contains(p.lockText(), digest(pinned)) {
+			t.Errorf("the lock lacks %s:\n%s", digest(pinned), p.lockText())
+		}
+	}
+	load(t, Options{}, "helm+"+server.URL+"/wrong").want(t, "", "has the digest "+digest(packed)+", but the index says sha256:abc")
+	load(t, Options{}, server.URL+"/short.tgz").want(t, "", "cut off before the end of the content")
+}

@@ -113,7 +113,7 @@ func listPages[Item any](ctx context.Context, client *http.Client, address url.U
 			Metadata struct{ Continue string }
 			Items    []Item
 		}
-		if json.Unmarshal(body, &page) != nil || page.Items == nil {
+		if json.Unmarshal(body.content, &page) != nil || page.Items == nil {
 			return nil, errors.New("the answer is not a list of them; check the server in the kubeconfig")
 		}
 		for _, item := range page.Items {

@@ -34,10 +34,10 @@ func (c clusterOpenAPI) fetch(ctx context.Context, _ string) (got snapshot, err 
 			return nil, fmt.Errorf("%w; log in to the cluster again", err)
 		} else if err != nil {
 			return nil, fmt.Errorf("reading %s at %s: %w", address.Path, address.Host, err)
-		} else if !json.Valid(body) {
+		} else if !json.Valid(body.content) {
 			return nil, fmt.Errorf("the answer for %s is not JSON; check the server in the kubeconfig", address.Path)
 		}
-		return body, nil
+		return body.content, nil
 	}
 	body, err := getJSON("")
 	if err != nil {

@@ -14,7 +14,7 @@ import (
 	"github.com/crdloom/crdloom/internal/input/yamltree"
 )
 
-// download is a file or an archive at a URL. Its snapshot is the body as sent.
+// download is a file or an archive at a URL. Its snapshot is the body, without its Content-Encoding.
 type download struct {
 	url, subpath string
 	// whole is set where the double slash may also be a part of the URL itself.
@@ -58,33 +58,33 @@ func isLoopback(host string) bool {
 }
 
 func (d download) fetch(ctx context.Context, _ string) (snapshot, error) {
-	content, err := fetchURL(ctx, d.url)
-	if d.whole != "" && (err != nil || !isPacked(content)) {
-		content, err = fetchURL(ctx, d.whole)
+	got, err := fetchURL(ctx, d.url)
+	if d.whole != "" && (err != nil || !isPacked(got.content)) {
+		got, err = fetchURL(ctx, d.whole)
 	}
-	return snapshot{content: content}, err
+	return snapshot{content: got.content}, err
 }
 
-func fetchURL(ctx context.Context, address string) ([]byte, error) {
+func fetchURL(ctx context.Context, address string) (reply, error) {
 	client := &http.Client{Transport: stallGuard{http.DefaultTransport}, CheckRedirect: checkRedirect}
-	content, err := get(ctx, client, address)
+	got, err := get(ctx, client, address)
 	var status statusError
 	switch errors.As(err, &status); {
 	case status.code == http.StatusUnauthorized || status.code == http.StatusForbidden:
-		return nil, fmt.Errorf("%w; check the credentials in the URL", err)
+		return got, fmt.Errorf("%w; check the credentials in the URL", err)
 	case status.code == http.StatusNotFound:
-		return nil, fmt.Errorf("%w; check the URL", err)
-	case err != nil:
-		return nil, err
-	case isPacked(content):
-		return content, nil
+		return got, fmt.Errorf("%w; check the URL", err)
+	case err != nil || isPacked(got.content):
+		return got, err
 	}
-	text, err := yamltree.DecodeText(content)
-	if bytes.HasPrefix(bytes.TrimSpace(text), []byte("<")) {
-		return nil, errors.New(webPageAdvice)
+	text, err := yamltree.DecodeText(got.content)
+	if isWebPage(text) {
+		return got, errors.New(webPageAdvice)
 	}
-	return content, err
+	return got, err
 }
+
+func isWebPage(text []byte) bool { return bytes.HasPrefix(bytes.TrimSpace(text), []byte("<")) }
 
 func checkRedirect(next *http.Request, earlier []*http.Request) error {
 	const maxRedirects = 10

@@ -83,58 +83,75 @@ type statusError struct {
 	retryAfter time.Duration
 }
 
+func statusOf(response *http.Response) statusError {
+	return statusError{response.StatusCode, retryAfter(response.Header.Get("Retry-After"))}
+}
+
+func (e statusError) isBusy() bool {
+	return e.code == http.StatusTooManyRequests || e.code == http.StatusRequestTimeout || e.code >= 500
+}
+
 func (e statusError) Error() string {
 	return fmt.Sprintf("the server answered %d %s", e.code, http.StatusText(e.code))
 }
 
 var errCutOff = errors.New("the connection was cut off before the end of the content")
 
+// reply is a body as it was sent, and without its Content-Encoding. Either may be the file that
+// was published, since some servers compress on the way, and others label a .tgz as encoded.
+type reply struct{ sent, content []byte }
+
 // get returns the body at a URL.
-func get(ctx context.Context, client *http.Client, address string) ([]byte, error) {
-	return withRetries(ctx, func() ([]byte, error) { return getOnce(ctx, client, address) })
+func get(ctx context.Context, client *http.Client, address string) (reply, error) {
+	return withRetries(ctx, func() (reply, error) { return getOnce(ctx, client, address) })
 }
 
 // withRetries fetches again after faults that may pass.
-func withRetries(ctx context.Context, fetch func() ([]byte, error)) ([]byte, error) {
+func withRetries[T any](ctx context.Context, fetch func() (T, error)) (T, error) {
 	for attempt, pause := 1, firstPause; ; attempt, pause = attempt+1, 2*pause {
-		content, err := fetch()
-		var status statusError
-		isBusy := errors.As(err, &status) && (status.code == http.StatusTooManyRequests || status.code == http.StatusRequestTimeout || status.code >= 500)
+		got, err := fetch()
+		status, _ := errors.AsType[statusError](err)
 		switch {
-		case !isBusy && !errors.Is(err, errCutOff):
-			return content, err
+		case !status.isBusy() && !errors.Is(err, errCutOff):
+			return got, err
 		case attempt == maxAttempts:
-			return nil, fmt.Errorf("%w; gave up after %d attempts", err, attempt)
+			return got, fmt.Errorf("%w; gave up after %d attempts", err, attempt)
 		case status.retryAfter > maxRetryAfter:
-			return nil, fmt.Errorf("%w, and asks to wait %v; try again then", err, status.retryAfter.Round(time.Second))
+			return got, fmt.Errorf("%w, and asks to wait %v; try again then", err, status.retryAfter.Round(time.Second))
 		}
 		select {
 		case <-time.After(max(pause, status.retryAfter)):
 		case <-ctx.Done():
-			return nil, ctx.Err()
+			return got, ctx.Err()
 		}
 	}
 }
 
-func getOnce(ctx context.Context, client *http.Client, address string) ([]byte, error) {
+func getOnce(ctx context.Context, client *http.Client, address string) (got reply, err error) {
 	request, err := http.NewRequestWithContext(ctx, http.MethodGet, address, nil)
 	if err != nil {
-		return nil, describeTransport(err)
+		return got, describeTransport(err)
 	}
 	request.Header.Set("User-Agent", userAgent)
+	// With this header set here, net/http leaves the body as it was sent.
+	request.Header.Set("Accept-Encoding", "gzip")
 	response, err := client.Do(request)
 	if err != nil {
-		return nil, describeTransport(err)
+		return got, describeTransport(err)
 	}
 	defer response.Body.Close()
 	switch {
 	case response.StatusCode != http.StatusOK:
-		return nil, statusError{response.StatusCode, retryAfter(response.Header.Get("Retry-After"))}
+		return got, statusOf(response)
 	case response.ContentLength > maxFileSize:
-		return nil, errFileTooLarge
+		return got, errFileTooLarge
 	}
-	content, err := readAll(response.Body)
-	return content, describeTransport(err)
+	got.sent, err = readAll(response.Body)
+	got.content = got.sent
+	if err == nil && strings.EqualFold(response.Header.Get("Content-Encoding"), "gzip") && isGzip(got.sent) {
+		got.content, err = archive{content: got.sent, allowed: &allowance{limit: maxExpansion}}.gunzip()
+	}
+	return got, describeTransport(err)
 }
 
 func retryAfter(header string) time.Duration {
