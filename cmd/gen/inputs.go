@@ -12,5 +12,6 @@ An INPUT is one of:
   go:example.com/operator@v1.2.0//config/crd  a folder of a Go module
   'helm+https://host/repo/chart?version=1.2'  a chart in a chart repository
   oci://registry/org/package:tag              a Crossplane package or a chart
+  'oci://registry/org/chart?version=^1.2'     its newest version in a range
   cluster:, cluster:CONTEXT                   the CRDs of a live cluster
   cluster:CONTEXT//openapi                    its OpenAPI v3 documents, which have built-in kinds too`

@@ -1,6 +1,7 @@
 package source
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -10,7 +11,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/Masterminds/semver/v3"
 	"go.yaml.in/yaml/v3"
 
 	"github.com/crdloom/crdloom/internal/diag"
@@ -40,16 +40,8 @@ func newListedChart(input string, diags *diag.List) (origin, error) {
 	}
 	c := listedChart{index: index.JoinPath("..", "index.yaml"), chart: path.Base(index.Path), name: Redact("helm+" + address), subpath: subpath}
 	// Other parameters, such as a token, are for the server.
-	var others []string
-	for parameter := range strings.SplitSeq(query, "&") {
-		if version, ok := strings.CutPrefix(parameter, "version="); !ok {
-			others = append(others, parameter)
-		} else if c.version, err = url.PathUnescape(version); err != nil {
-			return nil, errInvalidURL
-		}
-	}
-	c.index.RawQuery = strings.Join(others, "&")
-	return c, nil
+	c.version, c.index.RawQuery, err = cutVersion(query)
+	return c, err
 }
 
 func (c listedChart) fetch(ctx context.Context, revision string) (snapshot, error) {
@@ -68,38 +60,19 @@ func (c listedChart) fetch(ctx context.Context, revision string) (snapshot, erro
 	if revision != "" {
 		c.version = revision
 	}
-	chosen, err := chooseVersion(versions, c.version)
+	var numbers []string
+	for _, version := range versions {
+		numbers = append(numbers, version.Version)
+	}
+	chosen, err := chooseVersion(numbers, c.version)
 	if err != nil {
 		return snapshot{}, err
+	} else if chosen < 0 {
+		return snapshot{}, fmt.Errorf("the chart has no release that matches %q; the first that its index lists is ?version=%s", cmp.Or(c.version, "*"), numbers[0])
 	}
-	got, err := c.fetchArchive(ctx, chosen)
-	got.revision = chosen.Version
+	got, err := c.fetchArchive(ctx, versions[chosen])
+	got.revision = numbers[chosen]
 	return got, err
-}
-
-// chooseVersion takes a version as written, else the newest in a range, as helm does.
-func chooseVersion(versions []chartVersion, wanted string) (chartVersion, error) {
-	if exact := slices.IndexFunc(versions, func(v chartVersion) bool { return v.Version == wanted }); exact >= 0 && wanted != "" {
-		return versions[exact], nil
-	}
-	if wanted == "" {
-		wanted = "*"
-	}
-	allowed, err := semver.NewConstraint(wanted)
-	if err != nil {
-		return chartVersion{}, fmt.Errorf("%q is neither a version of the chart nor a range of versions", wanted)
-	}
-	var chosen chartVersion
-	var newest *semver.Version
-	for _, candidate := range versions {
-		if version, err := semver.NewVersion(candidate.Version); err == nil && allowed.Check(version) && (newest == nil || version.GreaterThan(newest)) {
-			chosen, newest = candidate, version
-		}
-	}
-	if newest == nil {
-		return chosen, fmt.Errorf("the chart has no release that matches %q; the first that its index lists is ?version=%s", wanted, versions[0].Version)
-	}
-	return chosen, nil
 }
 
 func (c listedChart) fetchArchive(ctx context.Context, chosen chartVersion) (snapshot, error) {
@@ -111,10 +84,12 @@ func (c listedChart) fetchArchive(ctx context.Context, chosen chartVersion) (sna
 		return snapshot{}, fmt.Errorf("the index gives an invalid URL for version %s", chosen.Version)
 	}
 	if address.Scheme == "oci" {
-		stored, err := newImage(chosen.URLs[0])
+		stored, err := newImage(chosen.URLs[0], new(diag.List))
 		if err != nil {
 			return snapshot{}, err
 		}
+		// This counts only if the URL has no tag.
+		stored.version = chosen.Version
 		return stored.fetch(ctx, "")
 	}
 	if address.User == nil && isSameServer(c.index, address) {

@@ -103,6 +103,7 @@ func listAll[Item any](ctx context.Context, client *http.Client, address *url.UR
 func listPages[Item any](ctx context.Context, client *http.Client, address url.URL, limit int, encode func(Item) (string, []byte, error)) (map[string][]byte, error) {
 	query := url.Values{"limit": {strconv.Itoa(limit)}}
 	items := map[string][]byte{}
+	var pages pager
 	for size := 0; ; {
 		address.RawQuery = query.Encode()
 		body, err := get(ctx, client, address.String())
@@ -129,6 +130,9 @@ func listPages[Item any](ctx context.Context, client *http.Client, address url.U
 		}
 		if page.Metadata.Continue == "" {
 			return items, nil
+		}
+		if err := pages.turn(page.Metadata.Continue, len(items)); err != nil {
+			return nil, err
 		}
 		query.Set("continue", page.Metadata.Continue)
 	}

@@ -297,10 +297,31 @@ func TestAKubeconfigWithTheOIDCProvider(t *testing.T) {
 		fmt.Fprint(w, `{"kind": "CustomResourceDefinitionList", "items": [{"metadata": {"name": "a"}}]}`)
 	}))
 	defer server.Close()
-	t.Setenv("KUBECONFIG", filepath.Join(tree{"config": fmt.Sprintf(`current-context: c
-contexts: [{name: c, context: {cluster: c, user: u}}]
-clusters: [{name: c, cluster: {server: %q, insecure-skip-tls-verify: true}}]
-users: [{name: u, user: {auth-provider: {name: oidc, config: {idp-issuer-url: %[1]q, client-id: x, id-token: %q}}}}]
-`, server.URL, token)}.writeTo(t, t.TempDir()), "config"))
+	useCluster(t, server.URL, fmt.Sprintf("{auth-provider: {name: oidc, config: {idp-issuer-url: %q, client-id: x, id-token: %q}}}", server.URL, token))
 	load(t, Options{}, "cluster:").want(t, "a", "")
+}
+
+func TestAReplyThatALibraryQuotesIsNotShown(t *testing.T) {
+	issuer, _ := serve(t, func(_ int, w http.ResponseWriter, r *http.Request) {
+		switch r.URL.Path {
+		case "/bare":
+			connection, _, err := w.(http.Hijacker).Hijack()
+			must(t, err)
+			defer connection.Close()
+			fmt.Fprintln(connection, `{"token":"hunter2"}`)
+		case "/token":
+			http.Error(w, "hunter2 has expired", http.StatusBadRequest)
+		default:
+			fmt.Fprintf(w, `{"token_endpoint": "http://%s/token"}`, r.Host)
+		}
+	})
+	server := httptest.NewTLSServer(http.NotFoundHandler())
+	defer server.Close()
+	useCluster(t, server.URL, fmt.Sprintf("{auth-provider: {name: oidc, config: {idp-issuer-url: %q, client-id: x, refresh-token: hunter2}}}", issuer.URL))
+	for input, want := range map[string]string{issuer.URL + "/bare": "malformed HTTP response", "cluster:": "cannot fetch token: 400 Bad Request"} {
+		got := load(t, Options{}, input)
+		if got.want(t, "", want); strings.Contains(got.messages, "hunter2") {
+			t.Errorf("the reply is shown: %s", got.messages)
+		}
+	}
 }

@@ -12,7 +12,6 @@ import (
 	"github.com/google/go-containerregistry/pkg/name"
 	v1 "github.com/google/go-containerregistry/pkg/v1"
 	"github.com/google/go-containerregistry/pkg/v1/remote"
-	"github.com/google/go-containerregistry/pkg/v1/remote/transport"
 
 	"github.com/crdloom/crdloom/internal/diag"
 )
@@ -32,32 +31,40 @@ func isChartLayer(layer v1.Descriptor) bool {
 // image is a Crossplane package or a Helm chart in a registry. Its snapshot is
 // the package's package.yaml, or the chart's archive.
 type image struct {
-	reference     name.Reference
-	name, subpath string
+	// reference has an empty tag if the input gives neither a tag nor a digest. Then version,
+	// which may be a range or empty, chooses one.
+	reference              name.Reference
+	version, name, subpath string
+	diags                  *diag.List
 }
 
-func newImage(input string) (origin, error) {
-	if Redact(input) != input {
-		return nil, errors.New("an OCI reference cannot hold credentials; log in with docker login, or set DOCKER_CONFIG")
+func newImage(input string, diags *diag.List) (image, error) {
+	address, subpath, query := cutSubpath(input)
+	if Redact(address) != address {
+		return image{}, errors.New("an OCI reference cannot hold credentials; log in with docker login, or set DOCKER_CONFIG")
 	}
-	address, subpath, _ := cutSubpath(input)
-	// A tag cannot hold the plus of a chart's version, so Helm stores it as an underscore.
-	reference, err := name.ParseReference(strings.ReplaceAll(address[len("oci://"):], "+", "_"), name.WithDefaultRegistry(""))
+	version, others, err := cutVersion(query)
+	if err != nil || others != "" {
+		return image{}, errors.New("an OCI reference takes only ?version=VERSION; write a tag as :TAG, and log in with docker login")
+	}
+	reference, err := name.ParseReference(asTag(address[len("oci://"):]), name.WithDefaultRegistry(""), name.WithDefaultTag(""))
 	if err != nil || reference.Context().RegistryStr() == "" {
-		return nil, errors.New("this is not an OCI reference; write oci://REGISTRY/REPOSITORY:TAG, or @sha256:DIGEST in place of the tag")
+		return image{}, errors.New("this is not an OCI reference; write oci://REGISTRY/REPOSITORY:TAG, or @sha256:DIGEST in place of the tag")
 	}
-	return image{reference: reference, name: address, subpath: subpath}, nil
+	i := image{reference: reference, version: strings.ReplaceAll(version, "_", "+"), name: address, subpath: subpath, diags: diags}
+	switch given := reference.Identifier(); {
+	case version == "":
+	case given == "":
+		// Two versions of a chart must not give files of the same name.
+		i.name += ":" + version
+	case given != asTag(version):
+		return image{}, fmt.Errorf("this asks for both %s and ?version=%s; remove one", given, version)
+	}
+	return i, nil
 }
 
 func (i image) fetch(ctx context.Context, revision string) (snapshot, error) {
-	reference := i.reference
-	if revision != "" {
-		reference = reference.Context().Digest(revision)
-	}
-	found, err := remote.Get(reference,
-		remote.WithContext(ctx), remote.WithUserAgent(userAgent), remote.WithAuthFromKeychain(authn.DefaultKeychain),
-		remote.WithTransport(stallGuard{remote.DefaultTransport}),
-		remote.WithRetryBackoff(remote.Backoff{Duration: firstPause, Factor: 2, Steps: maxAttempts}))
+	found, err := i.manifest(ctx, revision)
 	if err != nil {
 		return snapshot{}, i.describe(err)
 	}
@@ -65,12 +72,28 @@ func (i image) fetch(ctx context.Context, revision string) (snapshot, error) {
 	if err != nil {
 		return snapshot{}, i.describe(err)
 	}
-	// The library tries a request again, but not a layer that is cut midway.
 	content, err := withRetries(ctx, func() ([]byte, error) {
 		content, err := imageContent(chosen)
 		return content, i.describe(err)
 	})
 	return snapshot{content: content, revision: found.Digest.String()}, err
+}
+
+func (i image) manifest(ctx context.Context, revision string) (*remote.Descriptor, error) {
+	puller, err := remote.NewPuller(
+		remote.WithUserAgent(userAgent), remote.WithAuthFromKeychain(authn.DefaultKeychain),
+		// registryTransport tries again, so the library must not.
+		remote.WithTransport(registryTransport{stallGuard{remote.DefaultTransport}}), remote.WithRetryBackoff(remote.Backoff{Steps: 1}))
+	switch {
+	case err != nil:
+		return nil, err
+	case revision != "":
+		return puller.Get(ctx, i.reference.Context().Digest(revision))
+	case i.reference.Identifier() != "":
+		return puller.Get(ctx, i.reference)
+	default:
+		return i.findVersion(ctx, puller)
+	}
 }
 
 // chooseImage takes the same platform on every machine, so that locks agree.
@@ -141,12 +164,18 @@ func layerContent(image v1.Image, descriptor v1.Descriptor, allowed *allowance) 
 }
 
 func (i image) describe(err error) error {
-	var answer *transport.Error
-	if !errors.As(err, &answer) {
-		return describeTransport(err)
+	if own, ok := errors.AsType[registryError](err); ok {
+		return own.error
 	}
-	said := strings.Replace(statusError{code: answer.StatusCode}.Error(), "server", "registry", 1)
-	switch answer.StatusCode {
+	code := registryStatus(err)
+	said := strings.Replace(statusError{code: code}.Error(), "server", "registry", 1)
+	switch code {
+	case 0:
+		// A layer that is sent without a length can end early with no other sign.
+		if err != nil && strings.Contains(err.Error(), "error verifying size") {
+			return errCutOff
+		}
+		return describeTransport(err)
 	case http.StatusUnauthorized, http.StatusForbidden:
 		return fmt.Errorf("%s; check the name, and log in with docker login %s", said, i.reference.Context().RegistryStr())
 	case http.StatusNotFound:

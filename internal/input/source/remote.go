@@ -29,7 +29,7 @@ func (r resolver) origin(input string) (origin, error) {
 	case scheme == "cluster":
 		return cluster{context: strings.TrimPrefix(input, "cluster:")}, nil
 	case scheme == "oci":
-		return newImage(input)
+		return newImage(input, r.diags)
 	case scheme == "go":
 		return newGoModule(input, r.BaseDir, r.diags)
 	case scheme == "helm+https" || scheme == "helm+http":

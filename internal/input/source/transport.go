@@ -8,6 +8,7 @@ import (
 	"net"
 	"net/http"
 	"net/url"
+	"regexp"
 	"strconv"
 	"strings"
 	"time"
@@ -114,10 +115,11 @@ func withRetries[T any](ctx context.Context, fetch func() (T, error)) (T, error)
 		switch {
 		case !status.isBusy() && !errors.Is(err, errCutOff):
 			return got, err
+		// These do not wrap err, so that a loop around this one does not start it again.
 		case attempt == maxAttempts:
-			return got, fmt.Errorf("%w; gave up after %d attempts", err, attempt)
+			return got, fmt.Errorf("%s; gave up after %d attempts", err.Error(), attempt)
 		case status.retryAfter > maxRetryAfter:
-			return got, fmt.Errorf("%w, and asks to wait %v; try again then", err, status.retryAfter.Round(time.Second))
+			return got, fmt.Errorf("%s, and asks to wait %v; try again then", err.Error(), status.retryAfter.Round(time.Second))
 		}
 		select {
 		case <-time.After(max(pause, status.retryAfter)):
@@ -146,12 +148,21 @@ func getOnce(ctx context.Context, client *http.Client, address string) (got repl
 	case response.ContentLength > maxFileSize:
 		return got, errFileTooLarge
 	}
-	got.sent, err = readAll(response.Body)
-	got.content = got.sent
-	if err == nil && strings.EqualFold(response.Header.Get("Content-Encoding"), "gzip") && isGzip(got.sent) {
-		got.content, err = archive{content: got.sent, allowed: &allowance{limit: maxExpansion}}.gunzip()
+	if got.sent, err = readAll(response.Body); err != nil {
+		return got, err
 	}
-	return got, describeTransport(err)
+	got.content = got.sent
+	if !strings.EqualFold(response.Header.Get("Content-Encoding"), "gzip") || !isGzip(got.sent) {
+		return got, nil
+	}
+	// What does not decode stays as it was sent, for its reader to judge.
+	decoded, err := archive{content: got.sent, allowed: &allowance{limit: maxExpansion}}.gunzip()
+	if errors.Is(err, io.ErrUnexpectedEOF) {
+		return got, errCutOff
+	} else if err == nil {
+		got.content = decoded
+	}
+	return got, nil
 }
 
 func retryAfter(header string) time.Duration {
@@ -163,7 +174,10 @@ func retryAfter(header string) time.Duration {
 	return time.Duration(seconds) * time.Second
 }
 
-// describeTransport drops the URL from an error, since it may hold credentials.
+// quotedReply finds where net/http and oauth2 start to quote a reply.
+var quotedReply = regexp.MustCompile(`(?s)(malformed (?:HTTP response|HTTP status code|HTTP version|MIME header)|cannot fetch token: [^\n]*).*`)
+
+// describeTransport drops the URL and any reply from an error, since they may hold credentials.
 func describeTransport(err error) error {
 	if err == nil {
 		return nil
@@ -175,7 +189,10 @@ func describeTransport(err error) error {
 		return errCutOff
 	}
 	if withURL := new(url.Error); errors.As(err, &withURL) {
-		return withURL.Err
+		err = withURL.Err
+	}
+	if quotedReply.MatchString(err.Error()) {
+		return errors.New(quotedReply.ReplaceAllString(err.Error(), "$1"))
 	}
 	return err
 }
