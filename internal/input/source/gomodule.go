@@ -24,64 +24,97 @@ type goModule struct {
 	path, subpath string
 	// query is the version as the input gives it, which may be a branch or "latest".
 	query string
-	// required is the revision that the user's go.mod asks for, if the input gives none.
+	// required is the revision that the user's go.work or go.mod asks for, if the input gives none.
 	required string
-	// dir is set where go.mod says that the module is a folder.
+	// dir is set where they say that the module is a folder.
 	dir string
-	// goMod is the path of the user's go.mod, if there is one.
-	goMod string
+	// sums are the user's checksums, which a download is held to.
+	sums  []byte
 	diags *diag.List
 }
 
-func newGoModule(input, baseDir string, diags *diag.List) (goModule, error) {
+func newGoModule(ctx context.Context, input, baseDir string, diags *diag.List) (m goModule, err error) {
 	address, subpath, _ := strings.Cut(strings.TrimPrefix(input, "go:"), "//")
 	path, query, hasVersion := strings.Cut(address, "@")
-	m := goModule{path: path, query: query, subpath: cleanPath(subpath), goMod: findGoMod(baseDir), diags: diags}
+	m = goModule{path: path, query: query, subpath: cleanPath(subpath), diags: diags}
 	if module.CheckImportPath(path) != nil || hasVersion && query == "" {
 		return m, errors.New("this does not name a Go module; write go:MODULE@VERSION//PATH")
+	}
+	goMod := findAbove(realPath(cmp.Or(baseDir, ".")), "go.mod")
+	if goMod != "" {
+		m.sums = readSums(filepath.Join(filepath.Dir(goMod), "go.sum"))
 	}
 	if hasVersion {
 		return m, nil
 	}
-	return m.withRequiredVersion()
+	goWork := findGoWork(baseDir)
+	if goWork != "" {
+		m, err = m.withWorkspaceVersion(ctx, goWork)
+	}
+	switch {
+	case err != nil || m.required != "" || m.dir != "":
+		return m, err
+	case goMod != "":
+		return m.withRequiredVersion(goMod)
+	case goWork != "":
+		return m, fmt.Errorf("no module of %s requires this module; write go:%s@VERSION", goWork, m.path)
+	default:
+		return m, fmt.Errorf("there is no go.mod to take the version from; write go:%s@VERSION", m.path)
+	}
 }
 
-func findGoMod(dir string) string {
-	for dir = realPath(cmp.Or(dir, ".")); ; dir = filepath.Dir(dir) {
-		if _, err := os.Stat(filepath.Join(dir, "go.mod")); err == nil {
-			return filepath.Join(dir, "go.mod")
+// findAbove returns the nearest file of a name in or above a folder, if any.
+func findAbove(dir, name string) string {
+	for ; ; dir = filepath.Dir(dir) {
+		if info, err := os.Stat(filepath.Join(dir, name)); err == nil && !info.IsDir() {
+			return filepath.Join(dir, name)
 		} else if dir == filepath.Dir(dir) {
 			return ""
 		}
 	}
 }
 
+func readGoMod(name string) (*modfile.File, error) {
+	content, err := os.ReadFile(name)
+	if err != nil {
+		return nil, err
+	}
+	return modfile.Parse(name, content, nil)
+}
+
+// readSums returns lines that others can follow. A module without dependencies has no such file.
+func readSums(name string) []byte {
+	sums, _ := os.ReadFile(name)
+	return append(sums, '\n')
+}
+
+// folderNamedIn resolves a folder that a go.mod or go.work names.
+func folderNamedIn(file, folder string) string {
+	if filepath.IsAbs(folder) {
+		return folder
+	}
+	return filepath.Join(filepath.Dir(file), folder)
+}
+
 // withRequiredVersion reads go.mod itself, so that a locked run needs neither
 // the go command nor a network.
-func (m goModule) withRequiredVersion() (goModule, error) {
-	if m.goMod == "" {
-		return m, fmt.Errorf("there is no go.mod to take the version from; write go:%s@VERSION", m.path)
-	}
-	content, err := os.ReadFile(m.goMod)
-	if err != nil {
-		return m, err
-	}
-	file, err := modfile.Parse(m.goMod, content, nil)
+func (m goModule) withRequiredVersion(goMod string) (goModule, error) {
+	file, err := readGoMod(goMod)
 	if err != nil {
 		return m, err
 	}
 	if file.Module != nil && file.Module.Mod.Path == m.path {
-		m.dir = filepath.Dir(m.goMod)
+		m.dir = filepath.Dir(goMod)
 		return m, nil
 	}
 	index := slices.IndexFunc(file.Require, func(r *modfile.Require) bool { return r.Mod.Path == m.path })
 	if index < 0 {
 		for _, required := range file.Require {
 			if inside, ok := strings.CutPrefix(m.path, required.Mod.Path+"/"); ok {
-				return m, fmt.Errorf("%s does not require this module; for a folder of %s, write go:%[2]s//%s", m.goMod, required.Mod.Path, inside)
+				return m, fmt.Errorf("%s does not require this module; for a folder of %s, write go:%[2]s//%s", goMod, required.Mod.Path, inside)
 			}
 		}
-		return m, fmt.Errorf("%s does not require this module; run `go get %s`, or write go:%[2]s@VERSION", m.goMod, m.path)
+		return m, fmt.Errorf("%s does not require this module; run `go get %s`, or write go:%[2]s@VERSION", goMod, m.path)
 	}
 	m.required = file.Require[index].Mod.Version
 	var replacement module.Version
@@ -91,15 +124,18 @@ func (m goModule) withRequiredVersion() (goModule, error) {
 			replacement = replace.New
 		}
 	}
-	switch {
-	case replacement.Version != "":
+	return m.withVersion(m.required, replacement, goMod), nil
+}
+
+// withVersion applies the replacement, if any, that a file gives for a version.
+func (m goModule) withVersion(version string, replacement module.Version, file string) goModule {
+	m.required = version
+	if replacement.Version != "" {
 		m.required = replacement.String()
-	case filepath.IsAbs(replacement.Path):
-		m.dir = replacement.Path
-	case replacement.Path != "":
-		m.dir = filepath.Join(filepath.Dir(m.goMod), replacement.Path)
+	} else if replacement.Path != "" {
+		m.dir = folderNamedIn(file, replacement.Path)
 	}
-	return m, nil
+	return m
 }
 
 func (m goModule) fetch(ctx context.Context, revision string) (snapshot, error) {
@@ -123,19 +159,17 @@ func (m goModule) fetch(ctx context.Context, revision string) (snapshot, error) 
 	return snapshotOf(ctx, newPackedTree(zipped, entries), m.subpath, cmp.Or(revision, m.required, got.Version), m.diags)
 }
 
-// download fetches a release, and holds it to the checksums of the user's go.sum.
-func (m goModule) download(ctx context.Context, wanted string) (got toolchain.ModuleAnswer, err error) {
-	if _, err := exec.LookPath("go"); err != nil {
+func (m goModule) download(ctx context.Context, wanted string) (toolchain.ModuleAnswer, error) {
+	got, err := toolchain.AskAboutModule(ctx, wanted, m.sums, "mod", "download")
+	switch {
+	case toolchain.IsTooNew(err) && got.Zip != "":
+		// Such a module is refused only after its zip is fetched and verified, and nothing here is compiled.
+		return got, nil
+	case toolchain.IsTooNew(err):
+		return got, fmt.Errorf("go mod download: %w; with no module proxy it takes that Go, so install it, or name the repository with git+https://", err)
+	case errors.Is(err, exec.ErrNotFound):
 		return got, errors.New("this input needs the go command; install Go")
-	}
-	var sums []byte
-	if m.goMod != "" {
-		// A module without dependencies has no go.sum.
-		sums, _ = os.ReadFile(filepath.Join(filepath.Dir(m.goMod), "go.sum"))
-	}
-	got, err = toolchain.AskAboutModule(ctx, wanted, sums, "mod", "download")
-	// A module that asks for a newer Go is refused only after its zip is fetched and verified, and nothing here is compiled.
-	if err != nil && (got.Zip == "" || !strings.Contains(got.Error, "requires go >=")) {
+	case err != nil:
 		return got, fmt.Errorf("go mod download: %w", err)
 	}
 	return got, nil

@@ -20,6 +20,7 @@ func serveModules(t *testing.T, modules map[string]tree) {
 		}
 		stem := path + "/@v/" + version
 		proxy[stem+".zip"], proxy[stem+".mod"], proxy[stem+".info"] = zipped.zip(t), zipped[name+"/go.mod"], `{"Version": "`+version+`"}`
+		proxy[path+"/@v/main.info"] = proxy[stem+".info"]
 		proxy[path+"/@v/list"] += version + "\n"
 	}
 	t.Setenv("GOPROXY", "file://"+filepath.ToSlash(proxy.writeTo(t, t.TempDir())))
@@ -28,19 +29,18 @@ func serveModules(t *testing.T, modules map[string]tree) {
 	t.Setenv("GOSUMDB", "off")
 	t.Setenv("GOTOOLCHAIN", "local")
 	t.Setenv("GONOPROXY", "none")
+	t.Setenv("GOWORK", "")
 }
 
 func TestGoModules(t *testing.T) {
 	serveModules(t, map[string]tree{
 		"example.com/op@v1.0.0":   {"crds/a.yaml": crd("old"), "base/b.yaml": crd("b"), "over/kustomization.yaml": "resources: [../base/b.yaml]"},
 		"example.com/op@v1.1.0":   {"crds/a.yaml": crd("new")},
-		"example.com/late@v1.0.0": {"crds/a.yaml": crd("late"), "go.mod": "module example.com/late\ngo 1.99\n"},
 		"example.com/fork@v0.1.0": {"crds/a.yaml": crd("fork")},
 	})
 	const requires = "module user\nrequire example.com/op v1.0.0\n"
 	for _, test := range []struct{ input, goMod, objects, message string }{
 		{"go:example.com/op@v1.1.0//crds", requires, "new", ""},
-		{"go:example.com/late@v1.0.0", "", "late", ""},
 		{"go:example.com/op@latest", "", "new", ""},
 		{"go:example.com/op//crds/a.yaml", requires, "old", ""},
 		{"go:example.com/op//over", requires, "b", ""},
@@ -60,6 +60,20 @@ func TestGoModules(t *testing.T) {
 	}
 	wrongSum := tree{"go.mod": requires, "go.sum": "example.com/op v1.0.0 h1:" + strings.Repeat("A", 43) + "=\n"}
 	load(t, Options{BaseDir: wrongSum.writeTo(t, t.TempDir())}, "go:example.com/op").want(t, "", "checksum mismatch")
+}
+
+func TestAModuleThatAsksForANewerGo(t *testing.T) {
+	const requires = "module user\ngo 1.99\ntoolchain go1.99.1\nrequire example.com/late v1.0.0\n"
+	plain, workspace := tree{"go.mod": requires}, tree{"go.mod": requires, "go.work": "go 1.99\nuse .\n"}
+	for _, toolchain := range []string{"local", "auto"} {
+		serveModules(t, map[string]tree{"example.com/late@v1.0.0": {"a.yaml": crd("late"), "go.mod": "module example.com/late\ngo 1.99\nfuture directive\n"}})
+		// The proxy has no tool chain, so a switch would fail.
+		t.Setenv("GOTOOLCHAIN", toolchain)
+		for _, version := range []string{"@latest", "@main", "@v1.0.0", ""} {
+			load(t, Options{BaseDir: plain.writeTo(t, t.TempDir())}, "go:example.com/late"+version).want(t, "late", "")
+		}
+		load(t, Options{BaseDir: workspace.writeTo(t, t.TempDir())}, "go:example.com/late").want(t, "late", "")
+	}
 }
 
 func TestABumpInGoModMovesThePin(t *testing.T) {

@@ -20,7 +20,7 @@ type origin interface {
 	list(got snapshot, diags *diag.List) (listing, error)
 }
 
-func (r resolver) origin(input string) (origin, error) {
+func (r resolver) origin(ctx context.Context, input string) (origin, error) {
 	scheme, _, _ := strings.Cut(input, ":")
 	scheme = strings.ToLower(scheme)
 	switch {
@@ -31,7 +31,7 @@ func (r resolver) origin(input string) (origin, error) {
 	case scheme == "oci":
 		return newImage(input, r.diags)
 	case scheme == "go":
-		return newGoModule(input, r.BaseDir, r.diags)
+		return newGoModule(ctx, input, r.BaseDir, r.diags)
 	case scheme == "helm+https" || scheme == "helm+http":
 		return newListedChart(input, r.diags)
 	case isGit(input):
@@ -44,17 +44,20 @@ func (r resolver) origin(input string) (origin, error) {
 }
 
 func (r resolver) remote(ctx context.Context, input string) (listing, error) {
-	from, err := r.origin(input)
-	if err != nil {
-		return listing{}, err
-	}
 	name := Redact(input)
 	pin, isPinned := r.pin(name)
+	from, err := r.origin(ctx, input)
+	if errors.Is(err, errWorkspace) && isPinned {
+		// A locked run needs neither the go command nor a network.
+		r.diags.Warnf(diag.Position{File: name}, "keeping the locked %s: %s", pin.Revision, withoutSecrets(err.Error(), input))
+	} else if err != nil {
+		return listing{}, err
+	}
 	if module, isModule := from.(goModule); isModule {
 		if module.dir != "" && (!r.lockedOnly || !isPinned) {
 			return r.named(ctx, filepath.Join(module.dir, module.subpath), "")
 		}
-		// A new version in go.mod moves the pin, without --update.
+		// A new version in go.mod or go.work moves the pin, without --update.
 		if module.required != "" && module.required != pin.Revision && !r.lockedOnly {
 			pin, isPinned = lock.Entry{}, false
 		}
