@@ -46,22 +46,26 @@ func AskAboutModule(ctx context.Context, wanted string, goSum []byte, verb ...st
 type Selection struct {
 	Version string
 	Replace module.Version
+	// IsPartial says that the requirements of modules that ask for a newer Go did not count.
+	IsPartial bool
 }
 
 // AskWorkspace runs go list among files that stand for the workspace of goWork. The result is empty if it lacks the module.
 func AskWorkspace(ctx context.Context, goWork string, files []memfile.File, modulePath string) (got Selection, err error) {
-	list := func(program string, flags ...string) error {
+	program, env := "go", []string{localGo, "GOWORK=auto"}
+	list := func(flags ...string) error {
 		args := slices.Concat([]string{program, "list", "-m", "-json", "-mod=readonly"}, flags, []string{"--", modulePath})
-		return ask(ctx, files, []string{localGo, "GOWORK=auto", "GOROOT="}, args, &got)
+		return ask(ctx, files, env, args, &got)
 	}
-	err = list("go")
+	err = list()
 	// The newer Go that the workspace switches to may be here already.
 	var newer struct{ GOROOT string }
 	if IsTooNew(err) && ask(ctx, nil, []string{"GOWORK=" + goWork, "GOPROXY=off"}, []string{"go", "env", "-json", "GOROOT"}, &newer) == nil {
-		err = list(filepath.Join(newer.GOROOT, "bin", "go"))
+		program, env = filepath.Join(newer.GOROOT, "bin", "go"), append(env, "GOROOT="+newer.GOROOT)
+		err = list()
 	}
-	// With -e, the go command selects without the requirements of the modules that it refuses.
-	if IsTooNew(err) && list("go", "-e") == nil {
+	if IsTooNew(err) && list("-e") == nil {
+		got.IsPartial = true
 		return got, nil
 	}
 	if err != nil && strings.Contains(err.Error(), "not a known dependency") {

@@ -72,7 +72,7 @@ func TestAModuleThatAsksForANewerGo(t *testing.T) {
 		for _, version := range []string{"@latest", "@main", "@v1.0.0", ""} {
 			load(t, Options{BaseDir: plain.writeTo(t, t.TempDir())}, "go:example.com/late"+version).want(t, "late", "")
 		}
-		load(t, Options{BaseDir: workspace.writeTo(t, t.TempDir())}, "go:example.com/late").want(t, "late", "")
+		load(t, Options{BaseDir: workspace.writeTo(t, t.TempDir())}, "go:example.com/late").want(t, "late", "taking example.com/late@v1.0.0")
 	}
 }
 

@@ -10,6 +10,7 @@ import (
 
 	"golang.org/x/mod/modfile"
 
+	"github.com/crdloom/crdloom/internal/diag"
 	"github.com/crdloom/crdloom/internal/memfile"
 	"github.com/crdloom/crdloom/internal/toolchain"
 )
@@ -113,6 +114,9 @@ func (m goModule) withWorkspaceVersion(ctx context.Context, goWork string) (goMo
 	}
 	if err != nil {
 		return m, fmt.Errorf("%w of %s: %w; check `go list -m %s`, or write go:%[4]s@VERSION", errWorkspace, goWork, err, m.path)
+	}
+	if selected.IsPartial {
+		m.diags.Warnf(diag.Position{File: goWork}, "taking %s@%s, but modules that need a newer Go may require a later version; install that Go, or write go:%[1]s@VERSION", m.path, selected.Version)
 	}
 	m.sums = append(m.sums, w.sums...)
 	return m.withVersion(selected.Version, selected.Replace, goWork), nil

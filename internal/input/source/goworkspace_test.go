@@ -93,7 +93,7 @@ func TestTheWorkspacesNewerGoDecidesIfItIsInstalled(t *testing.T) {
 	})
 	t.Setenv("GOTOOLCHAIN", "auto")
 	dir := workspaceWith("require example.com/late v1.0.0\n", tree{"go.work": strings.Replace(usesBoth, "1.24", "1.99.0", 1)}).writeTo(t, t.TempDir())
-	load(t, Options{BaseDir: dir}, "go:example.com/op").want(t, "v1.0", "")
+	load(t, Options{BaseDir: dir}, "go:example.com/op").want(t, "v1.0", "taking example.com/op@v1.0.0, but modules that need a newer Go may require a later version")
 
 	root, onPath := t.TempDir(), t.TempDir()
 	must(t, os.Mkdir(filepath.Join(root, "bin"), 0o755))

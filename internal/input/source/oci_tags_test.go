@@ -16,7 +16,7 @@ import (
 // pagedTags lists two tags on a page.
 func pagedTags(t *testing.T) interceptor {
 	return func(kind string, w http.ResponseWriter, r *http.Request, usual http.Handler) {
-		if kind != "tags" {
+		if kind != "tags" || r.Header.Get("Authorization") == "" {
 			usual.ServeHTTP(w, r)
 			return
 		}
