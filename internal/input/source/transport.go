@@ -8,6 +8,7 @@ import (
 	"net"
 	"net/http"
 	"net/url"
+	"regexp"
 	"strconv"
 	"strings"
 	"time"
@@ -83,58 +84,85 @@ type statusError struct {
 	retryAfter time.Duration
 }
 
+func statusOf(response *http.Response) statusError {
+	return statusError{response.StatusCode, retryAfter(response.Header.Get("Retry-After"))}
+}
+
+func (e statusError) isBusy() bool {
+	return e.code == http.StatusTooManyRequests || e.code == http.StatusRequestTimeout || e.code >= 500
+}
+
 func (e statusError) Error() string {
 	return fmt.Sprintf("the server answered %d %s", e.code, http.StatusText(e.code))
 }
 
 var errCutOff = errors.New("the connection was cut off before the end of the content")
 
+// reply is a body as it was sent, and without its Content-Encoding. Either may be the file that
+// was published, since some servers compress on the way, and others label a .tgz as encoded.
+type reply struct{ sent, content []byte }
+
 // get returns the body at a URL.
-func get(ctx context.Context, client *http.Client, address string) ([]byte, error) {
-	return withRetries(ctx, func() ([]byte, error) { return getOnce(ctx, client, address) })
+func get(ctx context.Context, client *http.Client, address string) (reply, error) {
+	return withRetries(ctx, func() (reply, error) { return getOnce(ctx, client, address) })
 }
 
 // withRetries fetches again after faults that may pass.
-func withRetries(ctx context.Context, fetch func() ([]byte, error)) ([]byte, error) {
+func withRetries[T any](ctx context.Context, fetch func() (T, error)) (T, error) {
 	for attempt, pause := 1, firstPause; ; attempt, pause = attempt+1, 2*pause {
-		content, err := fetch()
-		var status statusError
-		isBusy := errors.As(err, &status) && (status.code == http.StatusTooManyRequests || status.code == http.StatusRequestTimeout || status.code >= 500)
+		got, err := fetch()
+		status, _ := errors.AsType[statusError](err)
 		switch {
-		case !isBusy && !errors.Is(err, errCutOff):
-			return content, err
+		case !status.isBusy() && !errors.Is(err, errCutOff):
+			return got, err
+		// These do not wrap err, so that a loop around this one does not start it again.
 		case attempt == maxAttempts:
-			return nil, fmt.Errorf("%w; gave up after %d attempts", err, attempt)
+			return got, fmt.Errorf("%s; gave up after %d attempts", err.Error(), attempt)
 		case status.retryAfter > maxRetryAfter:
-			return nil, fmt.Errorf("%w, and asks to wait %v; try again then", err, status.retryAfter.Round(time.Second))
+			return got, fmt.Errorf("%s, and asks to wait %v; try again then", err.Error(), status.retryAfter.Round(time.Second))
 		}
 		select {
 		case <-time.After(max(pause, status.retryAfter)):
 		case <-ctx.Done():
-			return nil, ctx.Err()
+			return got, ctx.Err()
 		}
 	}
 }
 
-func getOnce(ctx context.Context, client *http.Client, address string) ([]byte, error) {
+func getOnce(ctx context.Context, client *http.Client, address string) (got reply, err error) {
 	request, err := http.NewRequestWithContext(ctx, http.MethodGet, address, nil)
 	if err != nil {
-		return nil, describeTransport(err)
+		return got, describeTransport(err)
 	}
 	request.Header.Set("User-Agent", userAgent)
+	// With this header set here, net/http leaves the body as it was sent.
+	request.Header.Set("Accept-Encoding", "gzip")
 	response, err := client.Do(request)
 	if err != nil {
-		return nil, describeTransport(err)
+		return got, describeTransport(err)
 	}
 	defer response.Body.Close()
 	switch {
 	case response.StatusCode != http.StatusOK:
-		return nil, statusError{response.StatusCode, retryAfter(response.Header.Get("Retry-After"))}
+		return got, statusOf(response)
 	case response.ContentLength > maxFileSize:
-		return nil, errFileTooLarge
+		return got, errFileTooLarge
 	}
-	content, err := readAll(response.Body)
-	return content, describeTransport(err)
+	if got.sent, err = readAll(response.Body); err != nil {
+		return got, err
+	}
+	got.content = got.sent
+	if !strings.EqualFold(response.Header.Get("Content-Encoding"), "gzip") || !isGzip(got.sent) {
+		return got, nil
+	}
+	// What does not decode stays as it was sent, for its reader to judge.
+	decoded, err := archive{content: got.sent, allowed: &allowance{limit: maxExpansion}}.gunzip()
+	if errors.Is(err, io.ErrUnexpectedEOF) {
+		return got, errCutOff
+	} else if err == nil {
+		got.content = decoded
+	}
+	return got, nil
 }
 
 func retryAfter(header string) time.Duration {
@@ -146,7 +174,10 @@ func retryAfter(header string) time.Duration {
 	return time.Duration(seconds) * time.Second
 }
 
-// describeTransport drops the URL from an error, since it may hold credentials.
+// quotedReply finds where net/http and oauth2 start to quote a reply.
+var quotedReply = regexp.MustCompile(`(?s)(malformed (?:HTTP response|HTTP status code|HTTP version|MIME header)|cannot fetch token: [^\n]*).*`)
+
+// describeTransport drops the URL and any reply from an error, since they may hold credentials.
 func describeTransport(err error) error {
 	if err == nil {
 		return nil
@@ -158,7 +189,10 @@ func describeTransport(err error) error {
 		return errCutOff
 	}
 	if withURL := new(url.Error); errors.As(err, &withURL) {
-		return withURL.Err
+		err = withURL.Err
+	}
+	if quotedReply.MatchString(err.Error()) {
+		return errors.New(quotedReply.ReplaceAllString(err.Error(), "$1"))
 	}
 	return err
 }
