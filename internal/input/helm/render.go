@@ -136,13 +136,17 @@ func (r *installer) explain(made *rendering, at *template, line int) diag.Diagno
 		cause = cause[last+len(">:"):]
 	}
 	if strings.Contains(cause, "nested reference name") {
-		cause, advice = "an include recurses without end: "+cause, ""
+		cause, advice = "an include recurses without end: "+strings.TrimPrefix(cause, " error calling include: "), ""
 	} else if strings.Contains(cause, "no template") || strings.Contains(cause, "not defined") {
 		advice = "; if a dependency has it, run `helm dependency build`"
 	}
+	subject := "chart"
+	if hasDefinition(at.Content) {
+		subject = "CRD"
+	}
 	return diag.Diagnostic{
 		Position: diag.Position{File: at.Name, Line: line},
-		Message:  fmt.Sprintf("Helm cannot render this: %.400s%s", strings.Join(strings.Fields(cause), " "), advice),
+		Message:  fmt.Sprintf("Helm cannot render this %s: %.400s%s", subject, strings.Join(strings.Fields(cause), " "), advice),
 	}
 }
 
@@ -167,7 +171,7 @@ func (r *installer) explainStop(err error) *diag.Diagnostic {
 	fault := &diag.Diagnostic{Position: diag.Position{File: r.name}, Message: "the chart cannot be rendered: " + err.Error()}
 	if said := strings.Split(r.session.Stderr(), "\x00"); len(said) > 2 {
 		if index, err := strconv.Atoi(said[len(said)-2]); err == nil && index < len(r.sources) {
-			fault.Position.File = r.sources[index].Name
+			fault.Position.File, fault.Message = r.sources[index].Name, "the template cannot be rendered: "+err.Error()
 		}
 	}
 	return fault

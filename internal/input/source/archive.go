@@ -111,7 +111,7 @@ func (a archive) open(entries, picked []entry, subpath string) (listing, error) 
 	// A packed chart has one folder, which is what the user means.
 	if top := tree.List(root); root == "." && len(top) == 1 {
 		if only, isDir, _ := tree.Stat(top[0]); isDir && slices.ContainsFunc(tree.List(only), isChartFile) {
-			root = only
+			return listing{entries: picked, tree: tree, root: only, isPackedChart: isGzip(a.content)}, nil
 		}
 	}
 	return listing{entries: picked, tree: tree, root: root}, nil

@@ -27,6 +27,8 @@ type listing struct {
 	tree manifest.Tree
 	// root is the path in tree that the input names.
 	root string
+	// isPackedChart says that the input is a chart's archive, as helm package makes it.
+	isPackedChart bool
 }
 
 func alone(file File) listing { return listing{entries: []entry{{File: file}}} }
@@ -58,8 +60,7 @@ func (r resolver) expand(ctx context.Context, input listing) []File {
 		}
 	}
 	folder := manifest.Folder{Tree: input.tree, Root: input.root, Files: files, Diags: r.diags, Excludes: func(name string) bool { return r.excludes(input, name) }}
-	packed, isPacked := input.tree.(*packedTree)
-	r.Helm.IsPackage = isPacked && isGzip(packed.archive.content) && input.root != "." && path.Dir(input.root) == "."
+	r.Helm.IsPackage = input.isPackedChart
 	switch {
 	case input.tree == nil:
 	case r.PlainObjects:
