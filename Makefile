@@ -64,7 +64,8 @@ fuzz: ## Fuzz the way from bytes to generated files, and the JSON codec, for a m
 # checkout's files, which no exclusion matches.
 lint: export GOLANGCI_LINT_CACHE := $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/crdloom-lint$(CURDIR)
 lint: ## Run go vet and golangci-lint
-	@PATH="$$(scripts/tools.sh lint):$$PATH"; for module in $(MODULES); do \
+	@scripts/helm-engine.sh bin/helm-engine
+	@PATH="$$(scripts/tools.sh lint):$$PATH"; for module in $(MODULES) bin/helm-engine; do \
 		echo "lint $$module"; (cd $$module && go vet ./... && golangci-lint run ./...) || exit 1; \
 	done
 

@@ -55,6 +55,7 @@ func TestCluster(t *testing.T) {
 	refused(`cluster:expird: the kubeconfig has no context "expird"; did you mean "expired"?`, "types", "cluster:expird", "-o", "api")
 	refused("401 Unauthorized; log in to the cluster again", "types", "cluster:expired", "-o", "api")
 
+	checkCapabilities(t, m)
 	checkStoredObjects(t, m, server, kubectl)
 
 	m.Write("crdloom.yaml", "version: 1\ninputs: ['cluster:']\ntargets:\n- types: {output: api}\n")

@@ -1,6 +1,11 @@
 package sources
 
 import (
+	"errors"
+	"fmt"
+	"os"
+	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -23,6 +28,7 @@ func TestCharts(t *testing.T) {
 	m := testenv.NewModule(t)
 	checkCharts(t, m)
 	checkValuesInTheConfig(t, m)
+	checkConfinementOfCharts(t, m)
 	compareWithHelm(t, m)
 	checkObjectsOfAChart(t, m)
 }
@@ -108,6 +114,29 @@ func checkCharts(t *testing.T, m *testenv.Module) {
 		{name: "a template that does not parse", files: chart("", widget+"{{ end }}"), says: "in/templates/crd.yaml:22: Helm cannot render this CRD: parse error"},
 		{name: "a loose copy", files: chart("", widget).with(folder{"ci/old.yaml": other, "ci/gear.yaml": gear}), want: []string{widget, gear}, says: "not the copies that differ in in/ci/old.yaml"},
 
+		{name: "a required value that is transformed", files: chart("", withField(widget, `x: {type: string, enum: [{{ required "which?" .Values.x | upper }}]}`)), says: "crd.yaml:22: Helm cannot render this CRD: which?"},
+		{name: "a required value in a condition", files: chart("", widget+guarded(`eq (required "which?" .Values.x) "all"`, "          more: {type: string}\n")), says: "crd.yaml:22: Helm cannot render this CRD: which?"},
+		{name: "a required value of another object", files: chart("", "kind: Secret\nstringData:\n  a: {{ required \"a?\" .Values.a }}\n---\n"+widget), want: only, says: "crd.yaml:3: note: leaving out this line"},
+		{name: "a required value of a webhook", files: chart("", widget+"  conversion:\n    strategy: Webhook\n    webhook:\n      clientConfig:\n        url: {{ required \"url?\" .Values.url }}\n"),
+			want: []string{widget + "  conversion: {strategy: Webhook}\n"}, says: "crd.yaml:26: note: leaving out this line"},
+		{name: "a required value behind a switch", files: chart("a: false", guarded(".Values.a", withField(gear, `x: {type: {{ required "which?" .Values.x }}}`))+"---\n"+widget),
+			want: only, says: "warning: the CRD gears is off by default, and is missing; switched on, Helm cannot render this CRD: which?"},
+		{name: "a failing template that includes a CRD", files: chart("", widget).with(folder{"templates/_g.tpl": `{{ define "g" }}` + gear + "{{ end }}", "templates/g.yaml": "{{ .Values.a.b }}\n" + `{{ template "g" . }}`}),
+			says: "in/templates/g.yaml:1: Helm cannot render this chart: nil pointer"},
+		{name: "a failing template that sets values", files: chart("", labelled(widget, `"a: b"`)).with(folder{"templates/z.yaml": `{{ fail "no" }}{{ $_ := set .Values "a" 1 }}`}), says: "in/templates/z.yaml:1: Helm cannot render"},
+		{name: "other templates that fail", files: chart("", widget).with(folder{"templates/a.yaml": "{{ end }}", "templates/b.yaml": `{{ template "c" . }}`, "templates/_c.tpl": `{{ define "c" }}{{ .a.b.c }}{{ end }}`, "templates/NOTES.txt": "{{ .a.b }}"}), want: only},
+		{name: "a switch that would change a CRD", files: chart("a: false", widget+guarded(".Values.a", "          other: {type: string}\n---\n"+gear)), want: []string{widget, gear}, says: "with a=true"},
+		{name: "a switch that would rename a CRD", files: chart("a: false", strings.ReplaceAll(widget, "widgets", `{{ if .Values.a }}old{{ end }}widgets`)), want: only},
+		{name: "a condition that is also printed", files: chart("", guarded(".Values.x", withField(gear, "{{ .Values.x }}: {type: string}"))+"---\n"+widget), want: only, says: "warning: found no value"},
+		{name: "an include that recurses", files: chart("", widget+`{{ define "a" }}{{ include "a" . }}{{ end }}{{ include "a" . }}`),
+			says: "in/templates/crd.yaml:22: Helm cannot render this CRD: an include recurses without end: rendering template has a nested reference name: a: unable to execute template\n"},
+		{name: "a version of Kubernetes", files: chart("", widget+guarded(`eq .Capabilities.KubeVersion.Minor "34"`, "          other: {type: string}\n")), args: "in --kubernetes v0.34.1", want: []string{other}},
+		{name: "a chart for another Kubernetes", files: chart("", widget).with(folder{"Chart.yaml": chartFile + "kubeVersion: <1.20"}), want: only, says: "in/Chart.yaml: warning: the chart asks for Kubernetes <1.20"},
+		{name: "a placeholder for a version", files: chart("", widget).with(folder{"Chart.yaml": "name: op\nversion: VERSION"}), want: only},
+		{name: "values that do not parse", files: withSubchart.with(folder{"charts/sub/values.yaml": "a: 1\nb: c: d"}), says: "in/charts/sub/values.yaml:2: Helm cannot load the chart: cannot load values.yaml"},
+		{name: "a setting that does not parse", files: chart("", widget), args: "in --helm-set a=1,b", says: `the Helm value "a=1,b" cannot be read: key "b" has no value`},
+		{name: "a broken chart in a repository", files: folder{"w.yaml": widget, "test/Chart.yaml": "name: a/b"}, want: only, says: "warning: passing over a chart that names no CRD"},
+
 		{name: "a subchart that is off", files: withSubchart, want: []string{widget, gear}, says: "sub.crds=true"},
 		{name: "a subchart that the user turns off", files: withSubchart, args: "in --helm-set sub.enabled=false", want: only},
 		{name: "a file:// dependency", files: folder{
@@ -121,4 +150,54 @@ func checkCharts(t *testing.T, m *testenv.Module) {
 		{name: "too large", files: chart("", widget+`{{ $s := "x" }}{{ range until 40 }}{{ $s = cat $s $s }}{{ end }}`), says: "than the limit, which is"},
 		{name: "too long", files: chart("", widget+`{{ range 1000000 }}{{ range 1000000 }}{{ end }}{{ end }}`), says: "in/templates/crd.yaml: the template cannot be rendered: it takes longer than the limit, which is 5s"},
 	})
+}
+
+func checkConfinementOfCharts(t *testing.T, m *testenv.Module) {
+	const canary = "hunter2"
+	files := folder{
+		"repo/op/Chart.yaml": chartFile, "repo/op/templates/w.yaml": withField(widget, `x: {type: string, description: "{{ .Files.Get "note" }}"}`),
+		"repo/.git/config": canary, "repo/public": "in the repository", "private": canary, "sub/Chart.yaml": "name: sub",
+	}
+	for _, c := range []struct {
+		target, says string
+		more         folder
+	}{
+		{target: "../public"},
+		{target: "../../private", says: "in/repo/op/note: the link leads out of the git repository"},
+		{target: "../.git/config", says: "in/repo/op/note: the link leads out of the git repository"},
+		{target: "../../private", more: folder{"repo/op/.helmignore": "note"}},
+		{target: "../public", more: folder{"repo/op/requirements.yaml": "dependencies: [{name: sub, repository: 'file://../../sub'}]"}, says: "the dependency sub is outside the repository"},
+	} {
+		files.with(c.more).write(t, m)
+		if err := errors.Join(os.RemoveAll(m.Path("got")), os.Symlink(c.target, m.Path("in/repo/op/note"))); err != nil {
+			t.Fatal(err)
+		}
+		result := m.TryGen("types", "in/repo/op", "-o", "got")
+		if (result.ExitCode == 0) != (c.says == "") || !strings.Contains(result.Stderr, c.says) || strings.Contains(result.Stderr, canary) {
+			t.Errorf("%+v: exit %d: %s", c, result.ExitCode, result.Stderr)
+		} else if c.says == "" && strings.Contains(fmt.Sprint(filesBelow(t, m.Path("got"))), canary) {
+			t.Errorf("%+v: the output has the private file", c)
+		}
+	}
+}
+
+// checkCapabilities compares what a template is told with what Helm learns from a real server.
+func checkCapabilities(t *testing.T, m *testenv.Module) {
+	folder{"Chart.yaml": chartFile, "templates/w.yaml": withField(widget, `x: {type: string, description: "[{{ join " " .Capabilities.APIVersions }}]"}`)}.write(t, m)
+	listed := func(text string) []string {
+		return strings.Fields(regexp.MustCompile(`(?s)\[([^\[\]]*apps/v1[^\[\]]*)\]`).FindStringSubmatch(text)[1])
+	}
+	want := listed(testenv.MustRun(t, m.Dir, m.Env, testenv.Tool(t, "helm"), "install", "op", "in", "--dry-run=server").Stdout)
+	got := listed(fmt.Sprint(generate(t, m, "in", "--kubernetes", "1.34")))
+	for _, name := range want {
+		// The server also has the test's CRDs, and names the options of some subresources.
+		if !slices.Contains(got, name) && !strings.Contains(name, "example.") && !strings.HasSuffix(name, "Options") {
+			t.Errorf("templates are not told of %s", name)
+		}
+	}
+	for _, name := range got {
+		if !slices.Contains(want, name) && name != "//" {
+			t.Errorf("templates are told of %s, which the server lacks", name)
+		}
+	}
 }

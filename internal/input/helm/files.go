@@ -13,8 +13,8 @@ import (
 	"github.com/crdloom/crdloom/internal/input/yamltree"
 )
 
-// maxEntries bounds the files and folders of a chart with its subcharts, which links can multiply.
-const maxEntries = 200_000
+// maxFolders bounds a chart with its subcharts, since links can multiply its folders.
+const maxFolders = 10_000
 
 // source is a file that is handed to Helm.
 type source struct {
@@ -22,214 +22,161 @@ type source struct {
 	// index is its place in the release's sources, and inChart its path from the top chart.
 	index   int
 	inChart string
-	Content []byte
+	text    []byte
 }
 
-// gatherer reads the files of a chart, since Helm's loader could not be kept from following a link
-// anywhere on the disk. Packed and file:// subcharts become folders in charts/.
+// gatherer reads the files of a chart, since Helm's loader would follow a link anywhere
+// on the disk. Packed and file:// subcharts become folders in charts/.
 type gatherer struct {
 	*release
 	// session applies Helm's rules for .helmignore. Without its Runner, nothing is ignored.
 	session *session
-	entries int
+	folders int
 }
 
-// place is a chart's folder.
+// place is a chart's folder, and prefix its path from the top chart.
 type place struct {
-	tree manifest.Tree
-	dir  string
+	tree        manifest.Tree
+	dir, prefix string
 	// boundary is the folder that no link may leave. With no repository, a file:// dependency may.
 	boundary     string
 	inRepository bool
 	// isPackage says that helm package has applied .helmignore already.
 	isPackage bool
+	rules     []byte
 	// above are the folders on the way here, to which a link would lead in circles.
 	above []string
 }
 
-// entry is a file or a folder of a chart. path starts from the chart, and ends in a slash for a folder.
-type entry struct{ path, resolved string }
-
-func (g *gatherer) list(at place, dir entry) []entry {
-	at.above = append(slices.Clip(at.above), dir.resolved)
-	var entries []entry
-	for _, base := range at.tree.List(dir.resolved) {
-		resolved, isDir, ok := at.tree.Stat(path.Join(dir.resolved, base))
-		isCircular := slices.ContainsFunc(at.above, func(other string) bool { return manifest.IsBelow(other, resolved) })
-		if g.entries++; !ok || isCircular || base == ".git" || g.entries > maxEntries || g.folder.Excludes(at.file(dir.path+base).Name) {
-			continue
-		}
-		found := entry{dir.path + base, resolved}
-		// Helm would refuse what is in charts/ and is no chart, such as a README.
-		if isChartRoot(found.path) && !at.hasChart(resolved) && (path.Ext(base) != ".tgz" || strings.HasPrefix(base, ".")) {
-			continue
-		}
-		if isDir {
-			found.path += "/"
-		}
-		if entries = append(entries, found); isDir && manifest.IsInside(resolved, at.boundary) {
-			entries = append(entries, g.list(at, found)...)
-		}
-	}
-	return entries
-}
-
 func (at place) file(name string) manifest.File { return at.tree.File(path.Join(at.dir, name)) }
 
-func (at place) hasChart(dir string) bool {
-	_, _, ok := at.tree.Stat(path.Join(dir, ChartFile))
+func hasChart(tree manifest.Tree, dir string) bool {
+	_, _, ok := tree.Stat(path.Join(dir, ChartFile))
 	return ok
 }
 
-// chart adds a chart's files under a prefix.
-func (g *gatherer) chart(ctx context.Context, at place, prefix string) {
-	entries := g.list(at, entry{resolved: at.dir})
-	isIgnored := g.ignored(ctx, at, entries)
-	if g.entries > maxEntries {
-		g.diags.Errorf(diag.Position{File: g.name}, "the chart has more than the limit of %d files", maxEntries)
-		return
-	}
-	// ignoredDir is the last folder that was left out. Its entries follow it.
-	ignoredDir := "/"
-	for i, e := range entries {
-		file, isDir := at.file(e.path), strings.HasSuffix(e.path, "/")
-		switch isOutside := !manifest.IsInside(e.resolved, at.boundary); {
-		case isIgnored[i] || strings.HasPrefix(e.path, ignoredDir):
-			if isDir && !strings.HasPrefix(e.path, ignoredDir) {
-				ignoredDir = e.path
-			}
-			g.ignore(file, isOutside, e.resolved != path.Join(at.dir, e.path))
-		case isOutside:
-			g.ignore(file, true, true)
-			g.diags.Errorf(diag.Position{File: file.Name}, "the link leads out of %s; copy its target in, or leave it out with --exclude-path", at.describeBoundary())
-		case !isDir && isChartRoot(e.path):
-			g.unpack(ctx, at, e, prefix+e.path+".d/")
-		case !isDir:
-			g.read(file, prefix+e.path)
-		}
-	}
-	for _, e := range entries {
-		if dir, base := path.Split(e.path); base == ChartFile && isChartRoot(dir) {
-			g.addLocalDependencies(ctx, at, dir, prefix+dir)
-		}
-	}
-}
-
-// isChartRoot reports whether Helm looks for a chart in a folder, such as charts/a/charts/b.
-func isChartRoot(dir string) bool {
-	rest, isSubchart := strings.CutPrefix(path.Clean(dir), "charts/")
+// isChartRoot reports whether Helm looks for a chart at a path, such as charts/a/charts/b.
+func isChartRoot(name string) bool {
+	rest, isSubchart := strings.CutPrefix(path.Clean(name), "charts/")
 	_, inner, _ := strings.Cut(rest, "/")
 	return rest == "." || isSubchart && isChartRoot(inner)
 }
 
-func (at place) describeBoundary() string {
-	if at.inRepository {
-		return "the repository"
+func (g *gatherer) chart(ctx context.Context, at place) {
+	at.rules = nil
+	if resolved, _, ok := at.tree.Stat(path.Join(at.dir, ".helmignore")); ok && manifest.IsInside(resolved, at.boundary) {
+		at.rules = g.read(at.file(".helmignore"))
 	}
-	return "the input, which is in no git repository"
+	g.walk(ctx, at, "", at.dir)
 }
 
-func (g *gatherer) ignored(ctx context.Context, at place, entries []entry) []bool {
-	var asked request
-	rules := at.file(".helmignore")
-	for _, e := range entries {
-		if asked.Paths = append(asked.Paths, e.path); e.path == ".helmignore" && manifest.IsInside(e.resolved, at.boundary) {
-			asked.Rules = g.text(rules)
+// walk takes a folder's path from its chart, which is empty or ends in a slash.
+func (g *gatherer) walk(ctx context.Context, at place, dir, resolvedDir string) {
+	if g.folders++; g.folders > maxFolders {
+		g.diags.Errorf(diag.Position{File: g.name}, "the chart has more than the limit of %d folders", maxFolders)
+		return
+	}
+	at.above = append(slices.Clip(at.above), resolvedDir)
+	var names, targets []string
+	for _, base := range at.tree.List(resolvedDir) {
+		resolved, isDir, ok := at.tree.Stat(path.Join(resolvedDir, base))
+		isCircular := slices.ContainsFunc(at.above, func(other string) bool { return manifest.IsBelow(other, resolved) })
+		// Helm would refuse what is in charts/ and is no chart, such as a README.
+		isStray := isChartRoot(dir+base) && !hasChart(at.tree, resolved) && (path.Ext(base) != ".tgz" || base[0] == '.')
+		if ok && !isCircular && !isStray && base != ".git" && !g.folder.Excludes(at.file(dir+base).Name) {
+			if isDir {
+				base += "/"
+			}
+			names, targets = append(names, dir+base), append(targets, resolved)
 		}
 	}
-	if at.isPackage || g.session.Runner == nil || len(entries) == 0 {
-		return make([]bool, len(entries))
+	for i, isIgnored := range g.ignored(ctx, at, names) {
+		name, file := names[i], at.file(names[i])
+		switch isLink := targets[i] != path.Join(resolvedDir, path.Base(name)); {
+		case isIgnored && isLink && manifest.IsInside(targets[i], g.folder.Root):
+			// The link's target counts by itself.
+		case isIgnored:
+			g.hidden = append(g.hidden, file.Name)
+		case !manifest.IsInside(targets[i], at.boundary):
+			g.hidden = append(g.hidden, file.Name)
+			g.folder.Diags.Errorf(diag.Position{File: file.Name}, "the link leads out of the git repository, or out of the input if there is none; copy its target in, or use --exclude-path")
+		case strings.HasSuffix(name, "/"):
+			g.walk(ctx, at, name, targets[i])
+		case isChartRoot(name):
+			g.unpack(ctx, at, name)
+		default:
+			g.sources = append(g.sources, source{file, len(g.sources), at.prefix + name, g.read(file)})
+		}
 	}
-	answer, err := g.session.Call(ctx, asked)
+	if isChartRoot(dir) {
+		g.addLocalDependencies(ctx, at, dir)
+	}
+}
+
+func (g *gatherer) ignored(ctx context.Context, at place, names []string) []bool {
+	if at.isPackage || g.session.Runner == nil || len(names) == 0 {
+		return make([]bool, len(names))
+	}
+	answer, err := g.session.Call(ctx, request{Rules: at.rules, Paths: names})
 	if err != nil {
-		g.diags.Errorf(diag.Position{File: g.name}, "%v%s", err, g.adviceWithoutEngine())
+		g.isStopped = true
+		g.diags.Errorf(diag.Position{File: g.name}, "%v; a chart's folder crds, named as the input, needs no engine", err)
 	} else if answer.Error != "" {
-		g.diags.Errorf(diag.Position{File: rules.Name}, "Helm cannot read this: %s", answer.Error)
+		g.diags.Errorf(diag.Position{File: at.file(".helmignore").Name}, "Helm cannot read this: %s", answer.Error)
 	}
-	return append(answer.IsIgnored, make([]bool, len(entries))...)
+	return answer.IsIgnored
 }
 
-// ignore keeps a file from being read as a plain manifest. The target of a link may count by itself.
-func (g *gatherer) ignore(file manifest.File, isOutside, isLink bool) {
-	_, isListed := g.folder.Files[file.ID]
-	switch {
-	case isOutside:
-		for id, listed := range g.folder.Files {
-			g.taken[id] = g.taken[id] || manifest.IsBelow(listed.Name, file.Name)
-		}
-	case isListed && !isLink:
-		g.taken[file.ID] = true
-		if content, _ := file.Read(); hasDefinition(content) {
-			g.ignoredCRDs = append(g.ignoredCRDs, file.Name)
-		}
-	}
-}
-
-func (g *gatherer) text(file manifest.File) []byte {
+func (g *gatherer) read(file manifest.File) []byte {
 	content, err := file.Read()
+	if err == nil {
+		content, err = yamltree.DecodeText(content)
+	}
 	if err != nil {
 		g.diags.Errorf(diag.Position{File: file.Name}, "%v", err)
-	}
-	// What cannot be decoded is no text, and Helm takes it as it is.
-	if text, err := yamltree.DecodeText(content); err == nil {
-		return text
+	} else if manifest.IsLFSPointer(content) && (manifest.HasExtension(file.Name) || path.Ext(file.Name) == ".tpl") {
+		g.diags.Errorf(diag.Position{File: file.Name, Line: 1}, manifest.LFSAdvice)
 	}
 	return content
 }
 
-func (g *gatherer) read(file manifest.File, name string) {
-	text := g.text(file)
-	if manifest.IsLFSPointer(text) && (manifest.HasExtension(name) || strings.Contains(name, "templates/")) {
-		g.diags.Errorf(diag.Position{File: file.Name, Line: 1}, manifest.LFSAdvice)
-	}
-	g.sources = append(g.sources, source{file, len(g.sources), name, text})
-}
-
-func (g *gatherer) unpack(ctx context.Context, at place, archive entry, prefix string) {
-	tree, err := at.tree.Unpack(archive.resolved)
+func (g *gatherer) unpack(ctx context.Context, at place, name string) {
+	tree, err := at.tree.Unpack(path.Join(at.dir, name))
 	if err != nil {
-		g.diags.Errorf(diag.Position{File: at.file(archive.path).Name}, "%v", err)
+		g.diags.Errorf(diag.Position{File: at.file(name).Name}, "%v", err)
 		return
 	}
-	for _, dir := range tree.List(".") {
-		if inner := (place{tree: tree, dir: dir, boundary: ".", inRepository: true, isPackage: true}); inner.hasChart(dir) {
-			g.chart(ctx, inner, prefix)
+	for _, dir := range append(tree.List("."), ".") {
+		if hasChart(tree, dir) {
+			g.chart(ctx, place{tree: tree, dir: dir, prefix: at.prefix + name + ".d/", boundary: ".", inRepository: true, isPackage: true})
 			return
 		}
 	}
-	g.diags.Errorf(diag.Position{File: at.file(archive.path).Name}, "the archive holds no chart")
+	g.diags.Errorf(diag.Position{File: at.file(name).Name}, "the archive holds no chart")
 }
 
-// outline is the little of Chart.yaml that is needed before Helm reads it, and reports its faults.
-type outline struct {
-	Name         string
-	Dependencies []struct{ Name, Repository string }
-}
-
-// addLocalDependencies does for file:// repositories what helm dependency build would.
-func (g *gatherer) addLocalDependencies(ctx context.Context, at place, dir, prefix string) {
-	var own outline
-	var present []string
+// addLocalDependencies does for file:// repositories what helm dependency build would. Helm reports a Chart.yaml that does not parse.
+func (g *gatherer) addLocalDependencies(ctx context.Context, at place, dir string) {
+	var own struct {
+		Dependencies []struct{ Name, Repository string }
+	}
+	present, prefix := map[string]bool{}, at.prefix+dir
 	for _, s := range g.sources {
-		var subchart outline
+		var subchart struct{ Name string }
 		if s.inChart == prefix+ChartFile || s.inChart == prefix+"requirements.yaml" {
-			_ = yaml.Unmarshal(s.Content, &own)
-		} else if path.Dir(path.Dir(s.inChart)) == prefix+"charts" && path.Base(s.inChart) == ChartFile && yaml.Unmarshal(s.Content, &subchart) == nil {
-			present = append(present, subchart.Name)
+			_ = yaml.Unmarshal(s.text, &own)
+		} else if path.Dir(path.Dir(s.inChart)) == prefix+"charts" && path.Base(s.inChart) == ChartFile && yaml.Unmarshal(s.text, &subchart) == nil {
+			present[subchart.Name] = true
 		}
 	}
-	at.above = append(slices.Clip(at.above), at.dir)
 	for _, wanted := range own.Dependencies {
 		target, isLocal := strings.CutPrefix(wanted.Repository, "file://")
 		if !path.IsAbs(target) {
 			target = path.Join(at.dir, dir, target)
 		}
-		if !isLocal || slices.Contains(present, wanted.Name) {
-			continue
-		}
 		other := at
 		other.dir, _, _ = at.tree.Stat(target)
-		if !at.hasChart(target) || slices.Contains(at.above, other.dir) {
+		if !isLocal || present[wanted.Name] || !hasChart(at.tree, target) || slices.Contains(at.above, other.dir) {
 			continue
 		}
 		if !manifest.IsInside(other.dir, at.boundary) {
@@ -238,7 +185,7 @@ func (g *gatherer) addLocalDependencies(ctx context.Context, at place, dir, pref
 				continue
 			}
 		}
-		present = append(present, wanted.Name)
-		g.chart(ctx, other, prefix+"charts/local-"+path.Base(wanted.Name)+".d/")
+		present[wanted.Name], other.prefix = true, prefix+"charts/local-"+path.Base(wanted.Name)+".d/"
+		g.chart(ctx, other)
 	}
 }

@@ -24,9 +24,6 @@ import (
 // ChartFile makes its folder a chart.
 const ChartFile = "Chart.yaml"
 
-// maxMissing is how many missing dependencies of charts that a walk has found get a warning each.
-const maxMissing = 3
-
 // Helm imports all of client-go, which would nearly double the time to build gen. So it is a program of its own.
 //
 //go:embed _driver/*.go protocol.go
@@ -69,19 +66,17 @@ type release struct {
 	Options
 	folder manifest.Folder
 	diags  *diag.List
-	// name is that of the chart's folder, and isNamed says that the input is this folder.
-	name    string
-	isNamed bool
-	sources []source
-	// taken has the IDs of the files that must not be read as they are.
-	taken       map[string]bool
-	ignoredCRDs []string
-	missing     []missingDependency
-}
-
-type missingDependency struct {
-	name    string
-	warning diag.Diagnostic
+	// name is that of the chart's folder, and id that of its Chart.yaml. isNamed says that the input is this folder.
+	name, id string
+	isNamed  bool
+	sources  []source
+	// taken has the IDs of the files that are Helm's to read, and hidden the names of the files and folders that nobody may.
+	taken  map[string]bool
+	hidden []string
+	// missing are the dependencies that are not in charts/.
+	missing []string
+	// isStopped says that the engine has ended, or could not start.
+	isStopped, hasSwitched bool
 }
 
 // Apply replaces the files of the charts in some folders with what Helm makes
@@ -94,129 +89,115 @@ func Apply(ctx context.Context, folder manifest.Folder, dirs []string, options O
 		}
 		return r.install(ctx, runner)
 	})
+	var missing []string
 	for _, r := range releases {
 		// A broken chart that only a walk has found, such as a test's, does not fail a run whose CRDs lie elsewhere.
-		isNeeded := r.isNamed || r.AllObjects || slices.ContainsFunc(r.sources, func(s source) bool { return manifest.NamesDefinition(s.Content) })
+		isNeeded := r.isNamed || r.AllObjects || r.isStopped || len(r.sources) == 0 ||
+			slices.ContainsFunc(r.sources, func(s source) bool { return manifest.NamesDefinition(s.text) })
+		r.removeFiles()
 		for _, problem := range r.diags.Sorted() {
 			if problem.Severity == diag.Error && !isNeeded {
 				problem.Severity, problem.Message = diag.Warning, "passing over a chart that names no CRD: "+problem.Message
 			}
 			folder.Diags.Add(problem)
 		}
-		for id, isTaken := range r.taken {
-			if isTaken {
-				delete(folder.Files, id)
-			}
-		}
+		missing = append(missing, r.missing...)
 	}
-	reportMissing(folder, releases)
+	if slices.Sort(missing); len(missing) > 0 {
+		folder.Diags.Warnf(diag.Position{File: folder.Tree.File(folder.Root).Name},
+			"charts here have dependencies that are not in their charts/, so any CRDs of those are missing: %s; --verbose says how to get each", strings.Join(slices.Compact(missing), ", "))
+	}
 	for _, file := range made {
 		folder.Add(file)
 	}
 }
 
 // gather leaves out the charts that others include or ignore, since a subchart may need its parent's values.
-func gather(ctx context.Context, folder manifest.Folder, dirs []string, options Options, runner *engine.Runner) []*release {
+func gather(ctx context.Context, folder manifest.Folder, dirs []string, options Options, runner *engine.Runner) (releases []*release) {
 	rules := newSession(runner)
 	defer rules.Close()
+	isPart := func(r *release) bool {
+		return !r.isNamed && slices.ContainsFunc(releases, func(other *release) bool { return other != r && (other.taken[r.id] || other.hides(r.name)) })
+	}
 	slices.SortFunc(dirs, func(a, b string) int { return cmp.Or(cmp.Compare(len(a), len(b)), cmp.Compare(a, b)) })
-	var releases []*release
-	// includer maps the Chart.yaml of each chart that another one includes to that other one.
-	includer := map[string]*release{}
-	ownFile := map[*release]string{}
 	for _, dir := range slices.Compact(dirs) {
 		at := place{tree: folder.Tree, dir: dir, isPackage: options.IsPackage && dir == folder.Root}
-		if includer[at.file(ChartFile).ID] != nil {
-			continue
-		}
-		r := &release{Options: options, folder: folder, diags: new(diag.List), name: at.file(".").Name, isNamed: dir == folder.Root, taken: map[string]bool{}}
+		r := &release{Options: options, folder: folder, diags: new(diag.List), name: at.file(".").Name, id: at.file(ChartFile).ID, isNamed: dir == folder.Root}
 		if at.boundary, at.inRepository = folder.Tree.Repository(folder.Root); !at.inRepository {
 			if at.boundary = folder.Root; !manifest.IsInside(dir, folder.Root) {
 				at.boundary = dir
 			}
 		}
-		if manifest.IsInside(dir, at.boundary) {
-			(&gatherer{release: r, session: rules}).chart(ctx, at, "")
-		} else {
+		if !manifest.IsInside(dir, at.boundary) {
 			folder.Diags.Errorf(diag.Position{File: r.name}, "a link leads to this chart, which is outside the repository; name it as an input")
-			continue
-		}
-		r.takeSources()
-		for id, isTaken := range r.taken {
-			if isTaken && id != at.file(ChartFile).ID {
-				includer[id] = r
+		} else if !isPart(r) {
+			(&gatherer{release: r, session: rules}).chart(ctx, at)
+			if releases = append(releases, r.withTakenFiles()); r.isStopped {
+				break
 			}
 		}
-		releases, ownFile[r] = append(releases, r), at.file(ChartFile).ID
 	}
-	return slices.DeleteFunc(releases, func(r *release) bool { return !r.isNamed && includer[ownFile[r]] != nil })
+	return slices.DeleteFunc(slices.Clone(releases), isPart)
 }
 
-// takeSources leaves alone the files of a chart that is no subchart, such as one in examples/.
-func (r *release) takeSources() {
-	var others []string
+// withTakenFiles leaves alone the files of a chart that is no subchart, such as one in examples/.
+func (r *release) withTakenFiles() *release {
+	others := slices.DeleteFunc(slices.Clone(r.sources), func(s source) bool { return path.Base(s.inChart) != ChartFile || isChartRoot(path.Dir(s.inChart)) })
+	r.taken = map[string]bool{}
 	for _, s := range r.sources {
-		if dir, base := path.Split(s.inChart); base == ChartFile && !isChartRoot(dir) {
-			others = append(others, dir)
+		r.taken[s.ID] = r.taken[s.ID] || !slices.ContainsFunc(others, func(other source) bool { return manifest.IsBelow(s.inChart, path.Dir(other.inChart)) })
+	}
+	return r
+}
+
+func (r *release) hides(name string) bool {
+	return slices.ContainsFunc(r.hidden, func(hidden string) bool { return manifest.IsBelow(name, hidden) })
+}
+
+// removeFiles keeps the chart's files from being read as they are, and names the CRDs that .helmignore leaves out.
+func (r *release) removeFiles() {
+	var ignored []string
+	for id, file := range r.folder.Files {
+		isHidden := r.hides(file.Name)
+		if isHidden || r.taken[id] {
+			delete(r.folder.Files, id)
+		}
+		if isHidden && !r.taken[id] && (file.Path == "" || manifest.IsInside(id, path.Dir(r.id))) {
+			if content, _ := file.Read(); hasDefinition(content) {
+				ignored = append(ignored, file.Name)
+			}
 		}
 	}
-	for _, s := range r.sources {
-		r.taken[s.ID] = r.taken[s.ID] || !slices.ContainsFunc(others, func(dir string) bool { return strings.HasPrefix(s.inChart, dir) })
+	report := r.diags.Notef
+	// Where CRDs had to be switched on, the chart may get the ignored ones into a cluster in some other way.
+	if r.hasSwitched {
+		report = r.diags.Warnf
+	}
+	if len(ignored) > 0 {
+		report(diag.Position{File: r.name}, "passing over the CRDs that .helmignore leaves out, in %s; to use them, name their own folder", manifest.Summary(ignored))
 	}
 }
 
-func (r *release) adviceWithoutEngine() string {
-	if r.AllObjects {
-		return ""
-	}
-	return "; the folder crds of a chart, named as the input, needs no engine"
-}
-
-// noteMissing records a dependency that is not in charts/. Its position is in the chart's Chart.yaml.
-func (r *release) noteMissing(chart source, wanted dependency) {
+// reportMissing only sums up for a chart that a walk has found, since a repository of many charts would bury its other messages.
+func (r *release) reportMissing(chart source, wanted dependency) {
 	at := diag.Position{File: chart.Name}
-	if list := bytes.Index(chart.Content, []byte("dependencies")); list >= 0 {
-		at = yamltree.NewSpan(chart.Name, chart.Content).From(list + max(0, bytes.Index(chart.Content[list:], []byte(wanted.Name)))).Start
+	if list := bytes.Index(chart.text, []byte("dependencies")); list >= 0 {
+		at = yamltree.NewSpan(chart.Name, chart.text).From(list + max(0, bytes.Index(chart.text[list:], []byte(wanted.Name)))).Start
 	}
 	advice, repository := "run `helm dependency build`", strings.TrimSuffix(wanted.Repository, "/")
-	switch scheme, _, _ := strings.Cut(repository, "://"); {
-	case r.AllObjects:
-		r.diags.Errorf(at, "the dependency %s is not in charts/; %s", wanted.Name, advice)
-		return
-	case scheme == "http" || scheme == "https":
-		advice += fmt.Sprintf(", or add the input 'helm+%s/%s?version=%s'", repository, wanted.Name, wanted.Version)
-	case scheme == "oci":
-		advice += fmt.Sprintf(", or add the input '%s/%s?version=%s'", repository, wanted.Name, wanted.Version)
-	case scheme == "file":
+	switch scheme, _, _ := strings.Cut(repository, "://"); scheme {
+	case "http", "https", "oci":
+		input := strings.Replace("helm+"+repository, "helm+oci", "oci", 1)
+		advice += fmt.Sprintf(", or add the input '%s/%s?version=%s'", input, wanted.Name, wanted.Version)
+	case "file":
 		advice = "there is no chart at " + repository
 	}
-	r.missing = append(r.missing, missingDependency{wanted.Name, diag.Diagnostic{
-		Severity: diag.Warning, Position: at,
-		Message: fmt.Sprintf("the dependency %s is not in charts/, so any CRDs of its own are missing; %s", wanted.Name, advice),
-	}})
-}
-
-// reportMissing keeps a repository of many charts from burying its other messages.
-func reportMissing(folder manifest.Folder, releases []*release) {
-	var found []missingDependency
-	for _, r := range releases {
-		for _, missing := range r.missing {
-			if r.isNamed {
-				folder.Diags.Add(missing.warning)
-			} else {
-				found = append(found, missing)
-			}
-		}
+	report := r.diags.Warnf
+	if r.AllObjects {
+		r.diags.Errorf(at, "the dependency %s is not in charts/; run `helm dependency build`", wanted.Name)
+		return
+	} else if !r.isNamed {
+		report, r.missing = r.diags.Detailf, append(r.missing, wanted.Name)
 	}
-	var names []string
-	for _, missing := range found {
-		if len(found) > maxMissing {
-			names, missing.warning.Severity = append(names, missing.name), diag.Detail
-		}
-		folder.Diags.Add(missing.warning)
-	}
-	if slices.Sort(names); len(names) > 0 {
-		folder.Diags.Warnf(diag.Position{File: folder.Tree.File(folder.Root).Name},
-			"charts here have dependencies that are not in their charts/, so any CRDs of those are missing: %s; --verbose says how to get each", strings.Join(slices.Compact(names), ", "))
-	}
+	report(at, "the dependency %s is not in charts/, so any CRDs of its own are missing; %s", wanted.Name, advice)
 }

@@ -26,9 +26,7 @@ const looseRank = 1000
 type installer struct {
 	*release
 	session *session
-	// isStopped says that the engine has ended.
-	isStopped bool
-	files     []manifest.File
+	files   []manifest.File
 	// outputs are the texts in files that Helm installs, and switched the settings that have added to them.
 	outputs  []output
 	switched []string
@@ -56,7 +54,7 @@ func (r *release) install(ctx context.Context, runner *engine.Runner) []manifest
 	defer in.session.Close()
 	in.session.Setup = setup{Kubernetes: r.Kubernetes, APIVersions: r.APIVersions, AllObjects: r.AllObjects}
 	for _, s := range r.sources {
-		in.session.Setup.Files, in.session.Size = append(in.session.Setup.Files, chartFile{s.inChart, s.Content}), in.session.Size+len(s.Content)
+		in.session.Setup.Files, in.session.Size = append(in.session.Setup.Files, chartFile{s.inChart, s.text}), in.session.Size+len(s.text)
 	}
 	for _, given := range r.Values {
 		in.session.Setup.Values, in.session.Size = append(in.session.Setup.Values, userValues{given.Text, given.File != ""}), in.session.Size+len(given.Text)
@@ -74,31 +72,24 @@ func (r *release) install(ctx context.Context, runner *engine.Runner) []manifest
 	if slices.Sort(in.switched); len(in.switched) > 0 {
 		r.diags.Notef(diag.Position{File: r.name}, "switching on CRDs that the chart leaves out by default, with %s", strings.Join(slices.Compact(in.switched), ", "))
 	}
-	if len(r.ignoredCRDs) > 0 {
-		report := r.diags.Notef
-		// Where CRDs had to be switched on, the chart may get the ignored ones into a cluster in some other way.
-		if len(in.switched) > 0 {
-			report = r.diags.Warnf
-		}
-		report(diag.Position{File: r.name}, "passing over the CRDs that .helmignore leaves out, in %s; to use them, name their own folder", manifest.Summary(r.ignoredCRDs))
-	}
+	r.hasSwitched = len(in.switched) > 0
 	return in.files
 }
 
 // take adds all that Helm gives with the values as they are. Of any other rendering it adds only
 // the CRDs that are new, so that a switch never changes one that Helm gives without it.
-func (r *installer) take(made *rendering) (hasAdded bool) {
+func (r *installer) take(made *rendering) {
 	rank := len(made.Switches)
 	isTaken := func(from string, text []byte) bool {
 		if rank > 0 && !r.isNew(output{from, text, rank}) {
 			return false
 		}
-		r.outputs, r.switched, hasAdded = append(r.outputs, output{from, text, rank}), append(r.switched, made.Switches...), true
+		r.outputs, r.switched = append(r.outputs, output{from, text, rank}), append(r.switched, made.Switches...)
 		return true
 	}
 	for _, c := range made.Charts {
 		for _, index := range c.CRDs {
-			if s := r.sources[index]; isTaken(s.ID, s.Content) {
+			if s := r.sources[index]; isTaken(s.ID, s.text) {
 				// macOS puts files that start with a dot into archives, and they are no YAML.
 				s.Found, s.Project = !r.isNamed || strings.Contains(s.inChart, "/."), r.name
 				r.files = append(r.files, s.Ranked(r.name, rank))
@@ -115,7 +106,6 @@ func (r *installer) take(made *rendering) (hasAdded bool) {
 			}
 		}
 	}
-	return hasAdded
 }
 
 // isNew lets two templates each give a CRD at one rank, so that the user must choose if they differ.
@@ -166,8 +156,8 @@ func (r *installer) fileOf(made *rendering, t *template, documents []string) man
 	origins := []source{t.source}
 	if !r.AllObjects {
 		for _, found := range r.reachOf(made, t, r.parsed(t)[""]).definitions {
-			if !slices.ContainsFunc(origins, func(s source) bool { return s.ID == found.ID }) {
-				origins = append(origins, found.source)
+			if !slices.ContainsFunc(origins, func(s source) bool { return s.index == found.index }) {
+				origins = append(origins, r.sources[found.index])
 			}
 		}
 	}
@@ -196,7 +186,7 @@ func (r *installer) visit(ctx context.Context, made *rendering) {
 		for _, d := range c.Dependencies {
 			switch isUnwanted := d.IsOff && slices.ContainsFunc(d.Keys, func(key string) bool { return made.Given[key] }); {
 			case d.IsMissing && (!isUnwanted || r.AllObjects):
-				r.noteMissing(r.sources[c.File], d)
+				r.reportMissing(r.sources[c.File], d)
 			case d.IsOff && !isUnwanted && !r.AllObjects:
 				r.switchOn(ctx, made, r.sources[c.File], d)
 			}
@@ -208,20 +198,30 @@ func (r *installer) visit(ctx context.Context, made *rendering) {
 
 // reportLost fails the run if a template that was left out may have given a CRD, or changed one.
 func (r *installer) reportLost(made *rendering, templates []*template, suspects []*suspect) {
-	hasTemplated := slices.ContainsFunc(suspects, func(s *suspect) bool { return bytes.Contains(s.Content, []byte("{{")) })
+	hasTemplated := slices.ContainsFunc(suspects, func(s *suspect) bool { return bytes.Contains(s.text, []byte("{{")) })
 	for _, t := range templates {
 		fault, isLost := made.lost[t.key]
 		if !isLost {
 			continue
 		}
-		found := r.reachOf(made, t, t.Content)
-		plurals, isComputed := found.plurals()
-		switch {
-		case !hasDefinition(t.Content) && !isComputed && len(r.lacking(slices.Compact(slices.Sorted(slices.Values(plurals))))) == 0 &&
-			!(hasTemplated && slices.ContainsFunc(found.actions, patterns().valuesChange.MatchString)):
-			fault.Severity, fault.Message = diag.Detail, "passing over a template that gives no CRD: "+fault.Message
-		case len(made.Switches) > 0:
+		found := r.reachOf(made, t, t.text)
+		plurals, isComputed := pluralsIn(found.templated()...)
+		withFiles, _ := pluralsIn(found.definitions...)
+		mayGive := hasDefinition(t.text) || isComputed || len(r.lacking(slices.Compact(plurals))) > 0
+		switch mayChange := hasTemplated && slices.ContainsFunc(found.actions, patterns().valuesChange.MatchString); {
+		case (mayGive || mayChange) && len(made.Switches) > 0:
 			fault.Severity, fault.Message = diag.Warning, "a CRD that is off by default may be missing: "+fault.Message
+		case mayGive || mayChange:
+		case len(r.lacking(slices.Compact(withFiles))) > 0:
+			fault.Severity, fault.Message = diag.Warning, fault.Message+"; reading the chart's plain files instead"
+			for _, s := range found.definitions {
+				if rank := len(made.Switches); r.isNew(output{s.ID, s.text, rank + 1}) && slices.Contains(t.chart.Others, s.index) {
+					s.Found, r.outputs = true, append(r.outputs, output{s.ID, s.text, rank})
+					r.files = append(r.files, s.Ranked(r.name, rank+1))
+				}
+			}
+		default:
+			fault.Severity, fault.Message = diag.Detail, "passing over a template that gives no CRD: "+fault.Message
 		}
 		r.diags.Add(fault)
 	}
@@ -240,9 +240,11 @@ func (r *installer) addLoose(made *rendering, charts []loadedChart, templates []
 	for _, c := range charts {
 		for _, index := range c.Others {
 			s := r.sources[index]
-			isTemplate := bytes.Contains(s.Content, []byte("{{")) && slices.ContainsFunc(suspects, func(user *suspect) bool { return user.renders(s) })
+			isTemplate := slices.ContainsFunc(suspects, func(user *suspect) bool {
+				return slices.ContainsFunc(user.templated(), func(o source) bool { return o.index == index })
+			})
 			if manifest.HasExtension(s.inChart) && r.taken[s.ID] && !isTemplate && !strings.Contains("/"+s.inChart, "/.") {
-				add(s.File, s.Content)
+				add(s.File, s.text)
 			}
 		}
 	}

@@ -56,10 +56,10 @@ func (r *installer) parsed(t *template) map[string][]byte {
 	if known, ok := r.parts[t.index]; ok {
 		return known
 	}
-	parts := map[string][]byte{"": t.Content}
+	parts := map[string][]byte{"": t.text}
 	parser, trees := parse.New(""), map[string]*parse.Tree{}
-	if parser.Mode = parse.SkipFuncCheck; bytes.Contains(t.Content, []byte("define")) {
-		if _, err := parser.Parse(string(t.Content), "", "", trees); err == nil {
+	if parser.Mode = parse.SkipFuncCheck; bytes.Contains(t.text, []byte("define")) {
+		if _, err := parser.Parse(string(t.text), "", "", trees); err == nil {
 			for name, tree := range trees {
 				parts[name] = []byte(tree.Root.String())
 			}
@@ -73,14 +73,8 @@ func (r *installer) parsed(t *template) map[string][]byte {
 type reach struct {
 	// actions are those of the template, and of all that it includes.
 	actions []string
-	// definitions are the texts with CRDs in them: templates, values and files.
-	definitions []origin
-}
-
-// origin is a text, and the file that it is a part of.
-type origin struct {
-	source
-	text []byte
+	// definitions are the templates, values and files with CRDs in them. Each has only the text that is within reach.
+	definitions []source
 }
 
 // reachOf starts from some of a template's text.
@@ -88,11 +82,11 @@ func (r *installer) reachOf(made *rendering, t *template, start []byte) reach {
 	var found reach
 	seen := map[*byte]bool{}
 	follow := func(from source, text []byte) {
-		if len(text) == 0 || seen[&text[0]] {
+		if from.text = text; len(text) == 0 || seen[&text[0]] {
 			return
 		}
 		if seen[&text[0]] = true; hasDefinition(text) {
-			found.definitions = append(found.definitions, origin{from, text})
+			found.definitions = append(found.definitions, from)
 		}
 		for _, match := range patterns().action.FindAllSubmatch(text, -1) {
 			found.actions = append(found.actions, string(match[1]))
@@ -121,18 +115,26 @@ func (r *installer) reachOf(made *rendering, t *template, start []byte) reach {
 			}
 		}
 		for _, index := range t.chart.Others {
-			if file := r.sources[index]; strings.Contains(code, "Files") && hasDefinition(file.Content) {
-				follow(file, file.Content)
+			if file := r.sources[index]; strings.Contains(code, "Files") && hasDefinition(file.text) {
+				follow(file, file.text)
 			}
 		}
 	}
 	return found
 }
 
-// plurals returns those that the definitions spell out. isComputed says that there may be more.
-func (found reach) plurals() (plurals []string, isComputed bool) {
-	for _, text := range found.definitions {
-		matches := patterns().plural.FindAllSubmatch(text.text, -1)
+// templated leaves out the definitions in plain files, which can be read without Helm.
+func (found reach) templated() []source {
+	usesTpl := slices.ContainsFunc(found.actions, func(action string) bool { return strings.Contains(action, "tpl ") })
+	return slices.DeleteFunc(slices.Clone(found.definitions), func(s source) bool {
+		return !strings.Contains("/"+s.inChart, "/templates/") && !(usesTpl && bytes.Contains(s.text, []byte("{{")))
+	})
+}
+
+// pluralsIn returns those that some definitions spell out. isComputed says that there may be more.
+func pluralsIn(definitions ...source) (plurals []string, isComputed bool) {
+	for _, s := range definitions {
+		matches := patterns().plural.FindAllSubmatch(s.text, -1)
 		isComputed = isComputed || len(matches) == 0
 		for _, match := range matches {
 			if plural := string(match[1]); strings.HasSuffix(plural, "{{") {
@@ -142,5 +144,6 @@ func (found reach) plurals() (plurals []string, isComputed bool) {
 			}
 		}
 	}
+	slices.Sort(plurals)
 	return plurals, isComputed
 }

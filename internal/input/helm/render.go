@@ -50,7 +50,7 @@ func (r *installer) render(ctx context.Context, earlier *rendering, switches ...
 		}
 		text, isEdited := made.Edited[failed.key]
 		if !isEdited {
-			text = failed.Content
+			text = failed.text
 		}
 		switch lines := bytes.Split(text, []byte("\n")); {
 		case made.Failed == "" && len(text) > 0:
@@ -141,7 +141,7 @@ func (r *installer) explain(made *rendering, at *template, line int) diag.Diagno
 		advice = "; if a dependency has it, run `helm dependency build`"
 	}
 	subject := "chart"
-	if hasDefinition(at.Content) {
+	if hasDefinition(at.text) {
 		subject = "CRD"
 	}
 	return diag.Diagnostic{
@@ -170,9 +170,8 @@ func (r *installer) explainLoading(message string) diag.Diagnostic {
 func (r *installer) explainStop(err error) *diag.Diagnostic {
 	fault := &diag.Diagnostic{Position: diag.Position{File: r.name}, Message: "the chart cannot be rendered: " + err.Error()}
 	if said := strings.Split(r.session.Stderr(), "\x00"); len(said) > 2 {
-		if index, err := strconv.Atoi(said[len(said)-2]); err == nil && index < len(r.sources) {
-			fault.Position.File, fault.Message = r.sources[index].Name, "the template cannot be rendered: "+err.Error()
-		}
+		index, _ := strconv.Atoi(said[len(said)-2])
+		fault.Position.File, fault.Message = r.sources[min(index, len(r.sources)-1)].Name, "the template cannot be rendered: "+err.Error()
 	}
 	return fault
 }

@@ -1,7 +1,7 @@
 package helm
 
 import (
-	"bytes"
+	"cmp"
 	"context"
 	"maps"
 	"slices"
@@ -34,11 +34,6 @@ func (r *installer) suspectsAmong(made *rendering, templates []*template) (suspe
 	return suspects
 }
 
-// renders reports whether the suspect may pass a file to the function tpl.
-func (s *suspect) renders(file source) bool {
-	return slices.ContainsFunc(s.definitions, func(o origin) bool { return o.ID == file.ID }) && strings.Contains(strings.Join(s.actions, " "), "tpl ")
-}
-
 func (r *installer) hasOutput(s *suspect) bool {
 	return slices.ContainsFunc(r.outputs, func(o output) bool { return o.from == s.key && len(r.crdsIn(o.text)) > 0 })
 }
@@ -47,35 +42,37 @@ func (r *installer) hasOutput(s *suspect) bool {
 func (r *installer) search(ctx context.Context, base *rendering, suspects []*suspect) {
 	for _, isAlone := range []bool{true, false} {
 		for _, s := range suspects {
-			plurals, isComputed := s.plurals()
+			plurals, isComputed := pluralsIn(s.definitions...)
 			switches, _ := s.switches(base.Given)
 			for _, set := range combinations(switches, isAlone) {
 				isDone := len(r.lacking(plurals)) == 0 && (r.hasOutput(s) || !s.hasOwn) && !(isComputed && isAlone)
 				if _, isLost := base.lost[s.key]; isDone || isLost {
 					break
 				}
-				if made, _ := r.try(ctx, base, set...); made != nil && r.keepsNames(base, made) {
-					if r.take(made); s.fault == "" {
-						s.fault = made.lost[s.key].Message
-					}
+				made, _ := r.try(ctx, base, set...)
+				if made == nil || r.renames(base, made) {
+					continue
+				}
+				r.take(made)
+				for _, other := range suspects {
+					other.fault = cmp.Or(other.fault, made.lost[other.key].Message)
 				}
 			}
 		}
 	}
 }
 
-// keepsNames tells a switch that adds CRDs from one that renames them, such as to another group.
-func (r *installer) keepsNames(base, made *rendering) bool {
+// renames reports whether a template gives a CRD in the place of one that it gave before, such as under another group.
+func (r *installer) renames(base, made *rendering) bool {
 	names := func(t *template) (all []crdName) {
 		for _, document := range t.loaded.Documents {
 			all = append(all, r.crdsIn([]byte(document))...)
 		}
 		return all
 	}
-	return !slices.ContainsFunc(base.templates, func(t *template) bool {
+	return slices.ContainsFunc(base.templates, func(t *template) bool {
 		after := made.template(t.key)
-		_, isComputed := reach{definitions: []origin{{text: t.Content}}}.plurals()
-		return after != nil && isComputed && slices.ContainsFunc(names(t), func(name crdName) bool { return !slices.Contains(names(after), name) })
+		return after != nil && slices.ContainsFunc(names(t), func(name crdName) bool { return !slices.Contains(names(after), name) && len(names(after)) > 0 })
 	})
 }
 
@@ -182,11 +179,8 @@ func combinations(switches []string, isAlone bool) (all [][]string) {
 func (r *installer) reportLacking(base *rendering, suspects []*suspect) {
 	reported := map[string]bool{}
 	for _, s := range suspects {
-		// A plain file is read in any case.
-		plurals, _ := reach{definitions: slices.DeleteFunc(slices.Clone(s.definitions), func(o origin) bool {
-			return slices.Contains(s.chart.Others, o.index) && !(s.renders(o.source) && bytes.Contains(o.text, []byte("{{")))
-		})}.plurals()
-		lacking := slices.DeleteFunc(r.lacking(slices.Compact(slices.Sorted(slices.Values(plurals)))), func(plural string) bool { return reported[plural] })
+		plurals, _ := pluralsIn(s.templated()...)
+		lacking := slices.DeleteFunc(r.lacking(slices.Compact(plurals)), func(plural string) bool { return reported[plural] })
 		if s.hasOwn && len(plurals) == 0 && !r.hasOutput(s) {
 			lacking = []string{"in this template"}
 		}

@@ -40,13 +40,13 @@ func align(rendered []byte, origins []source) []diag.Position {
 	var lines []string
 	var places []diag.Position
 	for _, o := range origins {
-		for i, line := range trimmedLines(o.Content) {
+		for i, line := range trimmedLines(o.text) {
 			lines, places = append(lines, line), append(places, diag.Position{File: o.Name, Line: i + 1})
 		}
 	}
 	// keyLines has the lines of the template itself that start with each key.
 	keyLines := map[string][]int{}
-	for i, line := range strings.Split(string(origins[0].Content), "\n") {
+	for i, line := range strings.Split(string(origins[0].text), "\n") {
 		keyLines[indentedKey(line)] = append(keyLines[indentedKey(line)], i)
 	}
 	delete(keyLines, "")

@@ -59,6 +59,8 @@ func readFileDocuments(file File, visitsAll bool, diags *diag.List, visit func(*
 			problem.Severity = diag.Warning
 		case file.Found && problem.Message == UnrenderedTemplate && !bytes.Contains(content, []byte("plural")):
 			problem.Severity, problem.Message = diag.Warning, "passing over a template that has only a part of a CRD, and is in no chart"
+		case file.Found && problem.Message == UnrenderedTemplate && len(file.Ranks) > 0 && file.Project == "":
+			problem.Severity, problem.Message = diag.Warning, "passing over a template that nothing renders"
 		case isUnrelated:
 			problem.Severity = diag.Detail
 		case file.SourceOf != nil:

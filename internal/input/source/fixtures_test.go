@@ -4,6 +4,7 @@ import (
 	"archive/tar"
 	"archive/zip"
 	"bytes"
+	"cmp"
 	"compress/gzip"
 	"io/fs"
 	"maps"
@@ -24,8 +25,16 @@ import (
 
 func TestMain(m *testing.M) {
 	firstPause = time.Millisecond
+	var err error
+	if sharedCache, err = os.MkdirTemp("", "crdloom-test-"); err != nil {
+		panic(err)
+	}
+	defer os.RemoveAll(sharedCache)
 	m.Run()
 }
+
+// sharedCache spares each test the linking of Helm's engine.
+var sharedCache string
 
 func crd(name string) string {
 	return "apiVersion: apiextensions.k8s.io/v1\nkind: CustomResourceDefinition\nmetadata:\n  name: " + name + "\n"
@@ -57,6 +66,7 @@ func readFiles(files []File, diags *diag.List) outcome {
 
 func load(t *testing.T, options Options, inputs ...string) outcome {
 	diags := new(diag.List)
+	options.CacheDir = cmp.Or(options.CacheDir, sharedCache)
 	return readFiles(Resolve(t.Context(), inputs, options, diags), diags)
 }
 

@@ -125,7 +125,7 @@ func TestTheCommitPinsWhatLiesOutsideThePath(t *testing.T) {
 	dir, server := serveRepository(t)
 	commit(t, dir, tree{
 		"crd/kustomization.yaml": "resources: [../link]", "link": "-> base", "base/kustomization.yaml": "resources: [a.yaml]", "base/a.yaml": crd("old"),
-		"chart/Chart.yaml": "dependencies: [{name: db, repository: file://../db}]", "db/Chart.yaml": "name: db", "db/crds/d.yaml": crd("d"),
+		"chart/Chart.yaml": "name: op\ndependencies: [{name: db, repository: file://../db}]", "db/Chart.yaml": "name: db", "db/crds/d.yaml": crd("d"),
 	})
 	p, inputs := newProject(t), []string{"git+" + server.URL + "/repo//crd", "git+" + server.URL + "/repo//chart"}
 	p.run(false, inputs...).want(t, "d old", "")

@@ -57,6 +57,9 @@ func TestAChartIsTheSameInEveryWrapping(t *testing.T) {
 	files := chart(t)
 	options := Options{BaseDir: tree{"c.tgz": files.tgz(t), "c.tar": files.tar(t), "c.ZIP": files.zip(t), "nameless": files.tgz(t)}.writeTo(t, t.TempDir())}
 	files.writeTo(t, filepath.Join(options.BaseDir, "folder"))
+	load(t, options, "folder/app").want(t, "a c d", "app/crds/more: the link leads out of the git repository, or out of the input if there is none")
+	load(t, options, "folder").want(t, "a b c d", "")
+	must(t, os.Mkdir(filepath.Join(options.BaseDir, "folder", ".git"), 0o755))
 	for _, input := range []string{"folder", "folder/app", "c.tgz", "c.tar", "c.ZIP", "nameless"} {
 		load(t, options, input).want(t, "a b c d", "")
 	}
@@ -196,9 +199,11 @@ func TestHelmignore(t *testing.T) {
 	}
 }
 
-func TestATemplatedCRDIsRefusedWhereHelmCannotBeBuilt(t *testing.T) {
+func TestOnlyTheFolderCRDsOfAChartIsReadWhereHelmCannotBeBuilt(t *testing.T) {
 	t.Setenv("PATH", "")
-	files := chart(t)
-	files["app/templates/crd.yaml"] = crd("{{ .Release.Name }}")
-	loadBytes(t, files.tgz(t)).want(t, "a b c d", "<stdin>//app/templates/crd.yaml: the template cannot be rendered: the engine of Helm is built on first need, and that failed: the go command is not on PATH")
+	options := Options{BaseDir: chart(t).writeTo(t, t.TempDir()), CacheDir: t.TempDir()}
+	if got := load(t, options, ".").messages; !strings.Contains(got, "app: the helm engine is built on first need, and that failed: the go command is not on PATH") {
+		t.Errorf("got %s", got)
+	}
+	load(t, options, "app/crds").want(t, "a b", "")
 }

@@ -25,11 +25,12 @@ func capabilities(version string, more []string) (*common.Capabilities, error) {
 		cluster.KubeVersion = *parsed
 	}
 	minor, err := strconv.Atoi(cluster.KubeVersion.Minor)
-	// The aggregator's kind is the one that client-go lacks.
-	served := append([]string{"apiregistration.k8s.io/v1", "apiregistration.k8s.io/v1/APIService"}, more...)
+	// client-go lacks the aggregator's kind, and a server lists the kind of a subresource under its parent's group.
+	served := append([]string{"apiregistration.k8s.io/v1", "apiregistration.k8s.io/v1/APIService", "apps/v1/Scale", "v1/Scale", "v1/Eviction", "v1/TokenRequest"}, more...)
+	unlisted := []string{"Scale", "Eviction", "TokenRequest", "RangeAllocation"}
 	for kind := range scheme.Scheme.AllKnownTypes() {
 		object, _ := scheme.Scheme.New(kind)
-		if _, isResource := object.(metav1.Object); isResource && isServed(kind.Version, object, minor) {
+		if _, isResource := object.(metav1.Object); isResource && !slices.Contains(unlisted, kind.Kind) && isServed(kind.Version, object, minor) {
 			served = append(served, kind.GroupVersion().String(), kind.GroupVersion().String()+"/"+kind.Kind)
 		}
 	}

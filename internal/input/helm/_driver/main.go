@@ -3,15 +3,14 @@
 package main
 
 import (
+	"archive/zip"
 	"bytes"
 	"encoding/json"
 	"fmt"
-	"io/fs"
 	"os"
 	"path"
 	"slices"
 	"strings"
-	"testing/fstest"
 	"text/template"
 
 	"helm.sh/helm/v4/pkg/chart/common"
@@ -46,9 +45,9 @@ func ignored(text []byte, paths []string) ([]bool, error) {
 	rules.AddDefaults()
 	var isIgnored []bool
 	for _, name := range paths {
-		// The rules ask of a FileInfo only whether it is a folder's.
-		info, _ := fs.Stat(fstest.MapFS{"x": {Mode: map[bool]fs.FileMode{true: fs.ModeDir}[strings.HasSuffix(name, "/")]}}, "x")
-		isIgnored = append(isIgnored, rules.Ignore(path.Clean(name), info))
+		// The rules ask of a FileInfo only whether it is a folder's, which this one tells by the slash.
+		header := zip.FileHeader{Name: name}
+		isIgnored = append(isIgnored, rules.Ignore(path.Clean(name), header.FileInfo()))
 	}
 	return isIgnored, nil
 }
