@@ -127,7 +127,8 @@ func (r *installer) reachOf(made *rendering, t *template, start []byte) reach {
 func (found reach) templated() []source {
 	usesTpl := slices.ContainsFunc(found.actions, func(action string) bool { return strings.Contains(action, "tpl ") })
 	return slices.DeleteFunc(slices.Clone(found.definitions), func(s source) bool {
-		return !strings.Contains("/"+s.inChart, "/templates/") && !(usesTpl && bytes.Contains(s.text, []byte("{{")))
+		isTemplate := strings.Contains("/"+s.inChart, "/templates/") || usesTpl && bytes.Contains(s.text, []byte("{{"))
+		return !isTemplate
 	})
 }
 

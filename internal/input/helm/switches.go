@@ -45,8 +45,8 @@ func (r *installer) search(ctx context.Context, base *rendering, suspects []*sus
 			plurals, isComputed := pluralsIn(s.definitions...)
 			switches, _ := s.switches(base.Given)
 			for _, set := range combinations(switches, isAlone) {
-				isDone := len(r.lacking(plurals)) == 0 && (r.hasOutput(s) || !s.hasOwn) && !(isComputed && isAlone)
-				if _, isLost := base.lost[s.key]; isDone || isLost {
+				mayHaveMore := len(r.lacking(plurals)) > 0 || s.hasOwn && !r.hasOutput(s) || isComputed && isAlone
+				if _, isLost := base.lost[s.key]; !mayHaveMore || isLost {
 					break
 				}
 				made, _ := r.try(ctx, base, set...)

@@ -41,6 +41,10 @@ func newListedChart(input string, diags *diag.List) (origin, error) {
 	c := listedChart{index: index.JoinPath("..", "index.yaml"), chart: path.Base(index.Path), name: Redact("helm+" + address), subpath: subpath}
 	// Other parameters, such as a token, are for the server.
 	c.version, c.index.RawQuery, err = cutVersion(query)
+	// Files are told apart by their names, and another input may be another version of this chart.
+	if c.version != "" {
+		c.name += "@" + c.version
+	}
 	return c, err
 }
 

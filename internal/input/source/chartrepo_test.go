@@ -61,6 +61,8 @@ func TestChartRepository(t *testing.T) {
 		}
 	}
 
+	load(t, Options{}, repository+"/charts/op?version=0.2.0", repository+"/charts/op?version=~1.9").want(t, "v0.2.0 v1.9.0", "")
+
 	p, input := newProject(t), repository+"/charts/op"
 	p.run(false, input).want(t, "v1.10.0", "")
 	index.Store(fmt.Sprint(index.Load(), "  - {version: 1.11.0, urls: [op-1.11.0.tgz]}\n"))

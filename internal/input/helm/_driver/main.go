@@ -5,6 +5,7 @@ package main
 import (
 	"archive/zip"
 	"bytes"
+	"context"
 	"encoding/json"
 	"fmt"
 	"os"
@@ -87,8 +88,8 @@ func render(given setup, asked request, answer *response) error {
 		}
 	}
 	// Helm's errors do not always name the template that it was running, so each starts with a call of this.
-	enter := func(context any) string {
-		root, _ := context.(common.Values)
+	enter := func(dot any) string {
+		root, _ := dot.(common.Values)
 		if name, err := root.PathValue("Template.Name"); err == nil {
 			answer.Failed = fmt.Sprint(name)
 			// This is all that is left to read, if the process passes a limit.
@@ -96,7 +97,7 @@ func render(given setup, asked request, answer *response) error {
 		}
 		return ""
 	}
-	texts, err := engine.Engine{CustomTemplateFuncs: template.FuncMap{"crdloomEnter": enter}}.Render(top, scope)
+	texts, err := engine.Engine{CustomTemplateFuncs: template.FuncMap{"crdloomEnter": enter}}.RenderWithContext(context.Background(), top, scope)
 	for _, c := range answer.Charts {
 		for i, t := range c.Templates {
 			if !t.IsPartial {
