@@ -123,6 +123,10 @@ func (r *installer) reachOf(made *rendering, t *template, start []byte) reach {
 	return found
 }
 
+func (found reach) changesValues() bool {
+	return slices.ContainsFunc(found.actions, patterns().valuesChange.MatchString)
+}
+
 // templated leaves out the definitions in plain files, which can be read without Helm.
 func (found reach) templated() []source {
 	usesTpl := slices.ContainsFunc(found.actions, func(action string) bool { return strings.Contains(action, "tpl ") })
