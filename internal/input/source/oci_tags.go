@@ -69,25 +69,19 @@ func listTags(ctx context.Context, puller *remote.Puller, repository name.Reposi
 	return slices.Sorted(maps.Keys(tags)), nil
 }
 
-// chooseTag takes what helm pull takes. Helm skips tags such as v1.2.0, which Crossplane
-// packages have, so those come second, and latest comes last.
+// chooseTag counts tags such as v1.2.0 too, which helm pull skips and Crossplane packages have.
 func chooseTag(tags []string, wanted string) (string, error) {
 	var all []string
-	for _, prefix := range []string{"", "v"} {
-		var versions []string
-		for _, tag := range tags {
-			version := strings.ReplaceAll(tag, "_", "+")
-			number, hasPrefix := strings.CutPrefix(version, prefix)
-			if _, err := semver.StrictNewVersion(number); err == nil && hasPrefix {
-				versions = append(versions, version)
-			}
+	for _, tag := range tags {
+		version := strings.ReplaceAll(tag, "_", "+")
+		if _, err := semver.StrictNewVersion(strings.TrimPrefix(version, "v")); err == nil {
+			all = append(all, version)
 		}
-		if chosen, err := chooseVersion(versions, wanted); err != nil {
-			return "", err
-		} else if chosen >= 0 {
-			return asTag(versions[chosen]), nil
-		}
-		all = append(all, versions...)
+	}
+	if chosen, err := chooseVersion(all, wanted); err != nil {
+		return "", err
+	} else if chosen >= 0 {
+		return asTag(all[chosen]), nil
 	}
 	if wanted == "" && slices.Contains(tags, name.DefaultTag) {
 		return name.DefaultTag, nil

@@ -42,8 +42,9 @@ func TestATagIsChosenByVersion(t *testing.T) {
 	r.push("branch", "main")
 	r.intercept(pagedTags(t))
 	for input, want := range map[string]outcome{
-		"chart":                          {"t1.10.0", ""},
+		"chart":                          {"tv3.0.0", ""},
 		"chart:latest":                   {"tlatest", ""},
+		"chart?version=1":                {"t1.10.0", ""},
 		"chart?version=1.0.0":            {"t1.0.0", ""},
 		"chart//app/crds?version=1.0.0":  {"t1.0.0", ""},
 		"chart:1.0.0?version=1.0.0":      {"t1.0.0", ""},
