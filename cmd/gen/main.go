@@ -16,6 +16,7 @@ import (
 	"github.com/crdloom/crdloom"
 	"github.com/crdloom/crdloom/internal/input/engine"
 	"github.com/crdloom/crdloom/internal/input/kustomize"
+	"github.com/crdloom/crdloom/internal/input/kustomize/server"
 )
 
 const (
@@ -29,7 +30,7 @@ const (
 var errFound = errors.New("found")
 
 func main() {
-	engine.Link(kustomize.Engine, kustomize.ServeBuilds)
+	engine.Link(kustomize.Engine, server.Serve)
 	// A run is short and its garbage plentiful, so collect late, within a limit.
 	if os.Getenv("GOGC") == "" && os.Getenv("GOMEMLIMIT") == "" {
 		debug.SetGCPercent(400)

@@ -24,10 +24,16 @@ const (
 	timePerMiB   = 5 * time.Second
 	baseMemory   = 384 << 20
 	memoryPerMiB = 128 << 20
+	// All Calls of a session together may take this many times as long as one.
+	totalTimeFactor = 12
 )
 
 // resultsLimit is the size of the cache of responses.
 const resultsLimit = 256 << 20
+
+func results[Record any](r *Runner) cache.Store[Record] {
+	return cache.Store[Record]{Dir: filepath.Join(r.CacheDir, "rendered"), Limit: resultsLimit}
+}
 
 // Session is one process, which starts on the first request that the cache
 // cannot answer. Its owner must Close it.
@@ -40,6 +46,7 @@ type Session[Setup, Request, Response any] struct {
 	Size  int
 
 	setupDigest cache.Digest
+	spent       time.Duration
 	process     *exec.Cmd
 	stderr      bytes.Buffer
 	requests    *gob.Encoder
@@ -48,25 +55,33 @@ type Session[Setup, Request, Response any] struct {
 
 // Call answers a request. After an error the session is of no more use.
 func (s *Session[Setup, Request, Response]) Call(ctx context.Context, request Request) (Response, error) {
-	store := cache.Store[*Response]{Dir: filepath.Join(s.Runner.CacheDir, "rendered"), Limit: resultsLimit}
+	store := results[*Response](s.Runner)
 	key, isKept := s.key(request)
 	if isKept {
 		if earlier := store.Load(key); earlier != nil {
 			return *earlier, nil
 		}
 	}
-	var response Response
+	response, err := s.exchange(ctx, request, totalTimeFactor)
+	if err == nil && isKept {
+		store.Save(key, &response)
+	}
+	return response, err
+}
+
+// exchange sends one request. With the time that is spent already, it may take timeFactor times the limit.
+func (s *Session[Setup, Request, Response]) exchange(ctx context.Context, request Request, timeFactor time.Duration) (response Response, err error) {
 	if s.process == nil {
 		if err := s.start(ctx); err != nil {
 			return response, err
 		}
 	}
-	if s.requests.Encode(request) != nil || s.responses.Decode(&response) != nil {
-		return response, s.explainEnd(ctx)
+	allowed, started := s.limits(), time.Now()
+	allowed.Time = min(allowed.Time, timeFactor*allowed.Time-s.spent)
+	if s.requests.Encode(allowed) != nil || s.requests.Encode(request) != nil || s.responses.Decode(&response) != nil {
+		return response, s.explainEnd(ctx, timeFactor > 1 && allowed.Time < s.limits().Time)
 	}
-	if isKept {
-		store.Save(key, &response)
-	}
+	s.spent += time.Since(started)
 	return response, nil
 }
 
@@ -97,6 +112,7 @@ func (s *Session[Setup, Request, Response]) start(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	s.stderr.Reset()
 	// With no PATH, an engine can start no other program.
 	command.Env, command.Stderr = append(command.Environ(), "PATH="), &s.stderr
 	input, inErr := command.StdinPipe()
@@ -105,21 +121,21 @@ func (s *Session[Setup, Request, Response]) start(ctx context.Context) error {
 		return err
 	}
 	s.process, s.requests, s.responses = command, gob.NewEncoder(input), gob.NewDecoder(output)
-	if s.requests.Encode(s.limits()) != nil || s.requests.Encode(s.Setup) != nil {
-		return s.explainEnd(ctx)
+	if s.requests.Encode(s.Setup) != nil {
+		return s.explainEnd(ctx, false)
 	}
 	return nil
 }
 
-func (s *Session[Setup, Request, Response]) explainEnd(ctx context.Context) error {
+func (s *Session[Setup, Request, Response]) explainEnd(ctx context.Context, hadLessTime bool) error {
 	err := s.process.Wait()
 	said := s.stderr.String()
 	switch code := s.process.ProcessState.ExitCode(); {
 	case ctx.Err() != nil:
 		return ctx.Err()
-	case code == exitTooSlow:
+	case code == exitTooSlow && !hadLessTime:
 		return fmt.Errorf("it takes longer than the limit, which is %v for its size", s.limits().Time)
-	case code == exitTooSlowInAll:
+	case code == exitTooSlow:
 		return fmt.Errorf("with those before it, it takes longer than the limit, which is %v for their size", totalTimeFactor*s.limits().Time)
 	case code == exitTooLarge || strings.Contains(said, "out of memory") || strings.Contains(said, "stack overflow"):
 		return fmt.Errorf("it needs more memory than the limit, which is %d MiB for its size", s.limits().Memory>>20)

@@ -2,83 +2,124 @@ package kustomize
 
 import (
 	"context"
-	"errors"
+	_ "embed"
 	"path"
 	"path/filepath"
-	"slices"
-	"strings"
+	"runtime"
 
 	"github.com/crdloom/crdloom/internal/diag"
 	"github.com/crdloom/crdloom/internal/input/engine"
 	"github.com/crdloom/crdloom/internal/input/manifest"
+	"github.com/crdloom/crdloom/internal/memfile"
+	"github.com/crdloom/crdloom/internal/parallel"
 )
 
-// build runs kustomize on a copy of the files that a kustomization refers to.
-func (a *applier) build(ctx context.Context, k *kustomization) (manifest.File, []diag.Diagnostic) {
-	session := engine.Session[files, string, buildResult]{Runner: a.runner, Program: engine.Program{Name: Engine}, Setup: files{Contents: map[string][]byte{}, Folders: map[string]string{}}}
-	defer session.Close()
-	session.Setup.AllObjects = a.allObjects
-	for _, part := range k.closure() {
-		session.Setup.Folders[rooted(part.dir)] = rooted(part.dir)
-		for name, other := range part.folders {
-			session.Setup.Folders[rooted(name)] = rooted(other.dir)
+// Engine is the name under which a program links package server.
+const Engine = "kustomize"
+
+var (
+	//go:embed server/build.go
+	serverSource []byte
+	//go:embed protocol.go
+	protocolSource []byte
+)
+
+var program = engine.Program{Name: Engine, Sources: []memfile.File{
+	{Path: "main.go", Content: []byte("package main\n\nfunc main() { Serve(newServer().answer) }\n")},
+	{Path: "build.go", Content: serverSource},
+	{Path: "protocol.go", Content: protocolSource},
+}}
+
+// maxEngines is how many processes share the builds of one input.
+const maxEngines = 4
+
+type session = engine.Session[struct{}, Request, Response]
+
+// result is what has come of a build.
+type result struct {
+	// file has the output, unless there are faults.
+	file   manifest.File
+	faults []diag.Diagnostic
+	// read has the paths of the files that kustomize has asked for.
+	read map[string]bool
+	// isCutShort says that the engine has not got to an answer, and another time might.
+	isCutShort bool
+}
+
+func (l *loader) buildEach(ctx context.Context, all []*kustomization, runner *engine.Runner, allObjects bool) []result {
+	idle := make(chan *session, min(maxEngines, runtime.GOMAXPROCS(0)))
+	for range cap(idle) {
+		s := &session{Runner: runner, Program: program}
+		defer s.Close()
+		idle <- s
+	}
+	return parallel.Map(all, func(k *kustomization) result {
+		s := <-idle
+		defer func() { idle <- s }()
+		return l.build(ctx, s, k, allObjects)
+	})
+}
+
+// build runs kustomize, which sees nothing but our replies to the paths that it asks for.
+func (l *loader) build(ctx context.Context, s *session, k *kustomization, allObjects bool) result {
+	built := result{read: map[string]bool{}}
+	for _, used := range k.sources() {
+		built.faults = append(built.faults, used.overLimit()...)
+	}
+	if len(built.faults) > 0 {
+		return built
+	}
+	s.Size = 0
+	start := Request{Build: &Build{Dir: l.toEngine(k.dir), Name: k.name, IsRootOnly: !l.isRepository, AllObjects: allObjects}}
+	response, err := s.Converse(ctx, start, func(question Response) (reply Request, goesOn bool) {
+		if question.Path == "" {
+			return reply, false
 		}
-		for _, name := range part.inputs {
-			content, err := read(a.Tree.File(name))
-			if err != nil {
-				return manifest.File{}, []diag.Diagnostic{{Position: diag.Position{File: a.Tree.File(name).Name}, Message: err.Error()}}
+		name, isDir, err := l.stat(l.fromEngine(question.Path))
+		if err != nil {
+			return reply, true
+		}
+		if question.WantsContent && !isDir {
+			file := l.Tree.File(name)
+			if reply.Content, err = read(file); err != nil {
+				built.faults = append(built.faults, diag.Diagnostic{Position: diag.Position{File: file.Name}, Message: err.Error()})
+				return Request{}, true
 			}
-			session.Setup.Contents[rooted(name)], session.Size = content, session.Size+len(content)
+			if !built.read[name] {
+				built.read[name], s.Size = true, s.Size+len(reply.Content)
+			}
 		}
+		reply.Resolved, reply.IsDir = l.toEngine(name), isDir
+		return reply, true
+	})
+	if err != nil {
+		response.Error, built.isCutShort = err.Error(), true
 	}
-	var result buildResult
-	if a.runner != nil {
-		var err error
-		if result, err = session.Call(ctx, rooted(k.dir)); err != nil {
-			return manifest.File{}, a.explain(k, err)
-		} else if result.Error != "" {
-			return manifest.File{}, a.explain(k, errors.New(result.Error))
-		}
+	if response.Error != "" && len(built.faults) == 0 {
+		built.faults = l.explain(k, response)
 	}
-	return manifest.File{
-		Name: k.file.Name, ID: k.file.ID + "#built", Project: k.name, Found: k.dir != a.Root,
-		Read:  func() ([]byte, error) { return result.Definitions, nil },
-		Trace: newTracer(a.Tree, k).trace,
-	}, nil
+	built.file = manifest.File{
+		Name: k.file.Name, ID: k.file.ID + "#built", Project: k.name, Found: k.dir != l.Root && !allObjects,
+		Read:  func() ([]byte, error) { return response.Output, nil },
+		Trace: newTracer(k).trace,
+	}
+	return built
 }
 
-// explain finds the place of a fault, since kustomize's own messages have no lines.
-func (a *applier) explain(k *kustomization, err error) []diag.Diagnostic {
-	var problems diag.List
-	for _, part := range k.closure() {
-		for _, name := range slices.Concat(part.resources, part.patches) {
-			parse(a.Tree.File(name), &problems)
-		}
+// mount is where the engine finds an archive, whose own paths are relative. It is
+// not the root, at which a path that leads out with .. would come back in.
+var mount, _ = filepath.Abs("/crdloom-input")
+
+func (l *loader) toEngine(name string) string {
+	if filepath.IsAbs(l.Root) {
+		return filepath.FromSlash(name)
 	}
-	if problems.HasErrors() {
-		return problems.Errors()
-	}
-	message := strings.Join(strings.Fields(err.Error()), " ")
-	at := diag.Position{File: k.file.Name}
-	// kustomize names each base on the way to the fault, and then the cause.
-	for _, part := range k.closure() {
-		if _, cause, ok := strings.Cut(message, "recursed accumulation of path '"+rooted(part.dir)+"': "); ok {
-			message, at.File = cause, part.file.Name
-		}
-	}
-	for _, part := range k.closure() {
-		message = strings.ReplaceAll(message, "'"+rooted(part.dir), "'"+part.name)
-	}
-	if exact, ok := newTracer(a.Tree, k).patchNamedIn(message); ok {
-		at = exact
-	}
-	if strings.Contains(message, "plugin") {
-		message += "; no plugin is run, so pipe in the output of kustomize"
-	}
-	return []diag.Diagnostic{{Position: at, Message: "kustomize cannot build this: " + message}}
+	return filepath.Join(mount, name)
 }
 
-// rooted makes the paths of all trees absolute, without a Windows drive.
-func rooted(name string) string {
-	return path.Join("/", filepath.ToSlash(name[len(filepath.VolumeName(name)):]))
+func (l *loader) fromEngine(name string) string {
+	if relative, err := filepath.Rel(mount, name); err == nil && !filepath.IsAbs(l.Root) {
+		name = relative
+	}
+	return path.Clean(filepath.ToSlash(name))
 }

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -20,31 +19,69 @@ var fileNames = []string{"kustomization.yaml", "kustomization.yml", "Kustomizati
 // IsFile reports whether a path is that of a kustomization.
 func IsFile(name string) bool { return slices.Contains(fileNames, path.Base(name)) }
 
-// kustomization is a folder's kustomization file, and what that refers to.
+// kustomization is what a folder's kustomization file lists. That serves to rank copies
+// and to find positions. It has no say in what a build reads or gives.
 type kustomization struct {
 	dir, name string
 	file      manifest.File
 	root      *yaml.Node
-	// These are paths of files. definitions are the resources that may hold CRDs.
-	resources, definitions, patches []string
-	// bases include components, but not the folders that only configure transformers.
-	bases []*kustomization
-	// inputs are the paths of all files that it may read itself, and folders those of the kustomizations.
-	inputs  []string
-	folders map[string]*kustomization
-	// hasCRDs covers its bases too, and changesCRDs its components.
-	hasCRDs, changesCRDs bool
-	// faults are its own, and would keep it from being built.
+	// configs are the files of transformers, generators and validators.
+	resources, patches, configs []*source
+	// bases include components. parts also include the folders of configs.
+	bases, parts []*kustomization
+	hasPatches   bool
+	// faults are its own. They are reported if a build fails, since kustomize's messages have no lines.
 	faults    []diag.Diagnostic
 	isLoading bool
 }
 
-// loader reads each kustomization of a tree once.
+// loader reads each kustomization of an input once.
 type loader struct {
-	tree   manifest.Tree
-	loaded map[string]*kustomization
-	// allObjects takes every resource for a definition, so that it is traced.
-	allObjects bool
+	manifest.Folder
+	// top is the root of the repository, or else of the input.
+	top          string
+	isRepository bool
+	loaded       map[string]*kustomization
+	sources      map[string]*source
+}
+
+// open returns the kustomizations in some folders of an input, each before those below it.
+func open(folder manifest.Folder, dirs []string) (*loader, []*kustomization) {
+	l := &loader{Folder: folder, loaded: map[string]*kustomization{}, sources: map[string]*source{}}
+	l.top, l.isRepository = folder.Tree.Repository(folder.Root)
+	l.top = cmp.Or(l.top, folder.Root)
+	var listed []*kustomization
+	var outside []string
+	for _, dir := range slices.Compact(slices.Sorted(slices.Values(dirs))) {
+		if _, _, err := l.stat(dir); err != nil {
+			outside = append(outside, dir)
+			continue
+		}
+		// A chart's .helmignore may have taken it out.
+		if k := l.load(dir); k != nil && folder.Files[k.file.ID].Read != nil {
+			listed = append(listed, k)
+		}
+	}
+	slices.SortStableFunc(listed, func(a, b *kustomization) int { return cmp.Compare(len(a.dir), len(b.dir)) })
+	for _, k := range listed {
+		l.dropLinked(k)
+	}
+	for _, dir := range outside {
+		if file, isListed := folder.Files[folder.Tree.File(l.fileIn(dir)).ID]; isListed {
+			folder.Diags.Warnf(diag.Position{File: file.Name}, "this is not built, since a link to it leads out of the repository; name its folder as an input")
+		}
+	}
+	return l, listed
+}
+
+// fileIn returns the path of a folder's kustomization file, or "".
+func (l *loader) fileIn(dir string) string {
+	for _, name := range fileNames {
+		if _, isDir, ok := l.Tree.Stat(path.Join(dir, name)); ok && !isDir {
+			return path.Join(dir, name)
+		}
+	}
+	return ""
 }
 
 // load returns nil for a folder that has no kustomization.
@@ -52,218 +89,131 @@ func (l *loader) load(dir string) *kustomization {
 	if known, ok := l.loaded[dir]; ok {
 		return known
 	}
-	index := slices.IndexFunc(fileNames, func(name string) bool {
-		_, isDir, ok := l.tree.Stat(path.Join(dir, name))
-		return ok && !isDir
-	})
-	if index < 0 {
+	own := l.fileIn(dir)
+	if own == "" {
 		return nil
 	}
-	own := path.Join(dir, fileNames[index])
-	k := &kustomization{dir: dir, name: l.tree.File(dir).Name, file: l.tree.File(own), inputs: []string{own}, folders: map[string]*kustomization{}, isLoading: true}
+	k := &kustomization{dir: dir, name: l.Tree.File(dir).Name, file: l.Tree.File(own), isLoading: true}
 	l.loaded[dir] = k
 	var problems diag.List
-	if roots := parse(k.file, &problems); len(roots) > 0 {
+	if _, _, err := l.find(dir, path.Base(own)); err != nil {
+		problems.Errorf(diag.Position{File: k.file.Name}, "%v", err)
+	} else if roots := parse(k.file, &problems); len(roots) > 0 {
 		k.root = roots[0]
 	}
 	k.faults = problems.Errors()
 	for key, value := range yamltree.Pairs(k.root) {
-		// kustomize takes its keys in any letter case.
-		l.field(k, strings.ToLower(key.Value), value)
+		for _, item := range value.Content {
+			// kustomize takes its keys in any letter case.
+			l.item(k, strings.ToLower(key.Value), item)
+		}
 	}
 	k.isLoading = false
 	return k
 }
 
-func (l *loader) field(k *kustomization, key string, value *yaml.Node) {
-	for _, item := range value.Content {
-		switch key {
-		case "resources", "bases", "components":
-			l.resource(k, item)
-		case "patches", "patchesjson6902", "patchesstrategicmerge":
-			l.patch(k, item)
-		case "helmcharts", "helmchartinflationgenerator":
-			chart := cmp.Or(yamltree.Text(item, "name"), yamltree.Text(item, "chartName"))
-			k.faultf(item, "the chart %s would need the helm program, and no program is run; name the chart as an input, or pipe in `kubectl kustomize --enable-helm`", chart)
-		case "replacements", "transformers", "generators", "validators":
-			k.changesCRDs, k.hasCRDs = true, k.hasCRDs || key == "generators"
-			l.mentions(k, item, true)
-		default:
-			l.mentions(k, item, false)
+func (l *loader) item(k *kustomization, key string, item *yaml.Node) {
+	switch key {
+	case "resources", "bases", "components":
+		if base := l.follow(k, item, &k.resources); base != nil {
+			k.bases = append(k.bases, base)
 		}
+	case "patches", "patchesjson6902", "patchesstrategicmerge", "replacements":
+		k.hasPatches = true
+		l.follow(k, cmp.Or(yamltree.Get(item, "path"), item), &k.patches)
+	case "transformers", "generators", "validators":
+		k.hasPatches = true
+		if configs := l.follow(k, item, &k.configs); configs != nil {
+			k.configs = append(k.configs, configs.sources()...)
+		}
+	case "helmcharts", "helmchartinflationgenerator":
+		chart := cmp.Or(yamltree.Text(item, "name"), yamltree.Text(item, "chartName"))
+		k.faultf(item, "the chart %s would need the helm program, and no program is run; name the chart as an input, or pipe in `kubectl kustomize --enable-helm`", chart)
 	}
+}
+
+// follow adds the file that an item names to a list, or returns the kustomization that it names.
+func (l *loader) follow(k *kustomization, item *yaml.Node, files *[]*source) *kustomization {
+	// A patch or a config may stand in the place of its path.
+	if item.Kind != yaml.ScalarNode || yamltree.IsNull(item) || strings.ContainsAny(item.Value, "\n{") || strings.Contains(item.Value, ": ") {
+		return nil
+	}
+	name, isDir, err := l.find(k.dir, item.Value)
+	if err != nil {
+		k.faultf(item, "%v", err)
+		return nil
+	}
+	if !isDir {
+		if l.sources[name] == nil {
+			l.sources[name] = newSource(l.Tree.File(name))
+		}
+		*files = append(*files, l.sources[name])
+		return nil
+	}
+	switch other := l.load(name); {
+	case other == nil:
+		k.faultf(item, "the folder %s has no kustomization.yaml", item.Value)
+	case other.isLoading:
+		k.faultf(item, "%s includes this kustomization in turn", item.Value)
+	default:
+		k.parts = append(k.parts, other)
+		return other
+	}
+	return nil
 }
 
 func (k *kustomization) faultf(at *yaml.Node, format string, args ...any) {
 	k.faults = append(k.faults, diag.Diagnostic{Position: yamltree.Position(k.file.Name, at), Message: fmt.Sprintf(format, args...)})
 }
 
-func isRemote(reference string) bool {
-	host, _, _ := strings.Cut(reference, "/")
-	return strings.Contains(host, ":") || strings.EqualFold(host, "github.com")
-}
-
-// find returns the path that an item of a list refers to, or reports why it has none.
-func (l *loader) find(k *kustomization, item *yaml.Node) (name string, isDir, ok bool) {
-	name = path.Join(k.dir, item.Value)
-	_, isDir, ok = l.tree.Stat(name)
-	switch {
-	case item.Kind != yaml.ScalarNode || yamltree.IsNull(item) || path.IsAbs(item.Value):
-		k.faultf(item, "this must be a path from the kustomization's folder")
-	case isRemote(item.Value):
-		k.faultf(item, "%s is remote, and is not fetched, since nothing would pin it; name it as an input of its own, or pipe in `kubectl kustomize`", withoutCredentials(item.Value))
-	case !ok:
-		k.faultf(item, "%s does not exist%s", item.Value, diag.Suggest(path.Base(name), l.tree.List(path.Dir(name))))
-	default:
-		return name, isDir, true
-	}
-	return "", false, false
-}
-
-func withoutCredentials(address string) string {
-	address, query, _ := strings.Cut(address, "?")
-	if scheme, rest, ok := strings.Cut(address, "://"); ok {
-		if host, _, _ := strings.Cut(rest, "/"); strings.Contains(host, "@") {
-			address = scheme + "://" + rest[strings.LastIndex(host, "@")+1:]
-		}
-	}
-	if strings.HasPrefix(query, "ref=") {
-		ref, _, _ := strings.Cut(query, "&")
-		return address + "?" + ref
-	}
-	return address
-}
-
-func (l *loader) resource(k *kustomization, item *yaml.Node) {
-	name, isDir, ok := l.find(k, item)
-	if !ok {
-		return
-	}
-	if !isDir {
-		k.resources, k.inputs = append(k.resources, name), append(k.inputs, name)
-		if l.allObjects || l.namesDefinition(name) {
-			k.definitions, k.hasCRDs = append(k.definitions, name), true
-		}
-	} else if base := l.folder(k, name, item); base != nil {
-		k.bases = append(k.bases, base)
-		k.hasCRDs = k.hasCRDs || base.hasCRDs
-		k.changesCRDs = k.changesCRDs || base.isComponent() && base.changesCRDs
-	}
-}
-
-func (l *loader) folder(k *kustomization, name string, item *yaml.Node) *kustomization {
-	resolved, _, _ := l.tree.Stat(name)
-	switch other := l.load(resolved); {
-	case other == nil:
-		k.faultf(item, "the folder %s has no kustomization.yaml", item.Value)
-	case other.isLoading:
-		k.faultf(item, "%s includes this kustomization in turn", item.Value)
-	default:
-		k.folders[name] = other
-		return other
-	}
-	return nil
-}
-
 func (k *kustomization) isComponent() bool { return yamltree.Text(k.root, "kind") == "Component" }
-
-func (l *loader) namesDefinition(name string) bool {
-	content, err := l.tree.File(name).Read()
-	return err != nil || manifest.NamesDefinition(content) || manifest.IsLFSPointer(content)
-}
-
-// patch reads an item that is a path, the patch itself, or a mapping with either and a target.
-func (l *loader) patch(k *kustomization, item *yaml.Node) {
-	reference, isForCRD := yamltree.Get(item, "path"), manifest.NamesDefinition([]byte(yamltree.Text(item, "patch")+item.Value))
-	if item.Kind == yaml.ScalarNode && !strings.Contains(item.Value, ": ") {
-		reference = item
-	}
-	if reference != nil {
-		if name, _, ok := l.find(k, reference); ok {
-			k.patches, k.inputs = append(k.patches, name), append(k.inputs, name)
-			isForCRD = l.namesDefinition(name)
-		}
-	}
-	if target := yamltree.Get(item, "target"); target != nil {
-		kind, err := regexp.Compile("^(?:" + cmp.Or(yamltree.Text(target, "kind"), ".*") + ")$")
-		isForCRD = err != nil || slices.ContainsFunc([]string{"Custom", "Composite", "Managed"}, func(sort string) bool { return kind.MatchString(sort + "ResourceDefinition") })
-	}
-	k.changesCRDs = k.changesCRDs || isForCRD
-}
-
-// mentions takes each string in the other fields for a path if there is such a
-// file. That covers generators, schemas and fields to come.
-func (l *loader) mentions(k *kustomization, node *yaml.Node, isConfig bool) {
-	for _, child := range node.Content {
-		l.mentions(k, child, false)
-	}
-	if node.Kind != yaml.ScalarNode || node.Value == "" {
-		return
-	}
-	if isConfig && strings.Contains(node.Value, "\n") {
-		for _, inline := range yamltree.NewSpan("", []byte(node.Value)).Parse(new(diag.List)) {
-			l.mentions(k, inline, false)
-		}
-		return
-	}
-	// A generator's file may be written KEY=PATH.
-	name := path.Join(k.dir, node.Value[strings.IndexByte(node.Value, '=')+1:])
-	switch _, isDir, ok := l.tree.Stat(name); {
-	case !ok && isConfig:
-		l.find(k, node)
-	case !ok || slices.Contains(k.inputs, name):
-	case isDir && isConfig:
-		if configs := l.folder(k, name, node); configs != nil {
-			for _, resource := range configs.resources {
-				l.mentionsIn(k, resource)
-			}
-		}
-	case !isDir:
-		if k.inputs = append(k.inputs, name); isConfig {
-			l.mentionsIn(k, name)
-		}
-	}
-}
-
-func (l *loader) mentionsIn(k *kustomization, config string) {
-	for _, root := range parse(l.tree.File(config), new(diag.List)) {
-		l.mentions(k, root, false)
-	}
-}
 
 // closure returns the kustomization and all that it includes, each once.
 func (k *kustomization) closure() []*kustomization {
 	all := []*kustomization{k}
 	for i := 0; i < len(all); i++ {
-		for _, other := range all[i].folders {
+		for _, other := range all[i].parts {
 			if !slices.Contains(all, other) {
 				all = append(all, other)
 			}
 		}
 	}
-	slices.SortFunc(all[1:], func(a, b *kustomization) int { return cmp.Compare(a.dir, b.dir) })
 	return all
 }
 
-func read(file manifest.File) ([]byte, error) {
-	content, err := file.Read()
-	if err != nil {
-		return nil, err
+// sources returns the files that the closure lists, each once.
+func (k *kustomization) sources() []*source {
+	var all []*source
+	for _, part := range k.closure() {
+		all = append(all, slices.Concat(part.resources, part.patches, part.configs)...)
 	}
-	text, err := yamltree.DecodeText(content)
-	return yamltree.TrimDocumentMarks(text), err
+	slices.SortFunc(all, func(a, b *source) int { return cmp.Compare(a.ID, b.ID) })
+	return slices.Compact(all)
 }
 
-func parse(file manifest.File, diags *diag.List) []*yaml.Node {
-	content, err := read(file)
-	if err != nil {
-		diags.Errorf(diag.Position{File: file.Name}, "%v", err)
-	} else if manifest.IsLFSPointer(content) {
-		diags.Errorf(diag.Position{File: file.Name, Line: 1}, manifest.LFSAdvice)
+// eachString visits the keys and values of a kustomization and of its configs, where all its paths are.
+func (k *kustomization) eachString(visit func(text string, at diag.Position)) {
+	var walk func(nodes []*yaml.Node, file string)
+	walk = func(nodes []*yaml.Node, file string) {
+		for _, node := range nodes {
+			if node.Kind == yaml.ScalarNode && node.Value != "" {
+				visit(node.Value, yamltree.Position(file, node))
+			}
+			walk(slices.Concat(node.Content, parseInline(node, file)), file)
+		}
 	}
-	var roots []*yaml.Node
-	for document := range yamltree.NewSpan(file.Name, content).Documents() {
-		roots = append(roots, document.Parse(diags)...)
+	if k.root != nil {
+		walk(k.root.Content, k.file.Name)
 	}
-	return roots
+	for _, config := range k.configs {
+		walk(config.roots(), config.Name)
+	}
+}
+
+// withoutKey returns the path of a generator's file, which may be written KEY=PATH.
+func withoutKey(text string) string {
+	if key, name, ok := strings.Cut(text, "="); ok && !strings.Contains(key, "/") {
+		return name
+	}
+	return text
 }

@@ -20,43 +20,37 @@ const unlistedRank = 1
 
 // applier works out what the kustomizations of one input give.
 type applier struct {
-	manifest.Folder
-	runner *engine.Runner
-	// required are the kustomization that the user has named, and those that it includes.
-	required []*kustomization
-	outputs  map[*kustomization][]manifest.File
-	// consumed has the IDs of the resources and patches that went into a build.
+	*loader
+	results map[*kustomization]result
+	outputs map[*kustomization][]manifest.File
+	// consumed has the IDs of the files that went into a build.
 	consumed []string
-	// allObjects keeps the objects of every kind in a build.
-	allObjects bool
 }
 
-// Apply replaces the files of the kustomizations in some folders with what they
-// give. With no runner it reads all that it would, and builds nothing.
-func Apply(ctx context.Context, folder manifest.Folder, dirs []string, runner *engine.Runner) {
-	a := applier{Folder: folder, runner: runner, outputs: map[*kustomization][]manifest.File{}}
-	l := loader{tree: folder.Tree, loaded: map[string]*kustomization{}}
-	slices.SortFunc(dirs, func(a, b string) int { return cmp.Or(cmp.Compare(len(a), len(b)), cmp.Compare(a, b)) })
+// Apply replaces the files of the kustomizations in some folders with what they give. It reports
+// false if a build was cut short, and so has not read all its files. With no runner it does nothing.
+func Apply(ctx context.Context, folder manifest.Folder, dirs []string, runner *engine.Runner) (isComplete bool) {
+	if runner == nil {
+		return false
+	}
+	l, listed := open(folder, dirs)
+	a := applier{loader: l, results: map[*kustomization]result{}, outputs: map[*kustomization][]manifest.File{}}
 	var applied []*kustomization
-	var made []manifest.File
 	isPart := map[*kustomization]bool{}
-	for _, dir := range slices.Compact(dirs) {
-		k := l.load(dir)
-		if k == nil || isPart[k] {
+	for _, k := range listed {
+		if isPart[k] {
 			continue
-		}
-		// A chart's .helmignore may have taken it out.
-		if _, isListed := folder.Files[k.file.ID]; !isListed {
-			continue
-		}
-		if dir == folder.Root && !k.isComponent() {
-			a.required = k.closure()
 		}
 		// A base in another folder also counts by itself.
 		for _, part := range k.closure() {
-			isPart[part] = isPart[part] || manifest.IsBelow(part.dir, dir)
+			isPart[part] = isPart[part] || manifest.IsBelow(part.dir, k.dir)
 		}
-		applied, made = append(applied, k), append(made, a.output(ctx, k)...)
+		applied = append(applied, k)
+	}
+	isComplete = a.buildWithBases(ctx, applied, runner)
+	var made []manifest.File
+	for _, k := range applied {
+		made = append(made, a.output(k)...)
 	}
 	for _, id := range a.consumed {
 		delete(folder.Files, id)
@@ -64,18 +58,121 @@ func Apply(ctx context.Context, folder manifest.Folder, dirs []string, runner *e
 	for _, file := range made {
 		folder.Add(file)
 	}
-	for id, file := range folder.Files {
+	a.rank(applied)
+	return isComplete
+}
+
+// buildWithBases builds some kustomizations, and then the bases of those that have failed.
+func (a *applier) buildWithBases(ctx context.Context, all []*kustomization, runner *engine.Runner) (isComplete bool) {
+	isComplete = true
+	for len(all) > 0 {
+		var bases []*kustomization
+		for i, built := range a.buildEach(ctx, all, runner, false) {
+			a.results[all[i]], isComplete = built, isComplete && !built.isCutShort
+			if len(built.faults) > 0 && all[i].dir != a.Root {
+				bases = append(bases, all[i].bases...)
+			}
+		}
+		slices.SortFunc(bases, func(a, b *kustomization) int { return cmp.Compare(a.dir, b.dir) })
+		all = slices.DeleteFunc(slices.Compact(bases), func(k *kustomization) bool { return a.results[k].read != nil })
+	}
+	return isComplete
+}
+
+// output returns what a kustomization builds. If one that a walk has found cannot be
+// built, it returns the CRDs among its resources, and the output of its bases.
+func (a *applier) output(k *kustomization) []manifest.File {
+	if known, ok := a.outputs[k]; ok {
+		return known
+	}
+	var files []manifest.File
+	switch built := a.results[k]; {
+	case len(built.faults) == 0:
+		files = append(files, built.file)
+		a.consume(k, built)
+	case k.dir == a.Root:
+		a.Diags.Add(built.faults...)
+	default:
+		a.reportUnbuilt(k, built.faults)
+		for _, resource := range k.resources {
+			if file := resource.File; resource.namesDefinition() {
+				file.Found, file.Project = true, k.name
+				files = append(files, file)
+			}
+		}
+		for _, base := range k.bases {
+			files = append(files, a.output(base)...)
+		}
+	}
+	// Two bases may share a third.
+	slices.SortStableFunc(files, func(a, b manifest.File) int { return cmp.Compare(a.ID, b.ID) })
+	files = slices.CompactFunc(files, func(a, b manifest.File) bool { return a.ID == b.ID })
+	for i := range files {
+		files[i] = files[i].Ranked(k.name, 0)
+	}
+	a.outputs[k] = files
+	return files
+}
+
+// consume spares a file of another folder that is only data to the build, as a CRD is in a ConfigMap.
+func (a *applier) consume(k *kustomization, built result) {
+	for name := range built.read {
+		if manifest.IsBelow(name, k.dir) {
+			a.consumed = append(a.consumed, a.Tree.File(name).ID)
+		}
+	}
+	for _, used := range k.sources() {
+		a.consumed = append(a.consumed, used.ID)
+		if content, _ := read(used.File); len(bytes.TrimSpace(content)) == 0 {
+			a.Diags.Warnf(diag.Position{File: used.Name}, "the file is empty, though a kustomization lists it")
+		}
+	}
+}
+
+// reportUnbuilt is for a kustomization that only a walk has found. That fails the run
+// only if it has CRDs in its own folder, and patches that they would go without.
+func (a *applier) reportUnbuilt(k *kustomization, faults []diag.Diagnostic) {
+	var hasCRDs, hasOwnCRDs, hasPatches bool
+	for _, part := range k.closure() {
+		hasPatches = hasPatches || part.hasPatches
+		for _, resource := range part.resources {
+			if resource.namesDefinition() {
+				hasCRDs, hasOwnCRDs = true, hasOwnCRDs || manifest.IsBelow(resource.Name, k.name)
+			}
+		}
+	}
+	for _, fault := range faults {
+		switch {
+		case k.isComponent():
+			// It is not meant to be built alone.
+			fault.Severity = diag.Detail
+		case hasOwnCRDs && hasPatches:
+			a.Diags.Notef(diag.Position{}, "to leave out a kustomization, use --exclude-path, or excludePaths in the config")
+		case hasCRDs:
+			fault.Severity, fault.Message = diag.Warning, fault.Message+"; so the CRDs of "+k.file.Name+" are read without its changes"
+		case strings.Contains(strings.ToLower(fault.Message), "crd"):
+			fault.Severity = diag.Warning
+		default:
+			fault.Severity = diag.Detail
+		}
+		a.Diags.Add(fault)
+	}
+}
+
+// rank puts what a kustomization gives before the other files in its folder, and an overlay before its base.
+func (a *applier) rank(applied []*kustomization) {
+	for id, file := range a.Files {
 		for _, k := range applied {
 			if manifest.IsBelow(file.Name, k.name) {
 				file = file.Ranked(k.name, unlistedRank)
 			}
 		}
-		folder.Files[id] = file
+		a.Files[id] = file
 	}
 	for _, base := range applied {
 		if overlay := onlyOverlay(base, applied); overlay != nil {
 			for _, file := range a.outputs[base] {
-				folder.Files[file.ID] = folder.Files[file.ID].Ranked(overlay.name, unlistedRank)
+				a.Files[file.ID] = a.Files[file.ID].Ranked(overlay.name, unlistedRank)
 			}
 		}
 	}
@@ -89,87 +186,4 @@ func onlyOverlay(base *kustomization, all []*kustomization) *kustomization {
 		return users[0]
 	}
 	return nil
-}
-
-// output builds a kustomization only if it may change a CRD. Any other gives its
-// resources as they are, which is faster, and needs none of its other files.
-func (a *applier) output(ctx context.Context, k *kustomization) []manifest.File {
-	if known, ok := a.outputs[k]; ok {
-		return known
-	}
-	var files []manifest.File
-	if built, ok := a.built(ctx, k); ok {
-		files = append(files, built)
-	} else {
-		for _, name := range k.resources {
-			if isRequired := slices.Contains(a.required, k); isRequired || k.hasCRDs {
-				file := a.Tree.File(name)
-				file.Found, file.Project = !isRequired, k.name
-				files = append(files, file)
-			}
-		}
-		for _, base := range k.bases {
-			files = append(files, a.output(ctx, base)...)
-		}
-	}
-	// Two bases may share a third.
-	slices.SortStableFunc(files, func(a, b manifest.File) int { return cmp.Compare(a.ID, b.ID) })
-	files = slices.CompactFunc(files, func(a, b manifest.File) bool { return a.ID == b.ID })
-	for i := range files {
-		files[i] = files[i].Ranked(k.name, 0)
-	}
-	a.outputs[k] = files
-	return files
-}
-
-// built reports false if the kustomization needs no build, or cannot have one.
-func (a *applier) built(ctx context.Context, k *kustomization) (manifest.File, bool) {
-	if !k.hasCRDs || !k.changesCRDs || k.isComponent() {
-		a.reportUnbuilt(k)
-		return manifest.File{}, false
-	}
-	var faults []diag.Diagnostic
-	for _, part := range k.closure() {
-		faults = append(faults, part.faults...)
-	}
-	var file manifest.File
-	if len(faults) == 0 {
-		file, faults = a.build(ctx, k)
-	}
-	// An overlay that only a walk has found does not fail a run whose CRDs lie elsewhere.
-	isNeeded := slices.Contains(a.required, k) || slices.ContainsFunc(k.closure(), func(part *kustomization) bool {
-		return slices.ContainsFunc(part.definitions, func(name string) bool { return manifest.IsBelow(name, k.dir) })
-	})
-	switch {
-	case len(faults) == 0:
-		for _, part := range k.closure() {
-			for _, name := range slices.Concat(part.resources, part.patches) {
-				used := a.Tree.File(name)
-				a.consumed = append(a.consumed, used.ID)
-				if content, _ := read(used); len(bytes.TrimSpace(content)) == 0 {
-					a.Diags.Warnf(diag.Position{File: used.Name}, "the file is empty, though %s lists it", part.file.Name)
-				}
-			}
-		}
-		return file, true
-	case isNeeded:
-		a.Diags.Add(faults...)
-	default:
-		a.Diags.Warnf(faults[0].Position, "%s; so the patches of %s are not applied", faults[0].Message, k.file.Name)
-	}
-	return file, false
-}
-
-// reportUnbuilt says what is missing from the resources of a kustomization.
-func (a *applier) reportUnbuilt(k *kustomization) {
-	for _, fault := range k.faults {
-		switch {
-		case slices.Contains(a.required, k):
-		case k.hasCRDs || strings.Contains(strings.ToLower(fault.Message), "crd"):
-			fault.Severity = diag.Warning
-		default:
-			fault.Severity = diag.Detail
-		}
-		a.Diags.Add(fault)
-	}
 }

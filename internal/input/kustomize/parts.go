@@ -4,36 +4,41 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/crdloom/crdloom/internal/diag"
 	"github.com/crdloom/crdloom/internal/input/manifest"
 	"github.com/crdloom/crdloom/internal/input/yamltree"
 )
 
 // MarkParts builds nothing. It marks the kustomizations in some folders as Unbuilt, and with
-// them each file that they read and that is no resource, such as a patch.
+// them each manifest that they name and that is no resource, such as a patch.
 func MarkParts(folder manifest.Folder, dirs []string) {
-	l := loader{tree: folder.Tree, loaded: map[string]*kustomization{}}
-	var listed []*kustomization
+	l, listed := open(folder, dirs)
+	// Flux has a kind of the same name, whose manifest is often in such a file.
+	listed = slices.DeleteFunc(listed, func(k *kustomization) bool {
+		apiVersion := yamltree.Text(k.root, "apiVersion")
+		return apiVersion != "" && !strings.HasPrefix(apiVersion, "kustomize.config.k8s.io/")
+	})
 	isResource := map[string]bool{}
-	for _, dir := range slices.Compact(slices.Sorted(slices.Values(dirs))) {
-		// Flux has a kind of the same name, whose manifest is often in such a file.
-		if k := l.load(dir); k != nil && isOurs(yamltree.Text(k.root, "apiVersion")) {
-			listed = append(listed, k)
-			for _, name := range k.resources {
-				isResource[name] = true
-			}
+	for _, k := range listed {
+		for _, resource := range k.resources {
+			isResource[resource.ID] = true
 		}
 	}
 	for _, k := range listed {
-		for _, name := range k.inputs {
+		mark := func(text string, _ diag.Position) {
+			if !manifest.HasExtension(text) && !IsFile(text) {
+				return
+			}
 			// A shell may have named the patches one by one, so they are added if they are missing.
-			if file := folder.Tree.File(name); !isResource[name] && (manifest.HasExtension(name) || IsFile(name)) {
+			if name, isDir, err := l.find(k.dir, withoutKey(text)); err == nil && !isDir && !isResource[folder.Tree.File(name).ID] {
+				file := folder.Tree.File(name)
 				file.Unbuilt, file.Project = manifest.Kustomization, k.name
 				folder.Add(file)
 			}
 		}
+		for _, name := range fileNames {
+			mark(name, diag.Position{})
+		}
+		k.eachString(mark)
 	}
-}
-
-func isOurs(apiVersion string) bool {
-	return apiVersion == "" || strings.HasPrefix(apiVersion, "kustomize.config.k8s.io/")
 }

@@ -9,7 +9,6 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"github.com/crdloom/crdloom/internal/diag"
-	"github.com/crdloom/crdloom/internal/input/manifest"
 	"github.com/crdloom/crdloom/internal/input/yamltree"
 )
 
@@ -29,18 +28,15 @@ type sources struct {
 	operations map[string][]*yaml.Node
 }
 
-func newTracer(tree manifest.Tree, k *kustomization) tracer {
+func newTracer(k *kustomization) tracer {
 	return tracer{fallback: diag.Position{File: k.file.Name}, sources: sync.OnceValue(func() sources {
 		found := sources{isResource: map[*yaml.Node]bool{}, operations: map[string][]*yaml.Node{}}
-		parts := k.closure()
-		slices.Reverse(parts)
-		for _, part := range parts {
-			for i, name := range slices.Concat(part.definitions, part.patches) {
-				before := len(found.objects)
-				found.add(parse(tree.File(name), new(diag.List)), diag.Position{File: tree.File(name).Name})
-				for _, object := range found.objects[before:] {
-					found.isResource[object] = i < len(part.definitions)
-				}
+		for _, part := range slices.Backward(k.closure()) {
+			for _, resource := range part.resources {
+				found.add(resource.roots(), true)
+			}
+			for _, patch := range part.patches {
+				found.add(patch.roots(), false)
 			}
 			found.addInline(part.root, part.file.Name)
 		}
@@ -48,27 +44,15 @@ func newTracer(tree manifest.Tree, k *kustomization) tracer {
 	})}
 }
 
-// add takes the roots of a text that starts after a line of a file.
-func (s *sources) add(roots []*yaml.Node, after diag.Position) {
-	var move func(*yaml.Node)
-	move = func(node *yaml.Node) {
-		if yamltree.IsMoved(node) {
-			return
-		}
-		at := diag.Position{File: after.File, Line: after.Line + node.Line}
-		if after.Line == 0 {
-			at.Column = node.Column
-		}
-		yamltree.Move(node, at)
-		for _, child := range node.Content {
-			move(child)
-		}
-	}
+func (s *sources) add(roots []*yaml.Node, isResource bool) {
 	for _, root := range roots {
-		if move(root); root.Kind == yaml.MappingNode {
-			s.objects = append(s.objects, root)
+		if root.Kind == yaml.MappingNode {
+			objects := []*yaml.Node{root}
 			if items := yamltree.Get(root, "items"); items != nil {
-				s.objects = append(s.objects, items.Content...)
+				objects = append(objects, items.Content...)
+			}
+			for _, object := range objects {
+				s.objects, s.isResource[object] = append(s.objects, object), isResource
 			}
 			continue
 		}
@@ -84,9 +68,7 @@ func (s *sources) addInline(node *yaml.Node, file string) {
 	if node == nil {
 		return
 	}
-	if node.Style&yaml.LiteralStyle != 0 {
-		s.add(yamltree.NewSpan(file, []byte(node.Value)).Parse(new(diag.List)), diag.Position{File: file, Line: node.Line})
-	}
+	s.add(parseInline(node, file), false)
 	for _, child := range node.Content {
 		s.addInline(child, file)
 	}
@@ -96,6 +78,9 @@ func (s *sources) addInline(node *yaml.Node, file string) {
 // to that, so the longest name that it contains counts. A patch with a target may have any name.
 func (t tracer) trace(object *yaml.Node) {
 	name, namespace := yamltree.Text(object, "metadata", "name"), yamltree.Text(object, "metadata", "namespace")
+	if name == "" {
+		return
+	}
 	likeness := func(source *yaml.Node) int {
 		own := yamltree.Text(source, "metadata", "name")
 		switch ownNamespace := yamltree.Text(source, "metadata", "namespace"); {

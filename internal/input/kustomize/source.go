@@ -1,0 +1,99 @@
+package kustomize
+
+import (
+	"sync"
+
+	"go.yaml.in/yaml/v3"
+
+	"github.com/crdloom/crdloom/internal/diag"
+	"github.com/crdloom/crdloom/internal/input/manifest"
+	"github.com/crdloom/crdloom/internal/input/yamltree"
+)
+
+// source is a YAML file that a kustomization lists. All builds that use it share what is found out about it.
+type source struct {
+	manifest.File
+	// roots are its documents, whose nodes know their file.
+	roots func() []*yaml.Node
+	// overLimit has its faults if it is past the limits on a document, which kustomize does not have.
+	overLimit func() []diag.Diagnostic
+}
+
+func newSource(file manifest.File) *source {
+	return &source{
+		File:      file,
+		roots:     sync.OnceValue(func() []*yaml.Node { return placed(parse(file, new(diag.List)), diag.Position{File: file.Name}) }),
+		overLimit: sync.OnceValue(func() []diag.Diagnostic { return checkLimits(file) }),
+	}
+}
+
+func (s *source) namesDefinition() bool {
+	content, err := s.Read()
+	return err != nil || manifest.NamesDefinition(content) || manifest.IsLFSPointer(content)
+}
+
+// checkLimits parses only the documents that may be too large. The build reports a file that cannot be read.
+func checkLimits(file manifest.File) []diag.Diagnostic {
+	var problems diag.List
+	content, _ := read(file)
+	for document := range yamltree.NewSpan(file.Name, content).Documents() {
+		if document.OverLimit() == "" && !document.MayHaveAliases() {
+			continue
+		}
+		if _, items, isList := document.CutItems(); isList && document.OverLimit() != "" {
+			for item := range items {
+				item.Parse(&problems)
+			}
+		} else {
+			document.Parse(&problems)
+		}
+	}
+	return problems.Errors()
+}
+
+func read(file manifest.File) ([]byte, error) {
+	content, err := file.Read()
+	if err != nil {
+		return nil, err
+	}
+	text, err := yamltree.DecodeText(content)
+	return yamltree.TrimDocumentMarks(text), err
+}
+
+func parse(file manifest.File, diags *diag.List) []*yaml.Node {
+	content, err := read(file)
+	if err != nil {
+		diags.Errorf(diag.Position{File: file.Name}, "%v", err)
+	} else if manifest.IsLFSPointer(content) {
+		diags.Errorf(diag.Position{File: file.Name, Line: 1}, manifest.LFSAdvice)
+	}
+	var roots []*yaml.Node
+	for document := range yamltree.NewSpan(file.Name, content).Documents() {
+		roots = append(roots, document.Parse(diags)...)
+	}
+	return roots
+}
+
+// parseInline returns the documents in a block of text, such as a patch in a kustomization.
+func parseInline(node *yaml.Node, file string) []*yaml.Node {
+	if node.Style&yaml.LiteralStyle == 0 {
+		return nil
+	}
+	return placed(yamltree.NewSpan(file, []byte(node.Value)).Parse(new(diag.List)), diag.Position{File: file, Line: node.Line})
+}
+
+// placed moves the nodes of a text that starts after a line of a file.
+func placed(nodes []*yaml.Node, after diag.Position) []*yaml.Node {
+	for _, node := range nodes {
+		if yamltree.IsMoved(node) {
+			continue
+		}
+		at := diag.Position{File: after.File, Line: after.Line + node.Line}
+		if after.Line == 0 {
+			at.Column = node.Column
+		}
+		yamltree.Move(node, at)
+		placed(node.Content, after)
+	}
+	return nodes
+}
