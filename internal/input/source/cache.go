@@ -26,8 +26,11 @@ func (r resolver) supportStore() cache.Store[[]byte] {
 	return cache.Store[[]byte]{Dir: r.cacheFolder(), Limit: cacheLimit}
 }
 
+// supportVersion goes up whenever charts or kustomizations need files that they did not before.
+const supportVersion = "2"
+
 func supportKey(pin lock.Entry) cache.Digest {
-	return cache.Sum([]byte(pin.Input + " " + pin.Revision + " " + pin.Digest))
+	return cache.Sum([]byte(supportVersion + " " + pin.Input + " " + pin.Revision + " " + pin.Digest))
 }
 
 // cached returns the pinned content from the cache. A damaged file counts as missing.
@@ -53,7 +56,7 @@ func (r resolver) keep(pin lock.Entry, got snapshot) {
 	if err != nil {
 		r.diags.Warnf(diag.Position{File: pin.Input}, "the next run will fetch this again, since the cache cannot keep it: %v", err)
 	}
-	if got.support != nil {
+	if got.support != nil && !got.isSupportPartial {
 		r.supportStore().Save(supportKey(pin), got.support)
 	}
 	cache.Trim(r.cacheFolder(), cacheLimit)

@@ -35,6 +35,14 @@ func alone(file File) listing { return listing{entries: []entry{{File: file}}} }
 
 func isChartFile(name string) bool { return path.Base(name) == helm.ChartFile }
 
+// kustomizationOf returns the folder of a kustomization file. On disk that may be a link to a file of any name.
+func kustomizationOf(e entry) (dir string, ok bool) {
+	if e.Path != "" && kustomize.IsFile(filepath.Base(e.Path)) {
+		return filepath.ToSlash(realPath(filepath.Dir(e.Path))), true
+	}
+	return path.Dir(e.path), kustomize.IsFile(e.path)
+}
+
 func hasProjects(entries []entry) bool {
 	return slices.ContainsFunc(entries, func(e entry) bool { return isChartFile(e.path) || kustomize.IsFile(e.path) })
 }
@@ -51,8 +59,8 @@ func (r resolver) expand(ctx context.Context, input listing) []File {
 		}
 		if isChartFile(entry.path) {
 			charts = append(charts, path.Dir(entry.path))
-		} else if kustomize.IsFile(entry.path) {
-			kustomizations = append(kustomizations, path.Dir(entry.path))
+		} else if dir, ok := kustomizationOf(entry); ok {
+			kustomizations = append(kustomizations, dir)
 		}
 		// A walk lists packed charts only for the sake of the chart around them.
 		if !entry.Found || !hasExtension(entry.path, ".tgz") {

@@ -19,11 +19,15 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"github.com/crdloom/crdloom/internal/diag"
+	"github.com/crdloom/crdloom/internal/input/engine"
+	"github.com/crdloom/crdloom/internal/input/kustomize"
+	"github.com/crdloom/crdloom/internal/input/kustomize/server"
 	"github.com/crdloom/crdloom/internal/input/lock"
 	"github.com/crdloom/crdloom/internal/input/yamltree"
 )
 
 func TestMain(m *testing.M) {
+	engine.Link(kustomize.Engine, server.Serve)
 	firstPause = time.Millisecond
 	var err error
 	if sharedCache, err = os.MkdirTemp("", "crdloom-test-"); err != nil {

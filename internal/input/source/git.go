@@ -13,6 +13,7 @@ import (
 	"strings"
 
 	"github.com/crdloom/crdloom/internal/diag"
+	"github.com/crdloom/crdloom/internal/input/engine"
 )
 
 // repository is a path in a git repository. Its snapshot is a tar of the files
@@ -20,8 +21,9 @@ import (
 type repository struct {
 	url, ref, subpath string
 	// name is what the names of its files start with.
-	name  string
-	diags *diag.List
+	name    string
+	engines *engine.Runner
+	diags   *diag.List
 }
 
 const linkMode, submoduleMode = "120000", "160000"
@@ -44,10 +46,10 @@ func (r resolver) isBareRepository(input string) bool {
 	return err == nil
 }
 
-func newRepository(input, baseDir string, diags *diag.List) (origin, error) {
+func newRepository(input, baseDir string, engines *engine.Runner, diags *diag.List) (origin, error) {
 	const form = "git+https://HOST/REPO.git//PATH?ref=REF"
 	address, subpath, query := cutSubpath(strings.TrimPrefix(strings.TrimPrefix(input, "git::"), "git+"))
-	r := repository{url: address, ref: "HEAD", subpath: cleanPath(subpath), name: Redact(address), diags: diags}
+	r := repository{url: address, ref: "HEAD", subpath: cleanPath(subpath), name: Redact(address), engines: engines, diags: diags}
 	if query != "" {
 		// A plus stays a plus, as in the tag v1.0.0+up1.
 		escaped, isRef := strings.CutPrefix(query, "ref=")
@@ -88,7 +90,7 @@ func (r repository) fetch(ctx context.Context, revision string) (snapshot, error
 		return snapshot{}, err
 	}
 	tree := newPackedTree(archive{name: r.name}, entries)
-	return snapshotOf(ctx, tree, r.subpath, commit, r.diags)
+	return snapshotOf(ctx, tree, r.subpath, commit, r.engines, r.diags)
 }
 
 // tree lists a commit's files. They are read as stored, without a checkout, so

@@ -15,6 +15,7 @@ import (
 	"golang.org/x/mod/module"
 
 	"github.com/crdloom/crdloom/internal/diag"
+	"github.com/crdloom/crdloom/internal/input/engine"
 	"github.com/crdloom/crdloom/internal/toolchain"
 )
 
@@ -29,14 +30,15 @@ type goModule struct {
 	// dir is set where they say that the module is a folder.
 	dir string
 	// sums are the user's checksums, which a download is held to.
-	sums  []byte
-	diags *diag.List
+	sums    []byte
+	engines *engine.Runner
+	diags   *diag.List
 }
 
-func newGoModule(ctx context.Context, input, baseDir string, diags *diag.List) (m goModule, err error) {
+func newGoModule(ctx context.Context, input, baseDir string, engines *engine.Runner, diags *diag.List) (m goModule, err error) {
 	address, subpath, _ := strings.Cut(strings.TrimPrefix(input, "go:"), "//")
 	path, query, hasVersion := strings.Cut(address, "@")
-	m = goModule{path: path, query: query, subpath: cleanPath(subpath), diags: diags}
+	m = goModule{path: path, query: query, subpath: cleanPath(subpath), engines: engines, diags: diags}
 	if module.CheckImportPath(path) != nil || hasVersion && query == "" {
 		return m, errors.New("this does not name a Go module; write go:MODULE@VERSION//PATH")
 	}
@@ -156,7 +158,7 @@ func (m goModule) fetch(ctx context.Context, revision string) (snapshot, error) 
 	if err != nil {
 		return snapshot{}, describeDamage(err)
 	}
-	return snapshotOf(ctx, newPackedTree(zipped, entries), m.subpath, cmp.Or(revision, m.required, got.Version), m.diags)
+	return snapshotOf(ctx, newPackedTree(zipped, entries), m.subpath, cmp.Or(revision, m.required, got.Version), m.engines, m.diags)
 }
 
 func (m goModule) download(ctx context.Context, wanted string) (toolchain.ModuleAnswer, error) {

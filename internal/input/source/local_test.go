@@ -161,7 +161,6 @@ func TestExcludedPaths(t *testing.T) {
 	}
 }
 
-// The test's own program stands for one that uses crdloom as a library.
 func TestAKustomizationIsBuiltOnceAndWithoutOtherPrograms(t *testing.T) {
 	t.Setenv("PATH", "")
 	options := Options{CacheDir: t.TempDir(), BaseDir: tree{

@@ -31,11 +31,11 @@ func (r resolver) origin(ctx context.Context, input string) (origin, error) {
 	case scheme == "oci":
 		return newImage(input, r.diags)
 	case scheme == "go":
-		return newGoModule(ctx, input, r.BaseDir, r.diags)
+		return newGoModule(ctx, input, r.BaseDir, r.engines, r.diags)
 	case scheme == "helm+https" || scheme == "helm+http":
 		return newListedChart(input, r.diags)
 	case isGit(input):
-		return newRepository(input, r.BaseDir, r.diags)
+		return newRepository(input, r.BaseDir, r.engines, r.diags)
 	case scheme == "https" || scheme == "http":
 		return newDownload(input, r.diags)
 	default:

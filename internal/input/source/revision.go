@@ -116,7 +116,8 @@ func (r *Revision) CheckOut(ctx context.Context, name string) (string, error) {
 			paths.WriteString(e.path + "\x00")
 		}
 	}
-	if err := os.MkdirAll(r.copyOf(""), 0o700); err != nil {
+	// With a .git, the copy confines its charts and kustomizations as the repository does.
+	if err := os.MkdirAll(r.copyOf(".git"), 0o700); err != nil {
 		return "", err
 	}
 	_, err := r.git(ctx, paths.String(), "checkout-index", "--prefix="+filepath.ToSlash(r.copyOf(""))+"/", "--stdin", "-z")

@@ -9,8 +9,12 @@ import (
 	"fmt"
 	"path"
 	"slices"
+	"sync"
 
 	"github.com/crdloom/crdloom/internal/diag"
+	"github.com/crdloom/crdloom/internal/input/engine"
+	"github.com/crdloom/crdloom/internal/input/kustomize"
+	"github.com/crdloom/crdloom/internal/input/manifest"
 )
 
 // snapshot is the content of a remote input, in the form that is pinned and cached.
@@ -21,6 +25,8 @@ type snapshot struct {
 	// support is a tar of what charts and kustomizations need besides the manifests
 	// in content, such as helpers and bases in other folders. The revision pins it.
 	support []byte
+	// isSupportPartial says that a build was cut short before it had read all its files.
+	isSupportPartial bool
 	// earlierDigest is the digest that old locks hold for the same revision, if it differs.
 	// They were written before files without an extension, such as Kustomization, were read.
 	earlierDigest string
@@ -29,7 +35,7 @@ type snapshot struct {
 func (s snapshot) digest() string { return fmt.Sprintf("sha256:%x", sha256.Sum256(s.content)) }
 
 // snapshotOf keeps what a path in a repository or a module needs.
-func snapshotOf(ctx context.Context, tree *packedTree, subpath, revision string, diags *diag.List) (got snapshot, err error) {
+func snapshotOf(ctx context.Context, tree *packedTree, subpath, revision string, engines *engine.Runner, diags *diag.List) (got snapshot, err error) {
 	picked, err := pick(tree.entries, subpath, diags)
 	if err != nil {
 		return got, err
@@ -46,18 +52,22 @@ func snapshotOf(ctx context.Context, tree *packedTree, subpath, revision string,
 		got.earlierDigest = snapshot{content: content}.digest()
 	}
 	if hasProjects(picked) {
-		got.support, err = pack(supportFor(ctx, tree, picked))
+		support, isComplete := supportFor(ctx, tree, picked, engines)
+		got.isSupportPartial = !isComplete
+		got.support, err = pack(support)
 	}
 	return got, err
 }
 
-// supportFor reads the charts and kustomizations without rendering them, to see
-// which other files they ask for.
-func supportFor(ctx context.Context, tree *packedTree, picked []entry) []entry {
+// supportFor reads the charts and builds the kustomizations, to see which other files they ask for.
+func supportFor(ctx context.Context, tree *packedTree, picked []entry, engines *engine.Runner) (support []entry, isComplete bool) {
+	var mu sync.Mutex
 	needed := map[string]bool{}
 	watched := newPackedTree(tree.archive, slices.Clone(tree.entries))
 	for i, original := range watched.entries {
 		watched.entries[i].Read = func() ([]byte, error) {
+			mu.Lock()
+			defer mu.Unlock()
 			needed[original.path] = true
 			return original.Read()
 		}
@@ -66,10 +76,18 @@ func supportFor(ctx context.Context, tree *packedTree, picked []entry) []entry {
 	for _, file := range (resolver{diags: new(diag.List)}).expand(ctx, listing{tree: watched, entries: picked}) {
 		_, _ = file.Read()
 	}
+	folder := manifest.Folder{Tree: watched, Files: map[string]File{}, Diags: new(diag.List)}
+	var dirs []string
+	for _, packed := range picked {
+		if dir, ok := kustomizationOf(packed); ok {
+			dirs, folder.Files[packed.ID] = append(dirs, dir), packed.File
+		}
+	}
+	isComplete = kustomize.Apply(ctx, folder, dirs, engines)
 	for _, packed := range picked {
 		delete(needed, packed.path)
 	}
-	return slices.DeleteFunc(slices.Clone(tree.entries), func(e entry) bool { return e.link == "" && !needed[e.path] })
+	return slices.DeleteFunc(slices.Clone(tree.entries), func(e entry) bool { return e.link == "" && !needed[e.path] }), isComplete
 }
 
 // pack writes a tar that depends on nothing but paths and contents. Locks hold its digest.
