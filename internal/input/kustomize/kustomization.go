@@ -206,7 +206,7 @@ func (k *kustomization) eachString(visit func(text string, at diag.Position)) {
 		walk(k.root.Content, k.file.Name)
 	}
 	for _, config := range k.configs {
-		walk(config.roots(), config.Name)
+		walk(parse(config.File, new(diag.List)), config.Name)
 	}
 }
 

@@ -25,6 +25,7 @@ type applier struct {
 	outputs map[*kustomization][]manifest.File
 	// consumed has the IDs of the files that went into a build.
 	consumed []string
+	faults   diag.List
 }
 
 // Apply replaces the files of the kustomizations in some folders with what they give. It reports
@@ -51,6 +52,12 @@ func Apply(ctx context.Context, folder manifest.Folder, dirs []string, runner *e
 	var made []manifest.File
 	for _, k := range applied {
 		made = append(made, a.output(k)...)
+	}
+	// An error in a base is not repeated as a warning for each overlay.
+	if a.faults.HasErrors() {
+		folder.Diags.Add(a.faults.Errors()...)
+	} else {
+		folder.Diags.Add(a.faults.Sorted()...)
 	}
 	for _, id := range a.consumed {
 		delete(folder.Files, id)
@@ -91,7 +98,9 @@ func (a *applier) output(k *kustomization) []manifest.File {
 		files = append(files, built.file)
 		a.consume(k, built)
 	case k.dir == a.Root:
-		a.Diags.Add(built.faults...)
+		a.faults.Add(built.faults...)
+		// Read by themselves, its files would only add to the messages.
+		a.consume(k, built)
 	default:
 		a.reportUnbuilt(k, built.faults)
 		for _, resource := range k.resources {
@@ -147,7 +156,7 @@ func (a *applier) reportUnbuilt(k *kustomization, faults []diag.Diagnostic) {
 			// It is not meant to be built alone.
 			fault.Severity = diag.Detail
 		case hasOwnCRDs && hasPatches:
-			a.Diags.Notef(diag.Position{}, "to leave out a kustomization, use --exclude-path, or excludePaths in the config")
+			fault.Severity = diag.Error
 		case hasCRDs:
 			fault.Severity, fault.Message = diag.Warning, fault.Message+"; so the CRDs of "+k.file.Name+" are read without its changes"
 		case strings.Contains(strings.ToLower(fault.Message), "crd"):
@@ -155,7 +164,7 @@ func (a *applier) reportUnbuilt(k *kustomization, faults []diag.Diagnostic) {
 		default:
 			fault.Severity = diag.Detail
 		}
-		a.Diags.Add(fault)
+		a.faults.Add(fault)
 	}
 }
 

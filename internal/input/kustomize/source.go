@@ -13,8 +13,8 @@ import (
 // source is a YAML file that a kustomization lists. All builds that use it share what is found out about it.
 type source struct {
 	manifest.File
-	// roots are its documents, whose nodes know their file.
-	roots func() []*yaml.Node
+	// documents include the items of Lists.
+	documents func() []document
 	// overLimit has its faults if it is past the limits on a document, which kustomize does not have.
 	overLimit func() []diag.Diagnostic
 }
@@ -22,9 +22,38 @@ type source struct {
 func newSource(file manifest.File) *source {
 	return &source{
 		File:      file,
-		roots:     sync.OnceValue(func() []*yaml.Node { return placed(parse(file, new(diag.List)), diag.Position{File: file.Name}) }),
+		documents: sync.OnceValue(func() []document { return documentsIn(file) }),
 		overLimit: sync.OnceValue(func() []diag.Diagnostic { return checkLimits(file) }),
 	}
+}
+
+// document is an object or a patch. The nodes of its tree know their file.
+type document struct {
+	kind, name, namespace string
+	tree                  func() *yaml.Node
+}
+
+func newDocument(root *yaml.Node) document {
+	return document{yamltree.Text(root, "kind"), yamltree.Text(root, "metadata", "name"), yamltree.Text(root, "metadata", "namespace"), func() *yaml.Node { return root }}
+}
+
+func documentsIn(file manifest.File) (all []document) {
+	content, _ := read(file)
+	for span := range yamltree.NewSpan(file.Name, content).Documents() {
+		roots := func() []*yaml.Node { return placed(span.Parse(new(diag.List)), diag.Position{File: file.Name}) }
+		for i, root := range roots() {
+			// A tree is many times the size of its text, so it is parsed again when it is needed.
+			whole := newDocument(root)
+			whole.tree = func() *yaml.Node { return roots()[i] }
+			all = append(all, whole)
+			if items := yamltree.Get(root, "items"); items != nil {
+				for _, item := range items.Content {
+					all = append(all, newDocument(item))
+				}
+			}
+		}
+	}
+	return all
 }
 
 func (s *source) namesDefinition() bool {

@@ -10,6 +10,7 @@ import (
 
 	"github.com/crdloom/crdloom/internal/diag"
 	"github.com/crdloom/crdloom/internal/input/yamltree"
+	"github.com/crdloom/crdloom/internal/parallel"
 )
 
 // tracer finds, for each value of a built object, the resource or patch that it came from.
@@ -19,24 +20,22 @@ type tracer struct {
 	sources  func() sources
 }
 
-// sources are parsed trees whose nodes know their files.
+// sources are what a build was made from.
 type sources struct {
-	// objects are the resources and then the merge patches.
-	objects    []*yaml.Node
-	isResource map[*yaml.Node]bool
+	resources, mergePatches []document
 	// operations are those of JSON patches, by the pointer that they change.
 	operations map[string][]*yaml.Node
 }
 
 func newTracer(k *kustomization) tracer {
 	return tracer{fallback: diag.Position{File: k.file.Name}, sources: sync.OnceValue(func() sources {
-		found := sources{isResource: map[*yaml.Node]bool{}, operations: map[string][]*yaml.Node{}}
+		found := sources{operations: map[string][]*yaml.Node{}}
 		for _, part := range slices.Backward(k.closure()) {
-			for _, resource := range part.resources {
-				found.add(resource.roots(), true)
-			}
-			for _, patch := range part.patches {
-				found.add(patch.roots(), false)
+			found.resources = append(found.resources, parallel.FlatMap(part.resources, func(s *source) []document { return s.documents() })...)
+			for _, file := range part.patches {
+				for _, patch := range file.documents() {
+					found.addPatch(patch.tree())
+				}
 			}
 			found.addInline(part.root, part.file.Name)
 		}
@@ -44,22 +43,14 @@ func newTracer(k *kustomization) tracer {
 	})}
 }
 
-func (s *sources) add(roots []*yaml.Node, isResource bool) {
-	for _, root := range roots {
-		if root.Kind == yaml.MappingNode {
-			objects := []*yaml.Node{root}
-			if items := yamltree.Get(root, "items"); items != nil {
-				objects = append(objects, items.Content...)
-			}
-			for _, object := range objects {
-				s.objects, s.isResource[object] = append(s.objects, object), isResource
-			}
-			continue
-		}
-		for _, operation := range root.Content {
-			pointer := yamltree.Text(operation, "path")
-			s.operations[pointer] = append(s.operations[pointer], operation)
-		}
+func (s *sources) addPatch(root *yaml.Node) {
+	if root.Kind == yaml.MappingNode {
+		s.mergePatches = append(s.mergePatches, newDocument(root))
+		return
+	}
+	for _, operation := range root.Content {
+		pointer := yamltree.Text(operation, "path")
+		s.operations[pointer] = append(s.operations[pointer], operation)
 	}
 }
 
@@ -68,7 +59,9 @@ func (s *sources) addInline(node *yaml.Node, file string) {
 	if node == nil {
 		return
 	}
-	s.add(parseInline(node, file), false)
+	for _, patch := range parseInline(node, file) {
+		s.addPatch(patch)
+	}
 	for _, child := range node.Content {
 		s.addInline(child, file)
 	}
@@ -77,34 +70,33 @@ func (s *sources) addInline(node *yaml.Node, file string) {
 // trace finds an object's sources by kind and name. Prefixes and suffixes may have been added
 // to that, so the longest name that it contains counts. A patch with a target may have any name.
 func (t tracer) trace(object *yaml.Node) {
-	name, namespace := yamltree.Text(object, "metadata", "name"), yamltree.Text(object, "metadata", "namespace")
-	if name == "" {
+	built := newDocument(object)
+	if built.name == "" {
 		return
 	}
-	likeness := func(source *yaml.Node) int {
-		own := yamltree.Text(source, "metadata", "name")
-		switch ownNamespace := yamltree.Text(source, "metadata", "namespace"); {
-		case !strings.Contains(name, own):
-			return 0
-		case ownNamespace == "" || ownNamespace == namespace:
-			return 2*len(own) + 1
-		default:
-			return 2 * len(own)
-		}
-	}
-	var resource *yaml.Node
-	var patches []*yaml.Node
-	for _, source := range t.sources().objects {
+	likeness := func(source document) int {
 		switch {
-		case yamltree.Text(source, "kind") != yamltree.Text(object, "kind"):
-		case !t.sources().isResource[source]:
-			patches = append(patches, source)
-		case likeness(source) > 0 && (resource == nil || likeness(source) > likeness(resource)):
-			resource = source
+		case !strings.Contains(built.name, source.name):
+			return 0
+		case source.namespace == "" || source.namespace == built.namespace:
+			return 2*len(source.name) + 1
+		default:
+			return 2 * len(source.name)
 		}
 	}
-	slices.SortStableFunc(patches, func(a, b *yaml.Node) int { return likeness(b) - likeness(a) })
-	t.move(object, append([]*yaml.Node{resource}, patches...), "", t.fallback)
+	likeliestFirst := func(all []document) []document {
+		all = slices.DeleteFunc(slices.Clone(all), func(source document) bool { return source.kind != built.kind })
+		slices.SortStableFunc(all, func(a, b document) int { return likeness(b) - likeness(a) })
+		return all
+	}
+	var candidates []*yaml.Node
+	if resources := likeliestFirst(t.sources().resources); len(resources) > 0 && likeness(resources[0]) > 0 {
+		candidates = append(candidates, resources[0].tree())
+	}
+	for _, patch := range likeliestFirst(t.sources().mergePatches) {
+		candidates = append(candidates, patch.tree())
+	}
+	t.move(object, candidates, "", t.fallback)
 }
 
 // move walks a built value beside the values at the same path in its sources.
@@ -168,13 +160,13 @@ func itemsLike(item *yaml.Node, index int, lists []*yaml.Node) []*yaml.Node {
 func (t tracer) patchNamedIn(message string) (at diag.Position, ok bool) {
 	longest := ""
 	for pointer, operations := range t.sources().operations {
-		if isLonger := len(pointer) > len(longest) || len(pointer) == len(longest) && pointer > longest; isLonger && strings.Contains(message, pointer) {
+		if isLonger := len(pointer) > len(longest) || len(pointer) == len(longest) && pointer > longest; isLonger && pointer != "" && strings.Contains(message, pointer) {
 			longest, at, ok = pointer, yamltree.Position("", operations[0]), true
 		}
 	}
-	for _, object := range t.sources().objects {
-		if name := yamltree.Get(object, "metadata", "name"); !ok && name != nil && strings.Contains(message, "/"+name.Value+".[") {
-			at = yamltree.Position("", name)
+	for _, object := range slices.Concat(t.sources().resources, t.sources().mergePatches) {
+		if !ok && object.name != "" && strings.Contains(message, "/"+object.name+".") {
+			at = yamltree.Position("", yamltree.Get(object.tree(), "metadata", "name"))
 		}
 	}
 	return at, at.File != ""
