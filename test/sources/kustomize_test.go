@@ -141,6 +141,7 @@ func TestKustomizations(t *testing.T) {
 		{name: "two overlays", files: overlay.with(folder{"dev/kustomization.yaml": "resources: [../base]"}), says: "gen types in/prod -o"},
 		{name: "a broken overlay that a walk finds", files: overlay.with(folder{"prod/patch.yaml": "- {op: remove, path: /nothing}"}),
 			want: []string{widget}, says: "warning: kustomize cannot build this"},
+		{name: "a manifest of Flux", files: folder{"w.yaml": widget, "kustomization.yaml": "apiVersion: kustomize.toolkit.fluxcd.io/v1\nkind: Kustomization"}, want: []string{widget}},
 		{name: "a remote base that a walk finds", files: folder{"w.yaml": widget, "app/kustomization.yaml": "resources: ['http://127.0.0.1:1/app']"}, want: []string{widget}},
 		{name: "a remote base beside CRDs", files: folder{"app/w.yaml": widget, "app/kustomization.yaml": "resources: [w.yaml, 'http://127.0.0.1:1/app']"},
 			want: []string{widget}, says: "warning: http://127.0.0.1:1/app is remote"},

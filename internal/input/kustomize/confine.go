@@ -55,7 +55,7 @@ func (l *loader) find(dir, written string) (resolved string, isDir bool, err err
 	case err != nil:
 		err = fmt.Errorf("%s %w", written, err)
 	case !l.isRepository && !isDir && !manifest.IsBelow(resolved, strings.TrimSuffix(dir, "/")):
-		err = fmt.Errorf("%s leads out of the kustomization's folder, which kubectl refuses; move it there, or run `git init` in a folder that holds both", written)
+		err = fmt.Errorf("%s leads out of the kustomization's folder, which kubectl refuses; move it there, or keep both in one git repository", written)
 	}
 	return resolved, isDir, err
 }
@@ -93,7 +93,7 @@ func (l *loader) dropLinked(k *kustomization) {
 			if resolved, _, ok := l.Tree.Stat(link); ok && !manifest.IsInside(resolved, l.top) {
 				delete(l.Files, id)
 				if l.isRepository || l.load(resolved) == nil {
-					l.Diags.Warnf(diag.Position{File: shown}, "passing over a link that leads out of the input from a kustomization's folder; to read it, name it")
+					l.problems.Warnf(diag.Position{File: shown}, "passing over a link that leads out of the input from a kustomization's folder; to read it, name it")
 				}
 				break
 			}

@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"github.com/crdloom/crdloom/internal/diag"
-	"github.com/crdloom/crdloom/internal/input/yamltree"
 )
 
 // explain finds the place and the cause of a failed build, since kustomize's own messages have no lines.
@@ -53,33 +52,28 @@ func (l *loader) explainPath(k *kustomization, name string, problems *diag.List)
 
 var (
 	// kustomize names each base on the way to a fault, and then the cause.
-	lastBase = regexp.MustCompile(`^.*(?:recursed accumulation of|couldn't make target for) path '([^']*)': (.*?)"*$`)
+	lastBase = regexp.MustCompile(`^.*(?:recursed accumulation of|couldn't make target for) path '([^']*)': (.*)`)
 	// It tries each resource as a file and as a folder, and reports both.
 	noise = regexp.MustCompile(`^(accumulating (resources|components): )?(accumulation err=')?(accumulating resources from )?|': must build at directory: .*`)
 )
 
-// explainMessage puts a message of kustomize at the patch that it is about, or else at the longest string that it quotes.
+// explainMessage puts a message of kustomize at the patch that it is about, or else at a string that it quotes.
 func (l *loader) explainMessage(k *kustomization, message string) diag.Diagnostic {
 	const maxLength = 500
 	message = strings.Join(strings.Fields(strings.NewReplacer(`\n`, " ", `\"`, `"`).Replace(message)), " ")
 	if match := lastBase.FindStringSubmatch(message); match != nil && l.loaded[l.fromEngine(match[1])] != nil {
 		k, message = l.loaded[l.fromEngine(match[1])], match[2]
 	}
+	// The fault of a component is in quotes.
+	if strings.Count(message, `"`)%2 == 1 {
+		message = strings.TrimSuffix(message, `"`)
+	}
 	message = noise.ReplaceAllString(message, "")
 	at, isPlaced := newTracer(k).patchNamedIn(message)
 	if !isPlaced {
-		at = diag.Position{File: k.file.Name, Line: 1}
-		if k.root != nil {
-			at = yamltree.Position(k.file.Name, k.root)
-		}
-		longest := ""
-		k.eachString(func(text string, textAt diag.Position) {
-			if len(text) > len(longest) && strings.Contains(message, text) && hasWord(message, text) {
-				longest, at = text, textAt
-			}
-		})
+		at = k.stringNamedIn(message)
 	}
-	message = strings.ReplaceAll(message, "'"+l.toEngine(l.top), "'"+l.Tree.File(l.top).Name)
+	message = strings.NewReplacer(l.toEngine(k.dir), k.name, "'"+l.toEngine(l.top), "'"+l.Tree.File(l.top).Name).Replace(message)
 	if strings.Contains(message, "plugin") {
 		message = strings.TrimSuffix(message, ".") + "; no plugin is run, so pipe in the output of kustomize"
 	} else if len(message) > maxLength {
@@ -88,7 +82,21 @@ func (l *loader) explainMessage(k *kustomization, message string) diag.Diagnosti
 	return diag.Diagnostic{Position: at, Message: "kustomize cannot build this: " + message}
 }
 
-func hasWord(text, word string) bool {
-	matches, _ := regexp.MatchString(`(^|\W)`+regexp.QuoteMeta(word)+`(\W|$)`, text)
-	return matches
+// stringNamedIn returns the position of the longest string that a message has as a word, in the nearest kustomization with one.
+func (k *kustomization) stringNamedIn(message string) diag.Position {
+	longest, at := "", diag.Position{File: k.file.Name, Line: 1}
+	for _, part := range k.closure() {
+		part.eachString(func(text string, textAt diag.Position) {
+			if len(text) <= len(longest) || !strings.Contains(message, text) {
+				return
+			}
+			if isWord, _ := regexp.MatchString(`(^|\W)`+regexp.QuoteMeta(text)+`(\W|$)`, message); isWord {
+				longest, at = text, textAt
+			}
+		})
+		if longest != "" {
+			break
+		}
+	}
+	return at
 }

@@ -43,9 +43,10 @@ type loader struct {
 	isRepository bool
 	loaded       map[string]*kustomization
 	sources      map[string]*source
+	problems     diag.List
 }
 
-// open returns the kustomizations in some folders of an input, each before those below it.
+// open returns the kustomizations in some folders of an input, each before those below it. The caller must report.
 func open(folder manifest.Folder, dirs []string) (*loader, []*kustomization) {
 	l := &loader{Folder: folder, loaded: map[string]*kustomization{}, sources: map[string]*source{}}
 	l.top, l.isRepository = folder.Tree.Repository(folder.Root)
@@ -58,7 +59,7 @@ func open(folder manifest.Folder, dirs []string) (*loader, []*kustomization) {
 			continue
 		}
 		// A chart's .helmignore may have taken it out.
-		if k := l.load(dir); k != nil && folder.Files[k.file.ID].Read != nil {
+		if k := l.load(dir); k != nil && folder.Files[k.file.ID].Read != nil && !k.isManifest() {
 			listed = append(listed, k)
 		}
 	}
@@ -68,10 +69,19 @@ func open(folder manifest.Folder, dirs []string) (*loader, []*kustomization) {
 	}
 	for _, dir := range outside {
 		if file, isListed := folder.Files[folder.Tree.File(l.fileIn(dir)).ID]; isListed {
-			folder.Diags.Warnf(diag.Position{File: file.Name}, "this is not built, since a link to it leads out of the repository; name its folder as an input")
+			l.problems.Warnf(diag.Position{File: file.Name}, "this is not built, since a link to it leads out of the repository; name its folder as an input")
 		}
 	}
 	return l, listed
+}
+
+// report leaves out the warnings if there is an error, since they mostly repeat it.
+func (l *loader) report() {
+	if l.problems.HasErrors() {
+		l.Diags.Add(l.problems.Errors()...)
+	} else {
+		l.Diags.Add(l.problems.Sorted()...)
+	}
 }
 
 // fileIn returns the path of a folder's kustomization file, or "".
@@ -167,6 +177,12 @@ func (k *kustomization) faultf(at *yaml.Node, format string, args ...any) {
 }
 
 func (k *kustomization) isComponent() bool { return yamltree.Text(k.root, "kind") == "Component" }
+
+// isManifest reports whether the file has only the name of a kustomization. Flux has a kind of that name.
+func (k *kustomization) isManifest() bool {
+	group, _, _ := strings.Cut(yamltree.Text(k.root, "apiVersion"), "/")
+	return group == "kustomize.toolkit.fluxcd.io" || group == "apiextensions.k8s.io"
+}
 
 // closure returns the kustomization and all that it includes, each once.
 func (k *kustomization) closure() []*kustomization {

@@ -25,7 +25,6 @@ type applier struct {
 	outputs map[*kustomization][]manifest.File
 	// consumed has the IDs of the files that went into a build.
 	consumed []string
-	faults   diag.List
 }
 
 // Apply replaces the files of the kustomizations in some folders with what they give. It reports
@@ -35,6 +34,7 @@ func Apply(ctx context.Context, folder manifest.Folder, dirs []string, runner *e
 		return false
 	}
 	l, listed := open(folder, dirs)
+	defer l.report()
 	a := applier{loader: l, results: map[*kustomization]result{}, outputs: map[*kustomization][]manifest.File{}}
 	var applied []*kustomization
 	isPart := map[*kustomization]bool{}
@@ -52,12 +52,6 @@ func Apply(ctx context.Context, folder manifest.Folder, dirs []string, runner *e
 	var made []manifest.File
 	for _, k := range applied {
 		made = append(made, a.output(k)...)
-	}
-	// An error in a base is not repeated as a warning for each overlay.
-	if a.faults.HasErrors() {
-		folder.Diags.Add(a.faults.Errors()...)
-	} else {
-		folder.Diags.Add(a.faults.Sorted()...)
 	}
 	for _, id := range a.consumed {
 		delete(folder.Files, id)
@@ -98,7 +92,7 @@ func (a *applier) output(k *kustomization) []manifest.File {
 		files = append(files, built.file)
 		a.consume(k, built)
 	case k.dir == a.Root:
-		a.faults.Add(built.faults...)
+		a.problems.Add(built.faults...)
 		// Read by themselves, its files would only add to the messages.
 		a.consume(k, built)
 	default:
@@ -133,7 +127,7 @@ func (a *applier) consume(k *kustomization, built result) {
 	for _, used := range k.sources() {
 		a.consumed = append(a.consumed, used.ID)
 		if content, _ := read(used.File); len(bytes.TrimSpace(content)) == 0 {
-			a.Diags.Warnf(diag.Position{File: used.Name}, "the file is empty, though a kustomization lists it")
+			a.problems.Warnf(diag.Position{File: used.Name}, "the file is empty, though a kustomization lists it")
 		}
 	}
 }
@@ -164,7 +158,7 @@ func (a *applier) reportUnbuilt(k *kustomization, faults []diag.Diagnostic) {
 		default:
 			fault.Severity = diag.Detail
 		}
-		a.faults.Add(fault)
+		a.problems.Add(fault)
 	}
 }
 

@@ -13,6 +13,7 @@ import (
 // includes is built only as a part of that, unless it is the folder that the user has named.
 func BuildAll(ctx context.Context, folder manifest.Folder, dirs []string, runner *engine.Runner) {
 	l, listed := open(folder, dirs)
+	defer l.report()
 	isPart := map[*kustomization]bool{}
 	for _, k := range listed {
 		for _, part := range k.closure()[1:] {
@@ -25,7 +26,7 @@ func BuildAll(ctx context.Context, folder manifest.Folder, dirs []string, runner
 	}
 	tops := slices.DeleteFunc(listed, func(k *kustomization) bool {
 		if k.isComponent() && !isPart[k] {
-			folder.Diags.Warnf(diag.Position{File: k.file.Name}, "passing over a component that no kustomization here includes")
+			l.problems.Warnf(diag.Position{File: k.file.Name}, "passing over a component that no kustomization here includes")
 		}
 		return k.isComponent() || isPart[k] && k.dir != folder.Root
 	})
@@ -33,7 +34,7 @@ func BuildAll(ctx context.Context, folder manifest.Folder, dirs []string, runner
 		for name := range built.read {
 			delete(folder.Files, folder.Tree.File(name).ID)
 		}
-		folder.Diags.Add(built.faults...)
+		l.problems.Add(built.faults...)
 		if len(built.faults) == 0 {
 			folder.Add(built.file)
 		}

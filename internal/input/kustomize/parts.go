@@ -1,23 +1,15 @@
 package kustomize
 
 import (
-	"slices"
-	"strings"
-
 	"github.com/crdloom/crdloom/internal/diag"
 	"github.com/crdloom/crdloom/internal/input/manifest"
-	"github.com/crdloom/crdloom/internal/input/yamltree"
 )
 
 // MarkParts builds nothing. It marks the kustomizations in some folders as Unbuilt, and with
 // them each manifest that they name and that is no resource, such as a patch.
 func MarkParts(folder manifest.Folder, dirs []string) {
 	l, listed := open(folder, dirs)
-	// Flux has a kind of the same name, whose manifest is often in such a file.
-	listed = slices.DeleteFunc(listed, func(k *kustomization) bool {
-		apiVersion := yamltree.Text(k.root, "apiVersion")
-		return apiVersion != "" && !strings.HasPrefix(apiVersion, "kustomize.config.k8s.io/")
-	})
+	defer l.report()
 	isResource := map[string]bool{}
 	for _, k := range listed {
 		for _, resource := range k.resources {
