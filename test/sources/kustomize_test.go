@@ -145,6 +145,8 @@ func TestKustomizations(t *testing.T) {
 		{name: "a remote base that a walk finds", files: folder{"w.yaml": widget, "app/kustomization.yaml": "resources: ['http://127.0.0.1:1/app']"}, want: []string{widget}},
 		{name: "a remote base beside CRDs", files: folder{"app/w.yaml": widget, "app/kustomization.yaml": "resources: [w.yaml, 'http://127.0.0.1:1/app']"},
 			want: []string{widget}, says: "warning: http://127.0.0.1:1/app is remote"},
+		{name: "a misspelled list that a walk finds", files: folder{"app/w.yaml": widget, "app/kustomization.yaml": "resource: [w.yaml]"}, want: []string{widget}, says: "warning: kustomize cannot build this"},
+		{name: "a refused path that a walk finds", files: folder{"w.yaml": widget, "app/kustomization.yaml": "resources: [../w.yaml]"}, want: []string{widget}, says: "warning: ../w.yaml leads out"},
 		{name: "a CRD that is also a ConfigMap's data", files: folder{".git": "", "w.yaml": widget, "app/kustomization.yaml": "configMapGenerator: [{name: c, files: [../w.yaml]}]"}, want: []string{widget}},
 
 		{name: "CRDs that would lose their patch", files: overlay.with(folder{"base/kustomization.yaml": "resources: [w.yaml]\n" + patchesAll}), says: "in/base/kustomization.yaml:3:10: patch.yaml does not exist"},

@@ -151,7 +151,10 @@ func (l *loader) follow(k *kustomization, item *yaml.Node, files *[]*source) *ku
 	name, isDir, err := l.find(k.dir, item.Value)
 	if err != nil {
 		k.faultf(item, "%v", err)
-		return nil
+		// A file of the input that kubectl refuses still shows what the build would have been of.
+		if name == "" || !manifest.IsInside(name, l.top) {
+			return nil
+		}
 	}
 	if !isDir {
 		if l.sources[name] == nil {

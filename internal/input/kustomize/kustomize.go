@@ -98,7 +98,7 @@ func (a *applier) output(k *kustomization) []manifest.File {
 	default:
 		a.reportUnbuilt(k, built.faults)
 		for _, resource := range k.resources {
-			if file := resource.File; resource.namesDefinition() {
+			if file := resource.File; namesDefinition(file) {
 				file.Found, file.Project = true, k.name
 				files = append(files, file)
 			}
@@ -139,10 +139,14 @@ func (a *applier) reportUnbuilt(k *kustomization, faults []diag.Diagnostic) {
 	for _, part := range k.closure() {
 		hasPatches = hasPatches || part.hasPatches
 		for _, resource := range part.resources {
-			if resource.namesDefinition() {
+			if namesDefinition(resource.File) {
 				hasCRDs, hasOwnCRDs = true, hasOwnCRDs || manifest.IsBelow(resource.Name, k.name)
 			}
 		}
+	}
+	// The fault may be in the list of resources.
+	for _, file := range a.Files {
+		hasCRDs = hasCRDs || manifest.IsBelow(file.Name, k.name) && namesDefinition(file)
 	}
 	for _, fault := range faults {
 		switch {

@@ -56,8 +56,8 @@ func documentsIn(file manifest.File) (all []document) {
 	return all
 }
 
-func (s *source) namesDefinition() bool {
-	content, err := s.Read()
+func namesDefinition(file manifest.File) bool {
+	content, err := file.Read()
 	return err != nil || manifest.NamesDefinition(content) || manifest.IsLFSPointer(content)
 }
 
