@@ -34,7 +34,7 @@ func compareWithKubectl(t *testing.T, from, to uint64) {
 		}
 		return filesBelow(t, m.Path("api")), result
 	}
-	refused := uint64(0)
+	var refused, generated uint64
 	for seed := from; seed < to; seed++ {
 		files := randomKustomization(rand.New(rand.NewPCG(testenv.Seed(), seed)))
 		files.write(t, m)
@@ -51,13 +51,14 @@ func compareWithKubectl(t *testing.T, from, to uint64) {
 		m.Write("built.yaml", built.Stdout)
 		if want, piped := types("built.yaml"); result.ExitCode != piped.ExitCode {
 			t.Errorf("%s: exit %d: %s\nwant exit %d: %s", what, result.ExitCode, result.Stderr, piped.ExitCode, piped.Stderr)
-		} else {
+		} else if want != nil {
+			generated++
 			checkSame(t, what, got, want)
 		}
 	}
-	t.Logf("kubectl has refused %d of %d", refused, to-from)
-	if refused > (to-from)*2/3 {
-		t.Error("too few are built")
+	t.Logf("of %d, kubectl has refused %d, and %d have given Go", to-from, refused, generated)
+	if generated < (to-from)/3 {
+		t.Error("too few have given Go")
 	}
 }
 

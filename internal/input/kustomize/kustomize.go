@@ -117,7 +117,7 @@ func (a *applier) output(k *kustomization) []manifest.File {
 	return files
 }
 
-// consume spares a file of another folder that is only data to the build, as a CRD is in a ConfigMap.
+// consume marks the files of a build as used. A generator's file in another folder still counts by itself, since it may be a CRD.
 func (a *applier) consume(k *kustomization, built result) {
 	for name := range built.read {
 		if manifest.IsBelow(name, k.dir) {
