@@ -9,8 +9,8 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"github.com/crdloom/crdloom/internal/diag"
-	"github.com/crdloom/crdloom/internal/input/manifest"
 	"github.com/crdloom/crdloom/internal/input/yamltree"
+	"github.com/crdloom/crdloom/internal/parallel"
 )
 
 // tracer finds, for each value of a built object, the resource or patch that it came from.
@@ -20,26 +20,21 @@ type tracer struct {
 	sources  func() sources
 }
 
-// sources are parsed trees whose nodes know their files.
+// sources are what a build was made from.
 type sources struct {
-	// objects are the resources and then the merge patches.
-	objects    []*yaml.Node
-	isResource map[*yaml.Node]bool
+	resources, mergePatches []document
 	// operations are those of JSON patches, by the pointer that they change.
 	operations map[string][]*yaml.Node
 }
 
-func newTracer(tree manifest.Tree, k *kustomization) tracer {
+func newTracer(k *kustomization) tracer {
 	return tracer{fallback: diag.Position{File: k.file.Name}, sources: sync.OnceValue(func() sources {
-		found := sources{isResource: map[*yaml.Node]bool{}, operations: map[string][]*yaml.Node{}}
-		parts := k.closure()
-		slices.Reverse(parts)
-		for _, part := range parts {
-			for i, name := range slices.Concat(part.definitions, part.patches) {
-				before := len(found.objects)
-				found.add(parse(tree.File(name), new(diag.List)), diag.Position{File: tree.File(name).Name})
-				for _, object := range found.objects[before:] {
-					found.isResource[object] = i < len(part.definitions)
+		found := sources{operations: map[string][]*yaml.Node{}}
+		for _, part := range slices.Backward(k.closure()) {
+			found.resources = append(found.resources, parallel.FlatMap(part.resources, func(s *source) []document { return s.documents() })...)
+			for _, file := range part.patches {
+				for _, patch := range file.documents() {
+					found.addPatch(patch.tree())
 				}
 			}
 			found.addInline(part.root, part.file.Name)
@@ -48,34 +43,14 @@ func newTracer(tree manifest.Tree, k *kustomization) tracer {
 	})}
 }
 
-// add takes the roots of a text that starts after a line of a file.
-func (s *sources) add(roots []*yaml.Node, after diag.Position) {
-	var move func(*yaml.Node)
-	move = func(node *yaml.Node) {
-		if yamltree.IsMoved(node) {
-			return
-		}
-		at := diag.Position{File: after.File, Line: after.Line + node.Line}
-		if after.Line == 0 {
-			at.Column = node.Column
-		}
-		yamltree.Move(node, at)
-		for _, child := range node.Content {
-			move(child)
-		}
+func (s *sources) addPatch(root *yaml.Node) {
+	if root.Kind == yaml.MappingNode {
+		s.mergePatches = append(s.mergePatches, newDocument(root))
+		return
 	}
-	for _, root := range roots {
-		if move(root); root.Kind == yaml.MappingNode {
-			s.objects = append(s.objects, root)
-			if items := yamltree.Get(root, "items"); items != nil {
-				s.objects = append(s.objects, items.Content...)
-			}
-			continue
-		}
-		for _, operation := range root.Content {
-			pointer := yamltree.Text(operation, "path")
-			s.operations[pointer] = append(s.operations[pointer], operation)
-		}
+	for _, operation := range root.Content {
+		pointer := yamltree.Text(operation, "path")
+		s.operations[pointer] = append(s.operations[pointer], operation)
 	}
 }
 
@@ -84,8 +59,8 @@ func (s *sources) addInline(node *yaml.Node, file string) {
 	if node == nil {
 		return
 	}
-	if node.Style&yaml.LiteralStyle != 0 {
-		s.add(yamltree.NewSpan(file, []byte(node.Value)).Parse(new(diag.List)), diag.Position{File: file, Line: node.Line})
+	for _, patch := range parseInline(node, file) {
+		s.addPatch(patch)
 	}
 	for _, child := range node.Content {
 		s.addInline(child, file)
@@ -95,31 +70,33 @@ func (s *sources) addInline(node *yaml.Node, file string) {
 // trace finds an object's sources by kind and name. Prefixes and suffixes may have been added
 // to that, so the longest name that it contains counts. A patch with a target may have any name.
 func (t tracer) trace(object *yaml.Node) {
-	name, namespace := yamltree.Text(object, "metadata", "name"), yamltree.Text(object, "metadata", "namespace")
-	likeness := func(source *yaml.Node) int {
-		own := yamltree.Text(source, "metadata", "name")
-		switch ownNamespace := yamltree.Text(source, "metadata", "namespace"); {
-		case !strings.Contains(name, own):
-			return 0
-		case ownNamespace == "" || ownNamespace == namespace:
-			return 2*len(own) + 1
-		default:
-			return 2 * len(own)
-		}
+	built := newDocument(object)
+	if built.name == "" {
+		return
 	}
-	var resource *yaml.Node
-	var patches []*yaml.Node
-	for _, source := range t.sources().objects {
+	likeness := func(source document) int {
 		switch {
-		case yamltree.Text(source, "kind") != yamltree.Text(object, "kind"):
-		case !t.sources().isResource[source]:
-			patches = append(patches, source)
-		case likeness(source) > 0 && (resource == nil || likeness(source) > likeness(resource)):
-			resource = source
+		case !strings.Contains(built.name, source.name):
+			return 0
+		case source.namespace == "" || source.namespace == built.namespace:
+			return 2*len(source.name) + 1
+		default:
+			return 2 * len(source.name)
 		}
 	}
-	slices.SortStableFunc(patches, func(a, b *yaml.Node) int { return likeness(b) - likeness(a) })
-	t.move(object, append([]*yaml.Node{resource}, patches...), "", t.fallback)
+	likeliestFirst := func(all []document) []document {
+		all = slices.DeleteFunc(slices.Clone(all), func(source document) bool { return source.kind != built.kind })
+		slices.SortStableFunc(all, func(a, b document) int { return likeness(b) - likeness(a) })
+		return all
+	}
+	var candidates []*yaml.Node
+	if resources := likeliestFirst(t.sources().resources); len(resources) > 0 && likeness(resources[0]) > 0 {
+		candidates = append(candidates, resources[0].tree())
+	}
+	for _, patch := range likeliestFirst(t.sources().mergePatches) {
+		candidates = append(candidates, patch.tree())
+	}
+	t.move(object, candidates, "", t.fallback)
 }
 
 // move walks a built value beside the values at the same path in its sources.
@@ -183,13 +160,13 @@ func itemsLike(item *yaml.Node, index int, lists []*yaml.Node) []*yaml.Node {
 func (t tracer) patchNamedIn(message string) (at diag.Position, ok bool) {
 	longest := ""
 	for pointer, operations := range t.sources().operations {
-		if isLonger := len(pointer) > len(longest) || len(pointer) == len(longest) && pointer > longest; isLonger && strings.Contains(message, pointer) {
+		if isLonger := len(pointer) > len(longest) || len(pointer) == len(longest) && pointer > longest; isLonger && pointer != "" && strings.Contains(message, pointer) {
 			longest, at, ok = pointer, yamltree.Position("", operations[0]), true
 		}
 	}
-	for _, object := range t.sources().objects {
-		if name := yamltree.Get(object, "metadata", "name"); !ok && name != nil && strings.Contains(message, "/"+name.Value+".[") {
-			at = yamltree.Position("", name)
+	for _, object := range slices.Concat(t.sources().resources, t.sources().mergePatches) {
+		if !ok && object.name != "" && strings.Contains(message, "/"+object.name+".") {
+			at = yamltree.Position("", yamltree.Get(object.tree(), "metadata", "name"))
 		}
 	}
 	return at, at.File != ""
