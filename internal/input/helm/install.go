@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"path"
 	"slices"
 	"strings"
 
@@ -87,7 +88,8 @@ func (r *installer) take(made *rendering) {
 	}
 	for _, c := range made.Charts {
 		for _, index := range c.CRDs {
-			if s := r.sources[index]; isTaken(s.ID, s.text) {
+			// Helm does not build a kustomization that it finds there.
+			if s := r.sources[index]; !strings.HasPrefix(path.Base(s.inChart), "kustomization.") && isTaken(s.ID, s.text) {
 				// macOS puts files that start with a dot into archives, and they are no YAML.
 				s.Found, s.Project = !r.isNamed || strings.Contains(s.inChart, "/."), r.name
 				r.files = append(r.files, s.Ranked(r.name, rank))
