@@ -44,7 +44,14 @@ func (p *plan) writtenTypes() *config.Types {
 
 // selection puts the caller's lists before a target's, and those before the config's.
 func (p *Project) selection(ofTarget config.Selection) config.Selection {
-	return p.options.Selection().Or(ofTarget).Or(p.Config.Selection)
+	selection := p.options.Selection().Or(ofTarget).Or(p.Config.Selection)
+	// Only a types target names a release, and pages and schemas must show the CRDs that its Go is of.
+	for _, entry := range p.Config.Targets {
+		if entry.Types != nil {
+			selection.Kubernetes = cmp.Or(selection.Kubernetes, entry.Types.Options.Kubernetes)
+		}
+	}
+	return selection
 }
 
 func (p *Project) configTargets() []target {
@@ -63,7 +70,7 @@ func (p *Project) configTargets() []target {
 // withRelease has the target's charts rendered for the release that its options name.
 func (t target) withRelease() target {
 	if t.Types != nil {
-		t.selection.Kubernetes = t.Types.Options.Kubernetes
+		t.selection.Kubernetes = cmp.Or(t.Types.Options.Kubernetes, t.selection.Kubernetes)
 	}
 	return t
 }

@@ -48,7 +48,7 @@ func (r *installer) explain(made *rendering, at *template, line int) diag.Diagno
 	}
 	if strings.Contains(cause, "nested reference name") {
 		cause, advice = "an include recurses without end: "+strings.TrimPrefix(cause, " error calling include: "), ""
-	} else if strings.Contains(cause, "no template") || strings.Contains(cause, "not defined") {
+	} else if advice != "" && (strings.Contains(cause, "no template") || strings.Contains(cause, "not defined")) {
 		advice = "; if a dependency has it, run `helm dependency build`"
 	}
 	subject := "chart"

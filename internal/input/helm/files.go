@@ -1,6 +1,7 @@
 package helm
 
 import (
+	"bytes"
 	"context"
 	"path"
 	"slices"
@@ -32,6 +33,8 @@ type gatherer struct {
 	// session applies Helm's rules for .helmignore. Without its Runner, nothing is ignored.
 	session *session
 	folders int
+	// badLinks lead nowhere, or to what may not be read.
+	badLinks []source
 }
 
 // place is a chart's folder, and prefix its path from the top chart.
@@ -70,6 +73,18 @@ func (g *gatherer) chart(ctx context.Context, at place) {
 	g.walk(ctx, at, "", at.dir)
 }
 
+// reportLinks fails the run if the chart may need what a link leads to. It can do without a LICENSE.
+func (g *gatherer) reportLinks() {
+	usesFiles := slices.ContainsFunc(g.sources, func(s source) bool { return bytes.Contains(s.text, []byte(".Files")) })
+	for _, link := range g.badLinks {
+		report := g.folder.Diags.Warnf
+		if usesFiles || manifest.HasExtension(link.inChart) || strings.Contains(link.inChart, "/") || slices.Contains([]string{"crds", "templates", "charts"}, link.inChart) {
+			report = g.folder.Diags.Errorf
+		}
+		report(diag.Position{File: link.Name}, "the link leads out of the git repository, or out of the input if there is none, or nowhere; copy its target in, or use --exclude-path")
+	}
+}
+
 // walk takes a folder's path from its chart, which is empty or ends in a slash.
 func (g *gatherer) walk(ctx context.Context, at place, dir, resolvedDir string) {
 	if g.folders++; g.folders > maxFolders {
@@ -80,10 +95,10 @@ func (g *gatherer) walk(ctx context.Context, at place, dir, resolvedDir string) 
 	var names, targets []string
 	for _, base := range at.tree.List(resolvedDir) {
 		resolved, isDir, ok := at.tree.Stat(path.Join(resolvedDir, base))
-		isCircular := slices.ContainsFunc(at.above, func(other string) bool { return manifest.IsBelow(other, resolved) })
+		isCircular := ok && slices.ContainsFunc(at.above, func(other string) bool { return manifest.IsBelow(other, resolved) })
 		// Helm would refuse what is in charts/ and is no chart, such as a README.
 		isStray := isChartRoot(dir+base) && !hasChart(at.tree, resolved) && (path.Ext(base) != ".tgz" || base[0] == '.')
-		if ok && !isCircular && !isStray && base != ".git" && !g.folder.Excludes(at.file(dir+base).Name) {
+		if !isCircular && !isStray && base != ".git" && !g.folder.Excludes(at.file(dir+base).Name) {
 			if isDir {
 				base += "/"
 			}
@@ -93,13 +108,12 @@ func (g *gatherer) walk(ctx context.Context, at place, dir, resolvedDir string) 
 	for i, isIgnored := range g.ignored(ctx, at, names) {
 		name, file := names[i], at.file(names[i])
 		switch isLink := targets[i] != path.Join(resolvedDir, path.Base(name)); {
-		case isIgnored && isLink && manifest.IsInside(targets[i], g.folder.Root):
+		case isIgnored && isLink && targets[i] != "" && manifest.IsInside(targets[i], g.folder.Root):
 			// The link's target counts by itself.
 		case isIgnored:
 			g.hidden = append(g.hidden, file.Name)
-		case !manifest.IsInside(targets[i], at.boundary):
-			g.hidden = append(g.hidden, file.Name)
-			g.folder.Diags.Errorf(diag.Position{File: file.Name}, "the link leads out of the git repository, or out of the input if there is none; copy its target in, or use --exclude-path")
+		case targets[i] == "" || !manifest.IsInside(targets[i], at.boundary):
+			g.hidden, g.badLinks = append(g.hidden, file.Name), append(g.badLinks, source{File: file, inChart: name})
 		case strings.HasSuffix(name, "/"):
 			g.walk(ctx, at, name, targets[i])
 		case isChartRoot(name):

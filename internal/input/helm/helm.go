@@ -108,6 +108,12 @@ func Apply(ctx context.Context, folder manifest.Folder, dirs []string, options O
 			"charts here have dependencies that are not in their charts/, so any CRDs of those are missing: %s; --verbose says how to get each", strings.Join(slices.Compact(missing), ", "))
 	}
 	for _, file := range made {
+		// A chart in another's folder, such as an example, gives way to that one.
+		for _, r := range releases {
+			if manifest.IsBelow(file.Name, r.name) {
+				file = file.Ranked(r.name, looseRank)
+			}
+		}
 		folder.Add(file)
 	}
 }
@@ -131,7 +137,9 @@ func gather(ctx context.Context, folder manifest.Folder, dirs []string, options 
 		if !manifest.IsInside(dir, at.boundary) {
 			folder.Diags.Errorf(diag.Position{File: r.name}, "a link leads to this chart, which is outside the repository; name it as an input")
 		} else if !isPart(r) {
-			(&gatherer{release: r, session: rules}).chart(ctx, at)
+			g := gatherer{release: r, session: rules}
+			g.chart(ctx, at)
+			g.reportLinks()
 			if releases = append(releases, r.withTakenFiles()); r.isStopped {
 				break
 			}

@@ -29,6 +29,8 @@ type installer struct {
 	// outputs are the texts in files that Helm installs, and switched the settings that have added to them.
 	outputs  []output
 	switched []string
+	// cut are the faults of the lines that the outputs lack.
+	cut []diag.Diagnostic
 	// visited has the prefixes of the charts whose CRDs were looked for, and tried the sets of switches.
 	visited, tried map[string]bool
 	// parts and names remember what parsed and crdsIn have found.
@@ -66,8 +68,16 @@ func (r *release) install(ctx context.Context, runner *engine.Runner) []manifest
 	if made.Warning != "" {
 		r.diags.Warnf(diag.Position{File: r.sources[made.Charts[0].File].Name}, "%s", made.Warning)
 	}
-	in.take(made)
+	in.take(new(rendering), made)
 	in.visit(ctx, made)
+	for i, fault := range in.cut {
+		report := r.diags.Detailf
+		if i == 0 {
+			report = r.diags.Notef
+		}
+		_, cause, _ := strings.Cut(fault.Message, ": ")
+		report(fault.Position, "leaving out this line, which fails outside any CRD's spec (1 of %d): %s", len(in.cut), cause)
+	}
 	if slices.Sort(in.switched); len(in.switched) > 0 {
 		r.diags.Notef(diag.Position{File: r.name}, "switching on CRDs that the chart leaves out by default, with %s", strings.Join(slices.Compact(in.switched), ", "))
 	}
@@ -77,7 +87,7 @@ func (r *release) install(ctx context.Context, runner *engine.Runner) []manifest
 
 // take adds all that Helm gives with the values as they are. Of any other rendering it adds only
 // the CRDs that are new, so that a switch never changes one that Helm gives without it.
-func (r *installer) take(made *rendering) {
+func (r *installer) take(base, made *rendering) {
 	rank := len(made.Switches)
 	isTaken := func(from string, text []byte) bool {
 		if rank > 0 && !r.isNew(output{from, text, rank}) {
@@ -88,8 +98,7 @@ func (r *installer) take(made *rendering) {
 	}
 	for _, c := range made.Charts {
 		for _, index := range c.CRDs {
-			// Helm does not build a kustomization that it finds there.
-			if s := r.sources[index]; !strings.HasPrefix(path.Base(s.inChart), "kustomization.") && isTaken(s.ID, s.text) {
+			if s := r.sources[index]; !isKustomization(s) && isTaken(s.ID, s.text) {
 				// macOS puts files that start with a dot into archives, and they are no YAML.
 				s.Found, s.Project = !r.isNamed || strings.Contains(s.inChart, "/."), r.name
 				r.files = append(r.files, s.Ranked(r.name, rank))
@@ -97,15 +106,36 @@ func (r *installer) take(made *rendering) {
 		}
 	}
 	for _, t := range made.templates {
+		if r.isRenamed(base.template(t.key), t) {
+			continue
+		}
 		if kept := slices.DeleteFunc(slices.Clone(t.loaded.Documents), func(document string) bool { return !isTaken(t.key, []byte(document)) }); len(kept) > 0 {
 			r.files = append(r.files, r.fileOf(made, t, kept).Ranked(r.name, rank))
 			for _, fault := range made.cut {
-				if fault.Position.File == t.Name {
-					r.diags.Notef(fault.Position, "leaving out this line, on which no schema depends: %s", fault.Message)
+				if fault.Position.File == t.Name && !slices.Contains(r.cut, fault) {
+					r.cut = append(r.cut, fault)
 				}
 			}
 		}
 	}
+}
+
+// isKustomization is true of a file that must not be built, since Helm would not.
+func isKustomization(s source) bool { return strings.HasPrefix(path.Base(s.inChart), "kustomization.") }
+
+// isRenamed reports whether a switch has made a template give a CRD under another name, such as in another group.
+func (r *installer) isRenamed(before, after *template) bool {
+	if before == nil {
+		return false
+	}
+	now := r.crdsIn([]byte(strings.Join(after.loaded.Documents, "\n---\n")))
+	return slices.ContainsFunc(r.crdsIn([]byte(strings.Join(before.loaded.Documents, "\n---\n"))), func(name crdName) bool {
+		if slices.Contains(now, name) {
+			return false
+		}
+		_, isComputed := namesIn(after.source)
+		return isComputed || slices.ContainsFunc(now, func(other crdName) bool { return other.plural == name.plural })
+	})
 }
 
 // isNew lets two templates each give a CRD at one rank, so that the user must choose if they differ.
@@ -135,17 +165,18 @@ func (r *installer) crdsIn(text []byte) []crdName {
 	return names
 }
 
-// lacking returns those of some plurals that no output has. A plural that is wanted twice, for two groups, must be there twice.
-func (r *installer) lacking(plurals []string) []string {
-	plurals = slices.Clone(plurals)
+// lacking returns those of some names that no output has. A plural that is wanted twice must be there twice.
+func (r *installer) lacking(wanted []crdName) []crdName {
+	wanted = slices.Clone(wanted)
 	for _, o := range r.outputs {
 		for _, name := range r.crdsIn(o.text) {
-			if i := slices.Index(plurals, name.plural); i >= 0 {
-				plurals = slices.Delete(plurals, i, i+1)
+			if i := slices.Index(wanted, crdName{plural: name.plural}); i >= 0 {
+				wanted = slices.Delete(wanted, i, i+1)
 			}
+			wanted = slices.DeleteFunc(wanted, func(other crdName) bool { return other == name })
 		}
 	}
-	return plurals
+	return wanted
 }
 
 func (r *installer) fileOf(made *rendering, t *template, documents []string) manifest.File {

@@ -1,7 +1,6 @@
 package helm
 
 import (
-	"bytes"
 	"context"
 	"maps"
 	"slices"
@@ -45,24 +44,32 @@ func (r *installer) visit(ctx context.Context, made *rendering) {
 
 // reportLost fails the run if a template that was left out may have given a CRD, or changed one.
 func (r *installer) reportLost(made *rendering, templates []*template, suspects []*suspect) {
-	hasTemplated := slices.ContainsFunc(suspects, func(s *suspect) bool { return bytes.Contains(s.text, []byte("{{")) })
+	var crdCode string
+	for _, s := range suspects {
+		crdCode += strings.Join(s.actions, "\n")
+	}
 	for _, t := range templates {
 		fault, isLost := made.lost[t.key]
 		if !isLost {
 			continue
 		}
 		found := r.reachOf(made, t, t.text)
-		plurals, isComputed := pluralsIn(found.templated()...)
-		withFiles, _ := pluralsIn(found.definitions...)
-		mayGive := hasDefinition(t.text) || isComputed || len(r.lacking(slices.Compact(plurals))) > 0
-		switch mayChange := hasTemplated && found.changesValues(); {
-		case (mayGive || mayChange) && len(made.Switches) > 0:
+		names, _ := namesIn(found.definitions...)
+		keys := found.changedKeys()
+		// A template that does not parse takes the named ones in it along.
+		if text, isEdited := made.Edited[t.key]; isEdited && text == nil {
+			keys = append(keys, literalsIn(slices.DeleteFunc(found.actions, func(action string) bool { return !strings.HasPrefix(action, "define") }))...)
+		}
+		isNeeded := len(found.templated()) > 0 && !strings.HasSuffix(t.key, "NOTES.txt") ||
+			crdCode != "" && slices.ContainsFunc(keys, func(key string) bool { return strings.Contains(crdCode, key) })
+		switch {
+		case isNeeded && len(made.Switches) > 0:
 			fault.Severity, fault.Message = diag.Warning, "a CRD that is off by default may be missing: "+fault.Message
-		case mayGive || mayChange:
-		case len(r.lacking(slices.Compact(withFiles))) > 0:
+		case isNeeded:
+		case len(r.lacking(names)) > 0 && !t.loaded.IsPartial:
 			fault.Severity, fault.Message = diag.Warning, fault.Message+"; reading the chart's plain files instead"
 			for _, s := range found.definitions {
-				if rank := len(made.Switches); r.isNew(output{s.ID, s.text, rank + 1}) && slices.Contains(t.chart.Others, s.index) {
+				if rank := len(made.Switches); r.isNew(output{s.ID, s.text, rank + 1}) {
 					s.Found, r.outputs = true, append(r.outputs, output{s.ID, s.text, rank})
 					r.files = append(r.files, s.Ranked(r.name, rank+1))
 				}
@@ -71,6 +78,37 @@ func (r *installer) reportLost(made *rendering, templates []*template, suspects 
 			fault.Severity, fault.Message = diag.Detail, "passing over a template that gives no CRD: "+fault.Message
 		}
 		r.diags.Add(fault)
+	}
+}
+
+// reportLacking names the CRDs that are in templates, and that no switch has brought out.
+func (r *installer) reportLacking(base *rendering, suspects []*suspect) {
+	reported := map[crdName]bool{}
+	for _, s := range suspects {
+		names, _ := namesIn(s.templated()...)
+		// A template may print a CRD that Helm does not install, such as in a ConfigMap.
+		printed, _ := namesIn(source{text: []byte(strings.Join(s.loaded.Documents, "\n"))})
+		var lacking []string
+		for _, name := range names {
+			if len(r.lacking([]crdName{name})) > 0 && !reported[name] && !slices.Contains(printed, name) {
+				lacking, reported[name] = append(lacking, name.plural), true
+			}
+		}
+		if hasDefinition(r.parsed(s.template)[""]) && len(names) == 0 && !r.hasOutput(s) {
+			lacking = []string{"in this template"}
+		}
+		if _, isLost := base.lost[s.key]; isLost || len(lacking) == 0 {
+			continue
+		}
+		at, subject := diag.Position{File: s.Name}, strings.Join(lacking, ", ")
+		switch _, isGiven := s.switches(base.Given); {
+		case isGiven:
+			r.diags.Notef(at, "the values that were given leave out the CRD %s", subject)
+		case s.fault != "":
+			r.diags.Warnf(at, "the CRD %s is off by default, and is missing; switched on, %s", subject, s.fault)
+		default:
+			r.diags.Warnf(at, "found no value that switches on the CRD %s, so it is missing; give the chart's values with --helm-set or --helm-values", subject)
+		}
 	}
 }
 
@@ -85,12 +123,13 @@ func (r *installer) addLoose(made *rendering, charts []loadedChart, templates []
 		}
 	}
 	for _, c := range charts {
-		for _, index := range c.Others {
+		for _, index := range append([]int{c.File}, c.Others...) {
 			s := r.sources[index]
 			isTemplate := slices.ContainsFunc(suspects, func(user *suspect) bool {
 				return slices.ContainsFunc(user.templated(), func(o source) bool { return o.index == index })
 			})
-			if manifest.HasExtension(s.inChart) && r.taken[s.ID] && !isTemplate && !strings.Contains("/"+s.inChart, "/.") {
+			isOwn := r.taken[s.ID] && !isKustomization(s) && (index != c.File || !r.AllObjects)
+			if manifest.HasExtension(s.inChart) && isOwn && !isTemplate && !strings.Contains("/"+s.inChart, "/.") {
 				add(s.File, s.text)
 			}
 		}

@@ -33,7 +33,7 @@ type request struct {
 	// Paths of folders end in a slash.
 	Paths []string
 
-	// Switches are arguments for --set, which the user's values override.
+	// Switches are arguments for --set-json, which the user's values override.
 	Switches []string
 	// Edited has other texts for some templates. Skipped ones only lend their named templates.
 	Edited  map[string][]byte
@@ -87,3 +87,11 @@ type dependency struct {
 
 // escapeKey writes one name in a key as --set takes it.
 var escapeKey = strings.NewReplacer(`\`, `\\`, ".", `\.`, ",", `\,`, "=", `\=`, "[", `\[`).Replace
+
+// fromTop writes a key of the chart with this prefix as the top chart has it.
+func fromTop(prefix, key string) string {
+	if strings.HasPrefix(key, "global.") {
+		return key
+	}
+	return prefix + key
+}

@@ -2,6 +2,7 @@ package helm
 
 import (
 	"bytes"
+	"cmp"
 	"maps"
 	"regexp"
 	"slices"
@@ -14,21 +15,21 @@ import (
 
 // patterns never decide what a chart gives. They say where to look for CRDs that it
 // has not given. They are compiled on first use, to spare every other run the time.
-var patterns = sync.OnceValue(func() (p struct{ action, literal, plural, computedInclude, valuesChange, value *regexp.Regexp }) {
+var patterns = sync.OnceValue(func() (p struct{ action, literal, name, computedInclude, change, value *regexp.Regexp }) {
 	p.action = regexp.MustCompile(`(?s)\{\{-?\s*(.*?)\}\}`)
 	p.literal = regexp.MustCompile("[\"`]([^\"`\n]*)[\"`]")
-	p.plural = regexp.MustCompile(`\bplural\\?"?: *\\?["']?([a-z0-9-]*(?:\{\{)?)`)
+	p.name = regexp.MustCompile(`\b(plural|group)\\?"?: *\\?["']?([a-z0-9.-]*(?:\{\{)?)`)
 	p.computedInclude = regexp.MustCompile(`\binclude\s+[$(.]`)
-	p.valuesChange = regexp.MustCompile(`\b(?:set|unset|merge\w*|mustMerge\w*)\s+(?:[$.]\s|\$?\.Values\b)`)
-	p.value = regexp.MustCompile(`(?:"([^"]*)"\s+)?\$?\.Values((?:\)?\.\w+)*)((?:\s+"[^"]*")*)`)
+	p.change = regexp.MustCompile(`\b(?:set|unset|merge\w*|mustMerge\w*)\s+\(?([$.][\w.]*)\s+(?:"([^"]*)")?`)
+	p.value = regexp.MustCompile(`(?:\b(eq|get|index|hasKey)\s+("[^"]*"\s+)?)?\$?\.Values((?:\)?\.\w+)*)((?:\s+"[^"]*")*)`)
 	return p
 })
 
 // hasDefinition is stricter than manifest.NamesDefinition, since policies and hooks name the kind too.
 func hasDefinition(text []byte) bool {
-	return bytes.Contains(text, []byte("ResourceDefinition")) && bytes.Contains(text, []byte("plural")) && patterns().plural.Match(text) ||
-		bytes.Contains(text, []byte("openAPIV3Schema")) && manifest.NamesDefinition(text) ||
-		bytes.Contains(text, []byte("\nkind: CustomResourceDefinition"))
+	has := func(part string) bool { return bytes.Contains(text, []byte(part)) }
+	return has("ResourceDefinition") && (has("plural:") || has(`plural":`) || has("\nkind: CustomResourceDefinition") || has(`"kind" "CustomResourceDefinition"`)) ||
+		has("openAPIV3Schema") && manifest.NamesDefinition(text)
 }
 
 // template is a file below templates/, as one chart of a release has it.
@@ -58,7 +59,7 @@ func (r *installer) parsed(t *template) map[string][]byte {
 	}
 	parts := map[string][]byte{"": t.text}
 	parser, trees := parse.New(""), map[string]*parse.Tree{}
-	if parser.Mode = parse.SkipFuncCheck; bytes.Contains(t.text, []byte("define")) {
+	if parser.Mode = parse.SkipFuncCheck; bytes.Contains(t.text, []byte("define ")) || bytes.Contains(t.text, []byte("block ")) {
 		if _, err := parser.Parse(string(t.text), "", "", trees); err == nil {
 			for name, tree := range trees {
 				parts[name] = []byte(tree.Root.String())
@@ -89,33 +90,39 @@ func (r *installer) reachOf(made *rendering, t *template, start []byte) reach {
 			found.definitions = append(found.definitions, from)
 		}
 		for _, match := range patterns().action.FindAllSubmatch(text, -1) {
-			found.actions = append(found.actions, string(match[1]))
+			// A checksum of another template puts nothing of it into the output.
+			if !bytes.Contains(match[1], []byte("sha256sum")) {
+				found.actions = append(found.actions, string(match[1]))
+			}
 		}
 	}
 	follow(t.source, start)
 	for done := 0; done < len(found.actions); {
-		code := strings.Join(found.actions[done:], "\n")
+		actions := found.actions[done:]
+		code, literals := strings.Join(actions, "\n"), literalsIn(actions)
 		done = len(found.actions)
-		literals := map[string]bool{}
-		for _, match := range patterns().literal.FindAllStringSubmatch(code, -1) {
-			literals[match[1]] = true
-		}
 		isComputed := patterns().computedInclude.MatchString(code)
 		for _, other := range made.templates {
 			parts := r.parsed(other)
 			for _, name := range slices.Sorted(maps.Keys(parts)) {
-				if name != "" && literals[name] || name == "" && literals[other.key] || isComputed && (name != "" || other.loaded.IsPartial) && hasDefinition(parts[name]) {
+				if slices.Contains(literals, cmp.Or(name, other.key)) || isComputed && (name != "" || other.loaded.IsPartial) && hasDefinition(parts[name]) {
 					follow(other.source, parts[name])
 				}
 			}
 		}
 		for _, key := range slices.Sorted(maps.Keys(t.chart.Definitions)) {
-			if text := t.chart.Definitions[key]; strings.Contains(code, key) {
-				follow(t.source, text)
+			if strings.Contains(code, key) {
+				follow(t.source, t.chart.Definitions[key])
 			}
 		}
+		// Where .Files is asked for by name, only the files whose paths start so are within reach.
+		asks := slices.DeleteFunc(slices.Clone(actions), func(action string) bool { return !strings.Contains(action, "Files") })
 		for _, index := range t.chart.Others {
-			if file := r.sources[index]; strings.Contains(code, "Files") && hasDefinition(file.text) {
+			file, names := r.sources[index], literalsIn(asks)
+			isNamed := slices.ContainsFunc(names, func(name string) bool {
+				return strings.Contains(file.inChart, name[:strings.IndexAny(name+"*", "*%{[?")])
+			})
+			if len(asks) > 0 && (isNamed || len(names) == 0) && hasDefinition(file.text) {
 				follow(file, file.text)
 			}
 		}
@@ -123,8 +130,28 @@ func (r *installer) reachOf(made *rendering, t *template, start []byte) reach {
 	return found
 }
 
-func (found reach) changesValues() bool {
-	return slices.ContainsFunc(found.actions, patterns().valuesChange.MatchString)
+func literalsIn(actions []string) (literals []string) {
+	for _, match := range patterns().literal.FindAllStringSubmatch(strings.Join(actions, "\n"), -1) {
+		literals = append(literals, match[1])
+	}
+	return literals
+}
+
+// changedKeys returns the top keys of the values that the actions may change for later templates. An empty one stands for all.
+func (found reach) changedKeys() (keys []string) {
+	code := strings.Join(found.actions, "\n")
+	for _, match := range patterns().change.FindAllStringSubmatch(code, -1) {
+		target := match[1]
+		if _, assigned, isVariable := strings.Cut(code, strings.Split(target, ".")[0]+" := "); isVariable && len(target) > 1 && target[0] == '$' {
+			target, _, _ = strings.Cut(strings.ReplaceAll(assigned, "\n", " "), " ")
+		}
+		if _, below, isValue := strings.Cut(target, ".Values."); isValue {
+			keys = append(keys, strings.Split(below, ".")[0])
+		} else if target == "$" || target == "." || strings.HasSuffix(target, ".Values") {
+			keys = append(keys, match[2])
+		}
+	}
+	return keys
 }
 
 // templated leaves out the definitions in plain files, which can be read without Helm.
@@ -136,19 +163,25 @@ func (found reach) templated() []source {
 	})
 }
 
-// pluralsIn returns those that some definitions spell out. isComputed says that there may be more.
-func pluralsIn(definitions ...source) (plurals []string, isComputed bool) {
+// namesIn returns the CRDs that some definitions spell out. isComputed says that there may be more.
+// A name has a group only if its text has no other.
+func namesIn(definitions ...source) (names []crdName, isComputed bool) {
 	for _, s := range definitions {
-		matches := patterns().plural.FindAllSubmatch(s.text, -1)
-		isComputed = isComputed || len(matches) == 0
-		for _, match := range matches {
-			if plural := string(match[1]); strings.HasSuffix(plural, "{{") {
-				isComputed = true
-			} else if plural != "" {
-				plurals = append(plurals, plural)
+		words := map[string][]string{}
+		for _, match := range patterns().name.FindAllSubmatch(s.text, -1) {
+			if len(match[2]) > 0 {
+				words[string(match[1])] = append(words[string(match[1])], string(match[2]))
 			}
 		}
+		group := strings.Join(slices.Compact(words["group"]), "{{")
+		if strings.Contains(group, "{{") {
+			group = ""
+		}
+		plurals := slices.DeleteFunc(slices.Clone(words["plural"]), func(plural string) bool { return strings.HasSuffix(plural, "{{") })
+		for _, plural := range plurals {
+			names = append(names, crdName{group, plural})
+		}
+		isComputed = isComputed || len(plurals) == 0 || len(plurals) < len(words["plural"])
 	}
-	slices.Sort(plurals)
-	return plurals, isComputed
+	return names, isComputed
 }

@@ -74,28 +74,25 @@ func (made *rendering) template(name string) *template {
 	return nil
 }
 
-// isBesideSchemas reports whether a line of a template lies in an object that is no CRD, or
-// in a CRD's metadata or conversion webhook. Then no type depends on it.
+// isBesideSchemas reports whether a line of a template only prints, and lies in a
+// CRD's metadata or in an object that is no CRD. Then no type depends on it.
 func (r *installer) isBesideSchemas(made *rendering, t *template, lines [][]byte, index int) bool {
 	if index < 0 || index >= len(lines) {
 		return false
 	}
-	if found := r.reachOf(made, t, lines[index]); len(found.actions) == 0 || len(found.definitions) > 0 || found.changesValues() {
+	line, found := string(lines[index]), r.reachOf(made, t, lines[index])
+	if len(found.definitions)+len(found.changedKeys()) > 0 || strings.Contains(line, " = ") || strings.Contains(line, "fail ") ||
+		!strings.Contains(line, "{{") || strings.HasPrefix(line, "{{") && !strings.Contains(line, "indent") {
 		return false
 	}
-	// keys lead from the line up to the top of its document.
-	var keys []string
-	isOther, indent := false, len(lines[index])
+	// topKey is the nearest one above the line.
+	var topKey string
 	for i := index; i >= 0 && !bytes.HasPrefix(lines[i], []byte("---")); i-- {
-		content := strings.TrimLeft(string(lines[i]), " ")
-		key, value, isKey := strings.Cut(content, ":")
-		if own := len(lines[i]) - len(content); isKey && !strings.ContainsAny(key, "{#") && own < indent {
-			keys, indent = append(keys, key), own
+		if key, value, isKey := strings.Cut(string(lines[i]), ":"); isKey && !strings.ContainsAny(key, "{# ") {
+			if topKey = cmp.Or(topKey, key); key == "kind" && !strings.Contains(value, "{{") && !strings.Contains(value, "Definition") && !strings.Contains(value, "List") {
+				return true
+			}
 		}
-		isOther = isOther || bytes.HasPrefix(lines[i], []byte("kind:")) && !strings.Contains(value, "{{") && !strings.Contains(value, "Definition") && !strings.Contains(value, "List")
 	}
-	slices.Reverse(keys)
-	// A line with no key of its own may go on with spec, after the webhook.
-	hasKey := bytes.Contains(bytes.Split(lines[index], []byte("{{"))[0], []byte(":"))
-	return isOther || indent == 0 && (keys[0] == "metadata" || len(keys) > 2 && keys[0] == "spec" && keys[1] == "conversion" && hasKey)
+	return topKey == "metadata"
 }

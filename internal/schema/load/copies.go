@@ -69,10 +69,16 @@ func definitionsOf(all [][]kindCopy) (definitions []*Definition) {
 func dropOutranked(all [][]kindCopy, diags *diag.List) [][]kindCopy {
 	// These map a definition, and a nested project, to the project that outranks it.
 	outranked, alternatives := map[*Definition]string{}, map[string]string{}
+	allVersions := map[[2]string][]kindCopy{}
+	for _, c := range slices.Concat(all...) {
+		allVersions[[2]string{c.Group, c.Name}] = append(allVersions[[2]string{c.Group, c.Name}], c)
+	}
 	for _, copies := range all {
 		for _, c := range copies {
 			for _, project := range slices.Sorted(maps.Keys(c.from.Source.Ranks)) {
-				if best := lowestRanked(copies, project); best.variant != c.variant && best.from.Source.Ranks[project] < c.from.Source.Ranks[project] {
+				// A copy also differs by a version that the installed CRD lacks.
+				best, lowest := lowestRanked(copies, project), lowestRanked(allVersions[[2]string{c.Group, c.Name}], project).from.Source.Ranks[project]
+				if lowest < c.from.Source.Ranks[project] && (best.variant != c.variant || best.from.Source.Ranks[project] > lowest) {
 					outranked[c.from] = project
 					if own := c.from.Source.Project; own != "" && own != project {
 						alternatives[own] = project

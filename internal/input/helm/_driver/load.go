@@ -71,7 +71,7 @@ func (d declaration) in(c *chart.Chart, prefix string) dependency {
 	described := dependency{Name: d.Name, Version: d.Version, Repository: d.Repository, IsMissing: d.isMissing, IsOff: !isOn}
 	for condition := range strings.SplitSeq(strings.TrimSpace(d.Condition), ",") {
 		if condition != "" {
-			described.Keys = append(described.Keys, prefix+condition)
+			described.Keys = append(described.Keys, fromTop(prefix, condition))
 		}
 	}
 	for _, tag := range d.Tags {
@@ -100,7 +100,7 @@ func mergeValues(all []userValues, switches []string, answer *response) (map[str
 	eachLeaf(given, "", func(key string, value any) { answer.Given[key] = value == false })
 	switched := map[string]any{}
 	for _, setting := range switches {
-		if err := strvals.ParseInto(setting, switched); err != nil {
+		if err := strvals.ParseJSON(setting, switched); err != nil {
 			return nil, err
 		}
 	}
