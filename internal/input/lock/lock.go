@@ -26,7 +26,12 @@ type Entry struct {
 	Input string `yaml:"input"`
 	// Revision is the git commit, OCI manifest or version that held the content, if any.
 	Revision string `yaml:"revision,omitempty"`
-	Digest   string `yaml:"digest"`
+	// Digest is the SHA-256 of:
+	//   - for a URL, the body;
+	//   - for git, a Go module or a cluster's OpenAPI, a tar of the manifests below the path, with no dates;
+	//   - for a chart repository or OCI, the chart's archive, or the package's package.yaml;
+	//   - for a cluster, the name and spec of every CRD, whatever the filters, without conversion webhook settings.
+	Digest string `yaml:"digest"`
 }
 
 // Lock holds what the file pins and what this run has resolved. Its zero value
