@@ -82,6 +82,9 @@ func (r *release) install(ctx context.Context, runner *engine.Runner) []manifest
 		r.diags.Notef(diag.Position{File: r.name}, "switching on CRDs that the chart leaves out by default, with %s", strings.Join(slices.Compact(in.switched), ", "))
 	}
 	r.hasSwitched = len(in.switched) > 0
+	if r.diags.HasErrors() {
+		return nil
+	}
 	return in.files
 }
 
