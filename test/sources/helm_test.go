@@ -150,6 +150,7 @@ func checkCharts(t *testing.T, m *testenv.Module) {
 		{name: "a version of Kubernetes", files: chart("", widget+guarded(`eq .Capabilities.KubeVersion.Minor "34"`, "          other: {type: string}\n")), args: "in --kubernetes v0.34.1", want: []string{other}},
 		{name: "a chart for another Kubernetes", files: chart("", widget).with(folder{"Chart.yaml": chartFile + "kubeVersion: <1.20"}), want: only, says: "in/Chart.yaml: warning: the chart asks for Kubernetes <1.20"},
 		{name: "a kustomization in crds/", files: chart("", "").with(folder{"crds/w.yaml": widget, "crds/kustomization.yaml": "resources: [w.yaml, gone.yaml]"}), want: only},
+		{name: "CRDs whose files are named like a kustomization", files: chart("", "").with(folder{"crds/kustomization.yaml": widget, "crds/kustomization.example.com.yaml": gear}), want: []string{widget, gear}},
 		{name: "a placeholder for a version", files: chart("", widget).with(folder{"Chart.yaml": "name: op\nversion: VERSION"}), want: only},
 		{name: "values that do not parse", files: withSubchart.with(folder{"charts/sub/values.yaml": "a: 1\nb: c: d"}), says: "in/charts/sub/values.yaml:2: Helm cannot load the chart: cannot load values.yaml"},
 		{name: "a setting that does not parse", files: chart("", widget), args: "in --helm-set a=1,b", says: `the Helm value "a=1,b" cannot be read: key "b" has no value`},

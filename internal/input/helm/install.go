@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"path"
 	"slices"
 	"strings"
 
@@ -13,6 +12,7 @@ import (
 	"github.com/crdloom/crdloom/internal/cache"
 	"github.com/crdloom/crdloom/internal/diag"
 	"github.com/crdloom/crdloom/internal/input/engine"
+	"github.com/crdloom/crdloom/internal/input/kustomize"
 	"github.com/crdloom/crdloom/internal/input/manifest"
 	"github.com/crdloom/crdloom/internal/input/yamltree"
 )
@@ -101,7 +101,7 @@ func (r *installer) take(base, made *rendering) {
 	}
 	for _, c := range made.Charts {
 		for _, index := range c.CRDs {
-			if s := r.sources[index]; !isKustomization(s) && isTaken(s.ID, s.text) {
+			if s := r.sources[index]; !r.isKustomization(s) && isTaken(s.ID, s.text) {
 				// macOS puts files that start with a dot into archives, and they are no YAML.
 				s.Found, s.Project = !r.isNamed || strings.Contains(s.inChart, "/."), r.name
 				r.files = append(r.files, s.Ranked(r.name, rank))
@@ -123,8 +123,10 @@ func (r *installer) take(base, made *rendering) {
 	}
 }
 
-// isKustomization is true of a file that must not be built, since Helm would not.
-func isKustomization(s source) bool { return strings.HasPrefix(path.Base(s.inChart), "kustomization.") }
+// isKustomization is true of a file that must not be built, since Helm would not. Flux has a CRD of that name.
+func (r *installer) isKustomization(s source) bool {
+	return kustomize.IsFile(s.inChart) && len(r.crdsIn(s.text)) == 0
+}
 
 // isRenamed reports whether a switch has made a template give a CRD under another name, such as in another group.
 func (r *installer) isRenamed(before, after *template) bool {

@@ -128,7 +128,7 @@ func (r *installer) addLoose(made *rendering, charts []loadedChart, templates []
 			isTemplate := slices.ContainsFunc(suspects, func(user *suspect) bool {
 				return slices.ContainsFunc(user.templated(), func(o source) bool { return o.index == index })
 			})
-			isOwn := r.taken[s.ID] && !isKustomization(s) && (index != c.File || !r.AllObjects)
+			isOwn := r.taken[s.ID] && !r.isKustomization(s) && (index != c.File || !r.AllObjects)
 			if manifest.HasExtension(s.inChart) && isOwn && !isTemplate && !strings.Contains("/"+s.inChart, "/.") {
 				add(s.File, s.text)
 			}
