@@ -147,6 +147,9 @@ func (s *Session[Setup, Request, Response]) explainEnd(ctx context.Context, hadL
 	return fmt.Errorf("the engine stopped (%w): %s", err, firstLine)
 }
 
+// Stderr returns what the process has printed. Call it only after Call has failed.
+func (s *Session[Setup, Request, Response]) Stderr() string { return s.stderr.String() }
+
 // Close ends the process.
 func (s *Session[Setup, Request, Response]) Close() {
 	if s.process != nil && s.process.ProcessState == nil {

@@ -112,6 +112,3 @@ func (r *Runner) Close() {
 		_ = r.module.Close()
 	}
 }
-
-// Stderr returns what the process has printed. Call it only after Call has failed.
-func (s *Session[Setup, Request, Response]) Stderr() string { return s.stderr.String() }

@@ -133,8 +133,14 @@ func (r *installer) isRenamed(before, after *template) bool {
 	if before == nil {
 		return false
 	}
-	now := r.crdsIn([]byte(strings.Join(after.loaded.Documents, "\n---\n")))
-	return slices.ContainsFunc(r.crdsIn([]byte(strings.Join(before.loaded.Documents, "\n---\n"))), func(name crdName) bool {
+	namesOf := func(t *template) (names []crdName) {
+		for _, document := range t.loaded.Documents {
+			names = append(names, r.crdsIn([]byte(document))...)
+		}
+		return names
+	}
+	now := namesOf(after)
+	return slices.ContainsFunc(namesOf(before), func(name crdName) bool {
 		if slices.Contains(now, name) {
 			return false
 		}

@@ -58,7 +58,8 @@ func (r *installer) reportLost(made *rendering, templates []*template, suspects 
 		keys := found.changedKeys()
 		// A template that does not parse takes the named ones in it along.
 		if text, isEdited := made.Edited[t.key]; isEdited && text == nil {
-			keys = append(keys, literalsIn(slices.DeleteFunc(found.actions, func(action string) bool { return !strings.HasPrefix(action, "define") }))...)
+			defines := slices.DeleteFunc(slices.Clone(found.actions), func(action string) bool { return !strings.HasPrefix(action, "define") })
+			keys = append(keys, literalsIn(defines)...)
 		}
 		isNeeded := len(found.templated()) > 0 && !strings.HasSuffix(t.key, "NOTES.txt") ||
 			crdCode != "" && slices.ContainsFunc(keys, func(key string) bool { return strings.Contains(crdCode, key) })
@@ -122,14 +123,17 @@ func (r *installer) addLoose(made *rendering, charts []loadedChart, templates []
 			added[file.Name] = true
 		}
 	}
+	isTemplate := map[int]bool{}
+	for _, user := range suspects {
+		for _, s := range user.templated() {
+			isTemplate[s.index] = true
+		}
+	}
 	for _, c := range charts {
 		for _, index := range append([]int{c.File}, c.Others...) {
 			s := r.sources[index]
-			isTemplate := slices.ContainsFunc(suspects, func(user *suspect) bool {
-				return slices.ContainsFunc(user.templated(), func(o source) bool { return o.index == index })
-			})
 			isOwn := r.taken[s.ID] && !r.isKustomization(s) && (index != c.File || !r.AllObjects)
-			if manifest.HasExtension(s.inChart) && isOwn && !isTemplate && !strings.Contains("/"+s.inChart, "/.") {
+			if manifest.HasExtension(s.inChart) && isOwn && !isTemplate[index] && !strings.Contains("/"+s.inChart, "/.") {
 				add(s.File, s.text)
 			}
 		}

@@ -117,12 +117,16 @@ func (r *installer) reachOf(made *rendering, t *template, start []byte) reach {
 		}
 		// Where .Files is asked for by name, only the files whose paths start so are within reach.
 		asks := slices.DeleteFunc(slices.Clone(actions), func(action string) bool { return !strings.Contains(action, "Files") })
+		if len(asks) == 0 {
+			continue
+		}
+		names := literalsIn(asks)
 		for _, index := range t.chart.Others {
-			file, names := r.sources[index], literalsIn(asks)
+			file := r.sources[index]
 			isNamed := slices.ContainsFunc(names, func(name string) bool {
 				return strings.Contains(file.inChart, name[:strings.IndexAny(name+"*", "*%{[?")])
 			})
-			if len(asks) > 0 && (isNamed || len(names) == 0) && hasDefinition(file.text) {
+			if (isNamed || len(names) == 0) && hasDefinition(file.text) {
 				follow(file, file.text)
 			}
 		}
