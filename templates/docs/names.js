@@ -6,6 +6,31 @@ function folded(name) {
   return name.toLowerCase().replace(/(?<=[^_-])[_-]+/g, "");
 }
 
+// likeness says, from 0 to 1, how well a folded name stands for another. It may be
+// misspelt, and if mayBePart is set, it may be a part of the other or hold it.
+function likeness(name, other, mayBePart) {
+  const longer = Math.max(name.length, other.length), shorter = Math.min(name.length, other.length);
+  const allowed = Math.floor(longer / (mayBePart ? 4 : 6));
+  const edits = longer - shorter <= allowed ? editsBetween(name, other) : Infinity;
+  if (edits <= allowed) return 1 - edits / longer;
+  if (!mayBePart) return 0;
+  if (other.startsWith(name)) return 0.6 + (0.1 * shorter) / longer;
+  return shorter > 2 && (other.includes(name) || name.includes(other)) ? 0.2 + (0.3 * shorter) / longer : 0;
+}
+
+// editsBetween counts the letters to add, drop or replace. Swapping two neighbours is one edit.
+function editsBetween(a, b) {
+  const rows = [Array.from({ length: b.length + 1 }, (_, j) => j)];
+  for (let i = 1; i <= a.length; i++) {
+    const row = (rows[i] = [i]);
+    for (let j = 1; j <= b.length; j++) {
+      const isSwap = i > 1 && a[i - 1] === b[j - 2] && a[i - 2] === b[j - 1];
+      row[j] = Math.min(row[j - 1] + 1, rows[i - 1][j] + 1, rows[i - 1][j - 1] + (a[i - 1] === b[j - 1] ? 0 : 1), isSwap ? rows[i - 2][j - 2] + 1 : Infinity);
+    }
+  }
+  return rows[a.length][b.length];
+}
+
 // allowBreaks lets long names and paths wrap between their words. It is a script's
 // work because the markup for it would add a fifth to a large page.
 function allowBreaks(element) {

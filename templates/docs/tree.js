@@ -129,7 +129,6 @@ const fieldTree = (() => {
   document.querySelector(".tree-tools").hidden = false;
   document.getElementById("_expand").onclick = () => setAll(true);
   document.getElementById("_collapse").onclick = () => setAll(false);
-  addEventListener("hashchange", reveal);
   // A link to where the page already is changes no hash.
   addEventListener("click", (event) => event.target.closest("a")?.href === location.href && reveal());
   return { find, open, mark, reveal };

@@ -24,7 +24,7 @@ const (
 func TestInChromium(t *testing.T) {
 	browser := startChromium(t)
 	r, _ := hostileKind(t, 20)
-	r.inputs = append(r.inputs, ownCRDs().inputs[0], wideKind(t, 50, 50), gatewayKind(t))
+	r.inputs = append(r.inputs, ownCRDs().inputs[0], wideKind(t, 50, 50), gatewayKind(t), poolCRDs)
 	// Most short names equal their key, and would not show that search knows Go types.
 	s := r.withPathNames().generate(t)
 	dir := s.write(t)
@@ -44,10 +44,13 @@ func TestInChromium(t *testing.T) {
 		"labels stand at the start of their paths": labelsStartTheirPaths, "names break between words": namesBreakBetweenWords,
 		"changes are summed up": changesAreSummedUp, "a phone has a way to each section": phoneReachesEachSection,
 		"a link finds the nearest field": linkFindsNearestField, "the reader's place is kept": placeIsKept,
-		"summaries and examples read well": summariesAndExamplesReadWell,
+		"summaries and examples read well": summariesAndExamplesReadWell, "search reads pastes": searchReadsPastes,
+		"going back finds the row": goingBackFindsTheRow, "search reads a server's errors": searchReadsErrors,
 	} {
 		t.Run(name, func(t *testing.T) { check(t, newTab(t, browser, fileURL(dir))) })
 	}
+
+	t.Run("releases", func(t *testing.T) { releasesAreFound(t, browser) })
 
 	t.Run("large page", func(t *testing.T) {
 		const page = "wide.example.com/v1/wide.html"

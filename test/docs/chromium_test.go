@@ -111,6 +111,47 @@ func (t *tab) search(query string) {
 	t.until(`!document.querySelector(".found").hidden && document.querySelector("[role=option]")`)
 }
 
+// answer is what search shows for a query. Results are addresses within the site.
+type answer struct {
+	Results []string
+	Status  string
+}
+
+// paste puts a text in the search box, as the clipboard would, and leaves the box again.
+func (t *tab) paste(text string) answer {
+	t.tb.Helper()
+	t.press(input.Slash)
+	t.MustInsertText(text)
+	t.until(`!document.querySelector(".found").hidden && !["", "Loading…"].includes(document.getElementById("_status").textContent)`)
+	var shown answer
+	err := t.MustEval(`(base) => ({
+		results: [...document.querySelectorAll("[role=option]")].map((link) => link.href.replace(base, "")),
+		status: document.getElementById("_status").textContent,
+	})`, t.base).Unmarshal(&shown)
+	if err != nil {
+		t.tb.Fatal(err)
+	}
+	t.press(input.Escape)
+	return shown
+}
+
+// finds checks the first result for each text. want is its address, after a ~ if it must be
+// marked as no exact match. It is empty if nothing may be found.
+func (t *tab) finds(want string, texts ...string) {
+	t.tb.Helper()
+	for _, text := range texts {
+		got := ""
+		if shown := t.paste(text); len(shown.Results) > 0 {
+			if got = shown.Results[0]; strings.HasPrefix(shown.Status, "No exact match") {
+				got = "~" + got
+			}
+		}
+		if got != want {
+			t.tb.Errorf("the first result is %q, want %q, for\n%s", got, want, text)
+		}
+	}
+}
+
 // holds fails the test unless a JavaScript expression is true now.
 func (t *tab) holds(what, condition string) {
 	t.tb.Helper()

@@ -2,10 +2,13 @@ package docs_test
 
 import (
 	"encoding/json"
+	"fmt"
 	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/go-rod/rod"
 
 	"github.com/crdloom/crdloom"
 	"github.com/crdloom/crdloom/internal/config"
@@ -65,6 +68,40 @@ func TestReleasesListBreakingChangesFirst(t *testing.T) {
 			t.Errorf("the kind's tables have\n%q, want them to end in\n%q", got, want)
 		}
 	})
+}
+
+func TestNewVersionsSayIfTheyAreNotServed(t *testing.T) {
+	unserved := emptyVersion("v1alpha1")
+	unserved["served"], unserved["storage"] = false, false
+	older := oneKind(t, "example.com", "Route", emptyVersion("v1"))
+	r := request{inputs: []string{older, oneKind(t, "example.com", "Bucket", unserved, emptyVersion("v1"))}, history: config.History{{Label: "1", Inputs: []string{older}}}}
+	eachFormat(t, r, func(t *testing.T, s *site) {
+		text := squeeze(s.page(t, "releases/latest").text())
+		wantAll(t, "the release", text, "Bucket v1, Bucket v1alpha1 (not served)", "new kind, not served")
+		if count := strings.Count(text, "not served"); count != 2 {
+			t.Errorf("the release says not served %d times, want 2: %s", count, text)
+		}
+	})
+}
+
+// releasesAreFound has 40 fields change alike, so that they share a folded row.
+func releasesAreFound(t *testing.T, browser *rod.Browser) {
+	version := func(format string) string {
+		fields := map[string]any{}
+		for i := range 40 {
+			fields[fmt.Sprint("field", i)] = map[string]any{"type": "string", "description": "Came in v1.2.0.", "format": format}
+		}
+		v1 := emptyVersion("v1")
+		v1["schema"] = map[string]any{"openAPIV3Schema": map[string]any{"type": "object", "properties": fields}}
+		return oneKind(t, "example.com", "Latest", v1)
+	}
+	r := request{inputs: []string{version("")}, history: config.History{{Label: "v1.1.0", Inputs: []string{version("")}}, {Label: "v1.2.0", Inputs: []string{version("uri")}}}}
+	tab := newTab(t, browser, fileURL(r.generate(t).write(t)))
+	tab.open("index.html")
+	tab.finds("releases/v1.2.0.html", "v1.2.0", "1.2.0", "Release v1.2.0", "v1.2", "v1.1.0")
+	tab.finds("releases/latest.html", "latest")
+	tab.open("releases/v1.2.0.html")
+	followAndGoBack(tab, "td .fold", `td .fold a[href$="field9"]`)
 }
 
 // Names that a later release would choose otherwise, if it started afresh, are no break.

@@ -62,6 +62,25 @@ func changesAreSummedUp(t *testing.T, tab *tab) {
 	tab.landsOn(gatewayPage, "spec.block7")
 }
 
+// followAndGoBack clicks a link in a folded list, and expects to find it where it was.
+func followAndGoBack(tab *tab, fold, link string) {
+	tab.MustElement(fold + " > summary").MustClick()
+	tab.MustElement(link).MustScrollIntoView()
+	where := fmt.Sprintf(`((link) => link.checkVisibility() && location.href + " " + Math.round(link.getBoundingClientRect().top))(document.querySelector(%q))`, link)
+	before, address := tab.MustEval("() => "+where).Str(), tab.MustInfo().URL
+	tab.MustElement(link).MustClick()
+	tab.until(fmt.Sprintf("location.href !== %q", address))
+	tab.MustEval(`() => { setTimeout(() => history.back()) }`)
+	tab.until(fmt.Sprintf("%s === %q", where, before))
+}
+
+func goingBackFindsTheRow(_ *testing.T, tab *tab) {
+	tab.open(gatewayPage + "#_changes")
+	followAndGoBack(tab, "#_changes .fold", `#_changes a[href$="spec.block7"]`)
+	tab.MustEval(`() => { setTimeout(() => history.forward()) }`)
+	tab.landsOn(gatewayPage, "spec.block7")
+}
+
 func phoneReachesEachSection(_ *testing.T, tab *tab) {
 	tab.MustSetViewport(390, 800, 1, true)
 	for _, page := range []string{databasePage, gatewayPage} {

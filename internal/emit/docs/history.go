@@ -88,12 +88,21 @@ func history(releases []Release, extension string) []*release {
 			r.kinds[resourceOf(kind)] = kind
 		}
 		for _, c := range r.Changes {
+			if c.Effect == Addition && c.Path == "" && r.isUnserved(c.Resource) {
+				c.Message += ", not served"
+			}
 			r.changes[c.Resource] = append(r.changes[c.Resource], c)
 		}
 		all, previous = append(all, r), r
 	}
 	slices.Reverse(all)
 	return all
+}
+
+// isUnserved reports whether the release has a version that the API server does not serve.
+func (r *release) isUnserved(resource Resource) bool {
+	kind := r.kinds[resource]
+	return kind != nil && !kind.Served
 }
 
 var unfitForFileName = regexp.MustCompile(`[^a-z0-9.-]+`)

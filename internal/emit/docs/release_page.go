@@ -82,6 +82,9 @@ func overview(r *release, pageOf map[Resource]*page) []fact {
 				names = append(names, plain(", "))
 			}
 			names = append(names, span{text: resource.Kind + " " + resource.Version, href: hrefFromRelease(pageOf[resource])})
+			if r.isUnserved(resource) {
+				names = append(names, plain(" (not served)"))
+			}
 		}
 		facts.add(part.label, names...)
 	}

@@ -69,7 +69,7 @@ func (s Site) Files(ctx context.Context) []emit.File {
 		files = append(files, emit.File{Path: content.Path, Content: writeRelease(content)})
 	}
 	if !s.Markdown {
-		files = append(append(files, assets()...), searchIndex(pages))
+		files = append(append(files, assets()...), searchIndex(pages, index.Releases))
 	}
 	return files
 }

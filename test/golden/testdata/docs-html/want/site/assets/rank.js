@@ -1,21 +1,14 @@
-// Finds and ranks kinds and fields in the index that search.go writes.
+// Finds kinds, fields and releases by the words in their names and texts.
 "use strict";
 
-// newSearch returns a function that takes one reading from query.js, and gives
-// its best hits and their total. A hit has a page, the keys that lead to a field
-// (none for the kind itself), and the text to show with it.
-function newSearch(index, shown) {
-  // A field takes four numbers: its depth, key, description and constraints.
-  const stride = 4;
-  // A key has its other spellings with it, where they differ by more than case and underscores.
-  const spellings = index.keys.map((key, i) => [key, ...(index.spellings[i] ?? [])].map(folded));
+// newWordSearch returns a function that takes a reading with words from paste.js. It
+// gives the best hits, each a page and the place of a field (-1 for none), and their total.
+function newWordSearch(index, shown) {
+  const { stride, spellings, lowerTexts } = index;
   const foldedKeys = spellings.map((names) => names.join(" "));
-  const lowerTexts = index.texts.map((text) => text.toLowerCase());
-  // A managed resource repeats most fields under these keys.
-  const keyPenalty = new Int8Array(index.keys.map((key) => (key === "status" ? 9 : key === "initProvider" ? 8 : 0)));
   for (const page of index.pages) {
     page.foldedKind = folded(page.kind);
-    page.foldedName = [page.kind, page.apiVersion, page.aliases].map(folded).join(" ");
+    page.foldedName = [page.kind, page.apiVersion, ...page.aliases].map(folded).join(" ");
   }
 
   // Sets of words are bit masks. Keys and descriptions repeat a great deal, so
@@ -51,31 +44,30 @@ function newSearch(index, shown) {
     return best;
   }
 
-  // Constraints have a line for each allowed value and each message.
-  function hasLine(text, line) {
-    return lowerTexts[text].includes(line) && `\n${lowerTexts[text]}\n`.includes(`\n${line}\n`);
-  }
-
-  function keysTo(fields, at) {
-    const keys = [];
-    for (let depth = fields[at]; at >= 0 && depth >= 0; at -= stride) if (fields[at] === depth) keys[depth--] = fields[at + 1];
-    return keys;
+  // A label may be pasted with the word "release", and with or without its v.
+  function releaseScore({ labels }, value) {
+    const bare = (label) => label.toLowerCase().replace(/^(?:releases?(?: |$))?(?:v(?=\d))?/, "");
+    const wanted = bare(value);
+    // The oldest release has no page, and is found on that of the next.
+    if (labels.some((label) => bare(label) === wanted)) return bare(labels[0]) === wanted ? 400 : 390;
+    if (!bare(labels[0]).startsWith(wanted)) return 0;
+    // v1.2 can only be the start of a label, but v1 is an API version too.
+    return wanted.includes(".") ? 300 : 120;
   }
 
   // fieldOfType returns the place of the first field on a page that has a Go type, or -1.
   function fieldOfType(page, name) {
-    const start = page.types.indexOf(` ${name}:`);
-    return start < 0 ? -1 : stride * parseInt(page.types.substr(start + name.length + 2, 10));
+    const start = page.goTypes.indexOf(` ${name}:`);
+    return start < 0 ? -1 : stride * parseInt(page.goTypes.substr(start + name.length + 2, 10));
   }
 
-  return ({ words, kind, apiVersion, value, namesOnly }) => {
+  return ({ words, value, namesOnly }) => {
     const all = (1 << words.length) - 1;
     const names = words.map(folded);
     const inKey = new Int32Array(foldedKeys.map((key) => wordsIn(key, names)));
     const isKey = new Int32Array(spellings.map((forms, i) => inKey[i] && names.reduce((mask, name, bit) => mask | (forms.includes(name) << bit), 0)));
     const inText = namesOnly ? new Int32Array(lowerTexts.length) : wordsInTexts(words);
     const keyScore = new Float32Array(spellings.map((forms, i) => (inKey[i] ? Math.max(...forms.map((form) => closeness(form, names))) : 0)));
-    const here = location.href.split("#")[0];
     const best = [];
     let total = 0;
     function offer(score, page, at) {
@@ -85,18 +77,22 @@ function newSearch(index, shown) {
       best.splice(place < 0 ? best.length : place, 0, { score, page, at });
       best.length = Math.min(best.length, shown);
     }
-    // A value that was pasted alone outranks a name that only resembles it.
-    const valueScore = (constraints, isNamed) => (value && constraints && hasLine(constraints, value) ? (isNamed ? 30 : 200) : 0);
+    // An allowed value or a rule's message is as good as a key of that name. Most keys
+    // start in lower case, so a capital speaks for the value.
+    const lowerValue = value.toLowerCase(), asWritten = /^\p{Lu}/u.test(value) ? 236 : 228;
+    const valueScore = (constraints, isNamed) => {
+      if (!lowerTexts[constraints].includes(lowerValue) || !hasLine(lowerTexts[constraints], lowerValue)) return 0;
+      return isNamed ? 30 : hasLine(index.texts[constraints], value) ? asWritten : 200;
+    };
     const inPath = [0];
     const wholeInPath = [0];
     const penalty = [0];
     for (const page of index.pages) {
-      if ((kind && page.kind !== kind) || (apiVersion && page.apiVersion !== apiVersion)) continue;
       const inName = wordsIn(page.foldedName, names) | (words[0].includes("_") && page.dataSource.includes(words[0]) ? 1 : 0);
-      const standing = (page.url === here ? 13 : 0) - (page.superseded ? 12 : 0);
+      const { standing } = page;
       const kindScore = inName ? closeness(page.foldedKind, names) : 0;
       if ((inName | inText[page.text] | inText[page.constraints]) === all) {
-        offer((inName === all ? 150 : 15 + valueScore(page.constraints)) + kindScore + standing + (kind ? 100 : 0), page, -1);
+        offer((inName === all ? 150 : 15 + valueScore(page.constraints)) + kindScore + standing, page, -1);
       }
       // A type may come with its package's name before it.
       const typed = words.length <= 2 ? fieldOfType(page, names.at(-1)) : -1;
@@ -106,7 +102,7 @@ function newSearch(index, shown) {
         const text = inText[fields[at + 2]] | inText[constraints];
         const path = (inPath[depth + 1] = inPath[depth] | inKey[key]);
         wholeInPath[depth + 1] = wholeInPath[depth] | isKey[key];
-        penalty[depth + 1] = penalty[depth] + keyPenalty[key] + 1;
+        penalty[depth + 1] = penalty[depth] + index.keyPenalty[key] + 1;
         if ((inKey[key] | text) && (path | inName | text) === all) {
           const named = inKey[key] && (path | inName) === all;
           const base = (named ? 100 : 0) + (path === all ? 20 : 0) + (wholeInPath[depth + 1] === all && words.length > 1 ? 20 : 0) + (named && path !== all ? kindScore / 5 : 0);
@@ -117,12 +113,14 @@ function newSearch(index, shown) {
         }
       }
     }
-    for (const hit of best) {
-      const { page, at } = hit;
-      const [text, constraints] = at < 0 ? [page.text, page.constraints] : page.fields.slice(at + 2, at + stride);
-      const matchesConstraints = valueScore(constraints) || inText[constraints] & ~inText[text];
-      Object.assign(hit, { keys: keysTo(page.fields, at), text: index.texts[matchesConstraints ? constraints : text] });
+    for (const release of index.releases) {
+      const score = releaseScore(release, value);
+      if (score) offer(score, release, -1);
     }
-    return { best, total };
+    for (const hit of best) {
+      const [text, constraints] = index.textsOf(hit.page, hit.at);
+      hit.text = valueScore(constraints) || inText[constraints] & ~inText[text] ? constraints : text;
+    }
+    return { best, total, words };
   };
 }

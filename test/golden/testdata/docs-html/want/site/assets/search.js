@@ -10,7 +10,8 @@
   const status = document.getElementById("_status");
   const shown = 40;
   let index = null;
-  let search = null;
+  let byWords = null;
+  let byPaths = null;
   let focusedBefore = null;
   let loader = null;
   let selected = 0;
@@ -20,9 +21,8 @@
     if (loader) return;
     loader = Object.assign(document.createElement("script"), { src: new URL("assets/search-index.js", root) });
     loader.onload = () => {
-      index = window.crdloomSearchIndex;
-      for (const page of index.pages) page.url = new URL(page.path, root).href;
-      search = newSearch(index, shown);
+      index = prepareIndex(window.crdloomSearchIndex, root);
+      [byWords, byPaths] = [newWordSearch(index, shown), newPathSearch(index, shown)];
       if (document.activeElement === input) update();
       if (opensWhenReady) list.children[0]?.click();
     };
@@ -35,7 +35,8 @@
 
   function marked(tag, text, words) {
     const element = document.createElement(tag);
-    const pattern = new RegExp(`(${[...words, ...words.map(folded)].map((word) => word.replace(/[^\w]/g, "\\$&")).join("|")})`, "i");
+    const longestFirst = [...words, ...words.map(folded)].sort((a, b) => b.length - a.length);
+    const pattern = new RegExp(`(${longestFirst.map((word) => word.replace(/[^\w]/g, "\\$&")).join("|") || "(?!)"})`, "i");
     text.split(pattern).forEach((part, i) => element.append(i % 2 ? Object.assign(document.createElement("mark"), { textContent: part }) : part));
     return element;
   }
@@ -46,8 +47,8 @@
     return (start ? "…" : "") + text.slice(start, start + 160).replaceAll("\n", " · ");
   }
 
-  function result({ page, keys, text }, words) {
-    const link = document.createElement("a");
+  function result({ page, at, text }, words) {
+    const link = document.createElement("a"), keys = index.keysTo(page, at);
     link.setAttribute("role", "option");
     link.tabIndex = -1;
     if (keys.length) {
@@ -55,10 +56,10 @@
       link.append(marked("code", keys.map((key) => index.keys[key]).join("."), words), marked("small", `${page.kind} · ${page.apiVersion}`, words));
     } else {
       link.href = page.url;
-      link.append(marked("b", page.kind, words), marked("small", page.apiVersion, words));
+      link.append(marked("b", page.kind ?? page.labels[0], words), marked("small", page.apiVersion ?? "Release", words));
     }
     allowBreaks(link.firstElementChild);
-    link.append(marked("small", excerpt(text, words), words));
+    link.append(marked("small", excerpt(index.texts[text], words), words));
     return link;
   }
 
@@ -77,6 +78,17 @@
     input.setAttribute("aria-expanded", visible);
   }
 
+  // answer returns the hits of the first reading that matches exactly, or else of the nearest.
+  function answer(readings) {
+    let nearest;
+    for (const reading of readings) {
+      const found = reading.words ? byWords(reading) : byPaths(reading);
+      if (found.total && !found.distance) return found;
+      if (!nearest || (found.total && (!nearest.total || found.distance < nearest.distance))) nearest = found;
+    }
+    return nearest;
+  }
+
   function update() {
     load();
     const readings = readingsOf(input.value);
@@ -86,14 +98,12 @@
       status.textContent = "Loading…";
       return;
     }
-    let found;
-    const reading = readings.find((each) => (found = search(each)).total);
-    const { best, total } = found;
-    list.replaceChildren(...best.map((hit) => result(hit, reading.words)));
+    const { best, total, words, distance, lacks } = answer(readings);
+    list.replaceChildren(...best.map((hit) => result(hit, words)));
     list.scrollTop = 0;
     select(0);
     const count = total > shown ? `Best ${shown} of ${total.toLocaleString("en")}` : `${total} found`;
-    status.textContent = total ? `${reading.isNear ? "No exact match · " : ""}${count} · ↑ ↓ to choose · Enter to open` : "Nothing found.";
+    status.textContent = total ? `${distance ? "No exact match · " : ""}${count} · ↑ ↓ to choose · Enter to open` : lacks ? `This reference has no ${lacks}.` : "Nothing found.";
   }
 
   // If nothing had the focus, Tab should go on from what the reader is looking at.

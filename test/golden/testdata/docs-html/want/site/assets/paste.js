@@ -1,0 +1,129 @@
+// Reads what a reader types or pastes: words, a path in any of the three spellings,
+// lines of a manifest, or an error from a server or a tool.
+"use strict";
+
+// readingsOf returns what a query may mean, likeliest first. A reading for rank.js has
+// words, the query as a value, and namesOnly if no description may match.
+// One for locate.js has:
+//   group, version, kind  as far as the query names them; kind may be a plural or a data source
+//   paths                 each with keys, and a value, or what a server said: complaint, type and isUnknown
+//   isRooted              true if the paths start at the top of an object
+//   hints                 the words before the first path, which may name its page
+const readingsOf = (() => {
+  const maxWords = 24;
+  const maxPaths = 24;
+  const maxKeys = 64;
+  const maxLength = 100_000;
+
+  // How Kubernetes and Terraform name a kind. A data source's address has a label too.
+  const dataSource = /(?<![\w-])(?:data\.)?(?<kind>(?:[a-z\d-]+_){3,}manifest)\b(?:\.[\w-]+(?:\[[^\]]*\])?(?:\.(?:yaml|json)\b)?)?/g;
+  const kindNames = [
+    /(?<![\w.-])(?<group>[\w.-]*)\/(?<version>[\w-]+), Kind=(?<kind>[\w-]+)/g,
+    /(?<![\w-])(?<kind>[\w-]+)"? in version "(?:(?<group>[\w.-]+)\/)?(?<version>[\w-]+)"/g,
+    /(?<![\w.-])(?<kind>[\w-]+)(?:\.(?<group>[\w.-]+))? "[^" ]*" (?:is invalid|is forbidden|not found|already exists)/g,
+    dataSource,
+  ];
+  // kubectl names no kind when it refuses a patch, but quotes the object.
+  const quotedObject = /\{"apiVersion":"(?:(?<group>[\w.-]+)\/)?(?<version>[\w-]+)","kind":"(?<kind>[\w-]+)"/;
+
+  // A server puts a path before its complaint, or in quotes after it.
+  const brackets = String.raw`\[(?:"[^"]*"|[^\]"])*\]`;
+  const steps = String.raw`(?:${brackets}|\{\}|\.[\p{L}\p{N}_$*/-]+)`;
+  const reasons = "(?:Invalid|Required|Unsupported|Duplicate) value|Forbidden|Not found|Too (?:long|many)|must be of type|unknown field(?! \")";
+  const complaint = new RegExp(
+    String.raw`(?<![^\s["'])(?:(?<before>(?:<nil>|[\w$-]+)${steps}*): (?=${reasons})|(?<dotted>\.[\w$-]+${steps}*): )|(?:unknown|duplicate) field "(?<quoted>[^"]+)"|^(?=Invalid value: )`,
+    "gu",
+  );
+  const pathInText = new RegExp(String.raw`(?<![\w$-])(?:spec|status|metadata)${steps}+`, "giu");
+  const pathAlone = new RegExp(String.raw`^["'\x60\x24{.]*(\w[\w-]*${steps}*)["'\x60}.,:]*$`, "u");
+  // The marks of a list, a comment or a diff may come first.
+  const startsWithKey = /^(?:[\s#+/{[<>-]|@@[^@]*@@)*(?!error\b|warning\b)["']?\w[\w./-]*["']?(?::(?:$|[\s"[{])|\s+=|\s\{)/i;
+
+  function ofWords(text, namesOnly) {
+    // Of a Go package's name, as in gatewayv1.HTTPRoute, only the version is known.
+    const lower = text.replace(/\b[a-z]*(v\d\w*)\.(?=[A-Z])/, "$1 ").toLowerCase();
+    const words = lower.replace(/\[(?:\d*|[*a-z])\]/g, " ").match(/[\p{L}\p{N}][\p{L}\p{N}_-]*/gu) ?? lower.match(/\S+/g);
+    return words ? [{ words: words.slice(-maxWords), value: text.replace(/^(?:- )?["'`]?|["'`],?$/g, ""), namesOnly }] : [];
+  }
+
+  // keysOf drops indexes and filters. It also splits a key that has dots, since a server
+  // prints that like a path; locate.js joins the parts again.
+  function keysOf(path) {
+    const plain = path.replace(/\["([^"]*)"\]/g, ".$1").replace(new RegExp(`${brackets}|\\{\\}`, "g"), "");
+    return plain.split(".").filter((key) => !/^(?:\d*|\*)$/.test(key)).slice(0, maxKeys);
+  }
+
+  // subjectAt returns the kind that is named last before a place in the text, or else
+  // first. end is where the text turns to another kind.
+  function subjectAt(text, at) {
+    const named = kindNames.flatMap((pattern) => [...text.matchAll(pattern)]).sort((a, b) => a.index - b.index);
+    const own = named.findLast((match) => match.index <= at) ?? named[0] ?? text.match(quotedObject);
+    if (!own) return { end: text.length };
+    const { kind } = own.groups;
+    const isOther = ({ groups }) => groups.kind !== kind || ["group", "version"].some((part) => groups[part] && own.groups[part] && groups[part] !== own.groups[part]);
+    const mentions = [own, ...named.filter((match) => !isOther(match))];
+    const part = (name) => mentions.map((match) => match.groups[name]).find((found) => found !== undefined);
+    return { kind, group: part("group"), version: part("version"), end: named.find((match) => match.index > at && isOther(match))?.index ?? text.length };
+  }
+
+  // readingAt makes one reading of the paths that a pattern found, as far as they are of one kind.
+  function readingAt(text, matches, pathOf) {
+    if (!matches.length) return [];
+    const { end, ...subject } = subjectAt(text, matches[0].index);
+    const own = matches.filter((match) => match.index < end).slice(0, maxPaths);
+    const paths = own.map((match, i) => pathOf(match, text.slice(match.index + match[0].length, own[i + 1]?.index ?? end)));
+    return [{ ...subject, paths, isRooted: true, hints: text.slice(0, matches[0].index).match(/[\w-]+/g)?.slice(-maxWords) }];
+  }
+
+  function ofError(text) {
+    // "patch" stands for the request, and is no field.
+    const complaints = [...text.matchAll(complaint)].filter(({ groups }) => groups.before !== "patch");
+    return readingAt(text, complaints, ({ groups }, after) => {
+      const path = (groups.before ?? groups.dotted ?? groups.quoted ?? "").replace("<nil>", "");
+      const type = path.endsWith("]") ? undefined : after.match(/(?:must be of type|^expected) (\w+)/)?.[1];
+      const isUnknown = Boolean(groups.quoted) || /^(?:field not declared|unknown field)/.test(after);
+      return { keys: keysOf(path), type, isUnknown, complaint: after.toLowerCase() };
+    });
+  }
+
+  // around is the kind that the text names outside of its keys, as the head of a data source does.
+  function ofLines(text, around) {
+    const leaves = leavesOf(text);
+    const atTop = (key) => leaves.find(({ keys }) => folded(keys[0]) === key);
+    const header = (key) => leaves.find(({ keys }) => folded(keys.join(".")).replace("typemeta.", "") === key);
+    // A reference has a kind too. It has a name beside it, which an object has in its metadata.
+    const [kind, apiVersion] = atTop("name") ? [] : [header("kind"), header("apiversion")];
+    const [version, group] = apiVersion ? [...apiVersion.value.split("/").reverse(), ""] : [];
+    const subject = apiVersion || kind ? { group, version, kind: kind?.value } : around;
+    const readingOf = (own) => ({ paths: own.slice(-maxPaths).reverse().map(({ keys, value }) => ({ keys: keysOf(keys.join(".")), value })) });
+    const asFields = leaves.length && !apiVersion ? [readingOf(leaves)] : [];
+    if (!subject.kind && !subject.version) return asFields;
+    // A whole object leads to its kind.
+    const isWhole = Boolean(atTop("metadata") ?? atTop("objectmeta"));
+    // An error's prose has words before colons, which are no keys.
+    const isProse = !apiVersion && !kind && !text.includes("=");
+    const named = { ...subject, isRooted: Boolean(apiVersion ?? kind), ...readingOf(isWhole || isProse ? [] : leaves.filter((leaf) => leaf !== kind && leaf !== apiVersion)) };
+    return kind ? [named, ...asFields] : [named];
+  }
+
+  // A path that stands alone may start anywhere in an object, or with a variable.
+  function ofPathAlone(text, subject) {
+    const keys = keysOf(text.replace(dataSource, "").match(pathAlone)?.[1] ?? "");
+    const fewest = subject.kind ? 1 : 2;
+    return [keys, keys.slice(1)].filter((own) => own.length >= fewest).map((own) => ({ ...subject, paths: [{ keys: own }], hints: keys.slice(0, -own.length) }));
+  }
+
+  return (query) => {
+    const text = query.slice(0, maxLength).replace(/\r?\n/g, " ");
+    // A log escapes an error's quotes and line breaks, and Terraform draws a frame around it.
+    const prose = text.replace(/\\+"/g, '"').replace(/\\+n|[│╷╵]/g, " ").replace(/\s+/g, " ").trim();
+    const asError = ofError(prose);
+    if (asError.length) return asError;
+    const asPaths = readingAt(prose, [...prose.matchAll(pathInText)], ([path]) => ({ keys: keysOf(path) }));
+    if (startsWithKey.test(text) && text.search(dataSource) < 0) return [...ofLines(text, {}), ...asPaths];
+    const subject = subjectAt(prose, 0), alone = ofPathAlone(prose, subject);
+    // Words would match in any kind, and anywhere in it.
+    const isPlaced = subject.kind || (alone.length && asPaths.length);
+    return [...alone, ...(isPlaced ? [] : ofWords(prose, alone.length > 0)), ...(asPaths.length || alone.length ? asPaths : ofLines(text, subject))];
+  };
+})();
