@@ -57,6 +57,7 @@ func searchReadsPastes(t *testing.T, tab *tab) {
 		southPool + "#spec.machine.diskSize": {
 			"data." + dataSource + ".example.spec.machine[0].disk_size", `size = data.` + dataSource + `.all["a.b"].spec.machine[0].disk_size`,
 			`data "` + dataSource + "\" \"a\" {\n  spec = {\n    machine = [{ disk_size = 1 }]", "south pool.spec.machine.diskSize",
+			`manifest = { apiVersion = "south.example.com/v1", kind = "Pool", spec = { machine = [{ diskSize = 1 }] } }`,
 			"apiVersion: south.example.com/v1\nkind: Pool\nspec:\n  machine:\n  - diskSize: 1",
 			`{"error":"Pool.south.example.com \"a\" is invalid: spec.machine[0].diskSize: Required value"}`,
 			// The first of two objects decides.
@@ -74,7 +75,7 @@ func searchReadsPastes(t *testing.T, tab *tab) {
 		northPool + "#spec.zones": {
 			"# zones: [a]", "  #  zones:", "// zones = []", "+  zones: [size]", "-  zones: [a]\n+  zones: [b]", "> zones: size", `  ~ zones = "a" -> "b"`,
 			"--- a/pool.yaml\n+++ b/pool.yaml\n@@ -4,3 +4,3 @@\n   size: 1\n-  zones: [a]\n+  zones: [b]", "# Where they run.\nzones: [a]",
-			"  selector:\n    matchLabels:\n      app: web\n  zones: []", "pool.yaml:7:  zones: [a]", "zones: spec.size", "zones: |\n  size: 1",
+			"  selector:\n    matchLabels:\n      app: web\n  zones: []", "pool.yaml:7:  zones: [a]", "zones: spec.size", "zones: Forbidden", "zones: |\n  size: 1",
 		},
 		northPool + "#spec.owner.name":          {"- kind: Queue\n  port: 1\n  name: orders"},
 		northPool + "#spec.volumes.claim":       {"volumes:\n  claim:\n    claim: a", `spec.volumes["a.b"].claim`},
