@@ -55,11 +55,12 @@ func (c *policy) nameOfVariants(k *claim) string {
 
 // authorsName returns the name that descriptions or Crossplane give a claim, or "".
 func (c *policy) authorsName(k *claim) string {
+	isNameOfOneField := namesOfOneField(k)
 	nameAt := func(p *resolve.Place) string {
 		switch {
 		case commonOf(p) != nil:
 			return strings.TrimPrefix(commonOf(p).Name, "Crossplane")
-		case variantOf(p) != "" || isNameOfOneField(k, p):
+		case variantOf(p) != "" || isNameOfOneField[p]:
 			return ""
 		default:
 			return c.respelled(nameInDescription(p.Node), p)
@@ -68,13 +69,14 @@ func (c *policy) authorsName(k *claim) string {
 	// The description of an item is always its type's. That of a property may be its field's.
 	var ofItems []*resolve.Place
 	var names []string
+	isListed := map[string]bool{}
 	for _, p := range k.places {
 		name := nameAt(p)
 		if name != "" && p.Node.Role != schema.Property {
 			ofItems = append(ofItems, p)
 		}
-		if name != "" && !slices.Contains(names, name) {
-			names = append(names, name)
+		if name != "" && !isListed[name] {
+			names, isListed[name] = append(names, name), true
 		}
 	}
 	switch {
@@ -95,14 +97,29 @@ func (c *policy) respelled(name string, p *resolve.Place) string {
 	return c.speller.Respell(name)
 }
 
-// isNameOfOneField reports whether the name in a description is only that of one field, among others that share the
-// type. The key repository may be described as GitRepositoryRef, which is no name for the type of a secretRef beside it.
-func isNameOfOneField(k *claim, p *resolve.Place) bool {
-	name := nameInDescription(p.Node)
-	return p.Node.Role == schema.Property && strings.HasSuffix(name, "Ref") &&
-		slices.ContainsFunc(k.places, func(other *resolve.Place) bool {
-			return other.Holder.Node.Key != p.Holder.Node.Key && nameInDescription(other.Node) != name
-		})
+// namesOfOneField finds the places whose description names only their own field, among others that share the type.
+// The key repository may be described as GitRepositoryRef, which is no name for the type of a secretRef beside it.
+func namesOfOneField(k *claim) map[*resolve.Place]bool {
+	hasRefName := func(p *resolve.Place) bool {
+		return p.Node.Role == schema.Property && strings.HasSuffix(nameInDescription(p.Node), "Ref")
+	}
+	if len(k.places) == 1 || !slices.ContainsFunc(k.places, hasRefName) {
+		return nil
+	}
+	withKey, withName, withBoth := map[string]int{}, map[string]int{}, map[[2]string]int{}
+	for _, p := range k.places {
+		key, name := p.Holder.Node.Key, nameInDescription(p.Node)
+		withKey[key]++
+		withName[name]++
+		withBoth[[2]string{key, name}]++
+	}
+	found := map[*resolve.Place]bool{}
+	for _, p := range k.places {
+		key, name := p.Holder.Node.Key, nameInDescription(p.Node)
+		withEither := withKey[key] + withName[name] - withBoth[[2]string{key, name}]
+		found[p] = hasRefName(p) && withEither < len(k.places)
+	}
+	return found
 }
 
 // commonest returns the text that most places have, or the first of those that tie. "" does not count.
@@ -211,6 +228,9 @@ func (c *policy) categoryOf(p *resolve.Place) string {
 	if p.Holder == nil {
 		return ""
 	}
+	if category, isKnown := c.categories[p]; isKnown {
+		return category
+	}
 	alternatives := 0
 	for _, slot := range p.Slots {
 		if slot.Child != nil && slot.Child.Form == goapi.Struct && !slot.Node.Required {
@@ -218,10 +238,12 @@ func (c *policy) categoryOf(p *resolve.Place) string {
 		}
 	}
 	words := naming.Words(c.keyName(p))
-	if last := singular(words[len(words)-1]); alternatives >= 2 && categories[last] {
-		return last
+	category := singular(words[len(words)-1])
+	if alternatives < 2 || !categories[category] {
+		category = ""
 	}
-	return ""
+	c.categories[p] = category
+	return category
 }
 
 // parentNames lists the names of the types that hold a claim's places.

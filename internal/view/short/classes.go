@@ -53,7 +53,8 @@ func classNumber(p *resolve.Place) int { return p.Class.Number }
 func (c *policy) appendShape(text []byte, p *resolve.Place, numberOf func(*resolve.Place) int) []byte {
 	text = strconv.AppendBool(append(text, byte(p.Form)), p.Node.Open)
 	for _, value := range slices.Sorted(slices.Values(p.Values)) {
-		text = append(strconv.AppendQuote(text, value), c.Overrides[p.Node].Constants[value]...)
+		// strconv.AppendQuote would copy the text for each value, since it grows a full buffer by that value alone.
+		text = append(append(text, strconv.Quote(value)...), c.Overrides[p.Node].Constants[value]...)
 	}
 	text = append(text, p.HeaderShape()...)
 	for _, slot := range p.Slots {

@@ -20,8 +20,12 @@ func (c *policy) Finish() {
 // is about the type and not about one of many fields that have it.
 func typeComment(e *resolve.Entry) string {
 	uses := e.Uses
+	isOneDescription := !slices.ContainsFunc(uses, func(node *schema.Node) bool { return node.Description != uses[0].Description })
+	isAboutType := func(node *schema.Node) bool {
+		return isOneDescription || node.Role != schema.Property || nameInDescription(node) != ""
+	}
 	for _, node := range uses {
-		if first, _, _ := opening(node.Description); first == e.Name && strings.HasPrefix(node.Description, e.Name+" ") && isAboutType(node, uses) {
+		if first, _, _ := opening(node.Description); first == e.Name && strings.HasPrefix(node.Description, e.Name+" ") && isAboutType(node) {
 			return aboutType(node)
 		}
 	}
@@ -31,7 +35,7 @@ func typeComment(e *resolve.Entry) string {
 	if len(uses) == 0 {
 		return e.Name + " is kept from the package that this one replaces."
 	}
-	i := slices.IndexFunc(uses, func(node *schema.Node) bool { return node.Description != "" && isAboutType(node, uses) })
+	i := slices.IndexFunc(uses, func(node *schema.Node) bool { return node.Description != "" && isAboutType(node) })
 	if i < 0 {
 		return whatItIs(e)
 	}
@@ -42,11 +46,6 @@ func typeComment(e *resolve.Entry) string {
 		return e.Name + " " + rest
 	}
 	return whatItIs(e) + "\n\n" + description
-}
-
-func isAboutType(node *schema.Node, uses []*schema.Node) bool {
-	return node.Role != schema.Property || nameInDescription(node) != "" ||
-		!slices.ContainsFunc(uses, func(other *schema.Node) bool { return other.Description != node.Description })
 }
 
 // aboutType returns a node's description. Of a property's it takes only the first paragraph, since the field has all of it.

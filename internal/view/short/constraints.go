@@ -101,8 +101,12 @@ func (c *policy) borrowedName(p *resolve.Place) string {
 // mergeNarrowedEnums merges an enum into one that has its key, its description, and all its values and more.
 func (c *policy) mergeNarrowedEnums(level []*resolve.Class) {
 	var enums []*resolve.Place
+	isOverridden := map[*resolve.Class]bool{}
 	for _, class := range level {
 		for _, p := range class.Places {
+			if override := c.Overrides[p.Node]; override.TypeName != "" || override.Constants != nil {
+				isOverridden[p.Class] = true
+			}
 			if p.Form == goapi.Enum && p.Holder.Node.Description != "" {
 				enums = append(enums, p)
 			}
@@ -114,18 +118,17 @@ func (c *policy) mergeNarrowedEnums(level []*resolve.Class) {
 	}
 	for _, part := range resolve.Partition(enums, fieldOf) {
 		wide := slices.MaxFunc(part, func(a, b *resolve.Place) int { return len(a.Values) - len(b.Values) })
+		isAllowed := map[string]bool{}
+		for _, value := range wide.Values {
+			isAllowed[value] = true
+		}
 		for _, p := range part {
-			isNarrowed := len(p.Values) < len(wide.Values) &&
-				!slices.ContainsFunc(p.Values, func(value string) bool { return !slices.Contains(wide.Values, value) })
-			if isNarrowed && p.Class != wide.Class && !c.isOverridden(p.Class) && !c.isOverridden(wide.Class) {
-				c.newClass(slices.Concat(wide.Class.Places, p.Class.Places))
+			isNarrowed := len(p.Values) < len(wide.Values) && !slices.ContainsFunc(p.Values, func(value string) bool { return !isAllowed[value] })
+			if isNarrowed && p.Class != wide.Class && !isOverridden[p.Class] && !isOverridden[wide.Class] {
+				for _, moved := range p.Class.Places {
+					moved.Class, wide.Class.Places = wide.Class, append(wide.Class.Places, moved)
+				}
 			}
 		}
 	}
-}
-
-func (c *policy) isOverridden(class *resolve.Class) bool {
-	return slices.ContainsFunc(class.Places, func(p *resolve.Place) bool {
-		return c.Overrides[p.Node].TypeName != "" || c.Overrides[p.Node].Constants != nil
-	})
 }

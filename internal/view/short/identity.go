@@ -1,7 +1,6 @@
 package short
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 
@@ -41,7 +40,7 @@ type identity struct {
 	section string
 }
 
-func (c *policy) identityOf(p *resolve.Place, alike []*resolve.Place) identity {
+func (c *policy) identityOf(p *resolve.Place, alike *sections) identity {
 	id := identity{pin: c.Overrides[p.Node].TypeName}
 	switch {
 	case p.Holder == nil:
@@ -49,7 +48,7 @@ func (c *policy) identityOf(p *resolve.Place, alike []*resolve.Place) identity {
 	case commonOf(p) != nil:
 		id.name, id.typeName = commonOf(p).Name, commonOf(p).Name
 	case isSection(p):
-		id.name = baseKind(p, alike) + naming.Capitalize(p.Holder.Node.Key)
+		id.name = alike.baseKind(p) + naming.Capitalize(p.Holder.Node.Key)
 		id.section = id.name
 	case variantOf(p) != "":
 	case p.Node.Role == schema.Property:
@@ -64,20 +63,46 @@ func (c *policy) identityOf(p *resolve.Place, alike []*resolve.Place) identity {
 	return id
 }
 
-// baseKind returns the kind whose spec or status a section is. A ClusterIssuer has that of an Issuer.
-func baseKind(p *resolve.Place, alike []*resolve.Place) string {
-	kind := p.Kind.Schema.Name
-	shortened := withoutOneInnerWord(kind)
-	for _, other := range alike {
-		name := other.Kind.Schema.Name
-		if len(name) >= len(kind) || other.Holder == nil || !isSection(other) {
-			continue
-		}
-		if strings.HasSuffix(kind, name) || slices.Contains(shortened, name) && typeDescriptions(p) == typeDescriptions(other) {
-			kind, shortened = name, withoutOneInnerWord(name)
+// sections are places of one shape. byKind has the indexes of those for which isSection holds, by the name of their kind.
+type sections struct {
+	places []*resolve.Place
+	byKind map[string][]int
+}
+
+func sectionsAmong(places []*resolve.Place) *sections {
+	s := &sections{places, map[string][]int{}}
+	for i, p := range places {
+		if p.Holder != nil && isSection(p) {
+			s.byKind[p.Kind.Schema.Name] = append(s.byKind[p.Kind.Schema.Name], i)
 		}
 	}
-	return kind
+	return s
+}
+
+// baseKind returns the kind whose spec or status a section is. A ClusterIssuer has that of an Issuer.
+// It goes through the sections in order, and moves on to each whose kind is a shorter form of the last.
+func (s *sections) baseKind(p *resolve.Place) string {
+	kind := p.Kind.Schema.Name
+	for last := -1; ; {
+		next := len(s.places)
+		consider := func(shorter string, needsSameDescriptions bool) {
+			for _, i := range s.byKind[shorter] {
+				if last < i && i < next && (!needsSameDescriptions || typeDescriptions(p) == typeDescriptions(s.places[i])) {
+					next = i
+				}
+			}
+		}
+		for start := 1; start < len(kind); start++ {
+			consider(kind[start:], false)
+		}
+		for _, shorter := range withoutOneInnerWord(kind) {
+			consider(shorter, true)
+		}
+		if next == len(s.places) {
+			return kind
+		}
+		kind, last = s.places[next].Kind.Schema.Name, next
+	}
 }
 
 // withoutOneInnerWord lists the ways to drop a word from the middle of a name: MeshClusterPolicy gives MeshPolicy.
@@ -143,70 +168,4 @@ func siblingsKey(p *resolve.Place) string {
 		return ""
 	}
 	return p.Parent().String()
-}
-
-// sets is a union-find over places of one shape.
-type sets struct {
-	places     []*resolve.Place
-	parents    []int
-	identities []identity
-}
-
-func (c *policy) newSets(places []*resolve.Place) *sets {
-	s := &sets{places: places, parents: make([]int, len(places)), identities: make([]identity, len(places))}
-	for i, p := range places {
-		s.parents[i], s.identities[i] = i, c.identityOf(p, places)
-	}
-	return s
-}
-
-func (s *sets) parts() [][]*resolve.Place {
-	i := -1
-	return resolve.Partition(s.places, func(*resolve.Place) int { i++; return s.find(i) })
-}
-
-func (s *sets) find(i int) int {
-	for s.parents[i] != i {
-		s.parents[i] = s.parents[s.parents[i]]
-		i = s.parents[i]
-	}
-	return i
-}
-
-// mergeEqual merges the indexes that have the same text, other than "". Conflicting names
-// can leave several sets for one text; an index then joins the first that accepts it.
-func (s *sets) mergeEqual(textOf func(int) string) {
-	firsts := map[string][]int{}
-	for i := range s.parents {
-		text := textOf(i)
-		if text == "" {
-			continue
-		}
-		isMerged := slices.ContainsFunc(firsts[text], func(first int) bool { return s.merge(first, i) })
-		if !isMerged {
-			firsts[text] = append(firsts[text], i)
-		}
-	}
-}
-
-// merge joins the sets of two indexes unless their identities conflict, and reports whether it did.
-func (s *sets) merge(i, j int) bool {
-	a, b := s.identities[s.find(i)], s.identities[s.find(j)]
-	differ := func(a, b string) bool { return a != "" && b != "" && a != b }
-	switch {
-	case a.pin != "" && a.pin == b.pin:
-	case differ(a.pin, b.pin), differ(a.typeName, b.typeName), differ(a.section, b.section):
-		return false
-	case differ(a.name, b.name) && !areDescribedAlike(s.places[i], s.places[j]):
-		return false
-	}
-	s.join(i, j)
-	return true
-}
-
-func (s *sets) join(i, j int) {
-	i, j = s.find(i), s.find(j)
-	a, b := s.identities[i], s.identities[j]
-	s.parents[j] = i
-	s.identities[i] = identity{cmp.Or(a.pin, b.pin), cmp.Or(a.name, b.name), cmp.Or(a.typeName, b.typeName), cmp.Or(a.section, b.section)}
 }

@@ -19,6 +19,10 @@ var pluralEndings = [][2]string{
 
 // singular returns the word for one of a list's items, with the capitals that it had.
 func singular(word string) string {
+	// All pluralEndings end in one of these letters, and most words do not.
+	if strings.TrimRight(word, "sSnN") == word {
+		return word
+	}
 	lower := strings.ToLower(word)
 	if unchangedWords[lower] || len(lower) != len(word) || len(word) < 2 {
 		return word

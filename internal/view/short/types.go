@@ -2,8 +2,10 @@ package short
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/crdloom/crdloom/internal/naming"
 	"github.com/crdloom/crdloom/internal/schema/crossplane"
@@ -16,6 +18,7 @@ const longestName = 64
 
 // nameTypes names the new types. Earlier steps have the first pick.
 func (c *policy) nameTypes() {
+	c.categories, c.lastNumbers = map[*resolve.Place]string{}, map[numbering]int{}
 	var claims []*claim
 	unnamed := slices.DeleteFunc(slices.Clone(c.Entries), func(e *resolve.Entry) bool { return e.Name != "" || len(e.Places) == 0 })
 	for _, part := range resolve.Partition(unnamed, c.claimKeyOf) {
@@ -129,9 +132,23 @@ func (c *policy) takeFirstFree(k *claim, candidates []string) {
 	}
 	room := k.room()
 	stem := slices.MinFunc(candidates, func(a, b string) int { return cmp.Compare(max(len(a), room-2), max(len(b), room-2)) })
-	for name, number := stem, 2; !c.try(k, name, k.namesFor(name)); number++ {
-		name = stem + strconv.Itoa(number)
+	series := k.numbering(stem)
+	name, number := stem, max(c.lastNumbers[series], 2)
+	for ; !c.try(k, name, k.namesFor(name)); number++ {
+		name, c.lastNumbers[series] = stem+strconv.Itoa(number), number
 	}
+}
+
+// numbering is the same for claims that find the same numbers taken after a stem.
+type numbering struct{ names, scopes string }
+
+func (k *claim) numbering(stem string) numbering {
+	var scopes []string
+	for _, e := range k.entries {
+		scopes = slices.AppendSeq(append(scopes, e.Group), maps.Keys(e.Packages))
+	}
+	slices.Sort(scopes)
+	return numbering{strings.Join(k.namesFor(stem), " "), strings.Join(scopes, " ")}
 }
 
 // grant gives each claim the name that it proposes, if any. Where several want one name, the claim with most places wins.
