@@ -1,8 +1,10 @@
 package view
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/crdloom/crdloom/internal/diag"
 	"github.com/crdloom/crdloom/internal/view/goapi"
@@ -31,14 +33,13 @@ func WarnOfUnheld(groups []*goapi.Group, names *namesfile.File, onDisk func() *n
 	}
 	// Encoding gives new entries their ids.
 	names.Encode()
-	stored := onDisk()
+	stored := linesOf(onDisk(), names.Settings.Naming)
 	for w, all := range places {
 		subject := all[0]
 		if len(all) > 1 {
 			subject += ", like " + resolve.Enumerate(all[1:]) + ","
 		}
-		at := lineOf(w.remedy, names.Settings.Naming, stored)
-		diags.Warnf(at, "%s %s; what was read there is written back. To get a Go field that holds it, %s", subject, w.reason, editOf(w.remedy))
+		diags.Warnf(stored.of(w.remedy), "%s %s; what was read there is written back. To get a Go field that holds it, %s", subject, w.reason, editOf(w.remedy))
 	}
 }
 
@@ -53,23 +54,49 @@ func editOf(remedy goapi.Remedy) string {
 	}
 }
 
-// lineOf returns the line of a remedy's field, or else that of its entry's name, if the file has that.
-func lineOf(remedy goapi.Remedy, naming string, stored *namesfile.File) diag.Position {
-	var types []*goapi.Decl
-	if remedy.Decl.IsAuthors {
-		types = stored.Packages[remedy.Decl.Package.Key].AuthorsTypes
-	} else {
-		types = stored.Group(naming, remedy.Group).Types
-	}
-	i := slices.IndexFunc(types, func(decl *goapi.Decl) bool { return decl.ID == remedy.Decl.ID })
-	if i < 0 {
-		return diag.Position{}
-	}
-	decl := types[i]
-	for _, field := range decl.KnownFields {
-		if remedy.Field != nil && field.Key == remedy.Field.Key && slices.Equal(field.InlineKeys, remedy.Field.InlineKeys) {
-			return field.Pos
+// lines has the position of each entry of a names file, and of each field.
+type lines map[line]diag.Position
+
+// line stands for an entry's name, or for one of its fields. An entry is in a group, or in a package of the authors'.
+type line struct {
+	group, packageKey, id string
+	isField               bool
+	key, inlineKeys       string
+}
+
+func (l line) ofField(field *goapi.Field) line {
+	l.isField, l.key, l.inlineKeys = true, field.Key, strings.Join(field.InlineKeys, " ")
+	return l
+}
+
+func linesOf(stored *namesfile.File, naming string) lines {
+	all := lines{}
+	add := func(entry line, types []*goapi.Decl) {
+		for _, decl := range types {
+			entry.id = decl.ID
+			all[entry] = decl.Pos
+			for _, field := range slices.Backward(decl.KnownFields) {
+				all[entry.ofField(field)] = field.Pos
+			}
 		}
 	}
-	return decl.Pos
+	for name, group := range stored.Groups[naming] {
+		add(line{group: name}, group.Types)
+	}
+	for key, pkg := range stored.Packages {
+		add(line{packageKey: key}, pkg.AuthorsTypes)
+	}
+	return all
+}
+
+// of returns the line of a remedy's field, or else that of its entry's name, if the file has that.
+func (all lines) of(remedy goapi.Remedy) diag.Position {
+	entry := line{group: remedy.Group, id: remedy.Decl.ID}
+	if remedy.Decl.IsAuthors {
+		entry = line{packageKey: remedy.Decl.Package.Key, id: remedy.Decl.ID}
+	}
+	if remedy.Field == nil {
+		return all[entry]
+	}
+	return cmp.Or(all[entry.ofField(remedy.Field)], all[entry])
 }

@@ -25,14 +25,15 @@ type namer struct {
 // Name names the types of each package in order of precedence: reserved and known
 // names, kinds, lists, package-wide types, upjet's blocks, other types, constants.
 func (c *policy) Name() {
+	roots := map[string][]*resolve.Place{}
+	for _, root := range c.Roots {
+		roots[root.PackageKey()] = append(roots[root.PackageKey()], root)
+	}
 	var namers []*namer
 	for _, pkg := range c.Groups[0].Packages {
-		n := &namer{policy: c, pkg: pkg, scope: naming.Scope{}}
-		for _, root := range c.Roots {
-			if root.PackageKey() == pkg.Key {
-				n.roots = append(n.roots, root)
-				eachPlace(root, c.addAliases)
-			}
+		n := &namer{policy: c, pkg: pkg, scope: naming.Scope{}, roots: roots[pkg.Key]}
+		for _, root := range n.roots {
+			eachPlace(root, c.addAliases)
 		}
 		if c.UpjetSpeller != nil {
 			n.listBlocks()
@@ -40,8 +41,14 @@ func (c *policy) Name() {
 		namers = append(namers, n)
 	}
 	c.TakeKnownNames()
+	inPackage := map[string][]*resolve.Entry{}
+	for _, e := range c.Entries {
+		for key := range e.Packages {
+			inPackage[key] = append(inPackage[key], e)
+		}
+	}
 	for _, n := range namers {
-		entries := slices.DeleteFunc(slices.Clone(c.Entries), func(e *resolve.Entry) bool { return !e.Packages[n.pkg.Key] })
+		entries := inPackage[n.pkg.Key]
 		n.nameKinds()
 		n.namePackageWideTypes(entries)
 		n.nameBlocks()

@@ -68,11 +68,11 @@ func (r *Resolver) chooseField(m *Member) {
 
 // commonType returns a type that holds all slots, or nil if only raw JSON would.
 func (r *Resolver) commonType(slots []*Slot) *goapi.Type {
-	if !slices.ContainsFunc(slots, func(slot *Slot) bool { return slot.Owner.Class != slots[0].Owner.Class }) {
+	if isOfOneClass(slots) {
 		return r.wanted(slots[0])
 	}
-	for _, part := range Partition(slots, func(slot *Slot) *Class { return slot.Owner.Class }) {
-		candidate := r.wanted(part[0])
+	for _, rival := range r.rivalsAmong(slots) {
+		candidate := r.wanted(rival)
 		if !slices.ContainsFunc(slots, func(slot *Slot) bool { return r.misfit(candidate, slot, false) != nil }) {
 			return candidate
 		}
@@ -100,7 +100,7 @@ func (r *Resolver) typeFor(places []*Place, owner *Entry) *goapi.Type {
 	isOneClass := IsOneClass(places)
 	ofClass := func(test func(*Entry) bool) *Entry {
 		for _, e := range first.Class.entries {
-			if isOneClass && test(e) && first.Class.isHeldBy(e) && r.canHold(owner, e) {
+			if isOneClass && test(e) && r.holdsWhole(e, first.Class) && r.canHold(owner, e) {
 				return e
 			}
 		}
@@ -152,7 +152,7 @@ func (r *Resolver) HoldsAsItIs(e *Entry, p *Place) bool {
 			return false
 		}
 		// A type that others use must not be changed for the sake of this place.
-		isUsedByOthers := len(below.Places) > 0 && !slices.Contains(slot.Child.Class.entries, below)
+		isUsedByOthers := len(below.Places) > 0 && r.firstPlaces[classEntry{slot.Child.Class, below}] == nil
 		return isUsedByOthers || !r.HoldsAsItIs(below, slot.Child)
 	})
 }

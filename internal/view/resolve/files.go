@@ -32,6 +32,10 @@ func (d *declarer) arrange() {
 			kindsOf[declaration{e, pkg}] = append(kindsOf[declaration{e, pkg}], kind)
 		}
 	}
+	owners := make(map[declaration]*goapi.Kind, len(kindsOf))
+	for declared, kinds := range kindsOf {
+		owners[declared] = d.ownerAmong(kinds)
+	}
 	place := func(e *Entry, pkg *goapi.Package, file *[]*goapi.Decl) {
 		switch {
 		case isPlaced[declaration{e, pkg}]:
@@ -45,7 +49,7 @@ func (d *declarer) arrange() {
 	for i, root := range d.Roots {
 		pkg := d.packages[root.PackageKey()]
 		for _, e := range reached[i] {
-			switch owner := d.ownerAmong(kindsOf[declaration{e, pkg}]); {
+			switch owner := owners[declaration{e, pkg}]; {
 			case owner == nil || e.IsPackageWide:
 				place(e, pkg, &pkg.Shared)
 			case owner == root.Kind:

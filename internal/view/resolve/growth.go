@@ -2,6 +2,7 @@ package resolve
 
 import (
 	"errors"
+	"fmt"
 	"slices"
 
 	"github.com/crdloom/crdloom/internal/schema"
@@ -72,14 +73,13 @@ func (r *Resolver) hasOverride(slot *Slot) bool {
 // leaveOutRivals settles a new field whose places want different types. It goes to the
 // type that the settings ask for, or else to the one that holds the most places.
 func (r *Resolver) leaveOutRivals(m *Member) {
-	parts := Partition(m.Slots, func(slot *Slot) *Class { return slot.Owner.Class })
-	if len(parts) == 1 {
+	if isOfOneClass(m.Slots) {
 		return
 	}
 	var winners []*Slot
 	best := 0
-	for _, part := range parts {
-		held := slices.DeleteFunc(slices.Clone(m.Slots), func(slot *Slot) bool { return slot != part[0] && !r.couldHold(part[0], slot) })
+	for _, rival := range r.rivalsAmong(m.Slots) {
+		held := slices.DeleteFunc(slices.Clone(m.Slots), func(slot *Slot) bool { return slot != rival && !r.couldHold(rival, slot) })
 		score := len(held)
 		if slices.ContainsFunc(held, func(slot *Slot) bool { return slot.isForced || r.hasOverride(slot) }) {
 			score += len(m.Slots)
@@ -88,12 +88,45 @@ func (r *Resolver) leaveOutRivals(m *Member) {
 			winners, best = held, score
 		}
 	}
+	// The winners are in the order of the slots.
+	next := 0
 	for _, slot := range m.Slots {
-		if !slices.Contains(winners, slot) {
+		if next < len(winners) && slot == winners[next] {
+			next++
+		} else {
 			slot.leftOutOf, m.leftOut = m.Field, append(m.leftOut, slot)
 		}
 	}
 	m.Slots = winners
+}
+
+func isOfOneClass(slots []*Slot) bool {
+	return !slices.ContainsFunc(slots, func(slot *Slot) bool { return slot.Owner.Class != slots[0].Owner.Class })
+}
+
+// rivalsAmong returns the first slot of each class of structs, less those that make the same demand as an earlier one.
+func (r *Resolver) rivalsAmong(slots []*Slot) []*Slot {
+	firsts := func(parts [][]*Slot) (slots []*Slot) {
+		for _, part := range parts {
+			slots = append(slots, part[0])
+		}
+		return slots
+	}
+	ofClasses := firsts(Partition(slots, func(slot *Slot) *Class { return slot.Owner.Class }))
+	return firsts(Partition(ofClasses, r.demandOf))
+}
+
+// demandOf is equal for two slots whose types could hold each other, and the same other slots.
+func (r *Resolver) demandOf(slot *Slot) string {
+	// A setting can rule out the very type that a slot wants.
+	if !r.couldHold(slot, slot) {
+		return fmt.Sprintf("%p", slot)
+	}
+	demand := r.wanted(slot).Source(func(importPath string) string { return importPath })
+	if slot.Child != nil {
+		demand += " with " + slot.Child.HeaderShape()
+	}
+	return demand
 }
 
 // couldHold reports whether the type that one slot wants would hold another too.
@@ -102,9 +135,9 @@ func (r *Resolver) couldHold(slot, other *Slot) bool {
 	return !haveOtherHeaders && r.misfit(r.wanted(slot), other, false) == nil
 }
 
-// isHeldBy reports whether one of a class's types holds its places whole. A new place is better off without one that does not.
-func (c *Class) isHeldBy(e *Entry) bool {
-	return c.Places[slices.IndexFunc(c.Places, func(p *Place) bool { return p.Entry == e })].isHeld()
+// holdsWhole reports whether one of a class's types holds its places whole. A new place is better off without one that does not.
+func (r *Resolver) holdsWhole(e *Entry, c *Class) bool {
+	return r.firstPlaces[classEntry{c, e}].isHeld()
 }
 
 func (p *Place) isHeld() bool {

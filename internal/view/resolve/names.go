@@ -160,12 +160,13 @@ func (e *Entry) UnnamedConstants() (unnamed []*goapi.Constant) {
 // ReservedFieldNames lists the names that a struct's fields cannot have.
 func (e *Entry) ReservedFieldNames() []string {
 	reserved := naming.ReservedInStruct
+	if slices.ContainsFunc(e.Places, func(p *Place) bool { return p.Holder == nil }) {
+		reserved = slices.Concat(reserved, naming.ReservedInKind)
+	}
+	if !e.IsAuthors && slices.ContainsFunc(e.Places, func(p *Place) bool { return p.Holder != nil && p.Node.EmbeddedResource }) {
+		reserved = slices.Concat(reserved, naming.ReservedInEmbeddedResource)
+	}
 	for _, p := range e.Places {
-		if p.Holder == nil {
-			reserved = slices.Concat(reserved, naming.ReservedInKind)
-		} else if p.Node.EmbeddedResource && !e.IsAuthors {
-			reserved = slices.Concat(reserved, naming.ReservedInEmbeddedResource)
-		}
 		for _, field := range p.Header {
 			if field.Embedded && !slices.Contains(reserved, field.Name) {
 				reserved = append(slices.Clip(reserved), field.Name)

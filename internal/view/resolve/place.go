@@ -19,7 +19,7 @@ type Place struct {
 	Values []string
 	// Holder is nil for a kind's own struct.
 	Holder *Slot
-	// Header has the fields that Kubernetes or Crossplane declare, and Slots the others.
+	// Header has the fields that Kubernetes or Crossplane declare, and Slots the others, in the order of their keys.
 	Header []*goapi.Field
 	Slots  []*Slot
 	// IsReplaceable says that a shared or an imported type may stand for it.
@@ -36,8 +36,8 @@ type Place struct {
 	Twin *Place
 	// Height is the length of the longest chain of places below it, so 0 for a leaf.
 	Height int
-	// order is its position among all places, parents first.
-	order int
+	// order is its position among all places, parents first. indexInClass is that in Class.Places.
+	order, indexInClass int
 
 	// likeness is the type of Kubernetes that it looks like, or nil. It is known once isCompared.
 	likeness   *goapi.Type
@@ -95,6 +95,12 @@ type Class struct {
 	triedToBorrow bool
 }
 
+func (c *Class) numberPlaces() {
+	for i, p := range c.Places {
+		p.indexInClass = i
+	}
+}
+
 // IsOneClass reports whether all places have the same class.
 func IsOneClass(places []*Place) bool {
 	return !slices.ContainsFunc(places, func(p *Place) bool { return p.Class != places[0].Class })
@@ -110,6 +116,14 @@ func KeyFor(places []*Place) string {
 
 // Parent returns the place whose struct holds this one.
 func (p *Place) Parent() *Place { return p.Holder.Owner }
+
+// slot returns the slot with a key, or nil.
+func (p *Place) slot(key string) *Slot {
+	if i, found := slices.BinarySearchFunc(p.Slots, key, func(slot *Slot, key string) int { return strings.Compare(slot.Node.Key, key) }); found {
+		return p.Slots[i]
+	}
+	return nil
+}
 
 // PackageKey is the Key of the place's package.
 func (p *Place) PackageKey() string { return p.Kind.Schema.APIVersion() }

@@ -21,6 +21,7 @@ type retyping struct {
 func (r *Resolver) recall() {
 	for {
 		r.loadEntries()
+		r.firstPlaces = map[classEntry]*Place{}
 		for _, root := range r.Roots {
 			if e := r.entryOf[r.choicesOf(root.Kind.Schema.Group).Kinds[root.Key()]]; e != nil && len(e.Places) == 0 {
 				r.attach(e, root)
@@ -54,8 +55,12 @@ func (p *Place) detach() {
 // attach gives a place a type, and the places below it the types of that type's fields.
 func (r *Resolver) attach(e *Entry, p *Place) {
 	p.Entry, e.Places = e, append(e.Places, p)
-	if !slices.Contains(p.Class.entries, e) {
+	first := r.firstPlaces[classEntry{p.Class, e}]
+	if first == nil {
 		p.Class.entries = append(p.Class.entries, e)
+	}
+	if first == nil || p.indexInClass < first.indexInClass {
+		r.firstPlaces[classEntry{p.Class, e}] = p
 	}
 	holders := r.withEmbedded(r.underlying(e))
 	for _, reached := range holders {

@@ -144,6 +144,8 @@ type Resolver struct {
 	policy  Policy
 	matcher reuse.Matcher
 	entryOf map[*goapi.Decl]*Entry
+	// firstPlaces has the first of a class's places that has a type.
+	firstPlaces map[classEntry]*Place
 	// placeCount is the number of places listed so far.
 	placeCount int
 	// imported has the other packages' types that the schemas call for, by import path and name.
@@ -152,13 +154,26 @@ type Resolver struct {
 	retyped map[*goapi.Field]retyping
 	// undecided are the fields that have no type yet.
 	undecided []*Member
+	// answers caches wouldHoldAfresh.
+	answers map[question]bool
 	// extras are declared with a kind, though none of its fields leads to them.
 	extras map[*goapi.Kind][]*Entry
 }
 
+type classEntry struct {
+	class *Class
+	entry *Entry
+}
+
 func (r *Resolver) run() {
 	for _, group := range r.Groups {
-		r.policy.Classify(r.listPlaces(group))
+		places := r.listPlaces(group)
+		r.policy.Classify(places)
+		for _, p := range places {
+			if p == p.Class.Places[0] {
+				p.Class.numberPlaces()
+			}
+		}
 	}
 	r.recall()
 	r.choose()

@@ -15,6 +15,7 @@ func (r *Resolver) listUnheld() {
 	if !r.KeepUnknown {
 		return
 	}
+	r.answers = map[question]bool{}
 	var visit func(*Place)
 	visit = func(p *Place) {
 		for _, slot := range p.Slots {
@@ -90,7 +91,7 @@ func lacks(t *goapi.Type, node *schema.Node, fieldless []*schema.Node) string {
 func (r *Resolver) remedyFor(slot *Slot) goapi.Remedy {
 	for route := []*Slot{slot}; ; route = slices.Insert(route, 0, route[0].Owner.Holder) {
 		m, owner := route[0].Member, route[0].Owner
-		if r.wouldHold(slices.Concat(m.Slots, m.leftOut), route) {
+		if r.wouldHoldAfresh(route) {
 			return goapi.Remedy{Decl: m.Owner.Decl, Group: m.Owner.Group, Field: m.Field}
 		}
 		// Two kinds have the same fields only where the authors declare one as the other.
@@ -98,6 +99,24 @@ func (r *Resolver) remedyFor(slot *Slot) goapi.Remedy {
 			return r.remedyForKind(owner, m)
 		}
 	}
+}
+
+// question is what wouldHoldAfresh depends on: a field, and the keys and demands along a route from it.
+type question struct {
+	member *Member
+	route  string
+}
+
+// wouldHoldAfresh is wouldHold for the field at the start of a route. Thousands of its slots may ask the same, so it keeps the answers.
+func (r *Resolver) wouldHoldAfresh(route []*Slot) bool {
+	q := question{member: route[0].Member}
+	for _, slot := range route {
+		q.route += fmt.Sprintf("%q %s\n", slot.Node.Key, r.demandOf(slot))
+	}
+	if _, isKnown := r.answers[q]; !isKnown {
+		r.answers[q] = r.wouldHold(slices.Concat(q.member.Slots, q.member.leftOut), route)
+	}
+	return r.answers[q]
 }
 
 // remedyForKind parts a kind from one that it is declared as, or that is declared as it.
@@ -124,8 +143,8 @@ func (r *Resolver) wouldHold(slots, route []*Slot) bool {
 			return false
 		}
 		if len(route) > 1 && slot.Child != nil {
-			if i := slices.IndexFunc(slot.Child.Slots, func(s *Slot) bool { return s.Node.Key == route[1].Node.Key }); i >= 0 {
-				below = append(below, slot.Child.Slots[i])
+			if next := slot.Child.slot(route[1].Node.Key); next != nil {
+				below = append(below, next)
 			}
 		}
 	}

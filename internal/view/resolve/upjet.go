@@ -81,11 +81,10 @@ func (b *builder) blockPlace(holder *Slot, node *schema.Node) *Place {
 func (p *Place) mirror(twin *Place) {
 	p.Twin, p.IsReplaceable = twin, twin.IsReplaceable
 	for _, slot := range p.Slots {
-		i := slices.IndexFunc(twin.Slots, func(other *Slot) bool { return other.Node.Key == slot.Node.Key })
-		if i < 0 {
+		node, child, other := slot.Node, slot.Child, twin.slot(slot.Node.Key)
+		if other == nil {
 			continue
 		}
-		node, child, other := slot.Node, slot.Child, twin.Slots[i]
 		*slot = *other
 		slot.Node, slot.Owner, slot.Child = node, p, nil
 		if child != nil && other.Child != nil {
