@@ -20,6 +20,8 @@ type writer struct {
 	functions   []*function
 	known       map[purpose]*function
 	isNameTaken map[string]bool
+	// lastNumbers has the number in the name of each type's last function.
+	lastNumbers map[string]int
 	// viaJSON are the kinds whose method calls the codec.
 	viaJSON []*goapi.Kind
 	// isIncomplete says that the statements so far miss a default, or would respell one.
@@ -38,7 +40,10 @@ type purpose struct {
 }
 
 func newWriter(pkg *goapi.Package) *writer {
-	return &writer{pkg: pkg, file: printer.NewFile(pkg.Name), known: map[purpose]*function{}, isNameTaken: map[string]bool{}}
+	return &writer{
+		pkg: pkg, file: printer.NewFile(pkg.Name),
+		known: map[purpose]*function{}, isNameTaken: map[string]bool{}, lastNumbers: map[string]int{},
+	}
 }
 
 func (w *writer) giveUp() printer.Lines {
@@ -178,8 +183,8 @@ func (w *writer) newFunction(t *goapi.Type, o *outline) *function {
 	}
 	made.isIncomplete = made.isIncomplete || isImported && !token.IsExported(name)
 	made.name = "setDefaults_" + name
-	for number := 2; w.isNameTaken[made.name]; number++ {
-		made.name = "setDefaults_" + name + "_" + strconv.Itoa(number)
+	for number := max(w.lastNumbers[name], 2); w.isNameTaken[made.name]; number++ {
+		made.name, w.lastNumbers[name] = "setDefaults_"+name+"_"+strconv.Itoa(number), number
 	}
 	w.functions, w.isNameTaken[made.name] = slices.Insert(w.functions, position, made), true
 	return made

@@ -21,10 +21,8 @@ type variable struct {
 
 // fieldFor finds the field that has a key, in a struct or in those that it has inline and by value.
 func fieldFor(decl *goapi.Decl, key, holder string) (variable, bool) {
-	for _, field := range decl.Fields {
-		if field.Key == key && !field.IsInline() {
-			return variable{name: holder + "." + field.Name, Type: field.Type, Presence: field.Presence, Flag: field.Flag, flag: holder + "." + field.FlagName()}, true
-		}
+	if field := decl.OwnField(key); field != nil {
+		return variable{name: holder + "." + field.Name, Type: field.Type, Presence: field.Presence, Flag: field.Flag, flag: holder + "." + field.FlagName()}, true
 	}
 	for _, field := range decl.Fields {
 		if !field.IsInline() || !(variable{Type: field.Type}).isStruct() {

@@ -4,7 +4,6 @@ package types
 
 import (
 	"path"
-	"slices"
 
 	"github.com/dave/jennifer/jen"
 
@@ -26,15 +25,16 @@ type Options struct {
 
 // Package returns the files of one package.
 func Package(pkg *goapi.Package, options Options) []emit.File {
+	hasTwoListKinds := withTwoListKinds(pkg)
 	files := parallel.FlatMap(pkg.Kinds, func(kind *goapi.Kind) []emit.File {
-		return declarationFiles(pkg, options.TypeMeta, kind.FileStem+"_", kind, kind.Decls())
+		return declarationFiles(pkg, options.TypeMeta, kind.FileStem+"_", kind, kind.Decls(), hasTwoListKinds[kind])
 	})
-	files = append(files, declarationFiles(pkg, options.TypeMeta, pkg.SharedFilePrefix, nil, pkg.Shared)...)
+	files = append(files, declarationFiles(pkg, options.TypeMeta, pkg.SharedFilePrefix, nil, pkg.Shared, false)...)
 	files = append(files, file(pkg, "doc.go", docFile(pkg).Bytes()))
 	if pkg.Schema != nil {
 		files = append(files, file(pkg, "register.go", registerFile(pkg, options).Bytes()))
 	}
-	if slices.ContainsFunc(pkg.Kinds, func(kind *goapi.Kind) bool { return hasTwoListKinds(pkg, kind) }) {
+	if len(hasTwoListKinds) > 0 {
 		files = append(files, file(pkg, "listkind.go", printer.Copy(templates.ListKind, pkg.Name)))
 	}
 	return files
@@ -45,7 +45,7 @@ func file(pkg *goapi.Package, name string, content []byte) emit.File {
 }
 
 // declarationFiles emits decls and their methods. kind is nil for shared ones.
-func declarationFiles(pkg *goapi.Package, typeMeta *goapi.Type, prefix string, kind *goapi.Kind, decls []*goapi.Decl) []emit.File {
+func declarationFiles(pkg *goapi.Package, typeMeta *goapi.Type, prefix string, kind *goapi.Kind, decls []*goapi.Decl, hasTwoListKinds bool) []emit.File {
 	types, copies := printer.NewFile(pkg.Name), printer.NewFile(pkg.Name)
 	for _, decl := range decls {
 		doc := typeDoc(decl)
@@ -72,7 +72,7 @@ func declarationFiles(pkg *goapi.Package, typeMeta *goapi.Type, prefix string, k
 	if kind != nil {
 		unknownPathsMethod(types, kind)
 		conditionMethods(types, kind)
-		if hasTwoListKinds(pkg, kind) {
+		if hasTwoListKinds {
 			listObjectKind(types, kind)
 		}
 	}

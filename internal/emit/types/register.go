@@ -43,10 +43,11 @@ func registerFile(pkg *goapi.Package, options Options) *printer.File {
 		register := func(name string, decl *goapi.Decl) {
 			body.Id("scheme").Dot("AddKnownTypeWithName").Call(withKind(name), jen.Op("&").Id(decl.Name).Values())
 		}
+		hasTwoListKinds := withTwoListKinds(pkg)
 		for _, kind := range pkg.Kinds {
 			register(kind.Schema.Name, kind.Root)
 			register(kind.Schema.ListKind, kind.List)
-			if hasTwoListKinds(pkg, kind) {
+			if hasTwoListKinds[kind] {
 				register(kind.Schema.Name+"List", kind.List)
 			}
 		}
@@ -83,12 +84,18 @@ func withKind(name string) jen.Code {
 	return jen.Id("GroupVersion").Dot("WithKind").Call(jen.Lit(name))
 }
 
-// hasTwoListKinds reports whether a list is registered as <Kind>List besides its listKind.
-func hasTwoListKinds(pkg *goapi.Package, kind *goapi.Kind) bool {
-	conventional := kind.Schema.Name + "List"
-	return kind.Schema.ListKind != conventional && !slices.ContainsFunc(pkg.Kinds, func(other *goapi.Kind) bool {
-		return other.Schema.Name == conventional || other.Schema.ListKind == conventional
-	})
+// withTwoListKinds returns the kinds whose list is registered as <Kind>List besides its listKind.
+func withTwoListKinds(pkg *goapi.Package) map[*goapi.Kind]bool {
+	isRegistered, kinds := map[string]bool{}, map[*goapi.Kind]bool{}
+	for _, kind := range pkg.Kinds {
+		isRegistered[kind.Schema.Name], isRegistered[kind.Schema.ListKind] = true, true
+	}
+	for _, kind := range pkg.Kinds {
+		if !isRegistered[kind.Schema.Name+"List"] {
+			kinds[kind] = true
+		}
+	}
+	return kinds
 }
 
 func listObjectKind(f *printer.File, kind *goapi.Kind) {

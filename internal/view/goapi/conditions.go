@@ -22,6 +22,7 @@ func (d *Decl) ConditionLists() (lists []ConditionList) {
 	if d.Form != Struct || d.IsAuthors {
 		return nil
 	}
+	var isTaken map[string]bool
 	for _, field := range d.Fields {
 		if field.Key != "conditions" && !strings.HasSuffix(field.Key, "Conditions") || field.Type.Form != Slice || field.Type.Elem.Form != Declared {
 			continue
@@ -34,12 +35,22 @@ func (d *Decl) ConditionLists() (lists []ConditionList) {
 		if at := item.Field("lastTransitionTime"); at != nil && (at.Type.WithoutPointer().Is(Time) || at.Type.WithoutPointer().Is(String)) {
 			list.Time = at
 		}
-		isTaken := d.hasField(list.Find) || d.hasField(list.Set) || slices.ContainsFunc(lists, func(other ConditionList) bool { return other.Find == list.Find })
-		if !isTaken && !item.IsAuthors {
-			lists = append(lists, list)
+		if isTaken == nil {
+			isTaken = d.fieldNames()
+		}
+		if !isTaken[list.Find] && !isTaken[list.Set] && !item.IsAuthors {
+			lists, isTaken[list.Find] = append(lists, list), true
 		}
 	}
 	return lists
+}
+
+func (d *Decl) fieldNames() map[string]bool {
+	names := map[string]bool{}
+	for _, field := range slices.Concat(d.Fields, d.Unencoded) {
+		names[field.Name] = true
+	}
+	return names
 }
 
 // isText reports whether a field is a string or an enum, or a pointer to one. It may be nil.

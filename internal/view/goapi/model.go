@@ -152,6 +152,8 @@ type Decl struct {
 	HasNoCodec bool
 
 	isPlainData bool
+	// byKey indexes the Fields of a wide struct that has no other inline. It is nil for any other.
+	byKey map[string]*Field
 }
 
 // NewList returns the list type of a kind's struct.
@@ -163,11 +165,22 @@ func NewList(name string, kind *Decl) *Decl {
 	}}
 }
 
-// Finish works out whether an assignment copies the struct. The structs that it
-// holds by value must be finished first.
+// Finish works out whether an assignment copies the struct, and indexes its Fields. The
+// structs that it holds by value must be finished first.
 func (d *Decl) Finish() {
 	needsCopy := func(f *Field) bool { return !f.Type.IsPlainData() }
 	d.isPlainData = !d.Open && !slices.ContainsFunc(d.Fields, needsCopy) && !slices.ContainsFunc(d.Unencoded, needsCopy)
+	const wide = 64
+	d.byKey = nil
+	if len(d.Fields) < wide || slices.ContainsFunc(d.Fields, func(f *Field) bool { return f.IsInline() && f.Type.Struct() != nil }) {
+		return
+	}
+	d.byKey = make(map[string]*Field, len(d.Fields))
+	for _, field := range slices.Backward(d.Fields) {
+		if !field.IsInline() {
+			d.byKey[field.Key] = field
+		}
+	}
 }
 
 // UnknownField names the field in which an open struct keeps unknown keys.
@@ -279,6 +292,9 @@ func (d *Decl) Field(key string) *Field {
 	if d == nil {
 		return nil
 	}
+	if d.byKey != nil {
+		return d.byKey[key]
+	}
 	for _, field := range d.Fields {
 		if field.Key == key && !field.IsInline() {
 			return field
@@ -288,6 +304,17 @@ func (d *Decl) Field(key string) *Field {
 				return promoted
 			}
 		}
+	}
+	return nil
+}
+
+// OwnField is Field, less the fields of embedded structs.
+func (d *Decl) OwnField(key string) *Field {
+	if d.byKey != nil {
+		return d.byKey[key]
+	}
+	if i := slices.IndexFunc(d.Fields, func(f *Field) bool { return f.Key == key && !f.IsInline() }); i >= 0 {
+		return d.Fields[i]
 	}
 	return nil
 }
