@@ -20,6 +20,10 @@ func BenchmarkScaling(b *testing.B) {
 	}{
 		{"types", "CRDs", 3, copiesOfGatewayAPI},
 		{"types", "fields", 3000, manyBlocks},
+		{"types", "distinct structs", 1500, distinctStructs},
+		{"types", "structs that descriptions name", 1500, describedStructs},
+		{"types", "structs that want one name", 750, numberedStructs},
+		{"types", "kinds in a group", 500, manyKinds},
 		{"types", "depth of arrays", 40, nestedArrays},
 		{"docs", "kinds in a group", 150, manyKinds},
 		{"docs", "versions", 30, manyVersions},
@@ -43,6 +47,21 @@ func BenchmarkScaling(b *testing.B) {
 			atMost(what+": output", fmt.Sprintf("%.0f KiB", largeOutput), fmt.Sprintf("%.0f KiB", smallOutput), largeOutput/smallOutput, 12)
 		})
 	}
+}
+
+// BenchmarkScalingOfMoves renames the key of every struct, so that each must find its type in the names file.
+func BenchmarkScalingOfMoves(b *testing.B) {
+	module := testenv.NewModule(b)
+	run := func(size int) cost {
+		before := describedStructs(b, size)["crds.yaml"]
+		module.Write("before.yaml", before)
+		module.Write("after.yaml", strings.ReplaceAll(before, "block", "moved"))
+		first, second := fresh(b, module, "types", "before.yaml"), gen(b, module, "types", "after.yaml", "-o", "out", "--no-cache")
+		second.prepare = func() { first.once(b) }
+		return second.measure(b)
+	}
+	small, large := run(1500), run(15_000)
+	atMost("gen types, ten times the moved structs: time", large, small, large.per(small), 12)
 }
 
 // BenchmarkScalingOfDiff compares two enums that have no value in common.
@@ -115,6 +134,27 @@ func manyKinds(_ *testing.B, count int) map[string]string {
 func manyBlocks(_ *testing.B, count int) map[string]string {
 	return oneFile(crdOf("Wide", 1, repeated(count, func(i int) string {
 		return fmt.Sprintf("block%d: {type: object, description: A block., properties: {mode: {type: string, enum: [a, b]}, size: {type: integer}}},\n    ", i)
+	})))
+}
+
+func distinctStructs(_ *testing.B, count int) map[string]string {
+	return oneFile(crdOf("Wide", 1, repeated(count, func(i int) string {
+		return fmt.Sprintf("block%d: {type: object, properties: {field%[1]d: {type: string}}},\n    ", i)
+	})))
+}
+
+// describedStructs have one shape, and each has its own name in its description.
+func describedStructs(_ *testing.B, count int) map[string]string {
+	return oneFile(crdOf("Wide", 1, repeated(count, func(i int) string {
+		return fmt.Sprintf("block%d: {type: object, description: Thing%[1]dConfig is a thing., properties: {size: {type: integer}}},\n    ", i)
+	})))
+}
+
+// numberedStructs have one key, and parents whose names are too long to put in front of it.
+func numberedStructs(_ *testing.B, count int) map[string]string {
+	return oneFile(crdOf("Wide", 1, repeated(count, func(i int) string {
+		retry := fmt.Sprintf("retryPolicy: {type: object, properties: {field%d: {type: string}}}", i)
+		return fmt.Sprintf("%s%05d: {type: object, properties: {%s}},\n    ", strings.Repeat("x", 55), i, retry)
 	})))
 }
 
