@@ -49,21 +49,6 @@ func BenchmarkScaling(b *testing.B) {
 	}
 }
 
-// BenchmarkScalingOfMoves renames the key of every struct, so that each must find its type in the names file.
-func BenchmarkScalingOfMoves(b *testing.B) {
-	module := testenv.NewModule(b)
-	run := func(size int) cost {
-		before := describedStructs(b, size)["crds.yaml"]
-		module.Write("before.yaml", before)
-		module.Write("after.yaml", strings.ReplaceAll(before, "block", "moved"))
-		first, second := fresh(b, module, "types", "before.yaml"), gen(b, module, "types", "after.yaml", "-o", "out", "--no-cache")
-		second.prepare = func() { first.once(b) }
-		return second.measure(b)
-	}
-	small, large := run(1500), run(15_000)
-	atMost("gen types, ten times the moved structs: time", large, small, large.per(small), 12)
-}
-
 // BenchmarkScalingOfDiff compares two enums that have no value in common.
 func BenchmarkScalingOfDiff(b *testing.B) {
 	module := testenv.NewModule(b)

@@ -48,7 +48,7 @@ type policy struct {
 	// lastNumbers has the number at which takeFirstFree last stopped.
 	lastNumbers map[numbering]int
 	// unused has the known types that no place had after recall, by outline.
-	unused map[string]*unusedTypes
+	unused map[string][]unusedType
 }
 
 // Name implements resolve.Policy.
