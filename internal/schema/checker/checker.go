@@ -100,6 +100,15 @@ func (c *Checker) CheckOne(object map[string]any) Verdict {
 	return c.check(c.rules(apiserver.Trim(c.props(), object)), object)
 }
 
+// ErrorsOfOne returns the errors that CheckOne finds. For most valid objects it compiles
+// only rules that no kind has had before.
+func (c *Checker) ErrorsOfOne(object map[string]any) field.ErrorList {
+	if _, isFaultless := c.acceptQuickly(object); isFaultless {
+		return nil
+	}
+	return c.CheckOne(object).Errors()
+}
+
 func (c *Checker) check(rules *serverrules.Kind, object map[string]any) Verdict {
 	verdict := Verdict(rules.Create(object))
 	if c.kind.IsSecret() {

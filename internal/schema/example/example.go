@@ -21,8 +21,7 @@ func Make(kind *schema.Kind) (map[string]any, field.ErrorList) {
 	if kind.HasStatusSubresource {
 		delete(object, "status")
 	}
-	check := checker.New(kind, checker.Options{}).CheckOne
-	return Repair(kind.Schema, object, func(object map[string]any) field.ErrorList { return check(object).Errors() })
+	return Repair(kind.Schema, object, checker.New(kind, checker.Options{}).ErrorsOfOne)
 }
 
 // Draft returns a small object of a kind that has a value at the end of a route. It has not been held to the CEL rules.
