@@ -9,11 +9,14 @@ import (
 
 // Path returns the way from the root to the node, as diagnostics and the config
 // file write it: spec.ports[].name, spec.labels{}, spec["tls.verify"].
-func (n *Node) Path() string {
-	if n.Role == Root {
-		return ""
+func (n *Node) Path() string { return n.PathBelow(nil, "") }
+
+// PathBelow is Path for a caller that knows the path of a node above.
+func (n *Node) PathBelow(above *Node, pathAbove string) string {
+	if n == above || n.Role == Root {
+		return pathAbove
 	}
-	parent := n.Parent.Path()
+	parent := n.Parent.PathBelow(above, pathAbove)
 	switch n.Role {
 	case Item:
 		return parent + "[]"
@@ -29,7 +32,8 @@ func (n *Node) Path() string {
 // JoinPath appends a property's key to a path.
 func JoinPath(path, key string) string {
 	needsQuotes := key == "" || strings.ContainsFunc(key, func(r rune) bool {
-		return strings.ContainsRune(`.[]{}"\ `, r) || !unicode.IsPrint(r)
+		isLetter := r >= 'a' && r <= 'z' || r >= 'A' && r <= 'Z'
+		return !isLetter && (strings.ContainsRune(`.[]{}"\ `, r) || !unicode.IsPrint(r))
 	})
 	switch {
 	case needsQuotes:

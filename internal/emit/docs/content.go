@@ -25,7 +25,7 @@ type content struct {
 
 func (s Site) contentOf(p *page, releases []*release) *content {
 	source := s.Provider.DataSource(p.Kind)
-	tree := &treeBuilder{page: p, source: source, releases: releases, requiredBy: map[*schema.Node][]fact{}}
+	tree := &treeBuilder{page: p, isManaged: p.IsManaged(), source: source, releases: releases, requiredBy: map[*schema.Node][]fact{}}
 	root := &field{node: p.Schema, lineage: lineageOf(p.Kind, releases)}
 	if p.goKind != nil {
 		root.inGo = literal.Root(p.pkg, p.goKind)

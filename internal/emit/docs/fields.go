@@ -18,6 +18,8 @@ import (
 type field struct {
 	node   *schema.Node
 	anchor string
+	// path is that of the node.
+	path string
 	// description has that of the items or values too.
 	description string
 	tags        []tag
@@ -49,8 +51,9 @@ var standardKeys = map[string][]string{
 }
 
 type treeBuilder struct {
-	page   *page
-	source *tfapi.DataSource
+	page      *page
+	isManaged bool
+	source    *tfapi.DataSource
 	// releases are newest first.
 	releases []*release
 	// requiredBy has, for each field, the text of the CEL rules above it that require it.
@@ -65,7 +68,10 @@ func (b *treeBuilder) children(parent *field) []*field {
 			b.require(required, parent, rule)
 		}
 	}
-	var fields []*field
+	if len(holder.Properties) == 0 {
+		return nil
+	}
+	fields := make([]*field, 0, len(holder.Properties))
 	inGo := parent.inGo.Fields()
 	for _, node := range holder.Properties {
 		if b.page.goKind != nil && b.page.goKind.LacksField(node) {
@@ -86,7 +92,7 @@ func (b *treeBuilder) require(node *schema.Node, holder *field, rule schema.Rule
 	}
 	own := ruleFact(rule)
 	b.requiredBy[node] = append(b.requiredBy[node], fact{"Required", append([]span{plain("by a rule of "), where, plain(": ")}, own.Spans...), own.terms})
-	if b.page.IsManaged() {
+	if b.isManaged {
 		holder.facts = slices.DeleteFunc(holder.facts, func(f fact) bool { return slices.Equal(f.Spans, own.Spans) })
 	}
 }
@@ -109,6 +115,7 @@ func (b *treeBuilder) field(parent *field, node *schema.Node, inGo literal.Place
 	f := &field{
 		node:        node,
 		anchor:      strings.TrimPrefix(parent.anchor+"."+anchorPart(node.Key), "."),
+		path:        node.PathBelow(parent.node, parent.path),
 		description: descriptionOf(node),
 		isRequired:  node.Required || b.requiredBy[node] != nil,
 		inGo:        inGo,
@@ -117,16 +124,17 @@ func (b *treeBuilder) field(parent *field, node *schema.Node, inGo literal.Place
 	b.describe(f)
 	b.addSince(parent, f)
 	b.spell(parent, f)
-	isManaged := b.page.IsManaged()
-	for _, child := range b.children(f) {
+	children := b.children(f)
+	f.children = children[:0]
+	for _, child := range children {
 		f.size += 1 + child.size
-		if isManaged && slices.Contains(standardKeys[f.anchor], child.node.Key) {
+		if b.isManaged && slices.Contains(standardKeys[f.anchor], child.node.Key) {
 			f.standard = append(f.standard, child)
 		} else {
 			f.children = append(f.children, child)
 		}
 	}
-	f.startsOpen = f.size > 0 && (f.anchor == "spec" || isManaged && f.anchor == "spec.forProvider")
+	f.startsOpen = f.size > 0 && (f.anchor == "spec" || b.isManaged && f.anchor == "spec.forProvider")
 	return f
 }
 
@@ -149,14 +157,17 @@ func (b *treeBuilder) describe(f *field) {
 	if slices.ContainsFunc(f.node.Rules, forbidsChange) {
 		f.tags = append(f.tags, mark("immutable"))
 	}
-	if b.page.IsManaged() && crossplane.PartOf(f.node) == crossplane.SecretPart {
+	if b.isManaged && crossplane.PartOf(f.node) == crossplane.SecretPart {
 		f.tags = append(f.tags, mark("secret"))
 	}
 	if target := b.page.targets[f.node]; target != nil {
 		f.tags = append(f.tags, tag{class: "reference", text: "→ " + target.Kind, href: target.Href()})
 		facts.add("Refers to", span{text: target.Kind, href: target.Href()}, plain(" in "+target.Group))
 	}
-	f.facts = slices.Concat(facts, factsOf(f.node))
+	f.facts = factsOf(f.node)
+	if len(facts) > 0 {
+		f.facts = slices.Concat(facts, f.facts)
+	}
 }
 
 // addSince adds the release in which a field appeared, and a tag if that is later than its parent's.
@@ -177,7 +188,8 @@ func forbidsChange(rule schema.Rule) bool {
 }
 
 func (b *treeBuilder) spell(parent, f *field) {
-	f.spellings = []spelling{{language: "YAML", path: f.node.Path()}}
+	f.spellings, f.otherNames = make([]spelling, 0, 3), make([]string, 0, 2)
+	f.spellings = append(f.spellings, spelling{language: "YAML", path: f.path})
 	if f.inGo.Type != nil {
 		f.otherNames = append(f.otherNames, f.inGo.Name)
 		f.spellings = append(f.spellings, spelling{"Go", f.inGo.Selector, f.inGo.TypeName()})
@@ -228,15 +240,18 @@ func anchorOf(node *schema.Node) string {
 // anchorPart spells a key for a URL fragment, so that it needs no escaping and no two keys are alike.
 // It never starts with an underscore, which is kept for the page's own ids, such as _fields.
 func anchorPart(key string) string {
-	var part []byte
+	part := make([]byte, 0, 64)
 	for i, c := range []byte(key) {
 		if c >= 'a' && c <= 'z' || c >= 'A' && c <= 'Z' || c >= '0' && c <= '9' || c == '-' || c == '_' && i > 0 {
 			part = append(part, c)
 		} else {
-			part = fmt.Appendf(part, "~%02X", c)
+			part = append(part, fmt.Sprintf("~%02X", c)...)
 		}
 	}
-	return cmp.Or(string(part), "~")
+	if len(part) == len(key) {
+		return cmp.Or(key, "~")
+	}
+	return string(part)
 }
 
 const standardTitle = "Standard Crossplane fields"

@@ -13,28 +13,35 @@ import (
 	"github.com/crdloom/crdloom/templates"
 )
 
-// The templates hold a page's frame. What a page has thousands of is written by
-// htmlWriter, which is many times faster.
-var htmlTemplates = sync.OnceValue(func() *template.Template {
-	return template.Must(template.New("").Funcs(template.FuncMap{
-		"counted":    diag.Counted[int],
-		"spans":      asHTML((*htmlWriter).spans),
-		"paragraphs": asHTML((*htmlWriter).paragraphs),
-		"tags":       asHTML((*htmlWriter).tags),
-		"facts":      asHTML((*htmlWriter).facts),
-		"tree":       asHTML((*htmlWriter).tree),
-		"parameters": asHTML((*htmlWriter).parameters),
-		"changes":    asHTML((*htmlWriter).changes),
-		"siblings":   asHTML((*htmlWriter).siblings),
-		"source":     asHTML((*htmlWriter).source),
-	}).Parse(string(unixLines([]byte(templates.DocsPages)))))
-})
+// renderer writes one page at a time. The templates hold a page's frame. What a page
+// has thousands of is written by htmlWriter, which is many times faster.
+type renderer struct {
+	templates *template.Template
+	out       *htmlWriter
+}
 
-func asHTML[Part any](write func(*htmlWriter, Part)) func(Part) template.HTML {
+var renderers = sync.Pool{New: func() any {
+	w := &htmlWriter{descriptions: map[string]describedAt{}}
+	return &renderer{out: w, templates: template.Must(template.New("").Funcs(template.FuncMap{
+		"counted":    diag.Counted[int],
+		"spans":      inPlace(w.spans),
+		"paragraphs": inPlace(w.paragraphs),
+		"tags":       inPlace(w.tags),
+		"facts":      inPlace(w.facts),
+		"tree":       inPlace(w.tree),
+		"parameters": inPlace(w.parameters),
+		"changes":    inPlace(w.changes),
+		"siblings":   inPlace(w.siblings),
+		"source":     inPlace(w.source),
+	}).Parse(string(unixLines([]byte(templates.DocsPages)))))}
+}}
+
+// inPlace makes a template function that writes straight to the page, since a result would be
+// copied several times. A template can call it only as a whole action: {{tags .Tags}}.
+func inPlace[Part any](write func(Part)) func(Part) template.HTML {
 	return func(part Part) template.HTML {
-		var w htmlWriter
-		write(&w, part)
-		return template.HTML(w.String())
+		write(part)
+		return ""
 	}
 }
 
@@ -44,11 +51,13 @@ func htmlRelease(c *releaseContent) []byte { return execute("release", c) }
 
 // execute panics on a fault of the templates, which no input can cause.
 func execute(name string, data any) []byte {
-	var out bytes.Buffer
-	if err := htmlTemplates().ExecuteTemplate(&out, name, data); err != nil {
+	r := renderers.Get().(*renderer)
+	defer renderers.Put(r)
+	r.out.reset()
+	if err := r.templates.ExecuteTemplate(r.out, name, data); err != nil {
 		panic(fmt.Errorf("docs: %w", err))
 	}
-	return out.Bytes()
+	return bytes.Clone(r.out.page)
 }
 
 // assets go in a folder that no group has, since a group's name has a dot unless it is built in.

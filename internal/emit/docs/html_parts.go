@@ -9,24 +9,6 @@ import (
 	"github.com/crdloom/crdloom/internal/diag"
 )
 
-// htmlWriter writes the parts of a page that repeat. All that is not its own
-// markup goes through text. Anchors need no escaping.
-type htmlWriter struct{ strings.Builder }
-
-func (w *htmlWriter) markup(parts ...string) {
-	for _, part := range parts {
-		w.WriteString(part)
-	}
-}
-
-func (w *htmlWriter) text(text string) { w.WriteString(html.EscapeString(printable(text))) }
-
-func (w *htmlWriter) element(name, text string) {
-	w.markup("<", name, ">")
-	w.text(text)
-	w.markup("</", name, ">")
-}
-
 func (w *htmlWriter) spans(spans []span) {
 	for _, s := range spans {
 		if s.href != "" {
@@ -125,13 +107,15 @@ func (w *htmlWriter) field(f *field, mayPack bool) {
 		w.element("code", "= "+value)
 	}
 	w.tags(f.tags)
+	described := w.descriptions[f.description]
 	if f.description != "" {
 		w.markup(" ")
-		w.element("small", summary(f.description, 110))
+		w.copyOrWrite(&described.summary, func() { w.element("small", summary(f.description, 110)) })
 	}
 	// A browser unfolds what is around a link's target, so the id goes inside the field.
 	w.markup(` <a href="#`, f.anchor, `" aria-label="Link to this field">#</a></summary><div id="`, f.anchor, `">`)
-	w.paragraphs(paragraphs(f.description))
+	w.copyOrWrite(&described.paragraphs, func() { w.paragraphs(paragraphs(f.description)) })
+	w.descriptions[f.description] = described
 	w.facts(f.facts)
 	w.spellings(f.spellings)
 	packs := mayPack && f.size > 0 && f.size <= packedBranch && !f.startsOpen
@@ -159,13 +143,13 @@ func (w *htmlWriter) field(f *field, mayPack bool) {
 func (w *htmlWriter) spellings(spellings []spelling) {
 	w.markup(`<dl class="spellings">`)
 	for _, s := range spellings {
-		w.markup("<dt>", s.language, "</dt><dd>")
-		w.element("code", s.path)
+		w.markup("<dt>", s.language, "</dt><dd><code>")
+		w.text(s.path)
 		if s.typeName != "" {
-			w.markup(" ")
-			w.element("code", s.typeName)
+			w.markup("</code> <code>")
+			w.text(s.typeName)
 		}
-		w.markup("</dd>")
+		w.markup("</code></dd>")
 	}
 	w.markup("</dl>\n")
 }

@@ -26,20 +26,19 @@ type parameter struct {
 func parameters(kind *schema.Kind, fields []*field) []*parameter {
 	sections := crossplane.Sections(kind)
 	rows := map[string]*parameter{}
-	var add func(section int, parent *field)
-	add = func(section int, parent *field) {
+	var add func(section int, parent *field, parentPath string)
+	add = func(section int, parent *field, parentPath string) {
 		for _, f := range parent.children {
-			path := crossplane.FieldPath(f.node)
-			if rows[path] == nil {
-				rows[path] = &parameter{path: path, key: f.node.Key}
+			path := schema.JoinPath(parentPath, f.node.Key)
+			row := rows[path]
+			if row == nil {
+				row = &parameter{path: path, key: f.node.Key, tags: f.tags}
+				rows[path] = row
 			}
-			if row := rows[path]; row.in == [3]*field{} {
-				row.tags = f.tags
-			}
-			rows[path].in[section] = f
+			row.in[section] = f
 			// Every reference has the same few fields.
 			if crossplane.PartOf(f.node) == crossplane.ValuePart {
-				add(section, f)
+				add(section, f, path)
 			}
 		}
 	}
@@ -47,7 +46,7 @@ func parameters(kind *schema.Kind, fields []*field) []*parameter {
 		for _, top := range fields {
 			for _, f := range top.children {
 				if f.node == section {
-					add(i, f)
+					add(i, f, "")
 				}
 			}
 		}

@@ -119,7 +119,8 @@ func printable(text string) string {
 }
 
 func oneLine(text string) string {
-	if !strings.ContainsAny(text, "\n\t\r") {
+	// Three searches for one byte are quicker than one search for any of three.
+	if !strings.Contains(text, "\n") && !strings.Contains(text, "\t") && !strings.Contains(text, "\r") {
 		return strings.TrimSpace(text)
 	}
 	return strings.Join(strings.Fields(text), " ")
