@@ -47,7 +47,7 @@ func (*sample) Refusal() string { return refusal }
 func (s *sample) Origin() string {
 	var sentences []string
 	if s.IsMadeUp {
-		sentences = append(sentences, "Made up from the schema, with placeholder values.")
+		sentences = append(sentences, "Made up from the schema, with placeholder values: the required fields, and a few main ones where none is required.")
 	}
 	if len(s.Problems) == 0 && s.isNative {
 		sentences = append(sentences, "It is checked by the schema alone, so an API server may still refuse it.")
@@ -82,7 +82,7 @@ func (s Site) samples(p *page, source *tfapi.DataSource) []*sample {
 		}
 	}
 	if len(valid) == 0 {
-		madeUp := newSample(example.Make(p.Kind))
+		madeUp := newSample(example.ForReaders(p.Kind))
 		madeUp.IsMadeUp = true
 		valid = append(valid, madeUp)
 		if len(madeUp.Problems) > 0 {

@@ -63,7 +63,7 @@ func firstValidExample(kinds []*schema.Kind) (object map[string]any) {
 	preferred := slices.DeleteFunc(slices.Clone(kinds), func(kind *schema.Kind) bool { return kind.Native && kind.Name != "ConfigMap" })
 	for _, kind := range slices.Concat(preferred, kinds) {
 		var faults field.ErrorList
-		if object, faults = example.Make(kind); len(faults) == 0 {
+		if object, faults = example.ForReaders(kind); len(faults) == 0 {
 			break
 		}
 	}
@@ -71,7 +71,7 @@ func firstValidExample(kinds []*schema.Kind) (object map[string]any) {
 }
 
 func docsWithExample(provider *tfapi.Provider, source *tfapi.DataSource, diags *diag.List) []emit.File {
-	object, faults := example.Make(source.Kind)
+	object, faults := example.ForReaders(source.Kind)
 	if len(faults) > 0 {
 		diags.Warnf(source.Kind.Pos, "found no valid example for %s, so a plan refuses it until you mend this: %v", source.Name, faults[0])
 	}

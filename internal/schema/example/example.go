@@ -1,6 +1,7 @@
 // Package example makes up manifests. A kind goes in; a small object
 // that an API server would accept comes out, or the nearest that was found, with
-// the reasons why a server would refuse it.
+// the reasons why a server would refuse it. Make gives the required fields, and
+// ForReaders adds a few main ones where nothing is required.
 package example
 
 import (
@@ -14,6 +15,11 @@ import (
 // that remain in it. It has a status only where the schema requires one. Its
 // numbers are int64 and float64.
 func Make(kind *schema.Kind) (map[string]any, field.ErrorList) {
+	return Repair(kind.Schema, smallest(kind), checker.New(kind, checker.Options{}).ErrorsOfOne)
+}
+
+// smallest returns the required fields and a spec, before any repair.
+func smallest(kind *schema.Kind) map[string]any {
 	object := Draft(kind, nil)
 	if spec := kind.Schema.Property("spec"); spec != nil && object["spec"] == nil && len(kind.Schema.OneOf) == 0 {
 		object["spec"] = valueOf(spec, nil, 0)
@@ -21,7 +27,7 @@ func Make(kind *schema.Kind) (map[string]any, field.ErrorList) {
 	if kind.HasStatusSubresource {
 		delete(object, "status")
 	}
-	return Repair(kind.Schema, object, checker.New(kind, checker.Options{}).ErrorsOfOne)
+	return object
 }
 
 // Draft returns a small object of a kind that has a value at the end of a route. It has not been held to the CEL rules.

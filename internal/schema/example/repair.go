@@ -24,6 +24,10 @@ type attempt struct {
 // Repair searches for a nearby object that breaks no CEL rule. A step must mend
 // a broken rule, but may break others, as adding a field with rules of its own does.
 func Repair(root *schema.Node, object map[string]any, check func(map[string]any) field.ErrorList) (map[string]any, field.ErrorList) {
+	return repair(root, object, check, maxChecks)
+}
+
+func repair(root *schema.Node, object map[string]any, check func(map[string]any) field.ErrorList, limit int) (map[string]any, field.ErrorList) {
 	best := attempt{object, check(object)}
 	open := []attempt{best}
 	seen := map[string]bool{fmt.Sprint(object): true}
@@ -37,7 +41,7 @@ func Repair(root *schema.Node, object map[string]any, check func(map[string]any)
 				continue
 			}
 			seen[key] = true
-			if len(seen) > maxChecks {
+			if len(seen) > limit {
 				return best.object, best.errs
 			}
 			next := attempt{changed, check(changed)}

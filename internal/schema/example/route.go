@@ -45,6 +45,11 @@ func (r Route) String() string {
 	return path.String()
 }
 
+// keys leaves out the indexes of lists.
+func (r Route) keys() Route {
+	return slices.DeleteFunc(slices.Clone(r), func(step Step) bool { return step.IsItem })
+}
+
 // In returns what an object has at the end of the route, or Missing.
 func (r Route) In(object map[string]any) any {
 	var value any = object
