@@ -21,19 +21,19 @@ func floor(module *testenv.Module, input string) job {
 
 func BenchmarkAgainstTheFloor(b *testing.B) {
 	module := testenv.NewModule(b)
-	var parsing cost
 	for _, run := range []struct {
 		set, flag string
 		limit     float64
 	}{{"catalog", "", 1.7}, {"catalog", "--reuse-k8s=false", 1.7}, {"catalog", "--naming=path", 4}, {"gcp", "", 4}} {
-		var types cost
-		parsing, types = inTurns(b, floor(module, crds(b, run.set)), fresh(b, module, "types", crds(b, run.set), strings.Fields(run.flag)...))
+		parsing, types := inTurns(b, floor(module, crds(b, run.set)), fresh(b, module, "types", crds(b, run.set), strings.Fields(run.flag)...))
 		atMost("gen types on "+run.set+" "+run.flag+", against the floor", types, parsing, types.per(parsing), run.limit)
 		atMost("  its memory", types, "800 MiB", types.mebibytes/800, 1)
 	}
 	gcp := crds(b, "gcp")
+	parsing, docs := inTurns(b, floor(module, gcp), fresh(b, module, "docs", gcp))
+	atMost("gen docs on gcp, against the floor", docs, parsing, docs.per(parsing), 3)
 	module.Copy(gcp, "same")
-	for _, run := range []job{fresh(b, module, "terraform", gcp), fresh(b, module, "docs", gcp), gen(b, module, "diff", gcp, "same")} {
+	for _, run := range []job{fresh(b, module, "terraform", gcp), gen(b, module, "diff", gcp, "same")} {
 		got := run.measure(b)
 		atMost("gen "+run.args[1]+" on gcp, against the floor", got, parsing, got.per(parsing), 8)
 	}
