@@ -27,8 +27,11 @@ func ForReaders(kind *schema.Kind) (map[string]any, field.ErrorList) {
 	if len(errs) > 0 || kind.Native {
 		return object, errs
 	}
-	e := &enricher{kind: kind, object: object, check: check, ranker: newRanker(kind), tried: map[string]bool{}}
-	e.enrich()
+	e := &enricher{kind: kind, object: object, check: check, tried: map[string]bool{}}
+	if all := e.parts(nil); slices.ContainsFunc(all, part.isBlank) || !slices.ContainsFunc(all, part.isScalar) {
+		e.ranker = newRanker(kind)
+		e.enrich()
+	}
 	return e.object, nil
 }
 
@@ -49,7 +52,9 @@ type offer struct {
 	score float64
 }
 
+// enrich first gives each empty object a field. Then it adds the best further ones, while there is room.
 func (e *enricher) enrich() {
+	// open leads to the objects in which nothing is required. Only those grow.
 	var open []Route
 	limit := max(maxLines, lines(e.object)+spareLines)
 	body := bodyOf(e.kind, e.object)

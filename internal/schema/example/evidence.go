@@ -29,7 +29,7 @@ type ranker struct {
 	listed map[*schema.Node]bool
 	// referring are the fields that Crossplane can fill from another resource.
 	referring map[*schema.Node]bool
-	ranked map[*schema.Node][]candidate
+	ranked    map[*schema.Node][]candidate
 }
 
 func newRanker(kind *schema.Kind) *ranker {
@@ -168,7 +168,9 @@ func (r *ranker) contentScore(object *schema.Node) float64 {
 	const large, fewRequired = 30, 2
 	size := 0
 	object.Walk(func(*schema.Node) bool { size++; return size < large })
-	standsOut := func(node *schema.Node) bool { return node.Required || r.keyScore(node) >= 3 || node.Type == schema.List }
+	standsOut := func(node *schema.Node) bool {
+		return node.Required || r.keyScore(node) >= 3 || node.Type == schema.List
+	}
 	return math.Log2(float64(min(size, large)))/5 - 0.5*float64(max(0, len(object.RequiredKeys)-fewRequired)) -
 		points(2, !slices.ContainsFunc(object.Properties, standsOut))
 }

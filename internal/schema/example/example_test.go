@@ -60,7 +60,6 @@ func valid(t *testing.T, kind *schema.Kind) map[string]any {
 }
 
 func TestMake(t *testing.T) {
-	const text = "{type: string}"
 	ruled := func(rule, properties string) string {
 		return fmt.Sprintf("{type: object, x-kubernetes-validations: [{rule: %q}], properties: {%s}}", rule, properties)
 	}

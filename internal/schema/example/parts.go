@@ -15,13 +15,14 @@ type part struct {
 }
 
 // partsOf returns a part and all that the schema describes inside it, parents
-// first. It leaves out the object's apiVersion, kind, metadata and status.
+// first. It leaves out a resource's apiVersion, kind, metadata and status.
 func partsOf(p part) []part {
 	all := []part{p}
 	switch value := p.value.(type) {
 	case map[string]any:
+		isResource := p.node.Role == schema.Root || p.node.EmbeddedResource
 		for _, key := range slices.Sorted(maps.Keys(value)) {
-			if child := childOf(p.node, key); child != nil && (p.node.Role != schema.Root || !slices.Contains(reservedAtRoot, key)) {
+			if child := childOf(p.node, key); child != nil && (!isResource || !slices.Contains(resourceKeys, key)) {
 				all = append(all, partsOf(part{child, p.route.Key(key), value[key]})...)
 			}
 		}
@@ -35,7 +36,7 @@ func partsOf(p part) []part {
 	return all
 }
 
-var reservedAtRoot = []string{"apiVersion", "kind", "metadata", "status"}
+var resourceKeys = []string{"apiVersion", "kind", "metadata", "status"}
 
 // isBlank reports whether the value is {}, [], "" or null.
 func (p part) isBlank() bool {

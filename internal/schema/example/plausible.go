@@ -55,7 +55,7 @@ func plausibleMap(node *schema.Node, member any) map[string]any {
 // usualValues are by a key or its last word, in lower case and in the singular.
 var usualValues = map[string][]string{
 	"image": {"registry.example.com/app:1.0.0"}, "version": {"1.0.0", "v1.0.0"}, "path": {"/example"}, "schedule": {"0 2 * * *"},
-"cron": {"0 2 * * *"}, "apiversion": {"example.com/v1"}, "kind": {"Example"}, "operator": {"In"},
+	"cron": {"0 2 * * *"}, "apiversion": {"example.com/v1"}, "kind": {"Example"}, "operator": {"In"},
 	"host": {"example.com"}, "hostname": {"example.com"}, "domain": {"example.com"}, "server": {"example.com"},
 	"url": {"https://example.com"}, "uri": {"https://example.com"}, "endpoint": {"https://example.com"},
 	"ip": {"192.0.2.1"}, "address": {"192.0.2.1"}, "cidr": {"192.0.2.0/24"}, "email": {"user@example.com"},
