@@ -57,8 +57,8 @@ func paragraphs(description string) []paragraph {
 	}
 	var all []paragraph
 	for _, block := range blankLine.Split(description, -1) {
-		p := paragraph{isIndented: strings.Contains(block, "\n  ") || strings.Contains(block, "\n\t")}
 		lines := strings.Split(block, "\n")
+		p := paragraph{spans: make([]span, 0, 2*len(lines)), isIndented: strings.Contains(block, "\n  ") || strings.Contains(block, "\n\t")}
 		for i, line := range lines {
 			switch {
 			case i == 0:
@@ -123,5 +123,13 @@ func oneLine(text string) string {
 	if !strings.Contains(text, "\n") && !strings.Contains(text, "\t") && !strings.Contains(text, "\r") {
 		return strings.TrimSpace(text)
 	}
-	return strings.Join(strings.Fields(text), " ")
+	var line strings.Builder
+	line.Grow(len(text))
+	for word := range strings.FieldsSeq(text) {
+		if line.Len() > 0 {
+			line.WriteByte(' ')
+		}
+		line.WriteString(word)
+	}
+	return line.String()
 }

@@ -1,8 +1,10 @@
 package apiserver
 
 import (
+	"encoding/json"
 	"slices"
 	"strings"
+	"sync"
 
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	"k8s.io/apimachinery/pkg/util/validation/field"
@@ -11,6 +13,21 @@ import (
 // DefaultFault says why a schema's default breaks its OpenAPI keywords. It
 // returns "" if it does not, or if the schema has other faults that hide the answer.
 func DefaultFault(props apiextensionsv1.JSONSchemaProps) string {
+	key, err := json.Marshal(props)
+	if err != nil {
+		return checkDefault(props)
+	}
+	fault, isKnown := defaultFaults.Load(string(key))
+	if !isKnown {
+		fault, _ = defaultFaults.LoadOrStore(string(key), checkDefault(props))
+	}
+	return fault.(string)
+}
+
+// defaultFaults has the answer for each schema's JSON, since the kinds of a provider repeat the same few defaults.
+var defaultFaults sync.Map
+
+func checkDefault(props apiextensionsv1.JSONSchemaProps) string {
 	v, err := NewValidatorFor(map[string]any{}, holding("default", props), false)
 	if err != nil {
 		return ""
