@@ -3,4 +3,5 @@ kind: Widget
 metadata:
   name: example
   namespace: default
-spec: {}
+spec:
+  size: 1
