@@ -271,3 +271,16 @@ func (c *typeChecker) checkPackage(t *testing.T, importPath string, declarations
 	}
 	return pkg
 }
+
+// These operators require little, so their made-up examples have optional fields.
+func TestMadeUpGoExamplesBuildForCorpus(t *testing.T) {
+	if !testenv.FullCorpus() {
+		t.Skip("this test builds large packages; run make corpus")
+	}
+	var requests []request
+	for _, set := range []string{"gateway-api", "prometheus"} {
+		// Path names use none of Kubernetes' types, some of which write empty objects that the YAML lacks.
+		requests = append(requests, request{inputs: []string{testenv.Shared(t, "corpus/operators", set, "crds")}, types: config.Types{Naming: "path"}})
+	}
+	checkGoExamples(t, requests...)
+}
