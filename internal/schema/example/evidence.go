@@ -109,8 +109,10 @@ func listedPaths(kind *schema.Kind) []string {
 
 func (m mentions) score(node *schema.Node) float64 {
 	// A description says "backends" for backendRefs, and "pods" for podSelector.
-	subject := stem(strings.TrimSuffix(strings.TrimSuffix(stem(node.Key), "ref"), "selector"))
-	return points(1.5, m.inRules[node.Key]) + points(2, m.above[subject] || m.above[subject+"ing"] || m.above[stem(node.Key)]) + min(0.5*float64(m.beside[stem(node.Key)]), 1.5)
+	key := stem(node.Key)
+	subject := stem(strings.TrimSuffix(strings.TrimSuffix(key, "ref"), "selector"))
+	isNamedAbove := m.above[key] || m.above[subject] || m.above[subject+"ing"]
+	return points(1.5, m.inRules[node.Key]) + points(2, isNamedAbove) + min(0.5*float64(m.beside[key]), 1.5)
 }
 
 // Kubernetes' conventions give these keys the same weight in any API.
