@@ -1,4 +1,4 @@
-// The index that search.go writes, with what both rank.js and locate.js need of it.
+// The index that search_index.go writes, with what both rank.js and locate.js need of it.
 "use strict";
 
 // Constraints have a line for each allowed value and each rule's message.

@@ -29,7 +29,7 @@ const readingsOf = (() => {
   // A server puts a path before its complaint, or in quotes after it.
   const brackets = String.raw`\[(?:"[^"]*"|[^\]"])*\]`;
   const steps = String.raw`(?:${brackets}|\{\}|\.[\p{L}\p{N}_$*/-]+)`;
-  const reasons = "(?:Invalid|Required|Unsupported|Duplicate) value|Forbidden|Not found|Too (?:long|many)|must be of type|unknown field(?! \")";
+  const reasons = "(?:Invalid|Required|Unsupported|Duplicate) value|(?:Forbidden|Not found|Too long|Too many):|must be of type|unknown field(?! \")";
   const complaint = new RegExp(
     String.raw`(?<![^\s["'])(?:(?<before>(?:<nil>|[\w$-]+)${steps}*): (?=${reasons})|(?<dotted>\.[\w$-]+${steps}*): )|(?:unknown|duplicate) field "(?<quoted>[^"]+)"|^(?=Invalid value: )`,
     "gu",
@@ -86,24 +86,38 @@ const readingsOf = (() => {
     });
   }
 
-  // around is the kind that the text names outside of its keys, as the head of a data source does.
-  function ofLines(text, around) {
-    const leaves = leavesOf(text);
-    const atTop = (key) => leaves.find(({ keys }) => folded(keys[0]) === key);
-    const header = (key) => leaves.find(({ keys }) => folded(keys.join(".")).replace("typemeta.", "") === key);
+  // The last line comes first, since the lines before it lead up to it.
+  const pathsOf = (leaves) => leaves.slice(-maxPaths).reverse().map(({ keys, value }) => ({ keys: keysOf(keys.join(".")), value }));
+
+  // ofObject reads lines that have an apiVersion or a kind. A whole object leads to its kind's page.
+  function ofObject(leaves) {
+    const atTop = (name) => leaves.some(({ keys }) => folded(keys[0]) === name);
+    const header = (name) => leaves.find(({ keys }) => folded(keys.join(".")).replace("typemeta.", "") === name);
+    const kind = header("kind"), apiVersion = header("apiversion");
     // A reference has a kind too. It has a name beside it, which an object has in its metadata.
-    const [kind, apiVersion] = atTop("name") ? [] : [header("kind"), header("apiversion")];
+    if (atTop("name")) return [];
+    if (!kind && !apiVersion) {
+      // The object may be the value of one key, such as Terraform's manifest.
+      const isWrapped = leaves.length > 1 && leaves.every(({ keys }) => keys.length > 1 && keys[0] === leaves[0].keys[0]);
+      return isWrapped ? ofObject(leaves.map((leaf) => ({ ...leaf, keys: leaf.keys.slice(1) }))).filter((object) => object.version) : [];
+    }
     const [version, group] = apiVersion ? [...apiVersion.value.split("/").reverse(), ""] : [];
-    const subject = apiVersion || kind ? { group, version, kind: kind?.value } : around;
-    const readingOf = (own) => ({ paths: own.slice(-maxPaths).reverse().map(({ keys, value }) => ({ keys: keysOf(keys.join(".")), value })) });
-    const asFields = leaves.length && !apiVersion ? [readingOf(leaves)] : [];
-    if (!subject.kind && !subject.version) return asFields;
-    // A whole object leads to its kind.
-    const isWhole = Boolean(atTop("metadata") ?? atTop("objectmeta"));
-    // An error's prose has words before colons, which are no keys.
-    const isProse = !apiVersion && !kind && !text.includes("=");
-    const named = { ...subject, isRooted: Boolean(apiVersion ?? kind), ...readingOf(isWhole || isProse ? [] : leaves.filter((leaf) => leaf !== kind && leaf !== apiVersion)) };
-    return kind ? [named, ...asFields] : [named];
+    const fields = atTop("metadata") || atTop("objectmeta") ? [] : leaves.filter((leaf) => leaf !== kind && leaf !== apiVersion);
+    return [{ group, version, kind: kind?.value, isRooted: true, paths: pathsOf(fields) }];
+  }
+
+  function ofLines(text) {
+    const leaves = leavesOf(text), asObject = ofObject(leaves);
+    // With its apiVersion an object is of no other kind, even if the site lacks its own.
+    const isOnlyObject = asObject.length && leaves.some(({ keys }) => keys[0] === "apiVersion");
+    return isOnlyObject || !leaves.length ? asObject : [...asObject, { paths: pathsOf(leaves) }];
+  }
+
+  // ofNamedKind reads what has a kind but no path: an error about all of an object, or a data source's block.
+  function ofNamedKind(text, subject) {
+    // An error has words before its colons, which are no keys.
+    const leaves = text.includes(" = ") ? leavesOf(text) : [];
+    return [{ ...subject, paths: leaves.some(({ keys }) => keys[0] === "metadata") ? [] : pathsOf(leaves) }];
   }
 
   // A path that stands alone may start anywhere in an object, or with a variable.
@@ -120,10 +134,10 @@ const readingsOf = (() => {
     const asError = ofError(prose);
     if (asError.length) return asError;
     const asPaths = readingAt(prose, [...prose.matchAll(pathInText)], ([path]) => ({ keys: keysOf(path) }));
-    if (startsWithKey.test(text) && text.search(dataSource) < 0) return [...ofLines(text, {}), ...asPaths];
+    if (startsWithKey.test(text) && text.search(dataSource) < 0) return [...ofLines(text), ...asPaths];
     const subject = subjectAt(prose, 0), alone = ofPathAlone(prose, subject);
-    // Words would match in any kind, and anywhere in it.
-    const isPlaced = subject.kind || (alone.length && asPaths.length);
-    return [...alone, ...(isPlaced ? [] : ofWords(prose, alone.length > 0)), ...(asPaths.length || alone.length ? asPaths : ofLines(text, subject))];
+    if (alone.length) return [...alone, ...(asPaths.length || subject.kind ? asPaths : ofWords(prose, true))];
+    if (subject.kind) return asPaths.length ? asPaths : ofNamedKind(text, subject);
+    return [...ofWords(prose, false), ...(asPaths.length ? asPaths : ofLines(text))];
   };
 })();
