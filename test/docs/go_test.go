@@ -1,6 +1,7 @@
 package docs_test
 
 import (
+	"cmp"
 	"fmt"
 	"go/ast"
 	"go/importer"
@@ -189,13 +190,12 @@ func (c *typeChecker) Import(importPath string) (*types.Package, error) {
 	return c.generated[importPath], nil
 }
 
-// qualified has the packages that a page's type names may mention.
+// qualified has the packages that a page's type names may mention, but for those of k8s.io/api, such as corev1.
 var qualified = map[string]string{
 	"metav1": "k8s.io/apimachinery/pkg/apis/meta/v1", "runtime": "k8s.io/apimachinery/pkg/runtime", "types": "k8s.io/apimachinery/pkg/types",
 	"intstr": "k8s.io/apimachinery/pkg/util/intstr", "resource": "k8s.io/apimachinery/pkg/api/resource",
 	"apiextensionsv1": "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1",
-	"corev1":          "k8s.io/api/core/v1", "appsv1": "k8s.io/api/apps/v1", "networkingv1": "k8s.io/api/networking/v1",
-	"xpv1": "github.com/crossplane/crossplane-runtime/apis/common/v1", "xpv2": "github.com/crossplane/crossplane/apis/v2/core/v2",
+	"xpv1":            "github.com/crossplane/crossplane-runtime/apis/common/v1", "xpv2": "github.com/crossplane/crossplane/apis/v2/core/v2",
 }
 
 // check takes every Go example and every field's Go spelling through the type
@@ -231,6 +231,8 @@ func (c *typeChecker) check(t *testing.T, s *site) {
 	}
 }
 
+var packageOfType = regexp.MustCompile(`[ *\]]([a-z]+?)(v\d)?\.[A-Z]`)
+
 func spellingsAsGo(t *testing.T, page element, pkg string, kind *goapi.Kind) (source string, count int) {
 	var body strings.Builder
 	for term := range page.all("dt") {
@@ -244,9 +246,11 @@ func spellingsAsGo(t *testing.T, page element, pkg string, kind *goapi.Kind) (so
 		t.Errorf("%s: only %d of %d fields have a Go spelling", kind.Schema, count, listed)
 	}
 	source = "package " + pkg + "\n"
-	for name, importPath := range qualified {
-		if regexp.MustCompile(`[ *\]]` + name + `\.`).MatchString(body.String()) {
-			source += fmt.Sprintf("import %s %q\n", name, importPath)
+	isImported := map[string]bool{}
+	for _, match := range packageOfType.FindAllStringSubmatch(body.String(), -1) {
+		if name := match[1] + match[2]; !isImported[name] {
+			isImported[name] = true
+			source += fmt.Sprintf("import %s %q\n", name, cmp.Or(qualified[name], path.Join("k8s.io/api", match[1], match[2])))
 		}
 	}
 	return source + body.String(), count
