@@ -101,7 +101,9 @@ func enumFact(values []json.RawMessage) fact {
 	shown, terms := make([]string, len(values)), make([]string, len(values))
 	for i, value := range values {
 		shown[i] = jsonText(value)
-		if json.Unmarshal(value, &terms[i]) != nil {
+		if text, err := strconv.Unquote(shown[i]); err == nil {
+			terms[i] = text
+		} else {
 			terms[i] = shown[i]
 		}
 	}

@@ -213,20 +213,26 @@ func (w *htmlWriter) siblings(c *content) {
 	}
 }
 
-// sourceToken finds a key that starts a line, or a string, in YAML, Go and HCL alike.
-var sourceToken = regexp.MustCompile(`(?m)^[ \t-]*([\w./-]+)(?::(?:[ \t]|$)| += )|("(?:[^"\\\n]|\\.)*")`)
+// sourceKey finds a key that starts a line, in YAML, Go and HCL alike.
+var sourceKey = regexp.MustCompile(`^[ \t-]*([\w./-]+)(?::(?:\s|$)| += )`)
 
-// source colours an example.
+// source colours the keys and the strings of an example.
 func (w *htmlWriter) source(text string) {
-	done := 0
-	for _, match := range sourceToken.FindAllStringSubmatchIndex(text, -1) {
-		name, start, end := "b", match[2], match[3]
-		if start < 0 {
-			name, start, end = "i", match[4], match[5]
+	for line := range strings.Lines(text) {
+		if match := sourceKey.FindStringSubmatchIndex(line); match != nil {
+			w.text(line[:match[2]])
+			w.element("b", line[match[2]:match[3]])
+			line = line[match[3]:]
 		}
-		w.text(text[done:start])
-		w.element(name, text[start:end])
-		done = end
+		for start := strings.IndexByte(line, '"'); start >= 0; start = strings.IndexByte(line, '"') {
+			quoted, err := strconv.QuotedPrefix(line[start:])
+			if err != nil {
+				break
+			}
+			w.text(line[:start])
+			w.element("i", quoted)
+			line = line[start+len(quoted):]
+		}
+		w.text(line)
 	}
-	w.text(text[done:])
 }
