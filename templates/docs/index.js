@@ -17,7 +17,7 @@ function prepareIndex(index, root) {
   const here = index.pages.find((page) => address(page.url) === address(location.href));
   for (const page of index.pages) {
     const [version, group = ""] = page.apiVersion.split("/").reverse();
-    Object.assign(page, { group, version });
+    Object.assign(page, { group, version, foldedKind: folded(page.kind) });
   }
   // Among equal matches, this page wins at almost any depth. Current versions come next, and then this group.
   const standingOf = ({ superseded, group, version }) => (superseded ? -12 : 0) + (group === here?.group ? 3 : 0) - (version.includes("alpha") ? 0.5 : 0);
@@ -34,6 +34,13 @@ function prepareIndex(index, root) {
 
     // textsOf returns the numbers of a description and of the constraints.
     textsOf: (page, at) => (at < 0 ? [page.text, page.constraints ?? 0] : page.fields.slice(at + 2, at + stride)),
+
+    // placeOfType returns the first place on a page that has a Go type, by its folded name.
+    placeOfType(page, name) {
+      const start = page.goTypes.indexOf(` ${name}:`);
+      if (start >= 0) return stride * parseInt(page.goTypes.substr(start + name.length + 2, 10));
+      return page.foldedKind === name ? -1 : undefined;
+    },
 
     keysTo({ fields }, at) {
       const keys = [];

@@ -8,6 +8,8 @@
 //   group, version, kind  as far as the query names them; kind may be a plural or a data source
 //   paths                 each with keys, and a value, or what a server said: complaint, type and isUnknown
 //   isRooted              true if the paths start at the top of an object
+//   goTypes, owner        Go types that the page must have, and one that the paths start at
+//   isNear                true if part of the query was given up
 //   hints                 the words before the first path, which may name its page
 const readingsOf = (() => {
   const maxWords = 24;
@@ -15,12 +17,13 @@ const readingsOf = (() => {
   const maxKeys = 64;
   const maxLength = 100_000;
 
-  // How Kubernetes and Terraform name a kind. A data source's address has a label too.
+  // How Kubernetes, gen validate and Terraform name a kind. A data source's address has a label too.
   const dataSource = /(?<![\w-])(?:data\.)?(?<kind>(?:[a-z\d-]+_){3,}manifest)\b(?:\.[\w-]+(?:\[[^\]]*\])?(?:\.(?:yaml|json)\b)?)?/g;
   const kindNames = [
     /(?<![\w.-])(?<group>[\w.-]*)\/(?<version>[\w-]+), Kind=(?<kind>[\w-]+)/g,
     /(?<![\w-])(?<kind>[\w-]+)"? in version "(?:(?<group>[\w.-]+)\/)?(?<version>[\w-]+)"/g,
     /(?<![\w.-])(?<kind>[\w-]+)(?:\.(?<group>[\w.-]+))? "[^" ]*" (?:is invalid|is forbidden|not found|already exists)/g,
+    /:\d+: (?<kind>[A-Z][\w-]*) \S+: /g,
     dataSource,
   ];
   // kubectl names no kind when it refuses a patch, but quotes the object.
@@ -37,11 +40,16 @@ const readingsOf = (() => {
   const pathInText = new RegExp(String.raw`(?<![\w$-])(?:spec|status|metadata)${steps}+`, "giu");
   const pathAlone = new RegExp(String.raw`^["'\x60\x24{.]*(\w[\w-]*${steps}*)["'\x60}.,:]*$`, "u");
   // The marks of a list, a comment or a diff may come first.
-  const startsWithKey = /^(?:[\s#+/{[<>-]|@@[^@]*@@)*(?!error\b|warning\b)["']?\w[\w./-]*["']?(?::(?:$|[\s"[{])|\s+=|\s\{)/i;
+  const startsWithKey = /^(?:[\s#+/{[<>~-]|@@[^@]*@@)*(?!error\b|warning\b)["']?\w[\w./-]*["']?(?::(?:$|[\s"[{])|\s+=|\s\{)/i;
+
+  const startsWithProse = /^[a-z]+(?: [a-z]+)+:/i;
+  // Of a Go package's name, as in gatewayv1.HTTPRoute, only the version is known.
+  const goName = /\b(?!metav1|corev1)[a-z\d]*?(?<version>v\d+(?:(?:alpha|beta)\d+)?)\.(?<name>[A-Z]\w*)/g;
+  // kubectl names a CRD as plural.group, and an object as kind.group/name.
+  const resourceName = /^(?<kind>[a-z\d]+)\.(?<group>[a-z\d.-]+\.[a-z]+)(?:\/|$)/;
 
   function ofWords(text, namesOnly) {
-    // Of a Go package's name, as in gatewayv1.HTTPRoute, only the version is known.
-    const lower = text.replace(/\b[a-z]*(v\d\w*)\.(?=[A-Z])/, "$1 ").toLowerCase();
+    const lower = text.toLowerCase();
     const words = lower.replace(/\[(?:\d*|[*a-z])\]/g, " ").match(/[\p{L}\p{N}][\p{L}\p{N}_-]*/gu) ?? lower.match(/\S+/g);
     return words ? [{ words: words.slice(-maxWords), value: text.replace(/^(?:- )?["'`]?|["'`],?$/g, ""), namesOnly }] : [];
   }
@@ -87,15 +95,15 @@ const readingsOf = (() => {
   }
 
   // The last line comes first, since the lines before it lead up to it.
-  const pathsOf = (leaves) => leaves.slice(-maxPaths).reverse().map(({ keys, value }) => ({ keys: keysOf(keys.join(".")), value }));
+  const pathsOf = (leaves) => leaves.filter((leaf) => !leaf.isDeeper).slice(-maxPaths).reverse().map(({ keys, value }) => ({ keys: keysOf(keys.join(".")), value }));
 
   // ofObject reads lines that have an apiVersion or a kind. A whole object leads to its kind's page.
   function ofObject(leaves) {
     const atTop = (name) => leaves.some(({ keys }) => folded(keys[0]) === name);
     const header = (name) => leaves.find(({ keys }) => folded(keys.join(".")).replace("typemeta.", "") === name);
     const kind = header("kind"), apiVersion = header("apiversion");
-    // A reference has a kind too. It has a name beside it, which an object has in its metadata.
-    if (atTop("name")) return [];
+    // A reference has a kind too. It is indented, or has a name beside it, which an object has in its metadata.
+    if (atTop("name") || (!apiVersion && kind?.indent > 3)) return [];
     if (!kind && !apiVersion) {
       // The object may be the value of one key, such as Terraform's manifest.
       const isWrapped = leaves.length > 1 && leaves.every(({ keys }) => keys.length > 1 && keys[0] === leaves[0].keys[0]);
@@ -110,7 +118,8 @@ const readingsOf = (() => {
     const leaves = leavesOf(text), asObject = ofObject(leaves);
     // With its apiVersion an object is of no other kind, even if the site lacks its own.
     const isOnlyObject = asObject.length && leaves.some(({ keys }) => keys[0] === "apiVersion");
-    return isOnlyObject || !leaves.length ? asObject : [...asObject, { paths: pathsOf(leaves) }];
+    const goTypes = [...text.matchAll(goName)].map(({ groups }) => groups.name);
+    return isOnlyObject || !leaves.length ? asObject : [...asObject, { paths: pathsOf(leaves), goTypes }];
   }
 
   // ofNamedKind reads what has a kind but no path: an error about all of an object, or a data source's block.
@@ -120,24 +129,35 @@ const readingsOf = (() => {
     return [{ ...subject, paths: leaves.some(({ keys }) => keys[0] === "metadata") ? [] : pathsOf(leaves) }];
   }
 
-  // A path that stands alone may start anywhere in an object, or with a variable.
+  // A path that stands alone may start anywhere in an object, with a Go type, or with a variable.
   function ofPathAlone(text, subject) {
-    const keys = keysOf(text.replace(dataSource, "").match(pathAlone)?.[1] ?? "");
+    const keys = keysOf(text.replace(dataSource, "").replace(goName, "$<name>").match(pathAlone)?.[1] ?? "");
     const fewest = subject.kind ? 1 : 2;
-    return [keys, keys.slice(1)].filter((own) => own.length >= fewest).map((own) => ({ ...subject, paths: [{ keys: own }], hints: keys.slice(0, -own.length) }));
+    const ofType = keys.length > 1 && /^[A-Z]/.test(keys[0]) ? [{ owner: keys[0], paths: [{ keys: keys.slice(1) }] }] : [];
+    const anywhere = [keys, keys.slice(1)].filter((own) => own.length >= fewest);
+    return [...ofType, ...anywhere.map((own) => ({ ...subject, paths: [{ keys: own }], hints: keys.slice(0, -own.length) }))];
+  }
+
+  // A name from a Go package is a type, or else a constant: a type's name and a few more words.
+  function ofGoName(text) {
+    const { version, name } = [...text.matchAll(goName)][0]?.groups ?? {};
+    const words = name?.split(/(?=[A-Z][a-z])/) ?? [];
+    return words.slice(0, 4).map((_, dropped) => ({ owner: words.slice(0, words.length - dropped).join(""), hints: [version], paths: [], isNear: dropped > 0 }));
   }
 
   return (query) => {
     const text = query.slice(0, maxLength).replace(/\r?\n/g, " ");
-    // A log escapes an error's quotes and line breaks, and Terraform draws a frame around it.
-    const prose = text.replace(/\\+"/g, '"').replace(/\\+n|[│╷╵]/g, " ").replace(/\s+/g, " ").trim();
+    // A log escapes an error's quotes and line breaks, Terraform draws a frame around it, and a getter stands for its field.
+    const prose = text.replace(/\\+"/g, '"').replace(/\\+n|[│╷╵]/g, " ").replace(/\.Get(\w+)\(\)/g, ".$1").replace(/\s+/g, " ").trim();
     const asError = ofError(prose);
-    if (asError.length) return asError;
     const asPaths = readingAt(prose, [...prose.matchAll(pathInText)], ([path]) => ({ keys: keysOf(path) }));
+    if (asError.length) return asError[0].paths[0].keys.length ? asError : [...asError, ...asPaths];
     if (startsWithKey.test(text) && text.search(dataSource) < 0) return [...ofLines(text), ...asPaths];
     const subject = subjectAt(prose, 0), alone = ofPathAlone(prose, subject);
-    if (alone.length) return [...alone, ...(asPaths.length || subject.kind ? asPaths : ofWords(prose, true))];
-    if (subject.kind) return asPaths.length ? asPaths : ofNamedKind(text, subject);
-    return [...ofWords(prose, false), ...(asPaths.length ? asPaths : ofLines(text))];
+    if (subject.kind) return [...alone, ...asPaths, ...(alone.length || asPaths.length ? [] : ofNamedKind(text, subject))];
+    const resource = prose.match(resourceName)?.groups, asResource = resource ? [{ ...resource, paths: [] }] : [];
+    if (alone.length) return [...alone, ...asResource, ...(asPaths.length ? asPaths : ofWords(prose, true))];
+    const asGo = ofGoName(prose), asLines = asPaths.length || startsWithProse.test(prose) ? [] : ofLines(text);
+    return [...asResource, ...(asGo.length ? [] : ofWords(prose, false)), ...asPaths, ...asLines, ...asGo];
   };
 })();

@@ -51,6 +51,7 @@ func searchReadsPastes(t *testing.T, tab *tab) {
 	tab.open("index.html")
 	for want, texts := range map[string][]string{
 		southPool: {
+			"pools.south.example.com", "pool.south.example.com/a created",
 			"apiVersion: south.example.com/v1\nkind: Pool\nmetadata:\n  name: a\nspec:\n  size: 1", "data." + dataSource + ".example.yaml",
 			`{"apiVersion": "south.example.com/v1", "kind": "Pool", "metadata": {"name": "a"}}`, `pools.south.example.com "a" not found`,
 		},
@@ -73,19 +74,28 @@ func searchReadsPastes(t *testing.T, tab *tab) {
 			"spec.consumerSelector.matchLabels.app.kubernetes.io/name",
 		},
 		northPool + "#spec.zones": {
-			"# zones: [a]", "  #  zones:", "// zones = []", "+  zones: [size]", "-  zones: [a]\n+  zones: [b]", "> zones: size", `  ~ zones = "a" -> "b"`,
+			"# zones: [a]", "  #  zones:", "# machine:\n# - a\n# zones: []", "// zones = []", "+  zones: [size]", "-  zones: [a]\n+  zones: [b]", "> zones: size", `  ~ zones = "a" -> "b"`,
 			"--- a/pool.yaml\n+++ b/pool.yaml\n@@ -4,3 +4,3 @@\n   size: 1\n-  zones: [a]\n+  zones: [b]", "# Where they run.\nzones: [a]",
-			"  selector:\n    matchLabels:\n      app: web\n  zones: []", "pool.yaml:7:  zones: [a]", "zones: spec.size", "zones: Forbidden", "zones: |\n  size: 1",
+			"  selector:\n    matchLabels:\n      app: web\n  zones: []", "pool.yaml:7:  zones: [a]", "zones: spec.size", "zones: Forbidden",
+			"pathPrefix: /\nzones: []", "  owner:\n    name: a/\n  zones: []", "pathPrefix: \"\"\nzones: []", "zones: [] # size: 1", "    name: a\n  zones: []", `"name": "a" }, "zones": [`,
+			`Invalid value: "string": spec.zones in body must be of type array: "string"`, "PoolSpec.Zones", "pool.GetSpec().GetZones()", "zones: |\n  size: 1",
 		},
 		northPool + "#spec.owner.name":          {"- kind: Queue\n  port: 1\n  name: orders"},
 		northPool + "#spec.volumes.claim":       {"volumes:\n  claim:\n    claim: a", `spec.volumes["a.b"].claim`},
 		northPool + "#spec.tls~2Everify":        {"tls.verify: true", `spec["tls.verify"]`},
 		"~" + northPool + "#spec.zones":         {"spec.zoens", "pool.Spec.Zones[0].Nothing"},
 		"~" + northPool + "#spec.volumes.claim": {`unknown field "spec.volumes.data.clam"`},
-		"":                                      {"app: size", `Pool.west.example.com "a" is invalid: spec.size: Required value`, "apiVersion: apps/v1\nkind: Deployment\nspec:\n  size: 1"},
+		"":                                      {"app: size", `supported zones: "a"`, "a.yaml:3:1: Deployment web: spec.size: unknown field", `Pool.west.example.com "a" is invalid: spec.size: Required value`, "apiVersion: apps/v1\nkind: Deployment\nspec:\n  size: 1"},
 	} {
 		tab.finds(want, texts...)
 	}
+	// Several kinds have a spec with a size, or a zone.
+	tab.finds(gatewayPage+"#spec.zone.name", "Zone: &edgev2.RegionalApplicationGatewayNodePoolZone{Name: new(\"a\")},", "RegionalApplicationGatewayNodePoolZone.Name")
+	tab.finds(queuePage+"#spec", "Spec: messagingv1.QueueSpec{", "&messagingv1.Queue{Spec: messagingv1.QueueSpec{}}", "*messagingv1.QueueSpec")
+	tab.finds(northPool+"#spec.owner.kind", "    port: 1\n    kind: Queue")
+	tab.finds("~"+northPool+"#spec.pathPrefix", `unknown field "spec.pathPrefix"`)
+	tab.finds(queuePage, "return &messagingv1.Queue{")
+	tab.finds("~"+queuePage+"#spec.delivery", "messagingv1.QueueDeliveryExactlyOnce")
 	if got, want := tab.paste(`The Deployment "a" is invalid: spec.size: Required value`).Status, "This reference has no Deployment."; got != want {
 		t.Errorf("search says %q, want %q", got, want)
 	}

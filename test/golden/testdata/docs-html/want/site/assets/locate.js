@@ -13,10 +13,14 @@ function newPathSearch(index, shown) {
   // The index has a schema's word for each type. Server-side apply has others.
   const applyTypes = { list: ["array"], map: ["object"], numeric: ["integer", "number"] };
 
-  function pagesOf({ group, version, kind, hints = [] }) {
+  function pagesOf({ group, version, kind, hints = [], goTypes = [], owner }) {
     const isCalled = (page, name) => page.kind === name || page.dataSource === name || page.aliases.includes(name) || page.kind.toLowerCase() === name;
     const named = kind ?? hints.findLast((hint) => index.pages.some((page) => page.kind === hint));
-    const ofKind = index.pages.filter((page) => (!named || isCalled(page, named)) && (group === undefined || page.group === group));
+    let ofKind = index.pages.filter((page) => (!named || isCalled(page, named)) && (group === undefined || page.group === group));
+    const withType = (name) => ofKind.filter((page) => index.placeOfType(page, folded(name)) !== undefined);
+    // A literal may also name a list, a constant, or a type from elsewhere.
+    for (const name of goTypes) if (withType(name).length) ofKind = withType(name);
+    if (owner) ofKind = withType(owner);
     const ofVersion = ofKind.filter((page) => !version || page.version === version);
     return { pages: ofVersion.length || !named ? ofVersion : ofKind, isNamed: Boolean(named || version), isOtherVersion: !ofVersion.length };
   }
@@ -59,8 +63,9 @@ function newPathSearch(index, shown) {
     const likenessOf = (child) => Math.max(...index.spellings[page.fields[child + 1]].map((other) => likeness(name, other, isPlaced)));
     const alike = fieldsBelow(page, at).map((child) => ({ at: child, likeness: likenessOf(child) })).filter((guess) => guess.likeness);
     const misplaced = isPlaced ? fieldsBelow(page, at, true).filter((inner) => lengthOf(page.fields[inner + 1], path.names, known)) : [];
-    // A misspelling or the start of a child's name is likelier than this, and any other part of it is not.
-    return [...alike, ...misplaced.map((inner) => ({ at: inner, likeness: 0.55 }))];
+    // A misspelling or the start of a child's name is likelier than any of those, and a near one than a deep one.
+    const levelsDown = (inner) => page.fields[inner] - (at < 0 ? 0 : page.fields[at] + 1);
+    return [...alike, ...misplaced.map((inner) => ({ at: inner, likeness: 0.55 / levelsDown(inner) }))];
   }
 
   // A page shows a rule at the field that the rule requires, which may be below the error's path.
@@ -77,9 +82,11 @@ function newPathSearch(index, shown) {
       const near = guesses(page, end, path, isRooted).sort((a, b) => b.likeness - a.likeness);
       return near.length ? near.map((guess) => ({ ...end, ...guess, distance: 1 })) : [{ ...end, distance: 2 }];
     }
+    // The server's schema lacks this field, so it is likely of another kind, or of an older release.
+    if (path.isUnknown) return [{ ...end, known: end.known - 1, distance: 1, likeness: 0.1 }];
     const ruled = path.complaint ? ruleOf(page, end.at, path.complaint) : undefined;
     if (ruled !== undefined) return [{ ...end, at: ruled, isConfirmed: true, showsConstraints: true }];
-    if (!path.names.length) return [];
+    if (!path.names.length) return path.complaint === undefined ? [end] : [];
     const [, key, , constraints] = page.fields.slice(end.at, end.at + stride);
     const isConfirmed = end.own === end.known && (applyTypes[path.type] ?? [path.type]).includes(types[key]);
     return [{ ...end, isConfirmed, showsConstraints: path.value && hasLine(index.texts[constraints], path.value) }];
@@ -102,11 +109,11 @@ function newPathSearch(index, shown) {
 
   // match tries all the paths from one start. Its fit is how much of them the schema
   // explains, and its score settles which of the best fits comes first.
-  function match(page, start, { paths, isRooted, hints = [] }, isNamed) {
+  function match(page, start, { paths, isRooted, owner, hints = [] }, isNamed) {
     const tried = paths.map((path) => hitsOf(page, start, path, isRooted)).filter((hits) => hits.length);
     const sum = (worth) => tried.reduce((total, [hit]) => total + Number(worth(hit) || 0), 0);
     // Every kind has a spec, so that alone is no answer.
-    const isVague = ({ at, known, distance }) => distance === 2 && (!known || (!isNamed && known === 1 && ["spec", "status"].includes(index.keys[page.fields[at + 1]])));
+    const isVague = ({ at, known, distance }) => distance === 2 && !owner && (!known || (!isNamed && known === 1 && ["spec", "status"].includes(index.keys[page.fields[at + 1]])));
     const telling = tried.filter(([hit]) => !isVague(hit));
     if (!telling.length) return [];
     // Each error has a hit. Lines of a file have one, so that the other places that they fit stay in view.
@@ -140,9 +147,11 @@ function newPathSearch(index, shown) {
 
   return (reading) => {
     const { pages, isNamed, isOtherVersion } = pagesOf(reading);
-    const paths = reading.paths.map((path) => ({ ...path, names: path.keys.map(folded) }));
-    const isFirstKey = reading.isRooted ? null : firstKeysOf(paths);
-    const startsOf = (page) => (isFirstKey ? [...startsIn(page, isFirstKey)] : [-1]);
+    const { isRooted, owner, isNear } = reading;
+    // With no path, the owner itself is what was pasted.
+    const paths = (owner && !reading.paths.length ? [{ keys: [] }] : reading.paths).map((path) => ({ ...path, names: path.keys.map(folded) }));
+    const isFirstKey = isRooted || owner ? null : firstKeysOf(paths);
+    const startsOf = (page) => (isFirstKey ? [...startsIn(page, isFirstKey)] : [owner ? index.placeOfType(page, folded(owner)) : -1]);
     const matches = pages.flatMap((page) => startsOf(page).flatMap((start) => match(page, start, { ...reading, paths }, isNamed)));
     // A kind that is named is the answer if none of its fields is.
     const kinds = isNamed ? pages.sort((a, b) => b.standing - a.standing).map((page) => ({ page, at: -1 })) : [];
@@ -151,7 +160,7 @@ function newPathSearch(index, shown) {
       best: hits.slice(0, shown).map(({ page, at, showsConstraints }) => ({ page, at, text: index.textsOf(page, at)[showsConstraints ? 1 : 0] })),
       total: hits.length,
       words: paths.flatMap(({ keys }) => keys).map((key) => key.toLowerCase()),
-      distance: Math.max(distance, isOtherVersion ? 1 : 0),
+      distance: Math.max(distance, isOtherVersion || isNear ? 1 : 0),
       lacks: !pages.length && [reading.kind, reading.group].filter(Boolean).join(" in "),
     };
   };

@@ -6,10 +6,7 @@
 function newWordSearch(index, shown) {
   const { stride, spellings, lowerTexts } = index;
   const foldedKeys = spellings.map((names) => names.join(" "));
-  for (const page of index.pages) {
-    page.foldedKind = folded(page.kind);
-    page.foldedName = [page.kind, page.apiVersion, ...page.aliases].map(folded).join(" ");
-  }
+  for (const page of index.pages) page.foldedName = [page.kind, page.apiVersion, ...page.aliases].map(folded).join(" ");
 
   // Sets of words are bit masks. Keys and descriptions repeat a great deal, so
   // each distinct one is matched once.
@@ -55,12 +52,6 @@ function newWordSearch(index, shown) {
     return wanted.includes(".") ? 300 : 120;
   }
 
-  // fieldOfType returns the place of the first field on a page that has a Go type, or -1.
-  function fieldOfType(page, name) {
-    const start = page.goTypes.indexOf(` ${name}:`);
-    return start < 0 ? -1 : stride * parseInt(page.goTypes.substr(start + name.length + 2, 10));
-  }
-
   return ({ words, value, namesOnly }) => {
     const all = (1 << words.length) - 1;
     const names = words.map(folded);
@@ -94,8 +85,7 @@ function newWordSearch(index, shown) {
       if ((inName | inText[page.text] | inText[page.constraints]) === all) {
         offer((inName === all ? 150 : 15 + valueScore(page.constraints)) + kindScore + standing, page, -1);
       }
-      // A type may come with its package's name before it.
-      const typed = words.length <= 2 ? fieldOfType(page, names.at(-1)) : -1;
+      const typed = words.length === 1 ? index.placeOfType(page, names[0]) : undefined;
       const fields = page.fields;
       for (let at = 0; at < fields.length; at += stride) {
         const depth = fields[at], key = fields[at + 1], constraints = fields[at + 3];
@@ -108,7 +98,7 @@ function newWordSearch(index, shown) {
           const base = (named ? 100 : 0) + (path === all ? 20 : 0) + (wholeInPath[depth + 1] === all && words.length > 1 ? 20 : 0) + (named && path !== all ? kindScore / 5 : 0);
           const score = base + keyScore[key] + valueScore(constraints, named);
           offer(Math.max(score, at === typed ? 200 : 0) + standing - penalty[depth + 1], page, at);
-        } else if (at === typed && (words.length === 1 || /v\d/.test(words[0]))) {
+        } else if (at === typed) {
           offer(200 + standing, page, at);
         }
       }
