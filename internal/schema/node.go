@@ -75,7 +75,8 @@ type Node struct {
 
 	// Properties are sorted by key. They shape a value only in a Struct.
 	Properties []*Node
-	// Elem is the schema of a List's items or of a Map's values.
+	// Elem is the schema of a List's items or of a Map's values. A server lets another type have
+	// items too, and ignores them.
 	Elem *Node
 
 	// Constraints is never nil, and is read-only: nodes without any share one.

@@ -65,10 +65,12 @@ func searchableKeyOf(f *field) searchableKey {
 	if f.node.Type == schema.Map || f.node.Type == schema.FreeForm {
 		key.typeName = schema.Struct.String()
 	}
-	for node := f.node; node != nil; node = node.Elem {
-		if node.Open || node.EmbeddedResource || node.Type == schema.Map || node.Type == schema.FreeForm || node.Type == schema.Any {
-			key.takesAnyKey = true
-		}
+	item := f.node
+	for item.Type == schema.List {
+		item = item.Elem
+	}
+	if item.Open || item.EmbeddedResource || item.Type == schema.Map || item.Type == schema.FreeForm || item.Type == schema.Any {
+		key.takesAnyKey = true
 	}
 	for _, name := range f.otherNames {
 		if !strings.EqualFold(name, key.name) && folded(name) != folded(key.name) {

@@ -44,7 +44,7 @@ func (s *shortcut) prepared() *shortcut {
 				s.defaults = append(s.defaults, s.properties[property.Key].acceptDefault())
 			}
 		}
-		if s.node.Elem != nil {
+		if s.node.Type == schema.List || s.node.Type == schema.Map {
 			s.elem = &shortcut{node: s.node.Elem}
 		}
 		s.keywords = keywordsOf(s.node)

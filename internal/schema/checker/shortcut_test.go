@@ -62,6 +62,7 @@ var shapes = []shape{
 		[]string{"'a' in self", "self.all(k, self[k] == self.a)", "!has(self.a__dash__b)"},
 		[]string{"{}", `{"a":VALUE}`, `{"a":VALUE,"a-b":VALUE}`},
 	},
+	{"type: object, items: CHILD", []string{"properties: {a: {type: string}}"}, nil, []string{"{}", `{"a":"b"}`, `{"other":VALUE}`, "[VALUE]"}},
 	{
 		"type: object, properties: {a: CHILD, a-b: CHILD, namespace: {type: string}}",
 		[]string{"required: [a]", "maxProperties: 1", "oneOf: [{required: [a]}, {required: [a-b]}]", "allOf: [{required: [a]}]", "x-kubernetes-preserve-unknown-fields: true", "default: {}"},
