@@ -45,14 +45,15 @@ func isCrossplanes(kind *schema.Kind, node *schema.Node) bool {
 	}
 }
 
-var exclusion = regexp.MustCompile(`(?i)(only|exactly|at most)\s+one\s+of|mutually\s+exclusive|conflicts\s+with|not\s+both|not\s+be\s+\w+\s+(together|with)`)
+// exclusion is for a text in lower case.
+var exclusion = regexp.MustCompile(`(only|exactly|at most)\s+one\s+of|mutually\s+exclusive|conflicts\s+with|not\s+both|not\s+be\s+\w+\s+(together|with)`)
 
 // conflicts reports whether a description forbids a field beside one that an object has. No rule may enforce that.
 func conflicts(node *schema.Node, fields map[string]any) bool {
 	excludes := func(description string, keys ...string) bool {
 		lower := strings.ToLower(description)
 		lacks := func(key string) bool { return !strings.Contains(lower, strings.ToLower(key)) }
-		return !slices.ContainsFunc(keys, lacks) && exclusion.MatchString(description)
+		return !slices.ContainsFunc(keys, lacks) && exclusion.MatchString(lower)
 	}
 	for key := range fields {
 		other := node.Parent.Property(key)
