@@ -75,7 +75,7 @@ func searchReadsPastes(t *testing.T, tab *tab) {
 		},
 		northPool + "#spec.zones": {
 			"# zones: [a]", "  #  zones:", "# machine:\n# - a\n# zones: []", "// zones = []", "+  zones: [size]", "-  zones: [a]\n+  zones: [b]", "> zones: size", `  ~ zones = "a" -> "b"`,
-			"--- a/pool.yaml\n+++ b/pool.yaml\n@@ -4,3 +4,3 @@\n   size: 1\n-  zones: [a]\n+  zones: [b]", "# Where they run.\nzones: [a]",
+			"--- a/pool.yaml\n+++ b/pool.yaml\n@@ -4,3 +4,3 @@\n   size: 1\n-  zones: [a]\n+  zones: [b]", "# Where they run.\nzones: [spec.size]", `duplicate field "spec.zones"`,
 			"  selector:\n    matchLabels:\n      app: web\n  zones: []", "pool.yaml:7:  zones: [a]", "zones: spec.size", "zones: Forbidden",
 			"pathPrefix: /\nzones: []", "  owner:\n    name: a/\n  zones: []", "pathPrefix: \"\"\nzones: []", "zones: [] # size: 1", "    name: a\n  zones: []", `"name": "a" }, "zones": [`,
 			`Invalid value: "string": spec.zones in body must be of type array: "string"`, "PoolSpec.Zones", "pool.GetSpec().GetZones()", "zones: |\n  size: 1",

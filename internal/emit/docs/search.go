@@ -98,4 +98,3 @@ func folded(name string) string {
 	rest := strings.TrimLeft(name, "_-")
 	return name[:len(name)-len(rest)] + strings.ToLower(strings.ReplaceAll(strings.ReplaceAll(rest, "_", ""), "-", ""))
 }
-

@@ -41,7 +41,7 @@ const readingsOf = (() => {
   const pathAlone = new RegExp(String.raw`^["'\x60\x24{.]*(\w[\w-]*${steps}*)["'\x60}.,:]*$`, "u");
   // The marks of a list, a comment or a diff may come first.
   const startsWithKey = /^(?:[\s#+/{[<>~-]|@@[^@]*@@)*(?!error\b|warning\b)["']?\w[\w./-]*["']?(?::(?:$|[\s"[{])|\s+=|\s\{)/i;
-
+  const startsWithRemark = /^\s*(?:#|\/\/|--- |diff )/;
   const startsWithProse = /^[a-z]+(?: [a-z]+)+:/i;
   // Of a Go package's name, as in gatewayv1.HTTPRoute, only the version is known.
   const goName = /\b(?!metav1|corev1)[a-z\d]*?(?<version>v\d+(?:(?:alpha|beta)\d+)?)\.(?<name>[A-Z]\w*)/g;
@@ -86,10 +86,10 @@ const readingsOf = (() => {
   function ofError(text) {
     // "patch" stands for the request, and is no field.
     const complaints = [...text.matchAll(complaint)].filter(({ groups }) => groups.before !== "patch");
-    return readingAt(text, complaints, ({ groups }, after) => {
+    return readingAt(text, complaints, ({ 0: written, groups }, after) => {
       const path = (groups.before ?? groups.dotted ?? groups.quoted ?? "").replace("<nil>", "");
       const type = path.endsWith("]") ? undefined : after.match(/(?:must be of type|^expected) (\w+)/)?.[1];
-      const isUnknown = Boolean(groups.quoted) || /^(?:field not declared|unknown field)/.test(after);
+      const isUnknown = written.startsWith("unknown field") || /^(?:field not declared|unknown field)/.test(after);
       return { keys: keysOf(path), type, isUnknown, complaint: after.toLowerCase() };
     });
   }
@@ -152,7 +152,8 @@ const readingsOf = (() => {
     const asError = ofError(prose);
     const asPaths = readingAt(prose, [...prose.matchAll(pathInText)], ([path]) => ({ keys: keysOf(path) }));
     if (asError.length) return asError[0].paths[0].keys.length ? asError : [...asError, ...asPaths];
-    if (startsWithKey.test(text) && text.search(dataSource) < 0) return [...ofLines(text), ...asPaths];
+    const isLines = startsWithKey.test(text) || (startsWithRemark.test(text) && leavesOf(text).length > 0);
+    if (isLines && text.search(dataSource) < 0) return [...ofLines(text), ...asPaths];
     const subject = subjectAt(prose, 0), alone = ofPathAlone(prose, subject);
     if (subject.kind) return [...alone, ...asPaths, ...(alone.length || asPaths.length ? [] : ofNamedKind(text, subject))];
     const resource = prose.match(resourceName)?.groups, asResource = resource ? [{ ...resource, paths: [] }] : [];
