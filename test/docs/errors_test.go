@@ -98,7 +98,8 @@ func TestSearchReadsErrorsOfSharedKinds(t *testing.T) {
 		for range 4 {
 			field, object := withWrongType(random, kind)
 			objects := resource.Namespace(object.GetNamespace())
-			want := pageOf(kind.Group, kind.Version, kind.Name) + ".html#" + strings.Join(field.Keys(), ".")
+			anchor := "#" + strings.Join(field.Keys(), ".")
+			want := pageOf(kind.Group, kind.Version, kind.Name) + ".html" + anchor
 			_, err := objects.Apply(t.Context(), "a", object, metav1.ApplyOptions{FieldManager: "test", DryRun: []string{metav1.DryRunAll}})
 			tab.finds(want, fmt.Sprint(err))
 			// This error has no version, and may list required fields first.
@@ -107,7 +108,7 @@ func TestSearchReadsErrorsOfSharedKinds(t *testing.T) {
 			isOfOtherKind := func(result string) bool {
 				return !strings.HasPrefix(result, kind.Group+"/") || !strings.Contains(result, "/"+strings.ToLower(kind.Name)+".html")
 			}
-			isField := func(result string) bool { return strings.HasSuffix(result, want[strings.Index(want, "#"):]) }
+			isField := func(result string) bool { return strings.HasSuffix(result, anchor) }
 			if !slices.ContainsFunc(results, isField) || slices.ContainsFunc(results, isOfOtherKind) {
 				t.Errorf("want %s and no other kind among %q, for\n%v", want, results, err)
 			}
